@@ -1,0 +1,115 @@
+//! The commands, and the options that all of them share.
+
+use crate::commands;
+use clap::{CommandFactory, Parser, Subcommand};
+use dotbsp_rules::base_game::BaseGame;
+use dotbsp_store::Store;
+use std::path::PathBuf;
+
+/// Turns compiled Source-engine maps into worlds that other games can ship, and
+/// says exactly what it could not carry over.
+#[derive(Parser)]
+#[command(
+    name = "dotbsp",
+    version,
+    after_help = "Exit status: 0 done; 1 something failed, though the other maps were finished; 2 wrong usage; 3 the ratchet rose."
+)]
+pub struct Args {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub places: Places,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Store maps from files, folders and archives; list, check or remove stored ones
+    Store(commands::store::Args),
+    /// Regenerate one map or one game
+    Regen(commands::regen::RegenArgs),
+    /// Regenerate every stored map whose inputs have changed
+    Fleet(commands::regen::FleetArgs),
+    /// Show which tier, file and line answered for a texture, model, sound or class
+    Explain(commands::explain::Args),
+    /// Work with the folder of base-game definitions
+    #[command(subcommand)]
+    Defs(commands::defs::Args),
+    /// Rank the entity classes of maps, with their components
+    Classes(commands::classes::Args),
+    /// Draw a picture of a regenerated map, with no GPU
+    Shot(commands::shot::Args),
+    /// Work with game plugins
+    #[command(subcommand)]
+    Plugin(commands::plugin::Args),
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Options for every command")]
+pub struct Places {
+    /// The store of source maps [default: ~/mapsrc/store]
+    #[arg(long, global = true, env = "DOTBSP_STORE", value_name = "DIR")]
+    store: Option<PathBuf>,
+    /// Base-game records and entity definitions [default: ~/mapsrc/defs]
+    #[arg(long, global = true, env = "DOTBSP_DEFS", value_name = "DIR")]
+    defs: Option<PathBuf>,
+    /// Each game's settings, rules and committed coverage
+    #[arg(
+        long,
+        global = true,
+        env = "DOTBSP_GAMES",
+        value_name = "DIR",
+        default_value = "games"
+    )]
+    pub games: PathBuf,
+    /// Where the plugin libraries are [default: the user's data folder, then beside this program]
+    #[arg(long, global = true, env = "DOTBSP_PLUGINS", value_name = "DIR")]
+    plugins: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+impl Places {
+    pub fn store(&self) -> Store {
+        Store::at(self.store.clone().unwrap_or_else(|| in_home("store")))
+    }
+
+    pub fn defs(&self) -> PathBuf {
+        self.defs.clone().unwrap_or_else(|| in_home("defs"))
+    }
+
+    pub fn base_game(&self) -> anyhow::Result<BaseGame> {
+        if let Some(named) = self.defs.as_ref().filter(|named| !named.exists()) {
+            crate::say::warning(format_args!(
+                "{}: no such folder, so no base-game records are used",
+                named.display()
+            ));
+        }
+        Ok(BaseGame::open(&self.defs())?)
+    }
+
+    /// Never the current folder: opening a library runs it.
+    pub fn plugin_folders(&self) -> Vec<PathBuf> {
+        if let Some(named) = &self.plugins {
+            return vec![named.clone()];
+        }
+        let data = dirs::data_dir().map(|data| data.join("dotbsp").join("plugins"));
+        let beside = std::env::current_exe()
+            .ok()
+            .and_then(|program| Some(program.parent()?.to_owned()));
+        data.into_iter().chain(beside).collect()
+    }
+}
+
+/// Ends the program with status 2, for a mistake that the parser cannot see.
+pub fn wrong_usage(message: &str) -> ! {
+    Args::command()
+        .error(clap::error::ErrorKind::ArgumentConflict, message)
+        .exit()
+}
+
+fn in_home(folder: &str) -> PathBuf {
+    let home = dirs::home_dir()
+        .unwrap_or_else(|| wrong_usage(&format!("there is no home folder; give --{folder}")));
+    home.join("mapsrc").join(folder)
+}

@@ -1,0 +1,66 @@
+//! `dotbsp explain`.
+
+use crate::args::Places;
+use crate::games::Games;
+use crate::{Status, say};
+use anyhow::{Result, bail};
+use dotbsp_regen::explain::{self, Answer};
+use dotbsp_regen::{Job, Runtime};
+use serde_json::Value;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(value_name = "GAME/MAP")]
+    map: String,
+    /// A texture, model, sound or class
+    name: String,
+}
+
+pub fn run(places: &Places, args: Args) -> Result<Status> {
+    let store = places.store();
+    let [(name, hash)] = &super::select(&store, &args.map)?[..] else {
+        bail!("{} stands for several maps; name one as GAME/MAP", args.map);
+    };
+    let game = Games::find(places).load(&name.game)?;
+    let job = Job {
+        id: &name.id,
+        hash,
+        source: &store.entry(hash).source()?,
+        terms: &Default::default(),
+        game: &game,
+        map_tables: &game.map_tables(name.id.as_str())?,
+        base_game: &places.base_game()?,
+        runtime: &Runtime::default(),
+    };
+    let answers = explain::name(&job, &args.name)?;
+    if answers.is_empty() {
+        bail!(
+            "{name} has no texture, model, sound or class called {}, and no row matches that name",
+            args.name
+        );
+    }
+    match places.json {
+        true => say::json(&serde_json::json!({ "map": name, "answers": answers })),
+        false => answers.iter().for_each(print),
+    }
+    Ok(Status::Done)
+}
+
+fn print(answer: &Answer) {
+    let row = answer.row.as_ref().map_or(
+        "no row matches, so the fallback answers".to_owned(),
+        ToString::to_string,
+    );
+    say::line(format_args!("{}: {row}", answer.table));
+    let Some(Value::Object(fields)) = &answer.result else {
+        return say::line(format_args!("  this map does not use {}", answer.name));
+    };
+    let facts = fields.iter().filter_map(|(field, value)| match value {
+        Value::Null | Value::Bool(false) => None,
+        Value::Array(items) if items.is_empty() => None,
+        Value::Bool(true) => Some(field.clone()),
+        Value::String(text) => Some(format!("{field} {text}")),
+        other => Some(format!("{field} {other}")),
+    });
+    say::line(format_args!("  {}", facts.collect::<Vec<_>>().join(", ")));
+}

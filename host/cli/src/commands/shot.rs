@@ -1,0 +1,103 @@
+//! `dotbsp shot`.
+
+use crate::args::Places;
+use crate::{Status, say};
+use anyhow::Result;
+use dotbsp_shot::{Options, View};
+use glam::Vec3;
+use std::path::PathBuf;
+
+/// The largest side of a picture.
+const MAX_SIDE: u32 = 8192;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A <map>.manifest.json that regen wrote
+    manifest: PathBuf,
+    /// The picture to write
+    #[arg(long, value_name = "FILE.png")]
+    out: PathBuf,
+    /// Look from this spawn, counted from 0 [default: the first, or --above if there is none]
+    #[arg(long, value_name = "N", group = "view")]
+    spawn: Option<usize>,
+    /// Look from here, in map units and degrees; positive pitch looks down
+    #[arg(long, value_name = "X,Y,Z,PITCH,YAW", group = "view", allow_hyphen_values = true, value_parser = camera)]
+    camera: Option<View>,
+    /// Look from above, with the roofs cut away
+    #[arg(long, group = "view")]
+    above: bool,
+    /// The height above which --above cuts [default: 100 over the middle spawn]
+    #[arg(long, value_name = "Z", requires = "above", allow_negative_numbers = true, value_parser = within(-1e7, 1e7))]
+    cut: Option<f32>,
+    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x720", value_parser = size)]
+    size: [u32; 2],
+    /// The field of view across the picture
+    #[arg(long, value_name = "DEGREES", default_value = "100", value_parser = within(1.0, 170.0))]
+    fov: f32,
+    /// Multiplies the light
+    #[arg(long, default_value = "1", value_parser = within(0.001, 1000.0))]
+    exposure: f32,
+}
+
+pub fn run(places: &Places, args: Args) -> Result<Status> {
+    let above = args.above.then_some(View::Above { cut: args.cut });
+    let options = Options {
+        view: args
+            .spawn
+            .map(View::Spawn)
+            .or(args.camera)
+            .or(above)
+            .unwrap_or(View::Usual),
+        size: args.size,
+        field_of_view: args.fov,
+        exposure: args.exposure,
+    };
+    let picture = dotbsp_shot::render(&args.manifest, &options)?;
+    let mut png = Vec::new();
+    picture.write_with_encoder(image::codecs::png::PngEncoder::new(&mut png))?;
+    dotbsp_store::files::write_whole(&args.out, &png)?;
+    match places.json {
+        true => say::json(
+            &serde_json::json!({ "picture": args.out.to_string_lossy(), "size": args.size }),
+        ),
+        false => say::line(format_args!("The picture is in {}", args.out.display())),
+    }
+    Ok(Status::Done)
+}
+
+fn camera(text: &str) -> Result<View, String> {
+    let parts = text.split([',', ' ']).filter(|part| !part.is_empty());
+    match parts
+        .map(within(-1e7, 1e7))
+        .collect::<Result<Vec<_>, _>>()?[..]
+    {
+        [x, y, z, pitch, yaw] => Ok(View::Camera {
+            origin: Vec3::new(x, y, z),
+            angles: Vec3::new(pitch, yaw, 0.0),
+        }),
+        _ => Err("give five numbers, such as 0,0,64,10,90".into()),
+    }
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| {
+        text.parse()
+            .ok()
+            .filter(|side| (1..=MAX_SIDE).contains(side))
+    };
+    let sides = text
+        .split_once(['x', 'X'])
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or(format!(
+        "write it as 1280x720, with each side from 1 to {MAX_SIDE}"
+    ))
+}
+
+fn within(least: f32, most: f32) -> impl Fn(&str) -> Result<f32, String> + Clone {
+    move |text| {
+        text.parse()
+            .ok()
+            .filter(|value| (least..=most).contains(value))
+            .ok_or(format!("give a number from {least} to {most}"))
+    }
+}

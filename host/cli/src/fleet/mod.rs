@@ -1,0 +1,246 @@
+//! Regenerates many maps side by side, and carries on past one that fails.
+
+mod baseline;
+mod outputs;
+mod print;
+
+use crate::args::{Places, wrong_usage};
+use crate::games::Games;
+use crate::{Status, say};
+use anyhow::{Result, anyhow};
+use baseline::Verdict;
+use dotbsp_manifest::coverage::Coverage;
+use dotbsp_regen::{Job, Runtime};
+use dotbsp_rules::Rules;
+use dotbsp_rules::base_game::BaseGame;
+use dotbsp_rules::game::Game;
+use dotbsp_store::{MapHash, MapName, Store};
+use outputs::Outputs;
+use rayon::prelude::*;
+use serde::Serialize;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct OutputArgs {
+    /// Where to write <game>/<map>/
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Exit with 3 if more is missing than in the baseline
+    #[arg(long)]
+    ratchet: bool,
+    /// Make these reports the new baseline
+    #[arg(long)]
+    accept: bool,
+    /// An earlier output folder to use as the baseline [default: <games>/<game>/coverage]
+    #[arg(long, value_name = "DIR")]
+    baseline: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    /// The maps that the user named, whether or not they have changed.
+    Chosen,
+    /// Passes over unchanged maps, and deletes the outputs of removed ones.
+    Fleet,
+}
+
+#[derive(Serialize)]
+struct Summary {
+    maps: Vec<Outcome>,
+    /// Maps whose outputs were deleted.
+    removed: Vec<MapName>,
+    /// Faults that belong to no one map.
+    errors: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Outcome {
+    name: MapName,
+    #[serde(flatten)]
+    done: Option<Done>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Done {
+    folder: String,
+    /// Its inputs had not changed, so it was not regenerated.
+    unchanged: bool,
+    coverage: Coverage,
+    ratchet: Option<Verdict>,
+}
+
+struct Run<'a> {
+    args: &'a OutputArgs,
+    mode: Mode,
+    store: Store,
+    base_game: BaseGame,
+    runtime: Runtime,
+    outputs: Outputs,
+    bar: indicatif::ProgressBar,
+}
+
+/// `errors` are faults that have already been printed, and count against the run.
+pub fn run(
+    places: &Places,
+    args: &OutputArgs,
+    mode: Mode,
+    maps: Vec<(MapName, MapHash)>,
+    mut errors: Vec<String>,
+) -> Result<Status> {
+    let plugins = Games::find(places);
+    let mut games = BTreeMap::new();
+    for (name, _) in &maps {
+        games.entry(&name.game).or_insert_with(|| {
+            plugins
+                .load(&name.game)
+                .inspect_err(|error| say::error(error))
+        });
+    }
+    let run = Run {
+        args,
+        mode,
+        store: places.store(),
+        base_game: places.base_game()?,
+        runtime: Runtime::default(),
+        outputs: Outputs::new(&args.out)?,
+        bar: say::progress("regenerating", maps.len()),
+    };
+    let mut removed = Vec::new();
+    for name in if mode == Mode::Fleet {
+        run.store.removed()?
+    } else {
+        Default::default()
+    } {
+        match run.outputs.delete(&name) {
+            Ok(had_outputs) => removed.extend(had_outputs.then_some(name)),
+            Err(error) => {
+                say::error(&error);
+                errors.push(error.to_string());
+            }
+        }
+    }
+
+    let outcomes = maps.par_iter().with_max_len(1).map(|(name, hash)| {
+        let done = match &games[&name.game] {
+            Ok(game) => run.guarded(name, hash, game).inspect_err(|error| {
+                run.bar
+                    .suspend(|| say::error(format_args!("{name}: {error:#}")))
+            }),
+            Err(error) => Err(error.clone().into()),
+        };
+        run.bar.inc(1);
+        Outcome {
+            name: name.clone(),
+            error: done.as_ref().err().map(|error| format!("{error:#}")),
+            done: done.ok(),
+        }
+    });
+    let summary = Summary {
+        maps: outcomes.collect(),
+        removed,
+        errors,
+    };
+    run.bar.finish_and_clear();
+
+    print::ratchet(&summary, args.accept);
+    match places.json {
+        true => say::json(&summary),
+        false => print::summary(&summary, mode, &args.out),
+    }
+    let rose = summary
+        .maps
+        .iter()
+        .filter_map(|outcome| outcome.done.as_ref()?.ratchet.as_ref())
+        .any(Verdict::fails);
+    Ok(match rose && !args.accept {
+        true => Status::RatchetRose,
+        false => Status::failed_if(
+            !summary.errors.is_empty()
+                || summary.maps.iter().any(|outcome| outcome.error.is_some()),
+        ),
+    })
+}
+
+impl OutputArgs {
+    pub fn check_usage(&self) {
+        let Some(baseline) = &self.baseline else {
+            return;
+        };
+        if !self.ratchet && !self.accept {
+            wrong_usage("--baseline goes with --ratchet or --accept");
+        }
+        if baseline
+            .canonicalize()
+            .is_ok_and(|baseline| self.out.canonicalize().is_ok_and(|out| out == baseline))
+        {
+            wrong_usage("--baseline cannot be the --out folder, which this run overwrites");
+        }
+    }
+}
+
+impl Run<'_> {
+    /// A bug that one map meets must not cost the others.
+    fn guarded(&self, name: &MapName, hash: &MapHash, game: &Game) -> Result<Done> {
+        let work = std::panic::AssertUnwindSafe(|| self.one(name, hash, game));
+        std::panic::catch_unwind(work).unwrap_or_else(|_| {
+            Err(anyhow!(
+                "dotbsp itself failed on this map; please report it"
+            ))
+        })
+    }
+
+    fn one(&self, name: &MapName, hash: &MapHash, game: &Game) -> Result<Done> {
+        let entry = self.store.entry(hash);
+        let terms = entry.credit()?.terms;
+        let map_tables = game.map_tables(name.id.as_str())?;
+        let rules = Rules::new(&game.tables, &map_tables).fingerprint();
+        let inputs = self.outputs.fingerprint(&format!(
+            "{hash} {terms:?} {} {rules} {:?}",
+            game.fingerprint(),
+            self.runtime
+        ));
+
+        let current = (self.mode == Mode::Fleet)
+            .then(|| self.outputs.current(name, &inputs, &self.base_game))
+            .flatten();
+        let unchanged = current.is_some();
+        let coverage = match current {
+            Some(coverage) => coverage,
+            None => {
+                let job = Job {
+                    id: &name.id,
+                    hash,
+                    source: &entry.source()?,
+                    terms: &terms,
+                    game,
+                    map_tables: &map_tables,
+                    base_game: &self.base_game,
+                    runtime: &self.runtime,
+                };
+                let regenerated = dotbsp_regen::regenerate(&job)?;
+                self.outputs.write(name, inputs, &regenerated)?;
+                regenerated.coverage
+            }
+        };
+
+        let baseline = baseline::path(self.args.baseline.as_deref(), game, name);
+        let ratchet = self
+            .args
+            .ratchet
+            .then(|| Verdict::of(&baseline, &coverage))
+            .transpose()?;
+        if self.args.accept {
+            baseline::accept(&baseline, &coverage)?;
+        }
+        let folder = self.outputs.folder(name).display().to_string();
+        Ok(Done {
+            folder,
+            unchanged,
+            coverage,
+            ratchet,
+        })
+    }
+}

@@ -1,0 +1,162 @@
+//! What a run of `regen` or `fleet` prints.
+
+use super::{Done, Mode, Outcome, Summary};
+use crate::say;
+use dotbsp_manifest::coverage::{Coverage, Kind, Links};
+use std::path::Path;
+
+/// How many names of one kind are printed; the report has them all.
+const NAMES_SHOWN: usize = 8;
+
+pub fn summary(summary: &Summary, mode: Mode, out: &Path) {
+    if let ([Outcome { name, done, .. }], Mode::Chosen) = (&summary.maps[..], mode) {
+        if let Some(done) = done {
+            say::line(name);
+            report(&done.coverage);
+            say::line(format_args!("The files are in {}", done.folder));
+        }
+        return;
+    }
+    if summary.maps.is_empty() && mode == Mode::Chosen {
+        return;
+    }
+    summary
+        .removed
+        .iter()
+        .for_each(|name| say::line(format_args!("deleted the outputs of {name}")));
+    for game in summary.maps.chunk_by(|a, b| a.name.game == b.name.game) {
+        let kinds = Kind::ALL.map(|(_, name)| name);
+        let header = [
+            &[game[0].name.game.as_str(), "drawn", "solid", "links"],
+            &kinds[..],
+            &[""],
+        ]
+        .concat();
+        say::table(
+            &header,
+            game.iter().map(|outcome| row(outcome, header.len())),
+        );
+        say::line("");
+    }
+    let done: Vec<&Done> = summary
+        .maps
+        .iter()
+        .filter_map(|outcome| outcome.done.as_ref())
+        .collect();
+    let unchanged = done.iter().filter(|done| done.unchanged).count();
+    if !done.is_empty() {
+        say::line("Links are implemented/resolved/total. The other columns count what is missing.");
+    }
+    say::line(format_args!(
+        "{}: {} regenerated, {unchanged} unchanged, {} failed. The files are in {}",
+        say::count(summary.maps.len(), "map"),
+        done.len() - unchanged,
+        summary.maps.len() - done.len(),
+        out.display()
+    ));
+}
+
+/// With `--accept`, what the ratchet found is only a warning.
+pub fn ratchet(summary: &Summary, is_accepted: bool) {
+    let complain: fn(String) = if is_accepted {
+        say::warning
+    } else {
+        say::error
+    };
+    for Outcome { name, done, .. } in &summary.maps {
+        let Some(verdict) = done.as_ref().and_then(|done| done.ratchet.as_ref()) else {
+            continue;
+        };
+        if !verdict.has_baseline && !is_accepted {
+            complain(format!(
+                "{name}: there is no baseline at {}; --accept writes it",
+                verdict.baseline
+            ));
+        }
+        if verdict.base_game_differs {
+            say::warning(format_args!(
+                "{name}: the baseline was made with other base-game records, so its counts may differ for that reason; see --defs"
+            ));
+        }
+        for rise in &verdict.rises {
+            let (what, before, after) = (rise.what, rise.before, rise.after);
+            let verb = if after > before { "rose" } else { "fell" };
+            let new = if rise.new.is_empty() {
+                String::new()
+            } else {
+                format!("; new: {}", rise.new.join(", "))
+            };
+            complain(format!(
+                "{name}: {what} {verb} from {before} to {after}{new}"
+            ));
+        }
+    }
+}
+
+fn row(outcome: &Outcome, columns: usize) -> Vec<String> {
+    let mut row = vec![outcome.name.id.to_string()];
+    let Some(Done {
+        coverage, ratchet, ..
+    }) = &outcome.done
+    else {
+        row.resize(columns - 1, "-".into());
+        row.push("failed".into());
+        return row;
+    };
+    let Links {
+        total,
+        resolved,
+        implemented,
+    } = coverage.links;
+    row.extend([coverage.geometry.drawn, coverage.geometry.solid].map(share));
+    row.push(format!("{implemented}/{resolved}/{total}"));
+    row.extend(Kind::ALL.map(|(kind, _)| coverage.missing(kind).len().to_string()));
+    let mark = ratchet
+        .as_ref()
+        .filter(|verdict| verdict.fails())
+        .map(|verdict| {
+            if verdict.has_baseline {
+                "rose"
+            } else {
+                "no baseline"
+            }
+        });
+    row.push(mark.unwrap_or_default().into());
+    row
+}
+
+fn report(coverage: &Coverage) {
+    let Links {
+        total,
+        resolved,
+        implemented,
+    } = coverage.links;
+    say::line(format_args!(
+        "  geometry: drawn {}, solid {}",
+        share(coverage.geometry.drawn),
+        share(coverage.geometry.solid)
+    ));
+    say::line(format_args!(
+        "  links: {total} in all, {resolved} resolved, {implemented} implemented"
+    ));
+    for (kind, label) in Kind::ALL {
+        let names = coverage.missing(kind);
+        let more = if names.len() > NAMES_SHOWN {
+            ", ..."
+        } else {
+            ""
+        };
+        if !names.is_empty() {
+            say::line(format_args!(
+                "  missing {label} ({}): {}{more}",
+                names.len(),
+                names[..names.len().min(NAMES_SHOWN)].join(", ")
+            ));
+        }
+    }
+}
+
+/// Rounded down, so that only all of it reads as 1.
+fn share(share: f64) -> String {
+    format!("{:.4}", (share * 1e4 + 1e-6).floor() / 1e4)
+}

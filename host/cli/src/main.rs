@@ -1,0 +1,48 @@
+//! The `dotbsp` command: arguments, workers, progress and messages.
+
+mod args;
+mod commands;
+mod fleet;
+mod games;
+mod say;
+
+use args::{Args, Command};
+use clap::Parser;
+use std::process::ExitCode;
+
+/// How a command ended. Wrong usage, 2, is the argument parser's to report.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Done = 0,
+    /// Something failed, though the other maps were finished.
+    Failed = 1,
+    RatchetRose = 3,
+}
+
+impl Status {
+    fn failed_if(any_failed: bool) -> Self {
+        if any_failed { Self::Failed } else { Self::Done }
+    }
+}
+
+fn main() -> ExitCode {
+    let Args { places, command } = Args::parse();
+    let outcome = match command {
+        Command::Store(args) => commands::store::run(&places, args),
+        Command::Regen(args) => commands::regen::chosen(&places, args),
+        Command::Fleet(args) => commands::regen::fleet(&places, args),
+        Command::Explain(args) => commands::explain::run(&places, args),
+        Command::Defs(args) => commands::defs::run(&places, args),
+        Command::Classes(args) => commands::classes::run(&places, args),
+        Command::Shot(args) => commands::shot::run(&places, args),
+        Command::Plugin(args) => commands::plugin::run(&places, args),
+    };
+    let status = outcome.unwrap_or_else(|error| {
+        say::error(format_args!("{error:#}"));
+        if places.json {
+            say::json(&serde_json::json!({ "errors": [format!("{error:#}")] }));
+        }
+        Status::Failed
+    });
+    ExitCode::from(status as u8)
+}

@@ -1,0 +1,93 @@
+//! Everything that reaches the terminal. Text from a map cannot move the cursor,
+//! change colours or start a line of its own.
+
+use indicatif::{ProgressBar, ProgressStyle};
+use std::fmt::Display;
+use std::io::Write;
+
+pub fn line(text: impl Display) {
+    print(&(inert(text) + "\n"));
+}
+
+pub fn error(text: impl Display) {
+    eprintln!("error: {}", inert(text));
+}
+
+pub fn warning(text: impl Display) {
+    eprintln!("warning: {}", inert(text));
+}
+
+pub fn json(value: &impl serde::Serialize) {
+    let text =
+        serde_json::to_string_pretty(value).expect("results are structs whose maps have text keys");
+    // JSON leaves these control characters as they are, and a terminal would act on them.
+    let escape = |c: char| {
+        if c >= '\x7f' && acts(c) {
+            format!("\\u{:04x}", c as u32)
+        } else {
+            c.to_string()
+        }
+    };
+    print(
+        &text
+            .chars()
+            .map(escape)
+            .chain(["\n".into()])
+            .collect::<String>(),
+    );
+}
+
+/// Prints rows in aligned columns under a header.
+pub fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
+    let rows = rows
+        .into_iter()
+        .map(|row| row.iter().map(inert).collect::<Vec<_>>().join("\t"));
+    let text = [header.join("\t")]
+        .into_iter()
+        .chain(rows)
+        .collect::<Vec<_>>()
+        .join("\n");
+    let mut aligned = tabwriter::TabWriter::new(Vec::new());
+    let written = aligned
+        .write_all(text.as_bytes())
+        .ok()
+        .and_then(|()| aligned.into_inner().ok());
+    for row in String::from_utf8_lossy(&written.unwrap_or_default()).lines() {
+        line(row.trim_end());
+    }
+}
+
+/// Shown only on a terminal.
+pub fn progress(verb: &'static str, total: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} [{bar:40}] {pos}/{len}, {eta} left")
+        .expect("the template is fixed");
+    ProgressBar::new(total as u64)
+        .with_style(style.progress_chars("=> "))
+        .with_message(verb)
+}
+
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The text with every control character written out.
+pub fn inert(text: impl Display) -> String {
+    let escape = |c: char| {
+        if acts(c) {
+            c.escape_default().to_string()
+        } else {
+            c.to_string()
+        }
+    };
+    text.to_string().chars().map(escape).collect()
+}
+
+/// Control characters, and those that reverse the direction of text.
+fn acts(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// A reader that has gone away, as with `| head`, is no reason to stop the work.
+fn print(text: &str) {
+    let _ = std::io::stdout().write_all(text.as_bytes());
+}

@@ -1,0 +1,213 @@
+//! The header: which bytes belong to which lump, and how they are packed.
+
+use super::identify;
+use super::records::{ByteOrder, Record};
+use crate::cursor::Cursor;
+use crate::lzma::Wrapped;
+use crate::{Error, Result};
+use std::borrow::Cow;
+
+pub const HEADER_SIZE: usize = 1036;
+pub const LUMP_COUNT: usize = 64;
+
+/// The lumps that we read, by their place in the directory.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Lump {
+    Entities = 0,
+    Planes = 1,
+    TexData = 2,
+    Vertices = 3,
+    Visibility = 4,
+    Nodes = 5,
+    TexInfo = 6,
+    Faces = 7,
+    Lighting = 8,
+    Leaves = 10,
+    Edges = 12,
+    SurfEdges = 13,
+    Models = 14,
+    WorldLights = 15,
+    LeafFaces = 16,
+    LeafBrushes = 17,
+    Brushes = 18,
+    BrushSides = 19,
+    DispInfo = 26,
+    Normals = 30,
+    NormalIndices = 31,
+    DispVertices = 33,
+    Game = 35,
+    Primitives = 37,
+    PrimitiveIndices = 39,
+    Pak = 40,
+    Cubemaps = 42,
+    NameData = 43,
+    NameTable = 44,
+    Overlays = 45,
+    DispTriangles = 48,
+    WaterOverlays = 50,
+    LightingHdr = 53,
+    WorldLightsHdr = 54,
+    FacesHdr = 58,
+    MapFlags = 59,
+    OverlayFades = 60,
+    DispMultiBlend = 63,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub offset: usize,
+    pub length: usize,
+    pub version: u32,
+}
+
+pub(super) struct Directory<'a> {
+    pub file: &'a [u8],
+    pub order: ByteOrder,
+    pub version: u32,
+    pub revision: i32,
+    entries: [Entry; LUMP_COUNT],
+}
+
+impl<'a> Directory<'a> {
+    pub fn read(file: &'a [u8]) -> Result<Self> {
+        let order = match file.first_chunk() {
+            Some(b"VBSP") => ByteOrder::Little,
+            Some(b"PSBV") => ByteOrder::Big,
+            _ => return Err(identify::foreign_file(file)),
+        };
+        if file.len() < HEADER_SIZE {
+            return Err(Error::CutOff(format!(
+                "the file ends inside its header, after {} bytes",
+                file.len()
+            )));
+        }
+        let mut cursor = Cursor::new(&file[4..], order, "the header");
+        let version = cursor.read::<u32>()?;
+        if !(19..=21).contains(&version) {
+            return Err(identify::foreign_version(version));
+        }
+        let fields = cursor.read::<[[u32; 4]; LUMP_COUNT]>()?;
+        let entry = |offset: u32, length: u32, version| Entry {
+            offset: offset as usize,
+            length: length as usize,
+            version,
+        };
+        // Nothing flags Left 4 Dead 2's field order: keep the one that makes more sense.
+        let usual = fields.map(|[offset, length, version, _]| entry(offset, length, version));
+        let left_4_dead_2 =
+            fields.map(|[version, offset, length, _]| entry(offset, length, version));
+        let is_reordered =
+            version == 21 && plausible_lumps(&left_4_dead_2) > plausible_lumps(&usual);
+        let entries = if is_reordered { left_4_dead_2 } else { usual };
+
+        let needed = filled(&entries)
+            .map(|entry| entry.offset.saturating_add(entry.length))
+            .max();
+        if let Some(needed) = needed.filter(|&needed| needed > file.len()) {
+            return Err(Error::CutOff(format!(
+                "the map needs {needed} bytes and the file has {}",
+                file.len()
+            )));
+        }
+        Ok(Self {
+            file,
+            order,
+            version,
+            revision: cursor.read()?,
+            entries,
+        })
+    }
+
+    pub fn entry(&self, lump: Lump) -> Entry {
+        self.entries[lump as usize]
+    }
+
+    /// The lump's bytes as they lie in the file.
+    pub fn stored(&self, lump: Lump) -> &'a [u8] {
+        let Entry { offset, length, .. } = self.entry(lump);
+        self.file.get(offset..offset + length).unwrap_or_default()
+    }
+
+    pub fn unpacked_size(&self, lump: Lump) -> usize {
+        let stored = self.stored(lump);
+        Wrapped::find(stored).map_or(stored.len(), |wrapped| wrapped.unpacked_size)
+    }
+
+    pub fn bytes(&self, lump: Lump) -> Result<Cow<'a, [u8]>> {
+        self.head(lump, usize::MAX)
+    }
+
+    /// The lump's first number, without unpacking the rest; 0 if it is empty.
+    pub fn first_word(&self, lump: Lump) -> Result<u32> {
+        let head = self.head(lump, 4)?;
+        Ok(Cursor::new(&head, self.order, "a lump").read().unwrap_or(0))
+    }
+
+    /// The lump as records: borrowed when it is plain, aligned and in this
+    /// machine's byte order, and copied otherwise.
+    pub fn records<T: Record>(&self, lump: Lump) -> Result<Cow<'a, [T]>> {
+        let bytes = self.sized(lump, size_of::<T>())?;
+        if let Cow::Borrowed(bytes) = bytes
+            && self.order.is_native()
+            && let Ok(records) = bytemuck::try_cast_slice(bytes)
+        {
+            return Ok(Cow::Borrowed(records));
+        }
+        let records: Vec<T> = bytemuck::pod_collect_to_vec(&bytes);
+        Ok(records
+            .into_iter()
+            .map(|record| record.in_order(self.order))
+            .collect())
+    }
+
+    /// The lump's bytes, which must be a whole number of `size`-byte records.
+    pub fn sized(&self, lump: Lump, size: usize) -> Result<Cow<'a, [u8]>> {
+        let bytes = self.bytes(lump)?;
+        if bytes.len() % size != 0 {
+            return Err(Error::damaged(format!(
+                "lump {} ({lump:?}) has {} bytes, which is no whole number of {size}-byte records",
+                lump as usize,
+                bytes.len()
+            )));
+        }
+        Ok(bytes)
+    }
+
+    fn head(&self, lump: Lump, length: usize) -> Result<Cow<'a, [u8]>> {
+        let stored = self.stored(lump);
+        let Some(wrapped) = Wrapped::find(stored) else {
+            return Ok(Cow::Borrowed(stored));
+        };
+        wrapped
+            .unpack(length)
+            .map(Cow::Owned)
+            .map_err(|error| match error {
+                Error::Damaged(cause) => {
+                    Error::damaged(format!("lump {} ({lump:?}): {cause}", lump as usize))
+                }
+                other => other,
+            })
+    }
+}
+
+fn filled(entries: &[Entry]) -> impl Iterator<Item = &Entry> {
+    entries.iter().filter(|entry| entry.length > 0)
+}
+
+/// How many lumps lie after the header without overlap. The file's length plays
+/// no part, so that a cut-off file is still known as one.
+fn plausible_lumps(entries: &[Entry]) -> usize {
+    let mut spans: Vec<_> = filled(entries)
+        .map(|entry| (entry.offset, entry.length))
+        .collect();
+    spans.sort_unstable();
+    let mut end = HEADER_SIZE;
+    let fits = spans.iter().filter(|&&(offset, length)| {
+        let fits = offset >= end;
+        if fits {
+            end = offset.saturating_add(length);
+        }
+        fits
+    });
+    fits.count()
+}

@@ -1,0 +1,31 @@
+//! Bytes to typed records: compiled maps and the formats that travel with them.
+//!
+//! Nothing here knows the store, the rules or a game.
+
+pub mod assets;
+pub mod bsp;
+pub mod catalogue;
+pub mod convex;
+pub mod entities;
+pub mod gma;
+pub mod keyvalues;
+pub mod mdl;
+pub mod number;
+pub mod pak;
+pub mod scripts;
+pub mod targets;
+pub mod text;
+pub mod tsv;
+pub mod vmt;
+pub mod vpk;
+pub mod vtf;
+
+mod cursor;
+mod error;
+mod lzma;
+
+pub use error::{Error, Result};
+
+/// The most that one map, or one packed part of it, may unpack to. A map's own
+/// offsets are signed 32-bit numbers, so no real one is larger.
+pub const MAX_UNPACKED: usize = i32::MAX as usize;

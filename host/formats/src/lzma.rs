@@ -1,0 +1,53 @@
+//! Raw LZMA streams, as lumps and pak entries wrap them.
+
+use crate::cursor::Cursor;
+use crate::{Error, MAX_UNPACKED, Result};
+use lzma_rust2::LzmaReader;
+use std::io::Read;
+
+const MAGIC: &[u8] = b"LZMA";
+
+/// A stream behind the engine's 17-byte header.
+pub(crate) struct Wrapped<'a> {
+    pub unpacked_size: usize,
+    /// Five property bytes, then the stream.
+    body: &'a [u8],
+}
+
+impl<'a> Wrapped<'a> {
+    /// `None` if the bytes do not start with the header.
+    pub fn find(bytes: &'a [u8]) -> Option<Self> {
+        let mut cursor = Cursor::at(bytes.strip_prefix(MAGIC)?, 0, "an LZMA header");
+        let [unpacked_size, _stream_size] = cursor.read::<[u32; 2]>().ok()?;
+        Some(Self {
+            unpacked_size: unpacked_size as usize,
+            body: cursor.rest(),
+        })
+    }
+
+    /// Unpacks at most the first `length` bytes.
+    pub fn unpack(&self, length: usize) -> Result<Vec<u8>> {
+        unpack(self.body, self.unpacked_size, length)
+    }
+}
+
+/// Unpacks at most the first `length` bytes of a stream that holds `size`.
+pub(crate) fn unpack(body: &[u8], size: usize, length: usize) -> Result<Vec<u8>> {
+    if size > MAX_UNPACKED {
+        return Err(Error::damaged(format!("LZMA data claims {size} bytes")));
+    }
+    let mut cursor = Cursor::at(body, 0, "an LZMA header");
+    let properties = cursor.read::<u8>()?;
+    let dictionary = cursor.read::<u32>()?.min(size as u32).max(4096);
+    let wanted = length.min(size);
+
+    // The vector grows with what really unpacks, not with what the header claims.
+    let mut bytes = Vec::new();
+    LzmaReader::new_with_props(cursor.rest(), size as u64, properties, dictionary, None)
+        .and_then(|reader| reader.take(wanted as u64).read_to_end(&mut bytes))
+        .map_err(|error| Error::damaged(format!("LZMA data does not unpack ({error})")))?;
+    if bytes.len() < wanted {
+        return Err(Error::damaged("LZMA data ends early"));
+    }
+    Ok(bytes)
+}

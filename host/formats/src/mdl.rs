@@ -1,0 +1,42 @@
+//! The header of a model: its bounds, mass and prop data. The mesh is never read.
+
+use crate::cursor::{Cursor, until_nul};
+use crate::keyvalues::Block;
+use glam::Vec3;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Header {
+    pub bounds: [Vec3; 2],
+    pub mass: f32,
+    /// A name from the surface-properties script.
+    pub surface: String,
+    /// Health, gibs and the like; its `base` names an entry of the prop-data script.
+    pub prop_data: Option<Block>,
+}
+
+impl Header {
+    pub fn read(bytes: &[u8]) -> Option<Self> {
+        bytes.starts_with(b"IDST").then_some(())?;
+        let at = |offset| Cursor::at(bytes, offset, "a model");
+        let [hull, view]: [[Vec3; 2]; 2] = at(104).read().ok()?;
+        let has_size = |[mins, maxs]: &[Vec3; 2]| {
+            (*maxs - *mins).is_finite() && mins.cmple(*maxs).all() && mins != maxs
+        };
+        let [surface, keys, keys_size] = at(308).read::<[u32; 3]>().ok()?.map(|word| word as usize);
+        let keys = Block::parse(at(keys).take(keys_size).unwrap_or_default());
+        let prop_data = keys
+            .block("mdlkeyvalue")
+            .unwrap_or(&keys)
+            .block("prop_data");
+        Some(Self {
+            bounds: [view, hull].into_iter().find(has_size)?,
+            mass: at(328).read().ok()?,
+            surface: if surface == 0 {
+                String::new()
+            } else {
+                until_nul(at(surface).rest()).to_ascii_lowercase()
+            },
+            prop_data: prop_data.cloned(),
+        })
+    }
+}

@@ -1,0 +1,53 @@
+//! Text files that people edit, and names that the engine compares loosely.
+
+use crate::{Error, Result};
+
+/// Decodes UTF-8, or UTF-16 behind a byte-order mark, with `\n` for every line end.
+pub fn decode(bytes: &[u8]) -> Result<String> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let fault = text.find(|c| c == '\0' || (malformed && c == char::REPLACEMENT_CHARACTER));
+    match fault {
+        Some(offset) => Err(Error::at_line(
+            line_of(text.as_bytes(), offset),
+            "this is not UTF-8 text; save the file as UTF-8",
+        )),
+        None => Ok(text),
+    }
+}
+
+/// The line, counted from 1, on which the byte at `offset` stands.
+pub fn line_of(text: &[u8], offset: usize) -> usize {
+    1 + text.iter().take(offset).filter(|&&b| b == b'\n').count()
+}
+
+/// A game path as it is looked up: lower case, single forward slashes.
+pub fn game_path(name: &str) -> String {
+    let parts = name.trim().split(['/', '\\']);
+    let parts = parts.filter(|part| !matches!(*part, "" | "."));
+    parts.collect::<Vec<_>>().join("/").to_ascii_lowercase()
+}
+
+/// A Markdown code span, inside which no text can become markup.
+pub fn verbatim(text: &str) -> String {
+    let text = text.replace(char::is_control, " ");
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let (fence, gap) = (
+        "`".repeat(longest_run + 1),
+        if longest_run > 0 || text.is_empty() {
+            " "
+        } else {
+            ""
+        },
+    );
+    format!("{fence}{gap}{text}{gap}{fence}")
+}
+
+/// The end of an "unknown name" message: the likely word, or else all of them.
+pub fn suggestion(word: &str, known: &[&str]) -> String {
+    let distance = |candidate: &str| strsim::damerau_levenshtein(word, candidate);
+    match known.iter().min_by_key(|candidate| distance(candidate)) {
+        Some(best) if distance(best) <= 2 => format!("did you mean \"{best}\"?"),
+        _ => format!("use one of: {}", known.join(", ")),
+    }
+}

@@ -1,0 +1,208 @@
+//! Tab-separated tables with a header row, as editors and spreadsheets save them.
+
+use crate::{Error, Result, text};
+
+/// One row: its filled cells under their column names.
+#[derive(Debug, Clone)]
+pub struct Row {
+    pub line: usize,
+    cells: Vec<(&'static str, String)>,
+}
+
+impl Row {
+    pub fn new(line: usize, cells: Vec<(&'static str, String)>) -> Self {
+        Self { line, cells }
+    }
+
+    /// The cell's text, or `None` if it is blank.
+    pub fn get(&self, column: &str) -> Option<&str> {
+        let cell = self.cells.iter().find(|(name, _)| *name == column);
+        cell.map(|(_, text)| text.as_str())
+    }
+
+    pub fn require(&self, column: &str) -> Result<&str> {
+        self.get(column)
+            .ok_or_else(|| self.error(format!("the \"{column}\" cell is empty")))
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        self.cells.iter().map(|(name, text)| (*name, text.as_str()))
+    }
+
+    pub fn error(&self, cause: impl Into<String>) -> Error {
+        Error::at_line(self.line, cause)
+    }
+}
+
+/// Reads a table whose header names some of `columns`, always the first.
+/// Blank rows and rows that start with `#` are passed over.
+pub fn read(bytes: &[u8], columns: &[&'static str]) -> Result<Vec<Row>> {
+    let mut records = records(&text::decode(bytes)?)?.into_iter();
+    let Some((header_line, header)) = records.next() else {
+        return Ok(Vec::new());
+    };
+    let header = read_header(&header, columns).map_err(|why| Error::at_line(header_line, why))?;
+
+    let row = |(line, cells): (usize, Vec<String>)| {
+        let filled = cells
+            .into_iter()
+            .enumerate()
+            .filter(|(_, text)| !text.is_empty());
+        let named = filled.map(|(at, text)| match header.get(at) {
+            Some(&Some(column)) => Ok((column, text)),
+            _ => Err(Error::at_line(
+                line,
+                format!("\"{text}\" stands under no column; look for a stray tab"),
+            )),
+        });
+        Ok(Row::new(line, named.collect::<Result<_>>()?))
+    };
+    records.map(row).collect()
+}
+
+/// The known column that `name` spells, in any letter case.
+pub fn column(name: &str, columns: &[&'static str]) -> std::result::Result<&'static str, String> {
+    let wanted = name.trim().to_lowercase().replace([' ', '-'], "_");
+    let found = columns.iter().find(|&&column| column == wanted);
+    found.copied().ok_or_else(|| {
+        let words = name.split([',', ';', ' ', '|']);
+        let known = words.filter(|word| columns.contains(&word.to_lowercase().as_str()));
+        if known.count() > 1 {
+            return format!("the columns of \"{name}\" must be separated by tabs");
+        }
+        format!(
+            "unknown column \"{name}\"; {}",
+            text::suggestion(&wanted, columns)
+        )
+    })
+}
+
+fn read_header(
+    names: &[String],
+    columns: &[&'static str],
+) -> std::result::Result<Vec<Option<&'static str>>, String> {
+    let mut header = Vec::new();
+    for name in names {
+        let found = (!name.is_empty())
+            .then(|| column(name, columns))
+            .transpose()?;
+        if found.is_some() && header.contains(&found) {
+            return Err(format!("the column \"{name}\" appears twice"));
+        }
+        header.push(found);
+    }
+    if !header.contains(&Some(columns[0])) {
+        return Err(format!("the header has no \"{}\" column", columns[0]));
+    }
+    Ok(header)
+}
+
+/// The rows that hold something, each with its line.
+fn records(text: &str) -> Result<Vec<(usize, Vec<String>)>> {
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(b'\t')
+        .comment(Some(b'#'))
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(std::io::Read::chain(text.as_bytes(), &b"\n"[..]));
+    let mut record = csv::StringRecord::new();
+    let mut rows = Vec::new();
+    while reader
+        .read_record(&mut record)
+        .map_err(|error| Error::damaged(error.to_string()))?
+    {
+        // A record's own position lies before any comments above it: count back from its end.
+        let inner_breaks = record.as_slice().matches('\n').count();
+        let unclosed = record.iter().any(|cell| {
+            cell.contains('\n')
+                && (cell.contains('\t')
+                    || reader.position().byte() as usize > text.len() && cell.ends_with('\n'))
+        });
+        let line = (reader.position().line() as usize)
+            .saturating_sub(inner_breaks + 1)
+            .max(1);
+        if unclosed {
+            let line = line + usize::from(record.as_slice().ends_with('\n'));
+            return Err(Error::at_line(
+                line,
+                "a cell opens a quote (\") and does not close it",
+            ));
+        }
+        let cells: Vec<String> = record.iter().map(|cell| cell.trim().to_owned()).collect();
+        let first = cells.iter().find(|cell| !cell.is_empty());
+        if first.is_some_and(|cell| !cell.starts_with('#')) {
+            rows.push((line, cells));
+        }
+    }
+    Ok(rows)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const COLUMNS: &[&str] = &["match", "role", "note"];
+
+    fn check(bytes: &[u8]) -> String {
+        match read(bytes, COLUMNS) {
+            Ok(rows) => {
+                let show =
+                    |row: &Row| format!("{} {:?}", row.line, row.cells().collect::<Vec<_>>());
+                rows.iter().map(show).collect::<Vec<_>>().join("; ")
+            }
+            Err(error) => error.to_string(),
+        }
+    }
+
+    #[test]
+    fn saved_forms_read_alike() {
+        let clean = "# a \"comment\nmatch\trole\n\na\tb\n";
+        let expected = r#"4 [("match", "a"), ("role", "b")]"#;
+        let utf16 = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
+        let utf16: Vec<u8> = utf16.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let forms = [
+            clean.as_bytes(),
+            &utf16,
+            b"\xEF\xBB\xBF\"# quoted, by a spreadsheet\"\t\r\n Match \tROLE\t\r\n\t\t\r\n\"a\"\t b \t",
+            b"#\rmatch\trole\r\ra\tb\r",
+        ];
+        for form in forms {
+            assert_eq!(check(form), expected);
+        }
+    }
+
+    #[test]
+    fn faults_name_line_and_cause() {
+        let cases: [(&[u8], &str); 8] = [
+            (
+                b"#\nmatch\trol\n",
+                "2: unknown column \"rol\"; did you mean \"role\"?",
+            ),
+            (
+                b"match,role\n",
+                "1: the columns of \"match,role\" must be separated by tabs",
+            ),
+            (b"role\n", "1: the header has no \"match\" column"),
+            (b"match\tmatch\n", "1: the column \"match\" appears twice"),
+            (
+                b"match\na\tb\n",
+                "2: \"b\" stands under no column; look for a stray tab",
+            ),
+            (
+                b"match\trole\na\t\"b\nc\td\n",
+                "2: a cell opens a quote (\") and does not close it",
+            ),
+            (
+                b"match\trole\n\na\t\"b",
+                "3: a cell opens a quote (\") and does not close it",
+            ),
+            (
+                b"match\n\ncaf\xE9\n",
+                "3: this is not UTF-8 text; save the file as UTF-8",
+            ),
+        ];
+        for (bytes, message) in cases {
+            assert_eq!(check(bytes), message);
+        }
+    }
+}

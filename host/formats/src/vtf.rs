@@ -1,0 +1,25 @@
+//! The header of a texture: its size and mean colour. The picture is never read.
+
+use crate::cursor::Cursor;
+use glam::Vec3;
+
+/// How much of a file [`Header::read`] needs.
+pub const HEADER_SIZE: usize = 44;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Header {
+    pub size: [u16; 2],
+    /// The mean colour, linear.
+    pub reflectivity: Vec3,
+}
+
+impl Header {
+    pub fn read(bytes: &[u8]) -> Option<Self> {
+        bytes.starts_with(b"VTF\0").then_some(())?;
+        let header = Self {
+            size: Cursor::at(bytes, 16, "a texture").read().ok()?,
+            reflectivity: Cursor::at(bytes, 32, "a texture").read().ok()?,
+        };
+        header.reflectivity.is_finite().then_some(header)
+    }
+}

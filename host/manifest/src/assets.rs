@@ -1,0 +1,141 @@
+//! What stands in for the author's textures, models and sounds.
+
+use crate::Shape;
+use crate::space::Bounds;
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Material {
+    /// The author's name for it, in lower case, without the compiler's wrapping.
+    pub name: String,
+    /// `None` if nothing is drawn with it.
+    pub look: Option<Look>,
+    /// What terrain blends to.
+    pub second_look: Option<Look>,
+    pub kind: SurfaceKind,
+    pub alpha: f32,
+    pub two_sided: bool,
+    pub emissive: bool,
+    pub water: bool,
+    pub sky: bool,
+    pub nodraw: bool,
+    pub glass: bool,
+    pub reflective: bool,
+    pub footstep: String,
+    pub impact: String,
+    pub friction: f32,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SurfaceKind {
+    #[default]
+    Opaque,
+    AlphaTest,
+    Translucent,
+    Additive,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Look {
+    /// The generic id, such as `brick`.
+    pub stand_in: String,
+    pub found_by: FoundBy,
+    pub image: String,
+    /// Multiplies the image.
+    pub tint: Vec3,
+    /// Repeats of the image for each repeat of the original.
+    pub repeat: [f32; 2],
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FoundBy {
+    Table,
+    Name,
+    Colour,
+    /// Nothing fitted: a plain image in the original's colour.
+    Flat,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Model {
+    pub path: String,
+    /// A generated shape, or `file` for the game's own glb.
+    pub shape: String,
+    pub bounds: Bounds,
+    pub sized_by: SizedBy,
+    pub collision: Collision,
+    /// What a solid prop collides with, in the model's space.
+    pub hulls: Vec<Shape>,
+    pub physics: Option<Physics>,
+    /// In kilograms.
+    pub mass: Option<f32>,
+    pub surface: String,
+    pub breakable: Option<Breakable>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SizedBy {
+    /// The header of the packed or base-game model.
+    Record,
+    Table,
+    /// Nothing is known: a small box.
+    Default,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Collision {
+    /// The solid parts of its shape.
+    Hull,
+    #[default]
+    Box,
+    None,
+}
+
+/// Overrides what the entity's class says.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Physics {
+    Static,
+    Rigid,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Breakable {
+    pub health: f32,
+    pub gibs: Option<String>,
+    pub explosive_damage: Option<f32>,
+    pub explosive_radius: Option<f32>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Sound {
+    /// The file or sound script that the map names.
+    pub name: String,
+    pub looped: bool,
+    pub stand_in: String,
+    /// `None` for silence.
+    pub file: Option<String>,
+    pub volume: f32,
+    /// How far it carries, if the rules or its script say.
+    pub radius: Option<f32>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Soundscape {
+    pub name: String,
+    pub layers: Vec<SoundLayer>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct SoundLayer {
+    /// An index into the manifest's sounds.
+    pub sound: u32,
+    pub volume: f32,
+    /// The seconds between plays; `None` for a loop.
+    pub every: Option<f32>,
+}

@@ -1,0 +1,120 @@
+//! JSON files that carry their format's name and version.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
+
+pub trait Document {
+    const FORMAT: &'static str;
+    const VERSION: u32;
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub struct Error {
+    pub path: PathBuf,
+    pub cause: Cause,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Cause {
+    #[error("{0}")]
+    Unreadable(std::io::Error),
+    #[error("not a valid {expected} file: {error}")]
+    Malformed {
+        expected: &'static str,
+        error: serde_json::Error,
+    },
+    #[error("this is a {found} file, not a {expected} file")]
+    OtherFormat {
+        found: String,
+        expected: &'static str,
+    },
+    #[error("{format} version {found} is newer than this dotbsp reads ({known}); update dotbsp")]
+    Newer {
+        format: &'static str,
+        found: u32,
+        known: u32,
+    },
+}
+
+/// On one line, for files that only programs read.
+pub fn compact<T: Document + Serialize>(document: &T) -> Vec<u8> {
+    finish(serde_json::to_vec(&Tagged::new(document)))
+}
+
+/// Indented, for files that people read and commit.
+pub fn pretty<T: Document + Serialize>(document: &T) -> Vec<u8> {
+    finish(serde_json::to_vec_pretty(&Tagged::new(document)))
+}
+
+pub fn parse<T: Document + DeserializeOwned>(bytes: &[u8]) -> Result<T, Cause> {
+    #[derive(Deserialize)]
+    struct Header {
+        format: String,
+        version: u32,
+    }
+    let expected = T::FORMAT;
+    let malformed = |error| Cause::Malformed { expected, error };
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let header: Header = serde_json::from_slice(bytes).map_err(malformed)?;
+    if header.format != expected {
+        return Err(Cause::OtherFormat {
+            found: header.format,
+            expected,
+        });
+    }
+    if header.version > T::VERSION {
+        return Err(Cause::Newer {
+            format: expected,
+            found: header.version,
+            known: T::VERSION,
+        });
+    }
+    serde_json::from_slice(bytes).map_err(malformed)
+}
+
+pub fn read<T: Document + DeserializeOwned>(path: &Path) -> Result<T, Error> {
+    let document = std::fs::read(path)
+        .map_err(Cause::Unreadable)
+        .and_then(|bytes| parse(&bytes));
+    document.map_err(|cause| Error {
+        path: path.into(),
+        cause,
+    })
+}
+
+/// As [`read`], but a file that does not exist is `None`.
+pub fn read_if_present<T: Document + DeserializeOwned>(path: &Path) -> Result<Option<T>, Error> {
+    match read(path) {
+        Err(Error {
+            cause: Cause::Unreadable(error),
+            ..
+        }) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+#[derive(Serialize)]
+struct Tagged<'a, T> {
+    format: &'static str,
+    version: u32,
+    #[serde(flatten)]
+    document: &'a T,
+}
+
+impl<'a, T: Document> Tagged<'a, T> {
+    fn new(document: &'a T) -> Self {
+        Self {
+            format: T::FORMAT,
+            version: T::VERSION,
+            document,
+        }
+    }
+}
+
+fn finish(json: serde_json::Result<Vec<u8>>) -> Vec<u8> {
+    let mut json = json.expect("documents are structs whose maps have text keys");
+    json.push(b'\n');
+    json
+}

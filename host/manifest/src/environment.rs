@@ -1,0 +1,176 @@
+//! Light, sky and weather.
+
+use crate::space::Bounds;
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Light {
+    pub kind: LightKind,
+    pub entity: Option<u32>,
+    pub origin: Vec3,
+    /// The way the light travels.
+    pub direction: Vec3,
+    /// Its brightest channel is 1.
+    pub colour: Vec3,
+    /// The light that arrives 100 units away; 1 shows a surface in its own colour.
+    pub brightness: f32,
+    /// Constant, linear and quadratic fall-off.
+    pub attenuation: Vec3,
+    /// A spot's inner and outer half-angle, in degrees.
+    pub cone: Option<[f32; 2]>,
+    pub style: u8,
+    pub on: bool,
+    /// The lightmap already holds its light.
+    pub baked: bool,
+    pub skybox: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LightKind {
+    Point,
+    Spot,
+    Sun,
+}
+
+/// The baked light: one atlas, which the glb's second UV set points into.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Lightmap {
+    /// The glb image that holds the light as the map starts.
+    pub image: u32,
+    pub size: [u32; 2],
+    /// Multiplies the image after sRGB decoding.
+    pub intensity: f32,
+    /// Faces that a switchable light reaches lie in the atlas's top rows, and
+    /// each style has an image of those rows. To switch, add up the ones that are on.
+    pub styles: Vec<LightStyle>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct LightStyle {
+    pub style: u8,
+    pub image: u32,
+    pub on: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Environment {
+    pub sun: Option<Sun>,
+    pub sky: Sky,
+    pub skybox: Option<Skybox>,
+    pub fog: Option<Fog>,
+    pub tonemap: Option<Tonemap>,
+    pub colour_corrections: Vec<ColourCorrection>,
+    pub probes: Vec<Probe>,
+    pub projected_lights: Vec<ProjectedLight>,
+    pub wind: Option<Wind>,
+    pub precipitation: Vec<Precipitation>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Sun {
+    /// The way the light travels.
+    pub direction: Vec3,
+    pub light: Vec3,
+    pub ambient: Vec3,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Sky {
+    pub name: String,
+    pub zenith: Vec3,
+    pub horizon: Vec3,
+    /// The polygons through which the sky shows, counter-clockwise. They hide
+    /// whatever else of the map lies behind them.
+    pub openings: Vec<Vec<Vec3>>,
+}
+
+/// A point `p` of the 3D skybox appears at `(p - origin) * scale`.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Skybox {
+    pub origin: Vec3,
+    pub scale: f32,
+    pub fog: Option<Fog>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Fog {
+    pub entity: u32,
+    pub on: bool,
+    pub colour: Vec3,
+    pub start: f32,
+    pub end: f32,
+    pub max_density: f32,
+}
+
+/// The limits that the map sets on automatic exposure.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Tonemap {
+    pub entity: u32,
+    pub exposure_min: Option<f32>,
+    pub exposure_max: Option<f32>,
+    pub bloom: Option<f32>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ColourCorrection {
+    pub entity: u32,
+    pub on: bool,
+    /// The name of the author's look-up table, which is not shipped.
+    pub table: String,
+    pub weight: f32,
+    /// The distances between which it fades; negative is everywhere.
+    pub falloff: [f32; 2],
+}
+
+/// Where the author sampled reflections.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Probe {
+    pub origin: Vec3,
+    pub pixels: u32,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ProjectedLight {
+    pub entity: u32,
+    pub on: bool,
+    pub direction: Vec3,
+    pub light: Vec3,
+    pub field_of_view: f32,
+    pub range: [f32; 2],
+    pub shadows: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Wind {
+    pub entity: u32,
+    pub direction: Vec3,
+    pub speed: [f32; 2],
+    pub gusts: [f32; 2],
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Precipitation {
+    pub entity: u32,
+    pub kind: PrecipitationKind,
+    /// 0 to 1.
+    pub density: f32,
+    pub bounds: Bounds,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PrecipitationKind {
+    Rain,
+    Snow,
+    Ash,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Rope {
+    pub entity: u32,
+    pub width: f32,
+    /// The line as it hangs.
+    pub points: Vec<Vec3>,
+}

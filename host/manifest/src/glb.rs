@@ -1,0 +1,209 @@
+//! Reading a glb: a map's, or a model that a game supplies.
+
+use crate::{MaterialExtras, NodeExtras};
+use glam::{Mat4, Vec2, Vec3};
+use gltf::accessor::{DataType, Dimensions};
+use gltf::{Accessor, Semantic};
+use serde::de::DeserializeOwned;
+
+/// The material extension that names the lightmap, as the Hubs tools spell it.
+pub const LIGHTMAP_EXTENSION: &str = "MOZ_lightmap";
+
+pub struct Glb<'a> {
+    document: gltf::Document,
+    data: std::borrow::Cow<'a, [u8]>,
+}
+
+/// A node with what it takes from its ancestors.
+pub struct PlacedNode<'a> {
+    pub node: gltf::Node<'a>,
+    pub transform: Mat4,
+    /// `hidden` and `skybox` are inherited.
+    pub extras: NodeExtras,
+}
+
+/// One primitive's triangles. An attribute is either empty or as long as `positions`.
+#[derive(Default)]
+pub struct Geometry {
+    pub positions: Vec<Vec3>,
+    pub normals: Vec<Vec3>,
+    pub uvs: Vec<Vec2>,
+    pub light_uvs: Vec<Vec2>,
+    pub alphas: Vec<f32>,
+    pub triangles: Vec<[usize; 3]>,
+}
+
+impl<'a> Glb<'a> {
+    pub fn parse(bytes: &'a [u8]) -> Result<Self, String> {
+        const HEADER_SIZE: u32 = 12;
+        let invalid = |error: gltf::Error| format!("not a valid glb: {error}");
+        let length = bytes
+            .get(8..)
+            .and_then(<[u8]>::first_chunk)
+            .map(|length| u32::from_le_bytes(*length));
+        if length.is_none_or(|length| length < HEADER_SIZE) {
+            return Err("not a valid glb: it has no header".into());
+        }
+        let container = gltf::Glb::from_slice(bytes).map_err(invalid)?;
+        let root =
+            gltf::json::Root::from_slice(&container.json).map_err(|error| invalid(error.into()))?;
+        // The validator itself indexes these.
+        let mut attributes = root
+            .meshes
+            .iter()
+            .flat_map(|mesh| &mesh.primitives)
+            .flat_map(|primitive| primitive.attributes.values());
+        if attributes.any(|accessor| accessor.value() >= root.accessors.len()) {
+            return Err("not a valid glb: a mesh names an accessor that is not there".into());
+        }
+        Ok(Self {
+            document: gltf::Document::from_json(root).map_err(invalid)?,
+            data: container.bin.unwrap_or_default(),
+        })
+    }
+
+    pub fn document(&self) -> &gltf::Document {
+        &self.document
+    }
+
+    /// Every node of the scene once, parents first.
+    pub fn nodes(&self) -> Vec<PlacedNode<'_>> {
+        let scene = self
+            .document
+            .default_scene()
+            .or(self.document.scenes().next());
+        let mut seen = vec![false; self.document.nodes().len()];
+        let mut pending: std::collections::VecDeque<_> = scene
+            .iter()
+            .flat_map(gltf::Scene::nodes)
+            .map(|node| (node, Mat4::IDENTITY, NodeExtras::default()))
+            .collect();
+        let mut placed = Vec::new();
+        while let Some((node, above, inherited)) = pending.pop_front() {
+            if std::mem::replace(&mut seen[node.index()], true) {
+                continue;
+            }
+            let transform = above * Mat4::from_cols_array_2d(&node.transform().matrix());
+            let mut extras: NodeExtras = read_extras(node.extras());
+            extras.hidden |= inherited.hidden;
+            extras.skybox |= inherited.skybox;
+            pending.extend(
+                node.children()
+                    .map(|child| (child, transform, extras.clone())),
+            );
+            placed.push(PlacedNode {
+                node,
+                transform,
+                extras,
+            });
+        }
+        placed
+    }
+
+    /// Points and lines give no triangles.
+    pub fn geometry(&self, primitive: &gltf::Primitive) -> Result<Geometry, String> {
+        if primitive.mode() != gltf::mesh::Mode::Triangles {
+            return Ok(Geometry::default());
+        }
+        let has_form = |(semantic, accessor): (Semantic, Accessor)| {
+            let form = (accessor.dimensions(), accessor.data_type());
+            accessor.count() > 0
+                && match semantic {
+                    Semantic::Positions | Semantic::Normals => {
+                        form == (Dimensions::Vec3, DataType::F32)
+                    }
+                    Semantic::TexCoords(_) => matches!(
+                        form,
+                        (
+                            Dimensions::Vec2,
+                            DataType::F32 | DataType::U8 | DataType::U16
+                        )
+                    ),
+                    Semantic::Colors(_) => matches!(
+                        form,
+                        (
+                            Dimensions::Vec3 | Dimensions::Vec4,
+                            DataType::F32 | DataType::U8 | DataType::U16
+                        )
+                    ),
+                    _ => true,
+                }
+        };
+        let is_index_list = |list: Accessor| {
+            list.count() > 0
+                && matches!(
+                    (list.dimensions(), list.data_type()),
+                    (
+                        Dimensions::Scalar,
+                        DataType::U8 | DataType::U16 | DataType::U32
+                    )
+                )
+        };
+        if !primitive.attributes().all(has_form) || !primitive.indices().is_none_or(is_index_list) {
+            return Err("a mesh has data of a type that plain glTF does not allow".into());
+        }
+
+        let reader = primitive.reader(|buffer| (buffer.index() == 0).then_some(&*self.data));
+        let positions: Vec<Vec3> = reader
+            .read_positions()
+            .ok_or("a mesh's data is not inside the file")?
+            .map(Vec3::from)
+            .collect();
+        let indices: Vec<usize> = match reader.read_indices() {
+            Some(indices) => indices.into_u32().map(|index| index as usize).collect(),
+            None => (0..positions.len()).collect(),
+        };
+        if indices.iter().any(|&index| index >= positions.len()) {
+            return Err("a mesh names a vertex that is not there".into());
+        }
+        fn whole<T>(values: Option<impl Iterator<Item = T>>, count: usize) -> Vec<T> {
+            values
+                .map(Vec::from_iter)
+                .filter(|values| values.len() == count)
+                .unwrap_or_default()
+        }
+        let uvs = |set| {
+            whole(
+                reader
+                    .read_tex_coords(set)
+                    .map(|uvs| uvs.into_f32().map(Vec2::from)),
+                positions.len(),
+            )
+        };
+        Ok(Geometry {
+            normals: whole(
+                reader.read_normals().map(|normals| normals.map(Vec3::from)),
+                positions.len(),
+            ),
+            uvs: uvs(0),
+            light_uvs: uvs(1),
+            alphas: whole(
+                reader
+                    .read_colors(0)
+                    .map(|colours| colours.into_rgba_f32().map(|colour| colour[3])),
+                positions.len(),
+            ),
+            triangles: indices.as_chunks().0.to_vec(),
+            positions,
+        })
+    }
+
+    /// The encoded bytes of an image that is inside the file.
+    pub fn image(&self, image: &gltf::Image) -> Option<&[u8]> {
+        let view = self.document.as_json().images[image.index()].buffer_view?;
+        let view = self.document.views().nth(view.value())?;
+        self.data.get(view.offset()..)?.get(..view.length())
+    }
+
+    pub fn material_extras(material: &gltf::Material) -> MaterialExtras {
+        read_extras(material.extras())
+    }
+}
+
+/// Other programs' extras mean nothing to us.
+fn read_extras<T: DeserializeOwned + Default>(extras: &gltf::json::Extras) -> T {
+    extras
+        .as_ref()
+        .and_then(|raw| serde_json::from_str(raw.get()).ok())
+        .unwrap_or_default()
+}

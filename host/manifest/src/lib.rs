@@ -1,0 +1,112 @@
+//! The types of a regenerated map and its coverage, which regen writes and a
+//! runtime reads.
+//!
+//! A manifest keeps the map's own units and axes: right-handed, Z up, angles as
+//! pitch, yaw and roll in degrees. Colours are linear unless they are bytes.
+//! Paths are relative to the manifest's folder.
+
+pub mod coverage;
+pub mod document;
+pub mod glb;
+pub mod space;
+
+mod assets;
+mod collision;
+mod entity;
+mod environment;
+
+pub use assets::*;
+pub use collision::*;
+pub use entity::*;
+pub use environment::*;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Manifest {
+    pub game: String,
+    pub map: String,
+    /// The SHA-256 of the source map, which names its store entry.
+    pub source: String,
+    pub credit: Credit,
+    pub plugins: Vec<String>,
+    pub metres_per_unit: f32,
+    pub allow_cvars: Vec<String>,
+    pub glb: String,
+    /// Every entity of the source, in its order.
+    pub entities: Vec<Entity>,
+    pub roles: Vec<RolePlace>,
+    /// Numbered as in the source: 0 is the world.
+    pub brush_models: Vec<BrushModel>,
+    pub terrain: Vec<Terrain>,
+    pub static_props: Vec<StaticProp>,
+    pub materials: Vec<Material>,
+    pub models: Vec<Model>,
+    pub sounds: Vec<Sound>,
+    pub soundscapes: Vec<Soundscape>,
+    pub lights: Vec<Light>,
+    pub lightmap: Option<Lightmap>,
+    pub environment: Environment,
+    pub ropes: Vec<Rope>,
+    /// The entities that are navigation nodes, links and hints.
+    pub navigation: Vec<u32>,
+}
+
+impl document::Document for Manifest {
+    const FORMAT: &str = "dot-bsp-manifest";
+    const VERSION: u32 = 1;
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Credit {
+    pub author: String,
+    pub page: String,
+    pub licence: Option<String>,
+}
+
+/// What a glb node's `extras` say.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct NodeExtras {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entity: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub static_prop: Option<u32>,
+    /// Not drawn when the map starts.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hidden: bool,
+    /// The root of the 3D skybox.
+    #[serde(skip_serializing_if = "is_default")]
+    pub skybox: bool,
+}
+
+/// What a glb material's `extras` say.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct MaterialExtras {
+    /// An index into [`Manifest::materials`]; props and ropes have none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub material: Option<u32>,
+    pub layer: Layer,
+    /// Adds its light to what lies behind, which glTF itself cannot say.
+    #[serde(skip_serializing_if = "is_default")]
+    pub additive: bool,
+}
+
+/// What a glb primitive is for.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Layer {
+    /// Faces and terrain of the source.
+    #[default]
+    Surface,
+    /// Terrain's second texture: the same triangles again, faded by vertex alpha.
+    Blend,
+    Decal,
+    /// Props and ropes.
+    Prop,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,0 +1,162 @@
+//! A model's space-partition tree, split on its brushes' own planes.
+
+use crate::brush::Brush;
+use crate::compile::{Lumps, bounds};
+use bytemuck::Zeroable;
+use dotbsp_formats::bsp::flags::contents;
+use dotbsp_formats::bsp::records::{Leaf, Node};
+use dotbsp_formats::convex::{Convex, HalfSpace};
+use glam::DVec3;
+
+/// How far the tree's outermost cell reaches past the brushes.
+const MARGIN: f64 = 8.0;
+
+struct Growth<'a> {
+    brushes: &'a [Brush<'a>],
+    first_brush: usize,
+    origin: DVec3,
+    extent: (DVec3, DVec3),
+    sky_room: Option<(DVec3, DVec3)>,
+}
+
+impl Lumps<'_> {
+    /// Returns the head node.
+    pub fn add_tree(
+        &mut self,
+        brushes: &[Brush],
+        first_brush: usize,
+        first_face: usize,
+        origin: DVec3,
+        sky_room: Option<(DVec3, DVec3)>,
+    ) -> i32 {
+        let extent = bounds(brushes).unwrap_or_default();
+        let growth = Growth {
+            brushes,
+            first_brush,
+            origin,
+            extent,
+            sky_room,
+        };
+        let mut cell = HalfSpace::of_box(extent.0 - MARGIN, extent.1 + MARGIN);
+        let faces = (first_face..self.parts.faces.len())
+            .filter(|&face| self.parts.faces[face].displacement < 0);
+        self.grow(
+            &growth,
+            &mut cell,
+            (0..brushes.len()).collect(),
+            faces.collect(),
+        )
+    }
+
+    fn grow(
+        &mut self,
+        growth: &Growth,
+        cell: &mut Vec<HalfSpace>,
+        mut brushes: Vec<usize>,
+        faces: Vec<usize>,
+    ) -> i32 {
+        let corners = Convex::new(cell).corners();
+        let planes = |brush: usize| growth.brushes[brush].sides.iter().map(|(plane, _)| *plane);
+        brushes.retain(|&brush| {
+            Convex::new(
+                &cell
+                    .iter()
+                    .copied()
+                    .chain(planes(brush))
+                    .collect::<Vec<_>>(),
+            )
+            .volume()
+                > 0.01
+        });
+        let cuts = |plane: &HalfSpace| corners.iter().any(|&corner| plane.height(corner) > 0.01);
+        let (mins, maxs) = corners
+            .iter()
+            .fold((DVec3::MAX, DVec3::MIN), |(mins, maxs), &corner| {
+                (mins.min(corner), maxs.max(corner))
+            });
+        let bounds = [
+            (mins - growth.origin + 0.01).floor(),
+            (maxs - growth.origin - 0.01).ceil(),
+        ]
+        .map(|corner| corner.to_array().map(|part| part as i16));
+
+        let is_filled = brushes.iter().any(|&brush| {
+            growth.brushes[brush].is_opaque() && !planes(brush).any(|plane| cuts(&plane))
+        });
+        let splitter = brushes.iter().find_map(|&brush| planes(brush).find(cuts));
+        let Some(plane) = splitter.filter(|_| !is_filled) else {
+            return self.add_leaf(growth, (mins, maxs), bounds, &brushes, &faces, is_filled);
+        };
+
+        let index = self.parts.nodes.len();
+        let node = Node {
+            plane: self.plane(plane, growth.origin).into(),
+            bounds,
+            ..Node::zeroed()
+        };
+        self.parts.nodes.push(node);
+        let (front, back): (Vec<_>, Vec<_>) = faces
+            .into_iter()
+            .partition(|&face| plane.height(self.parts.face_fronts[face].as_dvec3()) >= 0.0);
+        for (child, (side, faces)) in [(plane.flipped(), front), (plane, back)]
+            .into_iter()
+            .enumerate()
+        {
+            cell.push(side);
+            self.parts.nodes[index].children[child] =
+                self.grow(growth, cell, brushes.clone(), faces);
+            cell.pop();
+        }
+        index as i32
+    }
+
+    fn add_leaf(
+        &mut self,
+        growth: &Growth,
+        (mins, maxs): (DVec3, DVec3),
+        bounds: [[i16; 3]; 2],
+        brushes: &[usize],
+        faces: &[usize],
+        is_filled: bool,
+    ) -> i32 {
+        let lies_in = |(low, high): (DVec3, DVec3)| {
+            mins.cmpge(low - 0.1).all() && maxs.cmple(high + 0.1).all()
+        };
+        // With no flood fill, a cell that reaches past every brush is taken for the void.
+        let area = match growth.sky_room {
+            _ if is_filled => 0,
+            Some(room) if lies_in(room) => 2,
+            Some(_) if !lies_in(growth.extent) => 0,
+            _ => 1,
+        };
+        let parts = &mut self.parts;
+        let own_contents = brushes
+            .iter()
+            .fold(0, |bits, &brush| bits | growth.brushes[brush].contents);
+        parts.leaves.push(Leaf {
+            contents: if area == 0 {
+                contents::SOLID
+            } else {
+                own_contents
+            },
+            cluster: if area == 0 { -1 } else { 0 },
+            area_and_flags: area,
+            bounds,
+            first_face: parts.leaf_faces.len() as u16,
+            face_count: faces.len() as u16,
+            first_brush: parts.leaf_brushes.len() as u16,
+            brush_count: brushes.len() as u16,
+            water: -1,
+            padding: 0,
+        });
+        parts
+            .leaf_faces
+            .extend(faces.iter().map(|&face| face as u16));
+        parts.leaf_brushes.extend(
+            brushes
+                .iter()
+                .map(|brush| (growth.first_brush + brush) as u16),
+        );
+        -(parts.leaves.len() as i32)
+    }
+}

@@ -1,0 +1,132 @@
+//! Which row answered for a texture, model, sound or class, or which fallback did.
+
+use crate::map::Map;
+use crate::{Job, Result, sounds};
+use dotbsp_formats::assets::{material_name, sound_name};
+use dotbsp_formats::text::game_path;
+use dotbsp_manifest::{Credit, Manifest};
+use dotbsp_rules::{Origin, Rule};
+use serde::Serialize;
+use serde_json::Value;
+use std::collections::BTreeMap;
+
+#[derive(Debug, Serialize)]
+pub struct Answer {
+    pub table: &'static str,
+    /// The name as it is looked up.
+    pub name: String,
+    /// `None` if no row matched and the table's fallback answered.
+    pub row: Option<Origin>,
+    /// What came of it, as the manifest has it; `None` if the map does not use the name.
+    pub result: Option<Value>,
+}
+
+/// The answers for what the map knows by this name. For a name that it does not
+/// use, the rows that would match.
+pub fn name(job: &Job, name: &str) -> Result<Vec<Answer>> {
+    crate::with_map(job, |map| {
+        let no_credit = Credit {
+            author: String::new(),
+            page: String::new(),
+            licence: None,
+        };
+        let manifest = crate::build(job, map, no_credit)?.manifest;
+        let mut answers = assets(map, &manifest, name);
+        answers.extend(class(map, &manifest, &name.trim().to_lowercase()));
+        let is_used = answers.iter().any(|answer| answer.result.is_some());
+        answers.retain(|answer| {
+            if is_used {
+                answer.result.is_some()
+            } else {
+                answer.row.is_some()
+            }
+        });
+        Ok(answers)
+    })
+}
+
+fn answer<T>(
+    table: &'static str,
+    name: &str,
+    rule: Option<&Rule<T>>,
+    result: Option<impl Serialize>,
+) -> Answer {
+    Answer {
+        table,
+        name: name.to_owned(),
+        row: rule.map(|rule| rule.origin.clone()),
+        // Through text, so that a 32-bit float keeps its short form.
+        result: result
+            .and_then(|result| serde_json::from_str(&serde_json::to_string(&result).ok()?).ok()),
+    }
+}
+
+fn assets(map: &Map, manifest: &Manifest, name: &str) -> Vec<Answer> {
+    let texture = map.records.material(&material_name(name)).name;
+    let material = manifest
+        .materials
+        .iter()
+        .find(|material| material.name == texture);
+    let look = material.and_then(|material| material.look.as_ref());
+    let properties = material.map(|material| dotbsp_manifest::Material {
+        look: None,
+        second_look: None,
+        ..material.clone()
+    });
+    let (path, sound) = (game_path(name), sound_name(name));
+    let model = manifest.models.iter().find(|model| model.path == path);
+    vec![
+        answer("textures", &texture, map.rules.texture(&texture), look),
+        answer(
+            "materials",
+            &texture,
+            map.rules
+                .material(&texture, look.map_or("", |look| &look.stand_in)),
+            properties,
+        ),
+        answer(
+            "models",
+            &path,
+            map.rules.model(&path),
+            model.map(|model| dotbsp_manifest::Model {
+                hulls: Vec::new(),
+                ..model.clone()
+            }),
+        ),
+        answer(
+            "sounds",
+            &sound,
+            sounds::rule(map, &sound),
+            manifest.sounds.iter().find(|known| known.name == sound),
+        ),
+    ]
+}
+
+/// The class's row, and each role row that claims some of its entities.
+fn class(map: &Map, manifest: &Manifest, class: &str) -> Vec<Answer> {
+    let members: Vec<_> = manifest
+        .entities
+        .iter()
+        .filter(|entity| entity.classname.eq_ignore_ascii_case(class))
+        .collect();
+    let summary = members.first().map(|first| serde_json::json!({ "treatment": first.treatment, "component": first.component, "entities": members.len() }));
+    let mut roles = BTreeMap::new();
+    for entity in members.iter().filter(|entity| entity.role.is_some()) {
+        let rule = map.rules.role(map.things[entity.index as usize].keys);
+        roles
+            .entry((&entity.role, rule.map(|rule| rule.origin.to_string())))
+            .or_insert((rule, 0))
+            .1 += 1;
+    }
+    let roles = roles.into_iter().map(|((role, _), (rule, count))| {
+        answer(
+            "roles",
+            class,
+            rule,
+            Some(serde_json::json!({ "role": role, "entities": count })),
+        )
+    });
+    std::iter::once(answer("classes", class, map.rules.class(class), summary))
+        .chain(roles)
+        .collect()
+}

@@ -1,0 +1,169 @@
+//! The glb's binary chunk: one stream for each size of element, then the images.
+
+use crate::mesh::Mesh;
+use dotbsp_manifest::space::{Bounds, to_gltf};
+use gltf::json::accessor::{ComponentType, GenericComponentType, Type};
+use gltf::json::buffer::{Stride, Target, View};
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{Accessor, Index, Root};
+
+#[derive(Clone, Copy)]
+enum Stream {
+    Triples,
+    Pairs,
+    Colours,
+    Indices,
+}
+
+#[derive(Default)]
+pub(super) struct Buffers {
+    /// Each buffer view's bytes.
+    views: Vec<Vec<u8>>,
+    streams: [Option<Index<View>>; 4],
+}
+
+/// The accessors of one mesh.
+#[derive(Clone)]
+pub(crate) struct Stored {
+    pub(super) positions: Index<Accessor>,
+    pub(super) normals: Index<Accessor>,
+    pub(super) uvs: Index<Accessor>,
+    pub(super) light_uvs: Option<Index<Accessor>>,
+    /// White, with terrain's second texture in alpha.
+    pub(super) blend: Option<Index<Accessor>>,
+    pub(super) indices: Index<Accessor>,
+}
+
+impl Buffers {
+    pub fn add_mesh(
+        &mut self,
+        root: &mut Root,
+        mesh: &Mesh,
+        metres_per_unit: f32,
+        is_lit: bool,
+    ) -> Stored {
+        let vertices = || mesh.vertices.iter();
+        let places = || vertices().map(|vertex| to_gltf(vertex.position) * metres_per_unit);
+        let positions = self.floats(root, Stream::Triples, places().map(Into::<[f32; 3]>::into));
+        let Bounds(mins, maxs) = Bounds::around(places()).unwrap_or_default();
+        let accessor = &mut root.accessors[positions.value()];
+        (accessor.min, accessor.max) = (Some(mins.to_array().into()), Some(maxs.to_array().into()));
+
+        let colours =
+            vertices().map(|vertex| [255, 255, 255, (vertex.blend * 255.0).round() as u8]);
+        let indices = mesh
+            .triangles
+            .as_flattened()
+            .iter()
+            .map(|index| index.to_le_bytes());
+        Stored {
+            positions,
+            normals: self.floats(
+                root,
+                Stream::Triples,
+                vertices().map(|vertex| to_gltf(vertex.normal).to_array()),
+            ),
+            uvs: self.floats(
+                root,
+                Stream::Pairs,
+                vertices().map(|vertex| vertex.uv.to_array()),
+            ),
+            light_uvs: is_lit.then(|| {
+                self.floats(
+                    root,
+                    Stream::Pairs,
+                    vertices().map(|vertex| vertex.luxel.to_array()),
+                )
+            }),
+            blend: vertices()
+                .any(|vertex| vertex.blend > 0.0)
+                .then(|| self.words(root, Stream::Colours, colours)),
+            indices: self.words(root, Stream::Indices, indices),
+        }
+    }
+
+    pub fn add_view(&mut self, root: &mut Root, bytes: Vec<u8>) -> Index<View> {
+        self.views.push(bytes);
+        root.push(View {
+            buffer: Index::new(0),
+            byte_length: 0usize.into(),
+            byte_offset: None,
+            byte_stride: None,
+            name: None,
+            target: None,
+            extensions: None,
+            extras: None,
+        })
+    }
+
+    /// Joins the views, and tells each where it ended up.
+    pub fn finish(self, root: &mut Root) -> Vec<u8> {
+        let mut data = Vec::with_capacity(self.views.iter().map(|bytes| bytes.len() + 3).sum());
+        for (view, bytes) in root.buffer_views.iter_mut().zip(self.views) {
+            (view.byte_offset, view.byte_length) = (Some(data.len().into()), bytes.len().into());
+            data.extend(bytes);
+            data.resize(data.len().next_multiple_of(4), 0);
+        }
+        if !data.is_empty() {
+            root.push(gltf::json::Buffer {
+                byte_length: data.len().into(),
+                name: None,
+                uri: None,
+                extensions: None,
+                extras: None,
+            });
+        }
+        data
+    }
+
+    fn floats<const N: usize>(
+        &mut self,
+        root: &mut Root,
+        stream: Stream,
+        items: impl Iterator<Item = [f32; N]>,
+    ) -> Index<Accessor> {
+        self.words(root, stream, items.flatten().map(f32::to_le_bytes))
+    }
+
+    fn words(
+        &mut self,
+        root: &mut Root,
+        stream: Stream,
+        words: impl Iterator<Item = [u8; 4]>,
+    ) -> Index<Accessor> {
+        let (size, form, component) = match stream {
+            Stream::Triples => (12, Type::Vec3, ComponentType::F32),
+            Stream::Pairs => (8, Type::Vec2, ComponentType::F32),
+            Stream::Colours => (4, Type::Vec4, ComponentType::U8),
+            Stream::Indices => (4, Type::Scalar, ComponentType::U32),
+        };
+        let view = self.streams[stream as usize].unwrap_or_else(|| {
+            let index = self.add_view(root, Vec::new());
+            let view = &mut root.buffer_views[index.value()];
+            (view.target, view.byte_stride) = match stream {
+                Stream::Indices => (Some(Valid(Target::ElementArrayBuffer)), None),
+                _ => (Some(Valid(Target::ArrayBuffer)), Some(Stride(size))),
+            };
+            index
+        });
+        self.streams[stream as usize] = Some(view);
+
+        let bytes = &mut self.views[view.value()];
+        let offset = bytes.len();
+        words.for_each(|word| bytes.extend_from_slice(&word));
+        root.push(Accessor {
+            buffer_view: Some(view),
+            byte_offset: Some(offset.into()),
+            count: ((bytes.len() - offset) / size).into(),
+            component_type: Valid(GenericComponentType(component)),
+            type_: Valid(form),
+            normalized: matches!(stream, Stream::Colours),
+            min: None,
+            max: None,
+            name: None,
+            sparse: None,
+            extensions: None,
+            extras: None,
+        })
+    }
+}

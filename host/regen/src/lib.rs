@@ -1,0 +1,201 @@
+//! A stored map and its rules in; a manifest, a glb and a coverage report out.
+//!
+//! Nothing here names a game or a map, or writes a file.
+
+pub mod explain;
+pub mod measure;
+pub mod ratchet;
+
+mod coverage;
+mod credits;
+mod decals;
+mod drawn;
+mod entities;
+mod environment;
+mod glb;
+mod hulls;
+mod lightmap;
+mod lights;
+mod map;
+mod mesh;
+mod props;
+mod records;
+mod roles;
+mod ropes;
+mod scene;
+mod skybox;
+mod sounds;
+mod stand_ins;
+mod surfaces;
+
+pub use coverage::{Declaration, Runtime};
+pub use stand_ins::SharedFile;
+
+use dotbsp_formats::bsp::Bsp;
+use dotbsp_manifest::coverage::Coverage;
+use dotbsp_manifest::{Manifest, Treatment, document};
+use dotbsp_rules::Tables;
+use dotbsp_rules::base_game::BaseGame;
+use dotbsp_rules::game::Game;
+use dotbsp_store::{MapHash, MapId, Terms};
+use std::collections::{BTreeMap, BTreeSet};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("its credit has no {0}; store it again with --author and --page, or with --credits")]
+    NoCredit(&'static str),
+    #[error("source.bsp: {0}")]
+    Source(#[from] dotbsp_formats::Error),
+    #[error(transparent)]
+    Rules(#[from] dotbsp_rules::Error),
+    /// One of the game's own files, with its path.
+    #[error("{0}")]
+    OwnFile(String),
+    #[error("{0}")]
+    TooLarge(String),
+    #[error("the output cannot be read back: {0}")]
+    ReadBack(String),
+}
+
+/// Everything that a map's output depends on.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub id: &'a MapId,
+    pub hash: &'a MapHash,
+    pub source: &'a [u8],
+    pub terms: &'a Terms,
+    pub game: &'a Game,
+    pub map_tables: &'a Tables,
+    pub base_game: &'a BaseGame,
+    pub runtime: &'a Runtime,
+}
+
+pub struct Regenerated {
+    /// The files of `<out>/<game>/<map>/`, by name.
+    pub files: Vec<(String, Vec<u8>)>,
+    /// The stand-ins that they refer to, by path under `<out>`.
+    pub shared: BTreeMap<String, SharedFile>,
+    pub coverage: Coverage,
+    /// The game paths that were looked for among the base-game records.
+    pub base_paths: BTreeSet<String>,
+}
+
+pub fn regenerate(job: &Job) -> Result<Regenerated> {
+    let credit = credits::required(job.terms)?;
+    with_map(job, |map| {
+        let mut built = build(job, map, credit)?;
+        let manifest = document::compact(&built.manifest);
+        let measured = measure::read_back(map, &built.surfaces, &built.glb, &manifest)?;
+        let base_paths = map.records.asked_of_base_game();
+        let base_game = job.base_game.fingerprint(&base_paths)?;
+        let coverage = coverage::report(job, map, &built, measured, base_game);
+        let files = vec![
+            (built.manifest.glb.clone(), std::mem::take(&mut built.glb)),
+            (format!("{}.manifest.json", job.id), manifest),
+            (coverage_file(job.id), document::pretty(&coverage)),
+            (
+                "CREDITS.md".to_owned(),
+                credits::page(job, &built.stand_ins).into_bytes(),
+            ),
+        ];
+        Ok(Regenerated {
+            files,
+            shared: built.stand_ins.files,
+            coverage,
+            base_paths,
+        })
+    })
+}
+
+/// The name of a map's report, in its output folder and in a baseline.
+pub fn coverage_file(id: &MapId) -> String {
+    format!("{id}.coverage.json")
+}
+
+/// A converted map, before it has been measured.
+struct Built<'a> {
+    manifest: Manifest,
+    glb: Vec<u8>,
+    surfaces: surfaces::Surfaces<'a>,
+    stand_ins: stand_ins::StandIns,
+}
+
+fn with_map<T>(job: &Job, work: impl FnOnce(&map::Map) -> Result<T>) -> Result<T> {
+    let bsp = Bsp::read(job.source)?;
+    let entities = bsp.entities()?;
+    work(&map::Map::new(&bsp, &entities, job))
+}
+
+fn build<'a>(
+    job: &Job,
+    map: &'a map::Map<'a>,
+    credit: dotbsp_manifest::Credit,
+) -> Result<Built<'a>> {
+    let mut stand_ins = stand_ins::StandIns::default();
+    let mut surfaces = surfaces::Surfaces::new(map, &mut stand_ins)?;
+    let lighting = job
+        .game
+        .baked_light
+        .then(|| map.bsp.lighting())
+        .transpose()?;
+    let mut drawn = drawn::Drawn::new(map, &surfaces);
+    let atlas = lighting
+        .as_ref()
+        .map(|lighting| lightmap::Atlas::bake(map, lighting, &mut drawn))
+        .transpose()?
+        .flatten();
+    let decals = decals::project(map, &drawn, &mut surfaces, &mut stand_ins)?;
+    let props = props::Props::place(map, &drawn, atlas.as_ref(), &mut stand_ins)?;
+    let sounds = sounds::Sounds::gather(map, &mut stand_ins);
+    let lights = lights::gather(map, atlas.is_some());
+    let ropes = ropes::hang(map);
+    let entities = entities::describe(map, &drawn, &surfaces, &props, &sounds, &decals);
+
+    let scene = scene::Scene {
+        map,
+        entities: &entities,
+        drawn: &drawn,
+        surfaces: &surfaces,
+        decals: &decals,
+        props: &props,
+        ropes: &ropes,
+        lights: &lights,
+        atlas: atlas.as_ref(),
+    };
+    let (glb, lightmap) = scene.write(job, &credit, &mut stand_ins)?;
+    let navigation = map
+        .things_of(Treatment::Navigation)
+        .map(|thing| thing.index);
+    let manifest = Manifest {
+        game: job.game.name.clone(),
+        map: job.id.to_string(),
+        source: job.hash.to_string(),
+        credit,
+        plugins: job.game.plugins.clone(),
+        metres_per_unit: job.game.metres_per_unit,
+        allow_cvars: job.game.allow_cvars.clone(),
+        glb: format!("{}.glb", job.id),
+        roles: roles::place(map, &entities, &job.game.roles),
+        entities,
+        brush_models: hulls::brush_models(map, &surfaces),
+        terrain: hulls::terrain(map, &surfaces),
+        static_props: props.fixed,
+        materials: surfaces.materials(),
+        models: props.models.into_iter().map(|model| model.record).collect(),
+        sounds: sounds.sounds,
+        soundscapes: sounds.soundscapes,
+        environment: environment::describe(map, &lights, &surfaces),
+        lights,
+        lightmap,
+        ropes,
+        navigation: navigation.collect(),
+    };
+    Ok(Built {
+        manifest,
+        glb,
+        surfaces,
+        stand_ins,
+    })
+}

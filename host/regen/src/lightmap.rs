@@ -1,0 +1,184 @@
+//! The baked light of every drawn face, packed into one atlas.
+//!
+//! Pages need no gutter: a face's coordinates stop at the centres of its outer
+//! luxels, so bilinear sampling without mipmaps never reaches a neighbour.
+
+use crate::drawn::Drawn;
+use crate::map::Map;
+use crate::{Error, Result, lights};
+use dotbsp_formats::bsp::{Lighting, Lightmap};
+use dotbsp_manifest::space::{from_srgb, to_srgb};
+use glam::{Vec2, Vec3};
+use image::RgbImage;
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+/// The light at which the atlas is white. The original's LDR mode clips near here too.
+pub(crate) const INTENSITY: f32 = 4.0;
+/// What current graphics cards take.
+const MAX_SIDE: usize = 16_384;
+/// The page in the top left corner that unlit faces use: plain full light.
+const PLAIN_SIDE: usize = 2;
+
+pub(crate) struct Atlas {
+    /// The light as the map starts.
+    pub image: RgbImage,
+    /// Each style's own light in the top rows, and whether it starts on.
+    pub styles: Vec<(u8, bool, RgbImage)>,
+}
+
+struct Page<'a> {
+    /// An index into the drawn faces.
+    face: usize,
+    light: Lightmap<'a>,
+    x: usize,
+    y: usize,
+}
+
+impl Atlas {
+    /// Also moves each vertex's `luxel` into the atlas. `None` if the map has no light.
+    pub fn bake(map: &Map, lighting: &Lighting, drawn: &mut Drawn) -> Result<Option<Self>> {
+        let lit = drawn.faces.iter().enumerate().filter_map(|(face, drawn)| {
+            Some(Page {
+                face,
+                light: lighting.of(&map.bsp.face(drawn.index))?,
+                x: 0,
+                y: 0,
+            })
+        });
+        let mut pages: Vec<Page> = lit.collect();
+        if pages.is_empty() {
+            return Ok(None);
+        }
+        let (width, height) = pack(&mut pages);
+        if height > MAX_SIDE {
+            return Err(Error::TooLarge(format!(
+                "its lightmaps do not fit {MAX_SIDE} x {MAX_SIDE} luxels; set baked_light = false in game.toml"
+            )));
+        }
+        move_luxels(drawn, &pages, Vec2::new(width as f32, height as f32));
+
+        let off = lights::styles_that_start_off(map);
+        let styled = pages.iter().filter(|page| page.is_styled());
+        let rows = styled
+            .clone()
+            .map(|page| page.y + page.light.height)
+            .max()
+            .unwrap_or(0);
+        let styles: BTreeSet<u8> = styled
+            .flat_map(|page| page.light.pages.iter().map(|(style, _)| *style).chain([0]))
+            .collect();
+        let layer = |style: u8| {
+            (
+                style,
+                !off.contains(&style),
+                paint(&pages, width, rows, |other| other == style),
+            )
+        };
+        Ok(Some(Self {
+            image: paint(&pages, width, height, |style| !off.contains(&style)),
+            styles: styles.into_iter().map(layer).collect(),
+        }))
+    }
+
+    /// The light at a place in the atlas.
+    pub fn sample(&self, at: Vec2) -> Vec3 {
+        let (width, height) = self.image.dimensions();
+        let pixel = self.image.get_pixel(
+            ((at.x * width as f32) as u32).min(width - 1),
+            ((at.y * height as f32) as u32).min(height - 1),
+        );
+        Vec3::from(pixel.0.map(from_srgb)) * INTENSITY
+    }
+}
+
+impl Page<'_> {
+    fn is_styled(&self) -> bool {
+        self.light.pages.iter().any(|(style, _)| *style != 0)
+    }
+}
+
+/// Lays the pages in rows, the styled ones first and then by height. Returns the atlas's size.
+fn pack(pages: &mut [Page]) -> (usize, usize) {
+    pages.sort_by_key(|page| (Reverse(page.is_styled()), Reverse(page.light.height)));
+    let luxels: usize = pages
+        .iter()
+        .map(|page| page.light.width * page.light.height)
+        .sum();
+    let widest = pages.iter().map(|page| page.light.width).max().unwrap_or(0);
+    let width = luxels
+        .isqrt()
+        .max(widest + PLAIN_SIDE)
+        .next_power_of_two()
+        .min(MAX_SIDE);
+    let (mut x, mut y, mut row_height) = (PLAIN_SIDE, 0, PLAIN_SIDE);
+    for page in pages {
+        if x + page.light.width > width {
+            (x, y, row_height) = (0, y + row_height, 0);
+        }
+        (page.x, page.y) = (x, y);
+        x += page.light.width;
+        row_height = row_height.max(page.light.height);
+    }
+    (width, y + row_height)
+}
+
+fn move_luxels(drawn: &mut Drawn, pages: &[Page], size: Vec2) {
+    let mut places = vec![(Vec2::splat(0.5), Vec2::ZERO); drawn.faces.len()];
+    for page in pages {
+        let last = Vec2::new(page.light.width as f32, page.light.height as f32) - 1.0;
+        places[page.face] = (Vec2::new(page.x as f32, page.y as f32), last);
+    }
+    for (face, (corner, last)) in drawn.faces.iter_mut().zip(places) {
+        for vertex in &mut face.mesh.vertices {
+            vertex.luxel = (corner + vertex.luxel.clamp(Vec2::ZERO, last) + 0.5) / size;
+        }
+    }
+}
+
+/// The top `rows` rows of the atlas, with the chosen styles added together.
+fn paint(pages: &[Page], width: usize, rows: usize, is_chosen: impl Fn(u8) -> bool) -> RgbImage {
+    let mut image = RgbImage::new(width as u32, rows as u32);
+    let pixels: &mut [[u8; 3]] = image.as_chunks_mut().0;
+    if is_chosen(0) {
+        for row in pixels.chunks_mut(width).take(PLAIN_SIDE) {
+            row[..PLAIN_SIDE].fill(encode(Vec3::ONE));
+        }
+    }
+    for page in pages.iter().filter(|page| page.y < rows) {
+        let chosen: Vec<_> = page
+            .light
+            .pages
+            .iter()
+            .filter(|(style, _)| is_chosen(*style))
+            .collect();
+        for y in 0..page.light.height.min(rows - page.y) * usize::from(!chosen.is_empty()) {
+            let row = &mut pixels[(page.y + y) * width + page.x..][..page.light.width];
+            for (at, pixel) in (y * page.light.width..).zip(row) {
+                *pixel = encode(
+                    chosen
+                        .iter()
+                        .map(|(_, luxels)| Lightmap::decode(luxels[at]))
+                        .sum(),
+                );
+            }
+        }
+    }
+    image
+}
+
+/// Light that is too bright keeps its hue.
+fn encode(light: Vec3) -> [u8; 3] {
+    const STEPS: usize = 1 << 14;
+    static SRGB: LazyLock<Vec<u8>> = LazyLock::new(|| {
+        (0..=STEPS)
+            .map(|step| (to_srgb(step as f32 / STEPS as f32) * 255.0).round() as u8)
+            .collect()
+    });
+    let steps = light * (STEPS as f32 / light.max_element().max(INTENSITY)) + 0.5;
+    let table: &[u8] = &SRGB;
+    steps
+        .to_array()
+        .map(|step| table[(step as usize).min(STEPS)])
+}

@@ -1,0 +1,182 @@
+//! The source map with its rules applied: what each entity is, and where each
+//! brush model stands.
+
+use crate::records::Records;
+use crate::skybox::Skybox;
+use dotbsp_formats::bsp::{Bsp, Face};
+use dotbsp_formats::entities::Entity;
+use dotbsp_manifest::Treatment;
+use dotbsp_manifest::space::{self, Bounds};
+use dotbsp_rules::Rules;
+use dotbsp_rules::rows::ClassRow;
+use glam::{Affine3A, Vec3};
+
+/// Far outside any map, and small enough that no scale overflows.
+pub(crate) const FAR: f32 = 1e7;
+
+pub(crate) struct Map<'a> {
+    pub bsp: &'a Bsp<'a>,
+    pub rules: Rules<'a>,
+    pub records: Records<'a>,
+    pub metres_per_unit: f32,
+    pub entities: &'a [Entity<'a>],
+    pub things: Vec<Thing<'a>>,
+    /// The world comes first.
+    pub placements: Vec<Placement>,
+    pub skybox: Option<Skybox>,
+}
+
+/// An entity and the class table's word on it.
+pub(crate) struct Thing<'a> {
+    pub index: u32,
+    pub keys: &'a Entity<'a>,
+    pub row: Option<&'a ClassRow>,
+    pub treatment: Treatment,
+    pub origin: Vec3,
+    pub angles: Vec3,
+    pub brush_model: Option<usize>,
+    pub in_skybox: bool,
+}
+
+/// One appearance of a brush model. Two entities may share a model.
+pub(crate) struct Placement {
+    pub model: usize,
+    /// `None` for the world, and for a model that no entity names.
+    pub entity: Option<u32>,
+    pub treatment: Treatment,
+    pub pose: Affine3A,
+    pub in_skybox: bool,
+}
+
+impl<'a> Map<'a> {
+    pub fn new(bsp: &'a Bsp<'a>, entities: &'a [Entity<'a>], job: &crate::Job<'a>) -> Self {
+        let rules = Rules::new(&job.game.tables, job.map_tables);
+        let mut things: Vec<_> = (0..)
+            .zip(entities)
+            .map(|(index, keys)| Thing::new(index, keys, bsp, rules))
+            .collect();
+        let skybox = Skybox::find(bsp, &things);
+        if let Some(skybox) = &skybox {
+            for thing in things.iter_mut().skip(1) {
+                thing.in_skybox = match thing.bounds(bsp) {
+                    Some(bounds) => skybox.holds(bounds),
+                    None => {
+                        thing.keys.get("origin").is_some() && skybox.holds_point(bsp, thing.origin)
+                    }
+                };
+            }
+        }
+        Self {
+            bsp,
+            rules,
+            records: Records::new(bsp.pak(), job.base_game),
+            metres_per_unit: job.game.metres_per_unit,
+            placements: placements(bsp, &things),
+            entities,
+            things,
+            skybox,
+        }
+    }
+
+    pub fn things_of(&self, treatment: Treatment) -> impl Iterator<Item = &Thing<'a>> {
+        self.things
+            .iter()
+            .filter(move |thing| thing.treatment == treatment)
+    }
+
+    pub fn face_in_skybox(&self, placement: &Placement, face: &Face) -> bool {
+        match &self.skybox {
+            Some(skybox) if placement.model == 0 => skybox.holds_face(face),
+            _ => placement.in_skybox,
+        }
+    }
+
+    pub fn point_in_skybox(&self, point: Vec3) -> bool {
+        self.skybox
+            .as_ref()
+            .is_some_and(|skybox| skybox.holds_point(self.bsp, point))
+    }
+}
+
+impl<'a> Thing<'a> {
+    fn new(index: u32, keys: &'a Entity<'a>, bsp: &Bsp, rules: Rules<'a>) -> Self {
+        let row = rules.class(keys.class()).map(|rule| &rule.row);
+        let is_world = keys.class().eq_ignore_ascii_case("worldspawn");
+        let is_upright = is_world || row.is_some_and(|row| row.upright);
+        let (origin, angles) = (
+            keys.origin().clamp(Vec3::splat(-FAR), Vec3::splat(FAR)),
+            keys.angles(),
+        );
+        Self {
+            index,
+            keys,
+            row,
+            treatment: row.map(|row| row.treatment).unwrap_or_default(),
+            origin: if is_world { Vec3::ZERO } else { origin },
+            angles: if is_upright { Vec3::ZERO } else { angles },
+            brush_model: keys
+                .brush_model()
+                .filter(|model| (1..bsp.models().len()).contains(model)),
+            in_skybox: false,
+        }
+    }
+
+    pub fn name(&self) -> Option<&'a str> {
+        self.keys.filled("targetname")
+    }
+
+    pub fn pose(&self) -> Affine3A {
+        space::pose(self.origin, self.angles)
+    }
+
+    /// Around its brushes, in the world.
+    pub fn bounds(&self, bsp: &Bsp) -> Option<Bounds> {
+        Some(model_bounds(bsp, self.brush_model?).moved(self.pose()))
+    }
+}
+
+impl Placement {
+    /// Whether the class's brushes are ever drawn.
+    pub fn is_drawn(&self) -> bool {
+        use Treatment::*;
+        matches!(
+            self.treatment,
+            Generic | Solid | Breakable | Illusion | Ladder | Water | Prop | PhysicsProp
+        )
+    }
+}
+
+pub(crate) fn model_bounds(bsp: &Bsp, model: usize) -> Bounds {
+    let model = &bsp.models()[model];
+    // `max` and `min` also turn a NaN into a number.
+    let tame = |corner: Vec3| corner.map(|part| part.max(-FAR)).map(|part| part.min(FAR));
+    Bounds(tame(model.mins), tame(model.maxs))
+}
+
+fn placements(bsp: &Bsp, things: &[Thing]) -> Vec<Placement> {
+    let unowned = |model, treatment| Placement {
+        model,
+        entity: None,
+        treatment,
+        pose: Affine3A::IDENTITY,
+        in_skybox: false,
+    };
+    let mut placements = vec![unowned(0, Treatment::Solid)];
+    let mut is_named = vec![false; bsp.models().len()];
+    for thing in things {
+        if let Some(model) = thing.brush_model {
+            is_named[model] = true;
+            placements.push(Placement {
+                model,
+                entity: Some(thing.index),
+                treatment: thing.treatment,
+                pose: thing.pose(),
+                in_skybox: thing.in_skybox,
+            });
+        }
+    }
+    // The engine never shows a model without an entity. It is kept, hidden and not solid.
+    let orphans = (1..is_named.len()).filter(|&model| !is_named[model]);
+    placements.extend(orphans.map(|model| unowned(model, Treatment::Illusion)));
+    placements
+}

@@ -1,0 +1,128 @@
+//! A game's own glb as a model: its triangles and base colours are copied into the map's.
+
+use super::model::Figure;
+use crate::glb::Finish;
+use crate::mesh::{Mesh, cross};
+use crate::stand_ins::StandIns;
+use crate::{Error, Result};
+use dotbsp_formats::bsp::Vertex;
+use dotbsp_formats::convex::{Convex, HalfSpace};
+use dotbsp_manifest::SurfaceKind;
+use dotbsp_manifest::glb::{Glb, PlacedNode};
+use dotbsp_manifest::space::{Bounds, from_gltf};
+use dotbsp_rules::rows::OwnFile;
+use glam::{Mat4, Vec2, Vec3, Vec4};
+use gltf::material::AlphaMode;
+
+/// The file is in metres, like the map's glb.
+pub(super) fn read(
+    file: &OwnFile,
+    scale: f32,
+    metres_per_unit: f32,
+    stand_ins: &mut StandIns,
+) -> Result<Figure> {
+    let fault = |cause: String| Error::OwnFile(format!("{}: {cause}", file.path.display()));
+    let glb = Glb::parse(&file.bytes).map_err(fault)?;
+    let mut figure = Figure {
+        parts: Vec::new(),
+        solids: Vec::new(),
+        bounds: Bounds::default(),
+    };
+    for PlacedNode {
+        node, transform, ..
+    } in glb.nodes()
+    {
+        for primitive in node.mesh().iter().flat_map(gltf::Mesh::primitives) {
+            let mesh = mesh(
+                &glb,
+                &primitive,
+                Mat4::from_scale(Vec3::splat(scale / metres_per_unit)) * transform,
+            )
+            .map_err(fault)?;
+            if let Some(Bounds(mins, maxs)) =
+                Bounds::around(mesh.vertices.iter().map(|vertex| vertex.position))
+            {
+                figure.solids.push(Convex::new(&HalfSpace::of_box(
+                    mins.as_dvec3(),
+                    maxs.max(mins + 0.25).as_dvec3(),
+                )));
+                figure.parts.push((
+                    finish(&glb, &primitive.material(), file, stand_ins).map_err(fault)?,
+                    mesh,
+                ));
+            }
+        }
+    }
+    let corners = figure
+        .solids
+        .iter()
+        .flat_map(Convex::corners)
+        .map(crate::hulls::tidy);
+    figure.bounds = Bounds::around(corners).ok_or_else(|| fault("it has no triangles".into()))?;
+    stand_ins.credit(file);
+    Ok(figure)
+}
+
+fn mesh(
+    glb: &Glb,
+    primitive: &gltf::Primitive,
+    transform: Mat4,
+) -> std::result::Result<Mesh, String> {
+    let source = glb.geometry(primitive)?;
+    let turn_normal = transform.inverse().transpose();
+    let mut mesh = Mesh::default();
+    for mut triangle in source.triangles {
+        if transform.determinant() < 0.0 {
+            triangle.reverse();
+        }
+        let place = |at: usize| from_gltf(transform.transform_point3(source.positions[at]));
+        let Some(flat) = cross(triangle.map(place)).try_normalize() else {
+            continue;
+        };
+        mesh.add_polygon(triangle.map(|at| {
+            Vertex {
+                position: place(at),
+                normal: source.normals.get(at).map_or(flat, |normal| {
+                    from_gltf(turn_normal.transform_vector3(*normal)).normalize_or(flat)
+                }),
+                uv: source
+                    .uvs
+                    .get(at)
+                    .copied()
+                    .filter(|uv| uv.is_finite())
+                    .unwrap_or(Vec2::ZERO),
+                ..Vertex::default()
+            }
+        }));
+    }
+    Ok(mesh)
+}
+
+fn finish(
+    glb: &Glb,
+    material: &gltf::Material,
+    file: &OwnFile,
+    stand_ins: &mut StandIns,
+) -> std::result::Result<Finish, String> {
+    let surface = material.pbr_metallic_roughness();
+    let image = surface.base_color_texture().map(|info| {
+        let bytes = glb
+            .image(&info.texture().source())
+            .ok_or("its textures must be inside the file")?;
+        stand_ins.embedded_image(bytes)
+    });
+    let colour = Vec4::from(surface.base_color_factor()).clamp(Vec4::ZERO, Vec4::ONE);
+    Ok(Finish {
+        name: file.name.clone(),
+        image: image.transpose()?,
+        tint: colour.truncate(),
+        alpha: colour.w,
+        kind: match material.alpha_mode() {
+            AlphaMode::Opaque => SurfaceKind::Opaque,
+            AlphaMode::Mask => SurfaceKind::AlphaTest,
+            AlphaMode::Blend => SurfaceKind::Translucent,
+        },
+        two_sided: material.double_sided(),
+        ..Finish::default()
+    })
+}

@@ -1,0 +1,70 @@
+//! What is known about the author's art: from the map's pak first, then from the
+//! user's base-game records.
+
+use dotbsp_formats::pak::Pak;
+use dotbsp_formats::scripts::Scripts;
+use dotbsp_formats::text::game_path;
+use dotbsp_formats::{mdl, vmt, vtf};
+use dotbsp_rules::base_game::BaseGame;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+pub(crate) struct Records<'a> {
+    pak: &'a Pak<'a>,
+    packed_scripts: Scripts,
+    base_game: &'a BaseGame,
+    asked: RefCell<BTreeSet<String>>,
+}
+
+impl<'a> Records<'a> {
+    pub fn new(pak: &'a Pak<'a>, base_game: &'a BaseGame) -> Self {
+        let mut packed_scripts = Scripts::default();
+        for entry in pak.entries() {
+            let path = game_path(&entry.name);
+            if Scripts::is_script(&path) {
+                packed_scripts.add(&path, &entry.bytes().unwrap_or_default());
+            }
+        }
+        Self {
+            pak,
+            packed_scripts,
+            base_game,
+            asked: RefCell::default(),
+        }
+    }
+
+    pub fn material(&self, name: &str) -> vmt::Material {
+        vmt::Material::load(name, &mut |path| self.read(path, 1 << 20))
+    }
+
+    pub fn texture(&self, name: &str) -> Option<vtf::Header> {
+        vtf::Header::read(&self.read(&format!("materials/{name}.vtf"), vtf::HEADER_SIZE)?)
+    }
+
+    pub fn model(&self, path: &str) -> Option<mdl::Header> {
+        mdl::Header::read(&self.read(path, dotbsp_formats::pak::MAX_READ)?)
+    }
+
+    /// The first answer from the map's own scripts or the base game's.
+    pub fn script<'s, T>(&'s self, ask: impl Fn(&'s Scripts) -> Option<T>) -> Option<T> {
+        ask(&self.packed_scripts).or_else(|| ask(self.base_game.scripts()))
+    }
+
+    pub fn asked_of_base_game(&self) -> BTreeSet<String> {
+        self.asked.borrow().clone()
+    }
+
+    /// A base-game file that cannot be read is no record here; taking the
+    /// fingerprint reads it again and reports the fault.
+    fn read(&self, path: &str, length: usize) -> Option<Vec<u8>> {
+        if let Some(packed) = self
+            .pak
+            .find(path)
+            .and_then(|entry| entry.head(length).ok())
+        {
+            return Some(packed.into_owned());
+        }
+        self.asked.borrow_mut().insert(path.to_owned());
+        self.base_game.read(path).ok()?
+    }
+}

@@ -1,0 +1,331 @@
+//! Arranges the converted map as glb nodes: the world, each entity at its pivot,
+//! props, ropes, lights, and the 3D skybox under one enlarging root.
+
+use crate::decals::Decal;
+use crate::drawn::Drawn;
+use crate::glb::{Finish, MeshId, Node, NodeId, Stored, Writer};
+use crate::lightmap::{Atlas, INTENSITY};
+use crate::map::Map;
+use crate::mesh::Mesh;
+use crate::props::Props;
+use crate::stand_ins::{StandIns, png};
+use crate::surfaces::Surfaces;
+use crate::{Job, Result, ropes};
+use dotbsp_manifest::space::rotation;
+use dotbsp_manifest::{
+    Credit, Entity, Layer, Light, LightStyle, Lightmap, NodeExtras, Prop, Render, RenderMode, Rope,
+};
+use dotbsp_rules::library::Library;
+use glam::Vec3;
+use std::collections::BTreeMap;
+
+const PLAIN: Render = Render {
+    visible: true,
+    mode: RenderMode::Normal,
+    colour: [255; 3],
+    alpha: 255,
+};
+
+pub(crate) struct Scene<'a> {
+    pub map: &'a Map<'a>,
+    pub entities: &'a [Entity],
+    pub drawn: &'a Drawn,
+    pub surfaces: &'a Surfaces<'a>,
+    pub decals: &'a [Decal],
+    pub props: &'a Props,
+    pub ropes: &'a [Rope],
+    pub lights: &'a [Light],
+    pub atlas: Option<&'a Atlas>,
+}
+
+/// The meshes of one node, by layer and material.
+type Groups = BTreeMap<(Layer, u32), Mesh>;
+
+struct Arranger<'a> {
+    scene: &'a Scene<'a>,
+    writer: Writer,
+    skybox: Option<NodeId>,
+    model_parts: BTreeMap<u32, Vec<(Finish, Stored)>>,
+    model_meshes: BTreeMap<u32, Vec<(Render, Option<MeshId>)>>,
+}
+
+impl Scene<'_> {
+    pub fn write(
+        &self,
+        job: &Job,
+        credit: &Credit,
+        stand_ins: &mut StandIns,
+    ) -> Result<(Vec<u8>, Option<Lightmap>)> {
+        let mut writer = Writer::new(self.map.metres_per_unit);
+        let lightmap = self.atlas.map(|atlas| embed(&mut writer, atlas));
+        let skybox = self.map.skybox.as_ref().map(|skybox| {
+            writer.add_node(Node {
+                origin: skybox.enlargement().translation.into(),
+                scale: Vec3::splat(skybox.scale),
+                extras: NodeExtras {
+                    skybox: true,
+                    ..NodeExtras::default()
+                },
+                ..Node::new("skybox", None)
+            })
+        });
+        let mut arranger = Arranger {
+            scene: self,
+            writer,
+            skybox,
+            model_parts: BTreeMap::new(),
+            model_meshes: BTreeMap::new(),
+        };
+        arranger.add_brush_models();
+        arranger.add_waiting_decals();
+        arranger.add_props();
+        arranger.add_ropes(stand_ins);
+        arranger.add_lights();
+        let glb = arranger.writer.finish(
+            job.id.as_str(),
+            format!("{} ({})", credit.author, credit.page),
+        )?;
+        Ok((glb, lightmap))
+    }
+}
+
+impl Arranger<'_> {
+    fn add_brush_models(&mut self) {
+        let scene = self.scene;
+        let mut decals = BTreeMap::<usize, Vec<&Decal>>::new();
+        for decal in scene
+            .decals
+            .iter()
+            .filter(|decal| decal.waits_for.is_none())
+        {
+            decals.entry(decal.placement).or_default().push(decal);
+        }
+        for (at, placement) in scene.map.placements.iter().enumerate() {
+            let [mut near, mut far] = <[Groups; 2]>::default();
+            let faces = scene
+                .drawn
+                .of_model(placement.model)
+                .iter()
+                .filter(|_| placement.is_drawn());
+            let faces =
+                faces.map(|face| (Layer::Surface, face.material, &face.mesh, face.in_skybox));
+            let on_faces = decals
+                .remove(&at)
+                .into_iter()
+                .flatten()
+                .map(|decal| (Layer::Decal, decal.material, &decal.mesh, decal.in_skybox));
+            for (layer, material, mesh, in_skybox) in faces.chain(on_faces) {
+                if in_skybox { &mut far } else { &mut near }
+                    .entry((layer, material))
+                    .or_default()
+                    .append(mesh);
+            }
+            let (node, render) = match placement.entity {
+                Some(entity) => self.entity_node(&scene.entities[entity as usize]),
+                None if placement.model == 0 => (Node::new("world", None), PLAIN),
+                None => {
+                    let extras = NodeExtras {
+                        hidden: true,
+                        ..NodeExtras::default()
+                    };
+                    (
+                        Node {
+                            extras,
+                            ..Node::new(format!("model_{}", placement.model), None)
+                        },
+                        Render {
+                            visible: false,
+                            ..PLAIN
+                        },
+                    )
+                }
+            };
+            self.add_surfaces(node, near, &render);
+            if !far.is_empty() {
+                self.add_surfaces(Node::new("skybox_world", self.skybox), far, &PLAIN);
+            }
+        }
+    }
+
+    fn add_waiting_decals(&mut self) {
+        let mut waiting = BTreeMap::<u32, Groups>::new();
+        for decal in self.scene.decals {
+            if let Some(entity) = decal.waits_for {
+                waiting
+                    .entry(entity)
+                    .or_default()
+                    .entry((Layer::Decal, decal.material))
+                    .or_default()
+                    .append(&decal.mesh);
+            }
+        }
+        for (entity, groups) in waiting {
+            let (node, render) = self.entity_node(&self.scene.entities[entity as usize]);
+            self.add_surfaces(
+                Node {
+                    origin: Vec3::ZERO,
+                    rotation: glam::Quat::IDENTITY,
+                    ..node
+                },
+                groups,
+                &render,
+            );
+        }
+    }
+
+    fn add_surfaces(&mut self, node: Node, groups: Groups, render: &Render) {
+        let mut parts = Vec::new();
+        for ((layer, index), mesh) in groups {
+            let material = &self.scene.surfaces[index].material;
+            let stored = self.writer.store(&mesh, layer);
+            let second = material
+                .second_look
+                .as_ref()
+                .filter(|_| layer == Layer::Surface);
+            for (look, layer) in [(material.look.as_ref(), layer), (second, Layer::Blend)] {
+                parts.extend(look.map(|look| {
+                    (
+                        Finish::of_material(index, material, look, layer).rendered(render),
+                        stored.clone(),
+                    )
+                }));
+            }
+        }
+        let mesh = self.writer.add_mesh(&node.name, parts);
+        self.writer.add_node(Node { mesh, ..node });
+    }
+
+    fn add_props(&mut self) {
+        let scene = self.scene;
+        for (index, fixed) in (0..).zip(&scene.props.fixed) {
+            let node = Node {
+                origin: fixed.origin,
+                rotation: rotation(fixed.angles),
+                extras: NodeExtras {
+                    static_prop: Some(index),
+                    ..NodeExtras::default()
+                },
+                ..Node::new(format!("static_prop_{index}"), self.parent(fixed.skybox))
+            };
+            self.add_prop(
+                node,
+                &fixed.prop,
+                Render {
+                    colour: fixed.colour,
+                    ..PLAIN
+                },
+            );
+        }
+        for (&entity, prop) in &scene.props.of_entity {
+            let (node, render) = self.entity_node(&scene.entities[entity as usize]);
+            self.add_prop(node, prop, render);
+        }
+    }
+
+    /// Props of one model share its vertices, and its mesh too when they are drawn alike.
+    fn add_prop(&mut self, node: Node, prop: &Prop, render: Render) {
+        let model = &self.scene.props.models[prop.model as usize];
+        let writer = &mut self.writer;
+        let parts = self.model_parts.entry(prop.model).or_insert_with(|| {
+            let filled = model
+                .parts
+                .iter()
+                .filter(|(_, mesh)| !mesh.triangles.is_empty());
+            filled
+                .map(|(finish, mesh)| (finish.clone(), writer.store(mesh, Layer::Prop)))
+                .collect()
+        });
+        let meshes = self.model_meshes.entry(prop.model).or_default();
+        let known = meshes
+            .iter()
+            .find(|(known, _)| *known == render)
+            .map(|&(_, mesh)| mesh);
+        let mesh = known.unwrap_or_else(|| {
+            let parts = parts
+                .iter()
+                .map(|(finish, stored)| (finish.clone().rendered(&render), stored.clone()));
+            let mesh = writer.add_mesh(&model.record.path, parts.collect());
+            meshes.push((render, mesh));
+            mesh
+        });
+        writer.add_node(Node {
+            mesh,
+            scale: prop.scale,
+            ..node
+        });
+    }
+
+    fn add_ropes(&mut self, stand_ins: &mut StandIns) {
+        let rubber = Library::get().texture("rubber");
+        for rope in self.scene.ropes {
+            let (node, _) = self.entity_node(&self.scene.entities[rope.entity as usize]);
+            let stored = self
+                .writer
+                .store(&ropes::tube(rope, node.origin), Layer::Prop);
+            let mesh = self.writer.add_mesh(
+                &node.name,
+                vec![(
+                    Finish::of_stand_in(rubber, rubber.colour, stand_ins),
+                    stored,
+                )],
+            );
+            self.writer.add_node(Node {
+                mesh,
+                rotation: glam::Quat::IDENTITY,
+                ..node
+            });
+        }
+    }
+
+    fn add_lights(&mut self) {
+        for (index, light) in self.scene.lights.iter().enumerate() {
+            let node = Node {
+                extras: NodeExtras {
+                    entity: light.entity,
+                    hidden: !light.on,
+                    ..NodeExtras::default()
+                },
+                ..Node::new(format!("light_{index}"), self.parent(light.skybox))
+            };
+            self.writer.add_light(node, light);
+        }
+    }
+
+    fn entity_node(&self, entity: &Entity) -> (Node, Render) {
+        let render = entity.render.unwrap_or(PLAIN);
+        let node = Node {
+            origin: entity.origin,
+            rotation: rotation(entity.angles),
+            extras: NodeExtras {
+                entity: Some(entity.index),
+                hidden: !render.visible,
+                ..NodeExtras::default()
+            },
+            ..Node::new(
+                format!("entity_{}", entity.index),
+                self.parent(entity.skybox),
+            )
+        };
+        (node, render)
+    }
+
+    fn parent(&self, in_skybox: bool) -> Option<NodeId> {
+        self.skybox.filter(|_| in_skybox)
+    }
+}
+
+fn embed(writer: &mut Writer, atlas: &Atlas) -> Lightmap {
+    let image = writer.add_image("lightmap".into(), png(&atlas.image));
+    writer.use_lightmap(image);
+    let styles = atlas.styles.iter().map(|(style, on, layer)| LightStyle {
+        style: *style,
+        image: writer.add_image(format!("lightmap_style_{style}"), png(layer)),
+        on: *on,
+    });
+    Lightmap {
+        image,
+        size: atlas.image.dimensions().into(),
+        intensity: INTENSITY,
+        styles: styles.collect(),
+    }
+}

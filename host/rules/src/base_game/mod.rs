@@ -1,0 +1,82 @@
+//! The user's own copy of a base game's records: materials, texture and model
+//! headers, and scripts. They are read in place and never copied anywhere.
+
+mod files;
+
+pub(crate) use files::files_under;
+
+use crate::Result;
+use dotbsp_formats::scripts::Scripts;
+use files::Place;
+use sha2::{Digest, Sha256};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+#[derive(Default)]
+pub struct BaseGame {
+    /// By game path.
+    files: BTreeMap<String, Place>,
+    scripts: Scripts,
+    /// `None` if there are no scripts.
+    scripts_digest: Option<Sha256>,
+}
+
+impl BaseGame {
+    /// Indexes the loose files and VPK archives under `folder`, which need not exist.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let mut base = Self::default();
+        if folder.exists() {
+            base.files = files::index(folder)?;
+        }
+        for (path, place) in base
+            .files
+            .iter()
+            .filter(|(path, _)| Scripts::is_script(path))
+        {
+            let bytes = place.read(usize::MAX)?;
+            base.scripts.add(path, &bytes);
+            base.scripts_digest
+                .get_or_insert_default()
+                .update(Sha256::digest(&bytes));
+        }
+        Ok(base)
+    }
+
+    pub fn scripts(&self) -> &Scripts {
+        &self.scripts
+    }
+
+    /// How many of its files have this ending.
+    pub fn count(&self, ending: &str) -> usize {
+        self.files
+            .keys()
+            .filter(|path| path.ends_with(ending))
+            .count()
+    }
+
+    /// The file at a game path; of a texture, only the header.
+    pub fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        let length = if path.ends_with(".vtf") {
+            dotbsp_formats::vtf::HEADER_SIZE
+        } else {
+            usize::MAX
+        };
+        self.files
+            .get(path)
+            .map(|place| place.read(length))
+            .transpose()
+    }
+
+    /// A fingerprint of the scripts and of what stands at these paths; `None` if there is nothing.
+    pub fn fingerprint(&self, paths: &BTreeSet<String>) -> Result<Option<String>> {
+        let mut digest = self.scripts_digest.clone();
+        for path in paths {
+            if let Some(bytes) = self.read(path)? {
+                let digest = digest.get_or_insert_default();
+                digest.update(path);
+                digest.update(Sha256::digest(&bytes));
+            }
+        }
+        Ok(digest.map(|digest| hex::encode(&digest.finalize()[..16])))
+    }
+}

@@ -1,0 +1,304 @@
+//! A game: what its plugins give, then what its folder overrides.
+
+use crate::table::Tier;
+use crate::tables::{NAMES, Source, Tables};
+use crate::{Error, Result, map_tier};
+use dotbsp_formats::text::{decode, line_of, suggestion};
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+/// Three quarters of an inch, at which a player stands 1.37 m tall.
+const METRES_PER_UNIT: f32 = 0.01905;
+const SETTINGS: &str = "game.toml";
+
+/// What one installed plugin gives.
+#[derive(Debug, Clone, Default)]
+pub struct Gift {
+    pub plugin: String,
+    /// `None` for a plugin that any game may list.
+    pub game: Option<String>,
+    pub metres_per_unit: Option<f32>,
+    pub baked_light: Option<bool>,
+    /// Each table's name and file.
+    pub tables: Vec<(String, Vec<u8>)>,
+    pub roles: Vec<Role>,
+}
+
+/// A role that a game looks for in its maps.
+#[derive(Debug, Clone)]
+pub struct Role {
+    pub name: String,
+    pub need: Need,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Need {
+    /// A map without it borrows other spawns, and coverage says so.
+    Spawn,
+    /// Coverage lists it when a map has none.
+    Required,
+    Optional,
+}
+
+#[derive(Debug)]
+pub struct Game {
+    pub name: String,
+    pub plugins: Vec<String>,
+    pub metres_per_unit: f32,
+    /// Whether the map's lightmaps are kept.
+    pub baked_light: bool,
+    pub allow_cvars: Vec<String>,
+    pub roles: Vec<Role>,
+    pub tables: Tables,
+    folder: PathBuf,
+    map_files: BTreeMap<String, PathBuf>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Settings {
+    plugins: Option<Vec<String>>,
+    metres_per_unit: Option<toml::Spanned<f32>>,
+    baked_light: Option<bool>,
+    #[serde(default)]
+    allow_cvars: Vec<String>,
+}
+
+impl Game {
+    /// Joins the installed plugins with `<games>/<name>/`, which need not exist.
+    /// Unless `needs_plugin` is false, a game that finds no plugin must say `plugins = []`.
+    pub fn load(name: &str, games: &Path, installed: &[Gift], needs_plugin: bool) -> Result<Self> {
+        let folder = entries(games)?
+            .remove(name)
+            .unwrap_or_else(|| games.join(name));
+        let inside = entries(&folder)?;
+        let settings = inside
+            .get(SETTINGS)
+            .map(|path| Settings::read(path))
+            .transpose()?
+            .unwrap_or_default();
+        let settings_path = folder.join(SETTINGS);
+        let gifts = match &settings.plugins {
+            Some(listed) => listed_gifts(name, listed, installed)
+                .map_err(|why| Error::at(&settings_path, why))?,
+            None => installed
+                .iter()
+                .filter(|gift| gift.game.as_deref() == Some(name))
+                .collect(),
+        };
+        if gifts.is_empty() && needs_plugin && settings.plugins.is_none() {
+            let path = settings_path.display();
+            return Err(Error(format!(
+                "no installed plugin serves the game \"{name}\"; install one (see --plugins), or write `plugins = []` in {path}"
+            )));
+        }
+        refuse_overlap(name, &gifts)?;
+
+        let listing = |name: &str| {
+            inside
+                .get(name)
+                .map_or(Ok(BTreeMap::new()), |folder| entries(folder))
+        };
+        let own_scale = settings.metres_per_unit.map(toml::Spanned::into_inner);
+        Ok(Self {
+            name: name.to_owned(),
+            plugins: gifts.iter().map(|gift| gift.plugin.clone()).collect(),
+            metres_per_unit: own_scale
+                .or(gifts.iter().find_map(|gift| gift.metres_per_unit))
+                .unwrap_or(METRES_PER_UNIT),
+            baked_light: settings
+                .baked_light
+                .or(gifts.iter().find_map(|gift| gift.baked_light))
+                .unwrap_or(true),
+            allow_cvars: settings
+                .allow_cvars
+                .iter()
+                .map(|cvar| cvar.trim().to_lowercase())
+                .collect(),
+            roles: gifts.iter().flat_map(|gift| gift.roles.clone()).collect(),
+            tables: game_tier(&gifts, &listing("rules")?, &folder)?,
+            map_files: listing("maps")?,
+            folder,
+        })
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Changes whenever a setting or a role does. The tables have their own.
+    pub fn fingerprint(&self) -> String {
+        format!(
+            "{:?}",
+            (
+                &self.name,
+                &self.plugins,
+                self.metres_per_unit,
+                self.baked_light,
+                &self.allow_cvars,
+                &self.roles
+            )
+        )
+    }
+
+    /// The map tier; empty for most maps.
+    pub fn map_tables(&self, id: &str) -> Result<Tables> {
+        let file = self.map_files.get(&format!("{id}.json"));
+        file.map_or(Ok(Tables::default()), |path| {
+            map_tier::read(path, &self.folder)
+        })
+    }
+}
+
+impl Settings {
+    fn read(path: &Path) -> Result<Self> {
+        let text =
+            decode(&crate::read(path)?).map_err(|error| Error::within(path.display(), error))?;
+        let fault = |offset: usize, cause: &str| {
+            Error(format!(
+                "{}:{}: {cause}",
+                path.display(),
+                line_of(text.as_bytes(), offset)
+            ))
+        };
+        let settings: Self = toml::from_str(&text)
+            .map_err(|error| fault(error.span().map_or(0, |span| span.start), error.message()))?;
+        match &settings.metres_per_unit {
+            Some(scale) if !is_scale(*scale.get_ref()) => Err(fault(
+                scale.span().start,
+                "metres_per_unit must lie between 0.0001 and 100",
+            )),
+            _ => Ok(settings),
+        }
+    }
+}
+
+fn is_scale(metres_per_unit: f32) -> bool {
+    (1e-4..=100.0).contains(&metres_per_unit)
+}
+
+fn listed_gifts<'a>(
+    game: &str,
+    listed: &[String],
+    installed: &'a [Gift],
+) -> std::result::Result<Vec<&'a Gift>, String> {
+    let mut gifts: Vec<&Gift> = Vec::new();
+    for name in listed.iter().map(|name| name.trim().to_lowercase()) {
+        let Some(gift) = installed.iter().find(|gift| gift.plugin == name) else {
+            let known: Vec<_> = installed.iter().map(|gift| gift.plugin.as_str()).collect();
+            let hint = if known.is_empty() {
+                "none is (see --plugins)".into()
+            } else {
+                suggestion(&name, &known)
+            };
+            return Err(format!(
+                "the game \"{game}\" needs the plugin \"{name}\", which is not installed; {hint}"
+            ));
+        };
+        if gifts.iter().all(|listed| listed.plugin != name) {
+            gifts.push(gift);
+        }
+    }
+    Ok(gifts)
+}
+
+/// Two plugins may share a game, but not a thing. Rows are checked as they are read.
+fn refuse_overlap(game: &str, gifts: &[&Gift]) -> Result<()> {
+    let mut givers = BTreeMap::new();
+    for gift in gifts {
+        if gift.metres_per_unit.is_some_and(|scale| !is_scale(scale)) {
+            return Err(Error(format!(
+                "the plugin \"{}\" gives a scale outside 0.0001 to 100 metres a unit",
+                gift.plugin
+            )));
+        }
+        let scale = gift.metres_per_unit.map(|_| "a scale".to_owned());
+        let light = gift
+            .baked_light
+            .map(|_| "a choice of baked light".to_owned());
+        let roles = gift
+            .roles
+            .iter()
+            .map(|role| format!("the role \"{}\"", role.name));
+        for thing in roles.chain(scale).chain(light) {
+            if let Some(other) = givers.insert(thing.clone(), &gift.plugin) {
+                return Err(Error(format!(
+                    "the plugins \"{other}\" and \"{}\" both give {thing} to the game \"{game}\"",
+                    gift.plugin
+                )));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn game_tier(gifts: &[&Gift], files: &BTreeMap<String, PathBuf>, folder: &Path) -> Result<Tables> {
+    let mut tables = Tables::default();
+    let tier = Tier::Game;
+    for gift in gifts {
+        for (table, bytes) in &gift.tables {
+            let file = &format!("plugin {}: rules/{table}.tsv", gift.plugin);
+            tables.add_tsv(
+                &Source {
+                    tier,
+                    table,
+                    file,
+                    folder,
+                },
+                bytes,
+            )?;
+        }
+    }
+    tables.allow_overrides();
+    for (name, path) in files {
+        match name.split_once('.') {
+            Some((table, "tsv")) => {
+                let file = &path.display().to_string();
+                tables.add_tsv(
+                    &Source {
+                        tier,
+                        table,
+                        file,
+                        folder,
+                    },
+                    &crate::read(path)?,
+                )?;
+            }
+            // What a spreadsheet's "save as text" makes would otherwise be passed over unseen.
+            Some((table, "txt" | "csv" | "tsv.txt")) if NAMES.contains(&table) => {
+                return Err(Error::at(
+                    path,
+                    format!("save it with tabs between the columns, as {table}.tsv"),
+                ));
+            }
+            _ => {}
+        }
+    }
+    Ok(tables)
+}
+
+/// What a folder holds, by lower-case name, less hidden files. Empty if it does not exist.
+fn entries(folder: &Path) -> Result<BTreeMap<String, PathBuf>> {
+    let listing = match std::fs::read_dir(folder) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(BTreeMap::new()),
+        listing => listing.map_err(|error| Error::at(folder, error))?,
+    };
+    let mut entries = BTreeMap::new();
+    for entry in listing {
+        let entry = entry.map_err(|error| Error::at(folder, error))?;
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        if !name.starts_with(['.', '~'])
+            && let Some(twin) = entries.insert(name, entry.path())
+        {
+            return Err(Error::at(
+                &entry.path(),
+                format!(
+                    "differs from {} only in letter case; keep one",
+                    twin.display()
+                ),
+            ));
+        }
+    }
+    Ok(entries)
+}

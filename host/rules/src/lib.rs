@@ -1,0 +1,103 @@
+//! The rules that maps are regenerated from: six tables in three tiers, the
+//! library of stand-ins, the class catalogue and the user's base-game records.
+//!
+//! Nothing here reads a map.
+
+pub mod base_game;
+pub mod catalogue;
+pub mod game;
+pub mod library;
+pub mod rows;
+pub mod survey;
+
+mod cells;
+mod map_tier;
+mod roles;
+mod table;
+mod tables;
+
+pub use roles::{RoleRow, Selector};
+pub use table::{Origin, Rule, Tier};
+pub use tables::Tables;
+
+use dotbsp_formats::entities::Entity;
+use rows::{ClassRow, MaterialRow, ModelRow, SoundRow, TextureRow};
+use std::path::Path;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Names the file, the place and the cause.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);
+
+impl Error {
+    fn at(path: &Path, cause: impl std::fmt::Display) -> Self {
+        Self(format!("{}: {cause}", path.display()))
+    }
+
+    fn within(file: impl std::fmt::Display, error: dotbsp_formats::Error) -> Self {
+        Self(error.in_file(file))
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    std::fs::read(path).map_err(|error| Error::at(path, error))
+}
+
+/// The three tiers that apply to one map. The highest tier with a matching row
+/// answers, and inside a tier the most specific row. Names are game paths: lower
+/// case, with forward slashes.
+#[derive(Clone, Copy)]
+pub struct Rules<'a> {
+    /// Highest first.
+    tiers: [&'a Tables; 3],
+}
+
+impl<'a> Rules<'a> {
+    pub fn new(game: &'a Tables, map: &'a Tables) -> Self {
+        Self {
+            tiers: [map, game, Tables::defaults()],
+        }
+    }
+
+    pub fn texture(&self, name: &str) -> Option<&'a Rule<TextureRow>> {
+        self.first(|tier| tier.textures.find(name))
+    }
+
+    /// Inside a tier, a row for the texture's name comes before one for its stand-in's id.
+    pub fn material(&self, name: &str, stand_in: &str) -> Option<&'a Rule<MaterialRow>> {
+        self.first(|tier| tier.materials.find_either(name, stand_in))
+    }
+
+    pub fn model(&self, path: &str) -> Option<&'a Rule<ModelRow>> {
+        self.first(|tier| tier.models.find(path))
+    }
+
+    pub fn sound(&self, name: &str) -> Option<&'a Rule<SoundRow>> {
+        self.first(|tier| tier.sounds.find(name))
+    }
+
+    pub fn class(&self, class: &str) -> Option<&'a Rule<ClassRow>> {
+        let class = class.to_ascii_lowercase();
+        self.first(|tier| tier.classes.find(&class))
+    }
+
+    pub fn role(&self, entity: &Entity) -> Option<&'a Rule<RoleRow>> {
+        self.first(|tier| roles::most_specific(&tier.roles, entity))
+    }
+
+    /// Every role row of every tier, the map's first.
+    pub fn role_rows(&self) -> impl Iterator<Item = &'a Rule<RoleRow>> + use<'a> {
+        self.tiers.into_iter().flat_map(|tier| &tier.roles)
+    }
+
+    /// Changes whenever a table, or a file that a row names, does.
+    pub fn fingerprint(&self) -> String {
+        self.tiers.map(Tables::fingerprint).concat()
+    }
+
+    fn first<T>(&self, find: impl Fn(&'a Tables) -> Option<T>) -> Option<T> {
+        self.tiers.into_iter().find_map(find)
+    }
+}

@@ -1,0 +1,150 @@
+//! Where the picture is taken from, and the ray behind each pixel.
+
+use crate::Options;
+use crate::scene::Scene;
+use dotbsp_manifest::Treatment;
+use dotbsp_manifest::space::{Bounds, rotation};
+use glam::{Quat, Vec2, Vec3};
+use parry3d::query::Ray;
+
+const EYE_HEIGHT: f32 = 64.0;
+/// Above a spawn's feet: over doors and furniture, and under most ceilings.
+const CUT_HEIGHT: f32 = 100.0;
+/// Steep enough to read as a plan, and tilted enough to show the walls.
+const ABOVE_PITCH: f32 = 62.0;
+
+#[derive(Debug, Clone, Copy)]
+pub enum View {
+    /// The first spawn, or from above if the map has none.
+    Usual,
+    /// Counted from 0, in the map's order.
+    Spawn(usize),
+    Camera {
+        origin: Vec3,
+        angles: Vec3,
+    },
+    /// Without what lies higher than `cut`, which by default is just over the spawns.
+    Above {
+        cut: Option<f32>,
+    },
+}
+
+pub(crate) struct Camera {
+    origin: Vec3,
+    turn: Quat,
+    centre: Vec2,
+    /// What one pixel covers: in units for a plan, and else at a distance of 1.
+    pixel: f32,
+    /// For a plan: the height at which roofs are cut away.
+    pub cut: Option<f32>,
+}
+
+impl Camera {
+    pub fn new(scene: &Scene, options: &Options) -> Result<Self, String> {
+        let entities = scene.manifest.entities.iter();
+        let spawns: Vec<_> = entities
+            .filter(|entity| entity.treatment == Treatment::Spawn)
+            .collect();
+        let size = Vec2::from(options.size.map(|side| side as f32));
+        let eye = |origin, angles| Self {
+            origin,
+            turn: rotation(angles),
+            centre: size / 2.0,
+            pixel: 2.0 * (options.field_of_view.to_radians() / 2.0).tan() / size.x,
+            cut: None,
+        };
+        let at_spawn = |number: usize| {
+            spawns.get(number).map(|spawn| {
+                eye(
+                    spawn.origin + Vec3::Z * EYE_HEIGHT,
+                    Vec3::Y * spawn.angles.y,
+                )
+            })
+        };
+        let above = |cut: Option<f32>| {
+            let usual = quantile(
+                spawns
+                    .iter()
+                    .map(|spawn| spawn.origin.z + CUT_HEIGHT)
+                    .collect(),
+                0.5,
+            );
+            Self::plan(scene, size, cut.or(usual).unwrap_or(f32::MAX))
+        };
+        match options.view {
+            View::Usual => Ok(at_spawn(0).unwrap_or_else(|| above(None))),
+            View::Spawn(number) => at_spawn(number).ok_or(format!(
+                "there is no spawn {number}: the map has {}, counted from 0",
+                spawns.len()
+            )),
+            View::Camera { origin, angles } => Ok(eye(origin, angles)),
+            View::Above { cut } => Ok(above(cut)),
+        }
+    }
+
+    /// Frames where the triangles are, so that an ocean does not shrink its island to a dot.
+    fn plan(scene: &Scene, size: Vec2, cut: f32) -> Self {
+        let corners = || {
+            scene
+                .world
+                .triangles
+                .iter()
+                .filter(|triangle| triangle.source.is_some())
+                .flat_map(|triangle| triangle.corners)
+        };
+        let seen_with = |yaw: f32| {
+            let turn = rotation(Vec3::new(ABOVE_PITCH, yaw, 0.0));
+            let points: Vec<Vec3> = corners().map(|corner| turn.inverse() * corner).collect();
+            let edge = |share| {
+                Vec3::from([0, 1, 2].map(|axis| {
+                    quantile(points.iter().map(|point| point[axis]).collect(), share).unwrap_or(0.0)
+                }))
+            };
+            let frame = Bounds(edge(0.015), edge(0.985));
+            let pixel = (Vec2::new(frame.size().y, frame.size().z).max(Vec2::ONE) * 1.12 / size)
+                .max_element();
+            let nearest = Bounds::around(points).unwrap_or_default().0.x;
+            Self {
+                origin: turn * frame.centre().with_x(nearest - 1.0),
+                turn,
+                centre: size / 2.0,
+                pixel,
+                cut: Some(cut),
+            }
+        };
+        let [north, east] = [90.0, 0.0].map(seen_with);
+        if north.pixel <= east.pixel {
+            north
+        } else {
+            east
+        }
+    }
+
+    pub fn ray(&self, pixel: Vec2) -> Ray {
+        let offset = (self.centre - pixel) * self.pixel;
+        match self.cut {
+            Some(_) => Ray::new(
+                self.origin + self.turn * Vec3::new(0.0, offset.x, offset.y),
+                self.turn * Vec3::X,
+            ),
+            None => Ray::new(
+                self.origin,
+                (self.turn * Vec3::new(1.0, offset.x, offset.y)).normalize(),
+            ),
+        }
+    }
+
+    /// How many units one pixel covers at this distance.
+    pub fn footprint(&self, distance: f32) -> f32 {
+        if self.cut.is_some() {
+            self.pixel
+        } else {
+            self.pixel * distance
+        }
+    }
+}
+
+fn quantile(mut values: Vec<f32>, share: f32) -> Option<f32> {
+    let at = (values.len().checked_sub(1)? as f32 * share) as usize;
+    Some(*values.select_nth_unstable_by(at, f32::total_cmp).1)
+}

@@ -1,0 +1,104 @@
+//! A picture of a regenerated map, made by casting rays at its glb. No GPU is used.
+
+mod camera;
+mod scene;
+mod texture;
+mod trace;
+
+pub use camera::View;
+
+use camera::Camera;
+use dotbsp_manifest::document;
+use dotbsp_manifest::space::to_srgb;
+use glam::{Vec2, Vec3};
+use image::RgbImage;
+use rayon::prelude::*;
+use scene::Scene;
+use std::path::{Path, PathBuf};
+
+/// Neighbours that differ by more than this, in sRGB from 0 to 1, lie on an edge.
+const EDGE: f32 = 0.08;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Manifest(#[from] document::Error),
+    #[error("{}: {cause}", path.display())]
+    File { path: PathBuf, cause: String },
+}
+
+impl Error {
+    fn at(path: &Path, cause: impl ToString) -> Self {
+        Self::File {
+            path: path.into(),
+            cause: cause.to_string(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Options {
+    pub view: View,
+    pub size: [u32; 2],
+    /// Across the picture, in degrees.
+    pub field_of_view: f32,
+    /// Multiplies the light.
+    pub exposure: f32,
+}
+
+pub fn render(manifest: &Path, options: &Options) -> Result<RgbImage, Error> {
+    let scene = Scene::load(manifest)?;
+    let camera = Camera::new(&scene, options).map_err(|cause| Error::at(manifest, cause))?;
+    let [width, height] = options.size.map(|side| side as usize);
+    let sample = |pixel: usize, offset: Vec2| {
+        let at = Vec2::new((pixel % width) as f32, (pixel / width) as f32) + 0.5 + offset;
+        develop(trace::light(&scene, &camera, at) * options.exposure)
+    };
+    let first: Vec<Vec3> = (0..width * height)
+        .into_par_iter()
+        .map(|pixel| sample(pixel, Vec2::ZERO))
+        .collect();
+
+    // Only edges get more rays: textures are already filtered.
+    let smooth = |pixel: usize| {
+        let neighbours = [pixel + 1, pixel + width]
+            .into_iter()
+            .filter_map(|other| first.get(other));
+        if neighbours
+            .into_iter()
+            .all(|other| other.abs_diff_eq(first[pixel], EDGE))
+        {
+            return first[pixel];
+        }
+        let around = [
+            Vec2::new(0.4, 0.15),
+            Vec2::new(-0.15, 0.4),
+            Vec2::new(-0.3, -0.3),
+        ];
+        (first[pixel]
+            + around
+                .into_iter()
+                .map(|offset| sample(pixel, offset))
+                .sum::<Vec3>())
+            / 4.0
+    };
+    let bytes = (0..first.len()).into_par_iter().flat_map_iter(|pixel| {
+        smooth(pixel)
+            .to_array()
+            .map(|channel| (channel * 255.0).round() as u8)
+    });
+    Ok(
+        RgbImage::from_raw(width as u32, height as u32, bytes.collect())
+            .expect("three bytes were made for each pixel"),
+    )
+}
+
+/// Linear light to sRGB. Bright light rolls off instead of clipping.
+fn develop(light: Vec3) -> Vec3 {
+    const KNEE: f32 = 0.6;
+    let roll_off = |channel: f32| match channel - KNEE {
+        over if over > 0.0 => KNEE + (1.0 - KNEE) * over / (over + 1.0 - KNEE),
+        _ => channel,
+    };
+    light.map(|channel| to_srgb(roll_off(channel)))
+}

@@ -1,0 +1,66 @@
+//! Images in linear light, sampled with bilinear filtering and mipmaps.
+
+use dotbsp_manifest::space::from_srgb;
+use glam::{Vec2, Vec4};
+use image::RgbaImage;
+use image::imageops::{FilterType, resize};
+use std::sync::LazyLock;
+
+pub(crate) struct Texture {
+    /// Each half as wide as the one before.
+    levels: Vec<RgbaImage>,
+}
+
+impl Texture {
+    pub fn with_mipmaps(image: RgbaImage) -> Self {
+        let halve = |image: &RgbaImage| {
+            let (width, height) = (image.width() / 2, image.height() / 2);
+            (width.min(height) > 0).then(|| resize(image, width, height, FilterType::Triangle))
+        };
+        Self {
+            levels: std::iter::successors(Some(image), halve).collect(),
+        }
+    }
+
+    /// For the lightmap, whose pages would bleed into each other.
+    pub fn plain(image: RgbaImage) -> Self {
+        Self {
+            levels: vec![image],
+        }
+    }
+
+    /// `footprint` is how much of the image's width one pixel of the picture covers.
+    pub fn sample(&self, uv: Vec2, footprint: f32) -> Vec4 {
+        let level = (footprint * self.levels[0].width() as f32)
+            .max(1.0)
+            .log2()
+            .min((self.levels.len() - 1) as f32);
+        let finer = bilinear(&self.levels[level as usize], uv);
+        match self.levels.get(level as usize + 1) {
+            Some(coarser) if level > 0.0 => finer.lerp(bilinear(coarser, uv), level.fract()),
+            _ => finer,
+        }
+    }
+}
+
+/// The image repeats.
+fn bilinear(image: &RgbaImage, uv: Vec2) -> Vec4 {
+    static LINEAR: LazyLock<[f32; 256]> =
+        LazyLock::new(|| std::array::from_fn(|byte| from_srgb(byte as u8)));
+    let linear = &*LINEAR;
+    let (width, height) = image.dimensions();
+    let size = Vec2::new(width as f32, height as f32);
+    let at = (uv - uv.floor()) * size + size - 0.5;
+    let (x, y) = (at.x as u32, at.y as u32);
+    let texel = |x: u32, y: u32| {
+        let [r, g, b, a] = image.get_pixel(x % width, y % height).0;
+        Vec4::new(
+            linear[usize::from(r)],
+            linear[usize::from(g)],
+            linear[usize::from(b)],
+            f32::from(a) / 255.0,
+        )
+    };
+    let row = |y| texel(x, y).lerp(texel(x.wrapping_add(1), y), at.x - x as f32);
+    row(y).lerp(row(y.wrapping_add(1)), at.y - y as f32)
+}

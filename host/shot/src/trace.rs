@@ -1,0 +1,206 @@
+//! The light along one ray: through glass and decals to a wall, or out to the sky.
+
+use crate::camera::Camera;
+use crate::scene::{Paint, Scene, Space, Triangle};
+use dotbsp_manifest::Fog;
+use glam::{Vec2, Vec3, Vec4};
+use parry3d::query::Ray;
+
+/// The most see-through surfaces that one ray passes.
+const MAX_LAYERS: usize = 32;
+/// How far past a surface the search goes on.
+const STEP: f32 = 0.02;
+/// What a plan shows where the map has nothing.
+const BACKDROP: Vec3 = Vec3::new(0.012, 0.014, 0.018);
+
+pub(crate) fn light(scene: &Scene, camera: &Camera, pixel: Vec2) -> Vec3 {
+    let environment = &scene.manifest.environment;
+    let mut path = Path {
+        scene,
+        camera,
+        ray: camera.ray(pixel),
+        light: Vec3::ZERO,
+        remaining: 1.0,
+    };
+    let beyond = if let Some(cut) = camera.cut {
+        // Where nothing lies under the cut, what stands above it is no roof.
+        path.cross(
+            &scene.world,
+            ((cut - path.ray.origin.z) / path.ray.dir.z).max(0.0),
+            None,
+        );
+        if path.remaining == 1.0 {
+            path.cross(&scene.world, 0.0, None);
+        }
+        BACKDROP
+    } else {
+        path.cross(&scene.world, 0.0, environment.fog.as_ref());
+        path.cross(
+            &scene.skybox,
+            0.0,
+            environment
+                .skybox
+                .as_ref()
+                .and_then(|skybox| skybox.fog.as_ref()),
+        );
+        environment.sky.horizon.lerp(
+            environment.sky.zenith,
+            (path.ray.dir.z * 1.6).clamp(0.0, 1.0).sqrt(),
+        )
+    };
+    path.light + beyond * path.remaining
+}
+
+struct Path<'a> {
+    scene: &'a Scene,
+    camera: &'a Camera,
+    ray: Ray,
+    light: Vec3,
+    /// The share of what lies further on that still shows.
+    remaining: f32,
+}
+
+struct Hit {
+    distance: f32,
+    /// How much of each corner the point has.
+    shares: Vec3,
+}
+
+impl Path<'_> {
+    /// Gathers light from `start` on, until the ray is stopped, leaves through the sky, or meets nothing.
+    fn cross(&mut self, space: &Space, mut start: f32, fog: Option<&Fog>) {
+        for _ in 0..MAX_LAYERS {
+            if self.remaining < 0.01 {
+                self.remaining = 0.0;
+                return;
+            }
+            let distance_to = |index: u32, _| {
+                Some(intersect(&self.ray, &space.triangles[index as usize])?.distance)
+                    .filter(|distance| *distance > start)
+            };
+            let Some((index, distance)) = space.tree.cast_ray(&self.ray, f32::MAX, distance_to)
+            else {
+                return;
+            };
+            let triangle = &space.triangles[index as usize];
+            match (triangle.source, intersect(&self.ray, triangle)) {
+                (Some(source), Some(hit)) => self.gather(triangle, source, &hit, fog),
+                _ if self.camera.cut.is_none() => return,
+                _ => {}
+            }
+            start = distance + STEP.max(distance * 1e-6);
+        }
+    }
+
+    fn gather(
+        &mut self,
+        triangle: &Triangle,
+        (piece, number): (u32, u32),
+        hit: &Hit,
+        fog: Option<&Fog>,
+    ) {
+        let scene = self.scene;
+        let piece = &scene.pieces[piece as usize];
+        let vertices = piece.geometry.triangles[number as usize];
+        let corners_of =
+            |values: &[Vec2]| (!values.is_empty()).then(|| vertices.map(|at| values[at]));
+        let mix = |[a, b, c]: [Vec2; 3]| a * hit.shares.x + b * hit.shares.y + c * hit.shares.z;
+
+        let [a, b, c] = triangle.corners;
+        let across = (b - a).cross(c - a);
+        let normal = across.normalize_or(Vec3::Z);
+        let uvs = corners_of(&piece.geometry.uvs).unwrap_or_default();
+        let uv_per_unit =
+            ((uvs[1] - uvs[0]).perp_dot(uvs[2] - uvs[0]).abs() / across.length()).sqrt();
+        let footprint = self.camera.footprint(hit.distance) * uv_per_unit
+            / normal.dot(self.ray.dir).abs().max(0.02).sqrt();
+
+        let paint = &scene.paints[piece.paint];
+        let texel = self.texel(paint, mix(uvs), footprint);
+        let mut colour = texel * paint.colour;
+        if let Some(second) = piece.second_paint.map(|second| &scene.paints[second]) {
+            let share = Vec3::from(vertices.map(|at| piece.geometry.alphas[at])).dot(hit.shares);
+            colour = colour.lerp(
+                self.texel(second, mix(uvs), footprint) * second.colour,
+                share,
+            );
+        }
+        let baked = scene
+            .lightmap
+            .as_ref()
+            .zip(scene.manifest.lightmap.as_ref())
+            .zip(corners_of(&piece.geometry.light_uvs));
+        let light = match baked {
+            Some(((atlas, lightmap), uvs)) => {
+                atlas.sample(mix(uvs), 0.0).truncate() * lightmap.intensity
+            }
+            None => {
+                piece
+                    .light
+                    .unwrap_or(Vec3::splat(if scene.lightmap.is_some() {
+                        0.5
+                    } else {
+                        1.0
+                    }))
+                    * relief(normal)
+            }
+        };
+
+        let shown = (colour.truncate() * light).max(texel.truncate() * paint.glow);
+        let alpha = if paint.is_opaque { 1.0 } else { colour.w };
+        let (haze, density) = haze(fog, hit.distance);
+        if paint.is_additive {
+            self.light += shown * (1.0 - density) * alpha * self.remaining;
+        } else {
+            self.light += shown.lerp(haze, density) * alpha * self.remaining;
+            self.remaining *= 1.0 - alpha;
+        }
+    }
+
+    fn texel(&self, paint: &Paint, uv: Vec2, footprint: f32) -> Vec4 {
+        let texture = paint
+            .image
+            .and_then(|image| self.scene.textures[image].as_ref());
+        texture.map_or(Vec4::ONE, |texture| {
+            texture.sample(
+                uv * paint.repeat,
+                footprint * paint.repeat.element_product().abs().sqrt(),
+            )
+        })
+    }
+}
+
+/// Shading from a fixed direction, so that things without baked light still show their form.
+fn relief(normal: Vec3) -> f32 {
+    0.68 + 0.32 * normal.dot(Vec3::new(0.48, 0.32, 0.82))
+}
+
+/// The fog's colour and how much of it lies before this distance. The engine squares the share.
+fn haze(fog: Option<&Fog>, distance: f32) -> (Vec3, f32) {
+    fog.filter(|fog| fog.on && fog.end > fog.start)
+        .map_or((Vec3::ZERO, 0.0), |fog| {
+            let share = ((distance - fog.start) / (fog.end - fog.start))
+                .max(0.0)
+                .min(fog.max_density);
+            (fog.colour, share * share)
+        })
+}
+
+/// The library's own triangle test has no back-face culling, and leaves cracks
+/// where the compiler's faces meet in a T; this one is a little generous instead.
+fn intersect(ray: &Ray, triangle: &Triangle) -> Option<Hit> {
+    const MARGIN: f32 = 1e-4;
+    let [a, b, c] = triangle.corners;
+    let (first, second) = (b - a, c - a);
+    let lever = ray.dir.cross(second);
+    let facing = first.dot(lever);
+    if facing == 0.0 || (facing < 0.0 && !triangle.two_sided) {
+        return None;
+    }
+    let from = ray.origin - a;
+    let swing = from.cross(first);
+    let [u, v, distance] =
+        [from.dot(lever), ray.dir.dot(swing), second.dot(swing)].map(|value| value / facing);
+    let shares = Vec3::new(1.0 - u - v, u, v);
+    (shares.min_element() >= -MARGIN).then_some(Hit { distance, shares })
+}

@@ -1,0 +1,132 @@
+//! One stored map: a folder named by the hash of its bytes.
+
+use crate::derived::Derived;
+use crate::error::At;
+use crate::{Credit, Error, MapHash, Result, files};
+use dotbsp_manifest::document;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+pub(crate) const SOURCE: &str = "source.bsp";
+const CREDIT: &str = "credit.json";
+pub(crate) const PAK: &str = "pak";
+
+pub struct Entry {
+    pub(crate) hash: MapHash,
+    pub(crate) folder: PathBuf,
+}
+
+impl Entry {
+    pub fn hash(&self) -> &MapHash {
+        &self.hash
+    }
+
+    /// The original map, proved by its hash.
+    pub fn source(&self) -> Result<Vec<u8>> {
+        let path = self.folder.join(SOURCE);
+        let bytes = std::fs::read(&path).at(&path)?;
+        if MapHash::of(&bytes) != self.hash {
+            return Err(Error::Damaged {
+                path,
+                fault: "its bytes no longer match their hash",
+            });
+        }
+        Ok(bytes)
+    }
+
+    pub fn credit(&self) -> Result<Credit> {
+        Ok(document::read(&self.folder.join(CREDIT))?)
+    }
+
+    /// Rebuilds every derived file and returns what differs.
+    pub fn check(&self) -> Vec<Error> {
+        let mut faults: Vec<Error> = self.credit().err().into_iter().collect();
+        let source_path = self.folder.join(SOURCE);
+        let rebuild = |source: Vec<u8>| {
+            Derived::from(&source, &self.hash)
+                .map_err(|error| Error::Refused(error.in_file(source_path.display())))
+        };
+        let derived = match self.source().and_then(rebuild) {
+            Ok(derived) => derived,
+            Err(error) => return faults.into_iter().chain([error]).collect(),
+        };
+        for (name, bytes) in &derived.files {
+            let path = self.folder.join(name);
+            if !files::holds(&path, bytes) {
+                let fault = if path.exists() {
+                    "it differs from what source.bsp gives"
+                } else {
+                    "it is missing"
+                };
+                faults.push(Error::Damaged { path, fault });
+            }
+        }
+        let fault = "the map packs no such file";
+        faults.extend(
+            self.strays(&derived)
+                .into_iter()
+                .map(|path| Error::Damaged { path, fault }),
+        );
+        faults
+    }
+
+    /// The credit of an entry that may not exist, or may have lost its credit file.
+    pub(crate) fn credit_if_present(&self) -> Result<Option<Credit>> {
+        Ok(document::read_if_present(&self.folder.join(CREDIT))?)
+    }
+
+    pub(crate) fn write_credit(&self, credit: &Credit) -> Result<()> {
+        files::write_whole(&self.folder.join(CREDIT), &document::pretty(credit))
+    }
+
+    /// Fills a folder that nobody else can see yet.
+    pub(crate) fn fill(&self, source: &[u8], derived: &Derived) -> Result<()> {
+        let pak = self.folder.join(PAK);
+        std::fs::create_dir_all(&pak).at(&pak)?;
+        all_files(source, derived).try_for_each(|(name, bytes)| {
+            let path = self.folder.join(name);
+            std::fs::create_dir_all(path.parent().unwrap_or(Path::new(""))).at(&path)?;
+            std::fs::write(&path, bytes).at(&path)
+        })
+    }
+
+    /// Rewrites, file by file, what differs in an entry that others may be reading.
+    pub(crate) fn repair(&self, source: &[u8], derived: &Derived) -> Result<()> {
+        self.strays(derived)
+            .iter()
+            .try_for_each(|path| files::remove(path))?;
+        all_files(source, derived)
+            .try_for_each(|(name, bytes)| files::write_whole(&self.folder.join(name), bytes))
+    }
+
+    /// The files under `pak/` that do not belong there.
+    fn strays(&self, derived: &Derived) -> Vec<PathBuf> {
+        let expected: BTreeSet<_> = derived
+            .files
+            .iter()
+            .map(|(name, _)| self.folder.join(name))
+            .collect();
+        let found = walkdir::WalkDir::new(self.folder.join(PAK))
+            .sort_by_file_name()
+            .into_iter()
+            .flatten();
+        let files = found.filter(|item| {
+            !item.file_type().is_dir() && !item.file_name().to_string_lossy().starts_with('.')
+        });
+        files
+            .map(walkdir::DirEntry::into_path)
+            .filter(|path| !expected.contains(path))
+            .collect()
+    }
+}
+
+fn all_files<'a>(
+    source: &'a [u8],
+    derived: &'a Derived,
+) -> impl Iterator<Item = (&'a str, &'a [u8])> {
+    let derived = derived
+        .files
+        .iter()
+        .map(|(name, bytes)| (name.as_str(), bytes.as_slice()));
+    std::iter::once((SOURCE, source)).chain(derived)
+}

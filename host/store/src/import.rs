@@ -1,0 +1,267 @@
+//! Storing maps: entries are built in parallel out of sight, then named in order
+//! under the lock.
+
+use crate::derived::Derived;
+use crate::error::At;
+use crate::index::{Index, Scratch};
+use crate::sources::{self, Input, Source};
+use crate::{
+    Credit, Credits, Entry, Error, GameName, MapHash, MapId, MapName, Result, Store, Terms,
+};
+use rayon::prelude::*;
+
+/// How many inputs are built before they are named, and so the most that a killed run loses.
+const BATCH: usize = 64;
+
+/// What to record about the maps being stored. A credits row wins over the rest.
+#[derive(Debug, Default)]
+pub struct Import {
+    pub game: Option<GameName>,
+    pub terms: Terms,
+    pub credits: Credits,
+    /// New bytes may take over an id.
+    pub replace: bool,
+}
+
+#[derive(Debug, serde::Serialize)]
+pub struct Stored {
+    pub name: MapName,
+    pub hash: MapHash,
+    pub change: Change,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Change {
+    Added,
+    Replaced,
+    Credited,
+    Unchanged,
+}
+
+/// A map whose files are ready.
+struct Staged {
+    origin: String,
+    id: MapId,
+    member: Option<String>,
+    /// In the scratch folder, unless the store already had these bytes.
+    entry: Entry,
+    warnings: Vec<String>,
+}
+
+impl Store {
+    /// Stores every map in the inputs and calls `report` for each, or for each
+    /// fault, in input order. `progress` is called as each input has been read.
+    pub fn import(
+        &self,
+        inputs: &[Input],
+        import: &Import,
+        progress: impl Fn() + Sync,
+        mut report: impl FnMut(Result<Stored>),
+    ) -> Result<()> {
+        // Refuse an index that cannot be used before any work is done.
+        Index::read(self)?;
+        for batch in inputs.chunks(BATCH) {
+            let scratch = self.scratch()?;
+            let stage_input = |(number, input): (usize, &Input)| {
+                let mut staged = Vec::new();
+                sources::unpack(input, &mut |source| {
+                    let folder = format!("{number}-{}", staged.len());
+                    staged.push(source.and_then(|source| self.stage(source, &scratch, &folder)));
+                });
+                progress();
+                staged
+            };
+            let staged: Vec<_> = batch
+                .par_iter()
+                .with_max_len(1)
+                .enumerate()
+                .flat_map(stage_input)
+                .collect();
+            self.name_all(staged, import)?
+                .into_iter()
+                .for_each(&mut report);
+        }
+        Ok(())
+    }
+
+    /// Adds the rows of a credits file to the maps that are already stored.
+    pub fn add_credits(&self, credits: &Credits) -> Result<Vec<Stored>> {
+        let _lock = self.lock()?;
+        let mut credited = Vec::new();
+        for (name, hash) in self.maps()? {
+            let mut rows = credits.of(&name.id).iter();
+            let Some((_, terms)) =
+                rows.find(|(game, _)| game.as_ref().is_none_or(|game| *game == name.game))
+            else {
+                continue;
+            };
+            let entry = self.entry(&hash);
+            let mut credit = entry.credit()?;
+            let before = credit.clone();
+            credit.add(terms.clone());
+            entry.write_credit(&credit)?;
+            let change = if credit == before {
+                Change::Unchanged
+            } else {
+                Change::Credited
+            };
+            credited.push(Stored {
+                name,
+                hash,
+                change,
+                warnings: Vec::new(),
+            });
+        }
+        Ok(credited)
+    }
+
+    fn stage(&self, source: Source, scratch: &Scratch, folder: &str) -> Result<Staged> {
+        let hash = MapHash::of(source.bytes);
+        let derived = Derived::from(source.bytes, &hash)
+            .map_err(|error| Error::Refused(error.in_file(&source.origin)))?;
+        let mut entry = self.entry(&hash);
+        if entry.folder.exists() {
+            entry.repair(source.bytes, &derived)?;
+        } else {
+            entry.folder = scratch.path().join(folder);
+            entry.fill(source.bytes, &derived)?;
+        }
+        Ok(Staged {
+            origin: source.origin,
+            id: source.id,
+            member: source.member,
+            entry,
+            warnings: derived.warnings,
+        })
+    }
+
+    fn name_all(
+        &self,
+        staged: Vec<Result<Staged>>,
+        import: &Import,
+    ) -> Result<Vec<Result<Stored>>> {
+        let _lock = self.lock()?;
+        let mut index = Index::read(self)?;
+        let before = index.maps.clone();
+        let mut outcomes = Vec::new();
+        for staged in staged {
+            match staged {
+                Ok(staged) => outcomes.extend(import.games_of(&staged).map(|(game, terms)| {
+                    self.name(&staged, game, terms, import.replace, &mut index)
+                })),
+                Err(error) => outcomes.push(Err(error)),
+            }
+        }
+        if index.maps != before {
+            index.write(self)?;
+        }
+
+        // Only once the index is written may what it no longer names go.
+        let mut displaced: Vec<&MapHash> = before
+            .iter()
+            .filter(|(name, hash)| index.maps.get(name) != Some(hash))
+            .map(|(_, hash)| hash)
+            .collect();
+        for stored in outcomes.iter_mut().flatten() {
+            if let Err(error) = self.link(&stored.name, &stored.hash) {
+                stored.warnings.push(format!("no raw link: {error}"));
+            }
+        }
+        let overtaken = outcomes
+            .iter()
+            .flatten()
+            .filter(|stored| index.maps[&stored.name] != stored.hash);
+        displaced.extend(overtaken.map(|stored| &stored.hash));
+        displaced
+            .into_iter()
+            .try_for_each(|hash| self.release(hash, &index))?;
+        Ok(outcomes)
+    }
+
+    fn name(
+        &self,
+        staged: &Staged,
+        game: GameName,
+        terms: Terms,
+        replace: bool,
+        index: &mut Index,
+    ) -> Result<Stored> {
+        let name = MapName {
+            game,
+            id: staged.id.clone(),
+        };
+        let entry = self.entry(&staged.entry.hash);
+        let previous = index.maps.get(&name).cloned();
+        let displaced = previous
+            .as_ref()
+            .filter(|&previous| *previous != entry.hash);
+        if let Some(stored) = displaced.filter(|_| !replace) {
+            return Err(Error::Taken {
+                origin: staged.origin.clone(),
+                name,
+                stored: stored.clone(),
+            });
+        }
+
+        let before = entry.credit_if_present()?;
+        let inherited = displaced
+            .map(|hash| self.entry(hash).credit_if_present())
+            .transpose()?
+            .flatten();
+        let mut credit = inherited
+            .clone()
+            .or(before.clone())
+            .unwrap_or_else(Credit::new);
+        if let (Some(_), Some(own)) = (&inherited, &before) {
+            credit.add(own.terms.clone());
+            credit.superseded.extend(own.superseded.iter().cloned());
+        }
+        credit.add(terms);
+        credit.games = index.games_of(&entry.hash);
+        credit.games.insert(name.game.clone());
+
+        if entry.folder.exists() {
+            entry.write_credit(&credit)?;
+        } else if staged.entry.folder.exists() {
+            staged.entry.write_credit(&credit)?;
+            std::fs::rename(&staged.entry.folder, &entry.folder).at(&entry.folder)?;
+        } else {
+            return Err(Error::refused(
+                &staged.origin,
+                "another run removed this map meanwhile; store it again",
+            ));
+        }
+        let change = match &previous {
+            None => Change::Added,
+            Some(_) if displaced.is_some() => Change::Replaced,
+            Some(_) if before != Some(credit) => Change::Credited,
+            Some(_) => Change::Unchanged,
+        };
+        index.maps.insert(name.clone(), entry.hash.clone());
+        Ok(Stored {
+            name,
+            hash: entry.hash,
+            change,
+            warnings: staged.warnings.clone(),
+        })
+    }
+}
+
+impl Import {
+    /// Each game that a map goes to, with the credit to add.
+    fn games_of(&self, staged: &Staged) -> impl Iterator<Item = (GameName, Terms)> {
+        let rows = self.credits.of(&staged.id).iter().cloned();
+        let no_row = (rows.len() == 0).then(Default::default);
+        rows.chain(no_row).map(|(game, row)| {
+            let mut terms = Terms {
+                archive_member: staged.member.clone(),
+                ..Terms::default()
+            };
+            terms.update(self.terms.clone());
+            terms.update(row);
+            (game.or(self.game.clone()).unwrap_or_default(), terms)
+        })
+    }
+}

@@ -1,0 +1,88 @@
+//! The content-addressed store: each source map byte for byte, its credit, and
+//! what can be derived from it. Nothing here applies a rule.
+
+pub mod files;
+pub mod sources;
+
+mod credit;
+mod derived;
+mod entry;
+mod error;
+mod import;
+mod index;
+mod name;
+mod rar;
+
+pub use credit::{Credit, Credits, Terms};
+pub use entry::Entry;
+pub use error::{Error, Result};
+pub use import::{Change, Import, Stored};
+pub use name::{GameName, MapHash, MapId, MapName};
+
+use error::At;
+use index::Index;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+pub struct Store {
+    root: PathBuf,
+}
+
+impl Store {
+    /// The folder is made when the first map is stored.
+    pub fn at(root: impl Into<PathBuf>) -> Self {
+        Self { root: root.into() }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn maps(&self) -> Result<BTreeMap<MapName, MapHash>> {
+        Ok(Index::read(self)?.maps)
+    }
+
+    /// The maps that were taken down and have not been stored since.
+    pub fn removed(&self) -> Result<BTreeSet<MapName>> {
+        Ok(Index::read(self)?.removed)
+    }
+
+    pub fn entry(&self, hash: &MapHash) -> Entry {
+        Entry {
+            hash: hash.clone(),
+            folder: self.root.join(hash.as_str()),
+        }
+    }
+
+    /// Takes a map down. Its entry goes too, unless another name still uses it.
+    pub fn remove(&self, name: &MapName) -> Result<()> {
+        let _lock = self.lock()?;
+        let mut index = Index::read(self)?;
+        let hash = index
+            .maps
+            .remove(name)
+            .ok_or_else(|| Error::Unknown(name.to_string()))?;
+        index.removed.insert(name.clone());
+        index.write(self)?;
+        self.unlink(name)?;
+        self.release(&hash, &index)
+    }
+
+    /// Brings an entry in line with the names that are left for it.
+    fn release(&self, hash: &MapHash, index: &Index) -> Result<()> {
+        let entry = self.entry(hash);
+        let games = index.games_of(hash);
+        if !games.is_empty() {
+            return entry.write_credit(&Credit {
+                games,
+                ..entry.credit()?
+            });
+        }
+        if !entry.folder.exists() {
+            return Ok(());
+        }
+        // Renaming first means that an entry never shows half deleted.
+        let bin = self.scratch()?;
+        std::fs::rename(&entry.folder, bin.path().join("entry")).at(&entry.folder)
+    }
+}

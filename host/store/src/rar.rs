@@ -1,0 +1,86 @@
+//! RAR archives, through a program on PATH. It only ever prints members.
+
+use crate::sources::{Fault, Members, deliver, may_hold_map};
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+struct Tool {
+    program: &'static str,
+    list: &'static [&'static str],
+    print: &'static [&'static str],
+    /// The argument after the archive that selects a member.
+    select: fn(&str) -> String,
+}
+
+const TOOLS: [Tool; 2] = [
+    Tool {
+        program: "unrar",
+        list: &["lb", "-p-", "--"],
+        print: &["p", "-inul", "-p-", "-@", "--"],
+        select: str::to_owned,
+    },
+    Tool {
+        program: "bsdtar",
+        list: &["-tf"],
+        print: &["-xqOf"],
+        select: |name| {
+            format!(
+                "--include={}",
+                name.replace('\\', "\\\\").replace('[', "\\[")
+            )
+        },
+    },
+];
+
+pub(crate) fn members(bytes: &[u8], members: Members) -> Result<(), Fault> {
+    let mut archive = tempfile::Builder::new().suffix(".rar").tempfile()?;
+    archive.write_all(bytes)?;
+    let mut fault =
+        "install unrar or bsdtar (Debian: libarchive-tools), or unpack it yourself".to_owned();
+    for tool in &TOOLS {
+        let Ok(listing) = tool.command(tool.list, archive.path()).output() else {
+            continue;
+        };
+        if !listing.status.success() {
+            fault = format!(
+                "{} says: {}",
+                tool.program,
+                String::from_utf8_lossy(&listing.stderr).trim()
+            );
+            continue;
+        }
+        for name in String::from_utf8_lossy(&listing.stdout)
+            .lines()
+            .filter(|name| may_hold_map(name))
+        {
+            tool.print_member(archive.path(), name, members)?;
+        }
+        return Ok(());
+    }
+    Err(fault.into())
+}
+
+impl Tool {
+    fn command(&self, arguments: &[&str], archive: &Path) -> Command {
+        let mut command = Command::new(self.program);
+        command.args(arguments).arg(archive).stdin(Stdio::null());
+        command
+    }
+
+    fn print_member(&self, archive: &Path, name: &str, members: Members) -> Result<(), Fault> {
+        let mut command = self.command(self.print, archive);
+        let mut child = command
+            .arg((self.select)(name))
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()?;
+        let output = child.stdout.take().ok_or("no output")?;
+        // A checksum fault shows only in the exit status, after the bytes.
+        deliver(name, output, &mut |name, contents| match child.wait() {
+            Ok(status) if status.success() || contents.is_err() => members(name, contents),
+            _ => members(name, Err(format!("{} failed on it", self.program).into())),
+        });
+        Ok(())
+    }
+}

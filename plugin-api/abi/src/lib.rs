@@ -1,0 +1,21 @@
+//! The binary boundary between dotbsp and its game plugins. Plugins are written
+//! against `dotbsp-plugin` and never name this crate.
+//!
+//! A released type here is never edited. The root is frozen; everything else is
+//! a table that is asked for by id, and a new API level only adds ids.
+
+#![warn(missing_docs)]
+// Tables are passed as raw pointers, and the derives expand to unsafe code.
+#![allow(unsafe_code)]
+
+pub mod describe;
+pub mod marker;
+
+mod root;
+mod table;
+
+pub use root::{Root, RootRef};
+pub use table::{RawTable, Table};
+
+/// The newest API level: the one that plugins built with this crate declare.
+pub const LEVEL: u32 = 1;
