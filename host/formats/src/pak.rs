@@ -1,14 +1,21 @@
 //! The ZIP archive packed inside a map. Every entry is kept, repeats included.
+//!
+//! ZIP libraries drop repeated names and refuse console paks, whose directory
+//! declares padding that is not there, so the directory is walked here.
 
+use crate::cursor::Cursor;
 use crate::text::game_path;
 use crate::{Error, Result, lzma};
-use rawzip::{CompressionMethod, ZipArchive};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::Read;
 
 /// The most that is unpacked of one entry. Only text and headers are ever read.
 pub const MAX_READ: usize = 64 << 20;
+
+const END: &[u8] = b"PK\x05\x06";
+const RECORD: &[u8] = b"PK\x01\x02";
+const SUBJECT: &str = "the list of packed files";
 
 #[derive(Default)]
 pub struct Pak<'a> {
@@ -20,7 +27,10 @@ pub struct Entry<'a> {
     /// As the archive spells it. Never use it as a path on this machine.
     pub name: String,
     pub size: u64,
-    method: CompressionMethod,
+    /// False for the entries of a console pak that lie where the directory
+    /// claims padding, which other ZIP readers therefore do not list.
+    pub is_listed: bool,
+    method: u16,
     /// `None` if the directory points at no data.
     stored: Option<&'a [u8]>,
 }
@@ -31,28 +41,25 @@ impl<'a> Pak<'a> {
         if bytes.is_empty() {
             return Ok(pak);
         }
-        let damaged =
-            |error| Error::damaged(format!("the packed files cannot be listed ({error})"));
-        let archive = ZipArchive::from_slice(bytes).map_err(damaged)?;
-        let mut directory = archive.entries();
-        while let Some(record) = directory.next_entry().map_err(damaged)? {
-            let name = String::from_utf8_lossy(record.file_path().as_ref()).into_owned();
-            let stored = archive
-                .get_entry(record.wayfinder())
-                .ok()
-                .and_then(|entry| {
-                    let (start, end) = entry.compressed_data_range();
-                    bytes.get(start as usize..end as usize)
-                });
+        let no_directory = || Error::damaged("the packed files have no directory");
+        let end = bytes.windows(END.len()).rposition(|window| window == END);
+        let end = end.ok_or_else(no_directory)?;
+        let start = Cursor::at(bytes, end + 16, SUBJECT).read::<u32>()? as usize;
+        let mut directory = bytes.get(start..end).ok_or_else(no_directory)?;
+        let mut is_listed = true;
+        while directory.starts_with(RECORD) {
+            let (entry, padding, rest) = Entry::read(directory, bytes, is_listed)?;
             pak.by_path
-                .entry(game_path(&name))
+                .entry(game_path(&entry.name))
                 .or_insert(pak.entries.len());
-            pak.entries.push(Entry {
-                name,
-                size: record.uncompressed_size_hint(),
-                method: record.compression_method(),
-                stored,
-            });
+            pak.entries.push(entry);
+            let lacks_padding = padding > 0 && rest.starts_with(RECORD);
+            is_listed &= !lacks_padding;
+            directory = if lacks_padding {
+                rest
+            } else {
+                rest.get(padding..).unwrap_or_default()
+            };
         }
         Ok(pak)
     }
@@ -80,17 +87,21 @@ impl<'a> Entry<'a> {
 
     /// At most the first `length` bytes.
     pub fn head(&self, length: usize) -> Result<Cow<'a, [u8]>> {
+        const STORED: u16 = 0;
+        const DEFLATED: u16 = 8;
+        const LZMA: u16 = 14;
         let stored = self
             .stored
             .ok_or_else(|| Error::damaged("its data is missing"))?;
+        let length = length.min(self.size as usize);
         match self.method {
-            CompressionMethod::STORE => Ok(Cow::Borrowed(&stored[..length.min(stored.len())])),
-            CompressionMethod::LZMA => {
+            STORED => Ok(Cow::Borrowed(&stored[..length.min(stored.len())])),
+            LZMA => {
                 // The encoder's version and the size of the properties come first.
                 let body = stored.get(4..).unwrap_or_default();
                 lzma::unpack(body, self.size as usize, length).map(Cow::Owned)
             }
-            CompressionMethod::DEFLATE => {
+            DEFLATED => {
                 let mut bytes = Vec::new();
                 let mut reader = flate2::bufread::DeflateDecoder::new(stored).take(length as u64);
                 reader
@@ -98,7 +109,38 @@ impl<'a> Entry<'a> {
                     .map_err(|error| Error::damaged(error.to_string()))?;
                 Ok(Cow::Owned(bytes))
             }
-            other => Err(Error::damaged(format!("it is packed with {other}"))),
+            other => Err(Error::damaged(format!(
+                "it is packed with ZIP method {other}"
+            ))),
         }
+    }
+
+    /// One directory record, how many bytes it says follow its name, and what does.
+    fn read(
+        record: &'a [u8],
+        archive: &'a [u8],
+        is_listed: bool,
+    ) -> Result<(Self, usize, &'a [u8])> {
+        let method = Cursor::at(record, 10, SUBJECT).read()?;
+        let mut cursor = Cursor::at(record, 20, SUBJECT);
+        let [stored_size, size] = cursor.read::<[u32; 2]>()?;
+        let [name_length, extra, comment] = cursor.read::<[u16; 3]>()?.map(usize::from);
+        let _disk_and_attributes = cursor.take(8)?;
+        let header = cursor.read::<u32>()? as usize;
+        let name = String::from_utf8_lossy(cursor.take(name_length)?).into_owned();
+
+        let mut local = Cursor::at(archive, header + 26, SUBJECT);
+        let stored = local.read::<[u16; 2]>().and_then(|[name, extra]| {
+            local.take(usize::from(name) + usize::from(extra))?;
+            local.take(stored_size as usize)
+        });
+        let entry = Self {
+            name,
+            size: size.into(),
+            is_listed,
+            method,
+            stored: stored.ok(),
+        };
+        Ok((entry, extra + comment, cursor.rest()))
     }
 }

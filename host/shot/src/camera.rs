@@ -144,7 +144,7 @@ impl Camera {
     }
 }
 
-fn quantile(mut values: Vec<f32>, share: f32) -> Option<f32> {
+pub(crate) fn quantile(mut values: Vec<f32>, share: f32) -> Option<f32> {
     let at = (values.len().checked_sub(1)? as f32 * share) as usize;
     Some(*values.select_nth_unstable_by(at, f32::total_cmp).1)
 }

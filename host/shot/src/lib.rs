@@ -9,8 +9,8 @@ pub use camera::View;
 
 use camera::Camera;
 use dotbsp_manifest::document;
-use dotbsp_manifest::space::to_srgb;
-use glam::{Vec2, Vec3};
+use dotbsp_manifest::space::{luminance, to_srgb};
+use glam::{UVec2, Vec2, Vec3};
 use image::RgbImage;
 use rayon::prelude::*;
 use scene::Scene;
@@ -42,17 +42,20 @@ pub struct Options {
     pub size: [u32; 2],
     /// Across the picture, in degrees.
     pub field_of_view: f32,
-    /// Multiplies the light.
-    pub exposure: f32,
+    /// Multiplies the light. `None` adapts to the view, as the original does.
+    pub exposure: Option<f32>,
 }
 
 pub fn render(manifest: &Path, options: &Options) -> Result<RgbImage, Error> {
     let scene = Scene::load(manifest)?;
     let camera = Camera::new(&scene, options).map_err(|cause| Error::at(manifest, cause))?;
     let [width, height] = options.size.map(|side| side as usize);
+    let exposure = options
+        .exposure
+        .unwrap_or_else(|| adapt(&scene, &camera, options.size));
     let sample = |pixel: usize, offset: Vec2| {
         let at = Vec2::new((pixel % width) as f32, (pixel / width) as f32) + 0.5 + offset;
-        develop(trace::light(&scene, &camera, at) * options.exposure)
+        develop(trace::light(&scene, &camera, at) * exposure)
     };
     let first: Vec<Vec3> = (0..width * height)
         .into_par_iter()
@@ -91,6 +94,23 @@ pub fn render(manifest: &Path, options: &Options) -> Result<RgbImage, Error> {
         RgbImage::from_raw(width as u32, height as u32, bytes.collect())
             .expect("three bytes were made for each pixel"),
     )
+}
+
+/// Brings the brighter part of the view towards a comfortable level. The limits
+/// keep a dark place dark.
+fn adapt(scene: &Scene, camera: &Camera, size: [u32; 2]) -> f32 {
+    const SAMPLES: u32 = 32;
+    const COMFORTABLE: f32 = 0.25;
+    let step = UVec2::from(size).as_vec2() / SAMPLES as f32;
+    let pixels = (0..SAMPLES * SAMPLES)
+        .map(|at| (UVec2::new(at % SAMPLES, at / SAMPLES).as_vec2() + 0.5) * step);
+    let lights = pixels
+        .map(|pixel| trace::light(scene, camera, pixel))
+        .filter(|light| *light != trace::BACKDROP);
+    let bright = camera::quantile(lights.map(luminance).collect(), 0.85);
+    bright.map_or(1.0, |bright| {
+        (COMFORTABLE / bright.max(1e-6)).clamp(0.75, 6.0)
+    })
 }
 
 /// Linear light to sRGB. Bright light rolls off instead of clipping.

@@ -11,7 +11,7 @@ const MAX_LAYERS: usize = 32;
 /// How far past a surface the search goes on.
 const STEP: f32 = 0.02;
 /// What a plan shows where the map has nothing.
-const BACKDROP: Vec3 = Vec3::new(0.012, 0.014, 0.018);
+pub(crate) const BACKDROP: Vec3 = Vec3::new(0.006, 0.007, 0.009);
 
 pub(crate) fn light(scene: &Scene, camera: &Camera, pixel: Vec2) -> Vec3 {
     let environment = &scene.manifest.environment;

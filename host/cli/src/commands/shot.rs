@@ -34,9 +34,9 @@ pub struct Args {
     /// The field of view across the picture
     #[arg(long, value_name = "DEGREES", default_value = "100", value_parser = within(1.0, 170.0))]
     fov: f32,
-    /// Multiplies the light
-    #[arg(long, default_value = "1", value_parser = within(0.001, 1000.0))]
-    exposure: f32,
+    /// Multiplies the light [default: adapts to the view]
+    #[arg(long, value_parser = within(0.001, 1000.0))]
+    exposure: Option<f32>,
 }
 
 pub fn run(places: &Places, args: Args) -> Result<Status> {

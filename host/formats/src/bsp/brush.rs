@@ -47,9 +47,28 @@ impl<'a> Brush<'a> {
         &self.bsp.planes[usize::from(side.plane)]
     }
 
-    /// The solid, in its model's space. Its sides are numbered as in [`real_sides`](Self::real_sides).
+    /// The solid, in its model's space.
+    ///
+    /// Bevels only touch it, except where the compiler has trimmed a needle-sharp
+    /// tip. The engine collides with the trimmed shape, so those bevels count.
     pub fn shape(&self) -> Convex {
-        let planes = self.real_sides().map(|side| self.plane(side).half_space());
-        Convex::new(&planes.collect::<Vec<HalfSpace>>())
+        const TOUCHING: f64 = 0.1;
+        let half_space = |side| self.plane(side).half_space();
+        let mut planes: Vec<HalfSpace> = self.real_sides().map(half_space).collect();
+        let (shape, real_count) = (Convex::new(&planes), planes.len());
+        let corners = || shape.sides.iter().flat_map(|side| &side.corners);
+        let bevels = self
+            .sides()
+            .iter()
+            .filter(|side| side.is_bevel())
+            .map(half_space);
+        planes.extend(
+            bevels.filter(|bevel| corners().any(|&corner| bevel.height(corner) > TOUCHING)),
+        );
+        if planes.len() == real_count {
+            shape
+        } else {
+            Convex::new(&planes)
+        }
     }
 }

@@ -108,6 +108,8 @@ impl Finish {
         let scaled = (self.repeat != [1.0; 2]).then(|| InfoExtensions {
             texture_transform: Some(TextureTransform {
                 scale: TextureTransformScale(self.repeat),
+                // The library would write `None` as null, which glTF forbids.
+                tex_coord: Some(0),
                 ..Default::default()
             }),
             ..Default::default()

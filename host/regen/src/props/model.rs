@@ -31,13 +31,19 @@ pub(super) struct Figure {
 }
 
 impl Model {
-    pub(super) fn resolve(map: &Map, path: String, stand_ins: &mut StandIns) -> Result<Self> {
+    /// `clearance` is how high above the floor the map usually puts its origin.
+    pub(super) fn resolve(
+        map: &Map,
+        path: &str,
+        clearance: Option<f32>,
+        stand_ins: &mut StandIns,
+    ) -> Result<Self> {
         let library = Library::get();
         let blank = ModelRow::default();
-        let row = map.rules.model(&path).map_or(&blank, |rule| &rule.row);
+        let row = map.rules.model(path).map_or(&blank, |rule| &rule.row);
         let header = map
             .records
-            .model(&path)
+            .model(path)
             .filter(|header| header.bounds.iter().all(|corner| corner.length() < FAR));
         let scale = row.scale.unwrap_or(1.0);
 
@@ -45,7 +51,7 @@ impl Model {
         let clues = header
             .iter()
             .map(|header| header.surface.as_str())
-            .chain([path.as_str()]);
+            .chain([path]);
         let by_name = || {
             clues
                 .flat_map(|clue| library.by_name(clue))
@@ -66,7 +72,8 @@ impl Model {
             ),
             None => {
                 let shape = row.shape.as_deref().unwrap_or("box");
-                let (Bounds(mins, maxs), sized_by) = bounds(header.as_ref(), row);
+                let (Bounds(mins, maxs), sized_by) =
+                    bounds(header.as_ref(), row, clearance.map(|height| height / scale));
                 let build = shapes::Build {
                     bounds: Bounds(mins * scale, maxs * scale),
                     is_turned: row.size.is_some_and(|size| {
@@ -97,7 +104,7 @@ impl Model {
             .map(|header| header.surface.clone())
             .filter(|surface| !surface.is_empty());
         let record = dotbsp_manifest::Model {
-            path,
+            path: path.to_owned(),
             shape: shape.to_owned(),
             bounds: figure.bounds,
             sized_by,
@@ -119,7 +126,11 @@ impl Model {
     }
 }
 
-fn bounds(header: Option<&mdl::Header>, row: &ModelRow) -> (Bounds, SizedBy) {
+fn bounds(
+    header: Option<&mdl::Header>,
+    row: &ModelRow,
+    clearance: Option<f32>,
+) -> (Bounds, SizedBy) {
     if let Some(mdl::Header {
         bounds: [mins, maxs],
         ..
@@ -128,12 +139,19 @@ fn bounds(header: Option<&mdl::Header>, row: &ModelRow) -> (Bounds, SizedBy) {
         return (Bounds(*mins, maxs.max(mins + 0.25)), SizedBy::Record);
     }
     let size = row.size.unwrap_or(Vec3::splat(UNKNOWN_SIZE));
-    let origin_at = match row.anchor {
+    let mut origin_at = match row.anchor {
         Anchor::Base => Vec3::new(0.5, 0.5, 0.0),
         Anchor::Centre => Vec3::splat(0.5),
         Anchor::Top => Vec3::new(0.5, 0.5, 1.0),
         Anchor::Hinge => Vec3::new(0.5, 0.0, 0.5),
     };
+    // A row can only guess where the origin is. If the floor is within reach, the prop stands on it.
+    if let Some(share) = clearance
+        .map(|height| height / size.z)
+        .filter(|share| *share < 0.8)
+    {
+        origin_at.z = share;
+    }
     let sized_by = if row.size.is_some() {
         SizedBy::Table
     } else {

@@ -26,12 +26,15 @@ pub(super) fn has_holes(id: &str) -> bool {
 }
 
 pub(super) fn paint(id: &str, is_cut: bool) -> GrayAlphaImage {
-    let cut: Painter = |at| {
-        ramp(
-            cells(at, 9, 5).edge + 0.02 * rough(at, [3, 3], 6),
-            0.004,
-            0.01,
-        )
+    let cut: Painter = match id {
+        "leaves" | "grass" | "dirt" | "rock" => |at| {
+            ramp(
+                cells(at, 9, 5).edge + 0.02 * rough(at, [3, 3], 6),
+                0.004,
+                0.01,
+            )
+        },
+        _ => |at| ramp(courses(at, [8, 8], 0.0).edge, 0.028, 0.022),
     };
     let (shade, opacity) = (shade(id), opacity(id).or(is_cut.then_some(cut)));
     let points = (0..SIDE * SIDE)

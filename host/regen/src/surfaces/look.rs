@@ -34,11 +34,11 @@ impl<'a> Choice<'a> {
             .as_ref()
             .and_then(|name| map.records.texture(name));
 
-        let names = [
-            Some(record.name.as_str()),
-            base_texture.as_deref(),
-            record.get("$surfaceprop"),
-        ];
+        // A decal's surface is only what its author left in the template.
+        let surface = record
+            .get("$surfaceprop")
+            .filter(|_| evidence.area > 0.0 || !evidence.is_decal);
+        let names = [Some(record.name.as_str()), base_texture.as_deref(), surface];
         let by_name = || {
             names
                 .into_iter()

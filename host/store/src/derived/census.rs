@@ -17,6 +17,8 @@ pub(super) struct Census {
     sounds: BTreeMap<String, usize>,
     /// The lines of `pak.txt`.
     pak_files: usize,
+    /// Packed files that a console pak has beyond what its ZIP directory lists.
+    unlisted_pak_files: Vec<String>,
 }
 
 impl Document for Census {
@@ -33,8 +35,11 @@ struct TextureUse {
 
 impl Census {
     pub fn new(bsp: &Bsp, entities: &[Entity]) -> Self {
+        let unlisted = bsp.pak().entries().iter().filter(|entry| !entry.is_listed);
+        let unlisted_pak_files: Vec<_> = unlisted.map(|entry| entry.name.clone()).collect();
         let mut census = Self {
-            pak_files: bsp.pak().entries().len(),
+            pak_files: bsp.pak().entries().len() - unlisted_pak_files.len(),
+            unlisted_pak_files,
             ..Self::default()
         };
         let mut uses = vec![TextureUse::default(); bsp.textures().len()];

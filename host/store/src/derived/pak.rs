@@ -14,12 +14,10 @@ const MAX_TEXT: u64 = 256 << 20;
 const MAX_COMPONENT: usize = 200;
 const MAX_PATH: usize = 1000;
 
-/// One line for each entry, spelled as in the map, with control characters escaped.
+/// One line for each entry of the ZIP directory, spelled as in the map, with control characters escaped.
 pub(super) fn listing(pak: &Pak) -> Vec<u8> {
-    let lines = pak
-        .entries()
-        .iter()
-        .map(|entry| escape(&entry.name, char::is_control) + "\n");
+    let listed = pak.entries().iter().filter(|entry| entry.is_listed);
+    let lines = listed.map(|entry| escape(&entry.name, char::is_control) + "\n");
     lines.collect::<String>().into_bytes()
 }
 

@@ -1,0 +1,44 @@
+//! Where the binary, the plugin files and the outside data are.
+
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+/// Cargo builds another package's binary for no test, so ask for it once.
+pub(crate) static DOTBSP: LazyLock<PathBuf> = LazyLock::new(|| {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo
+        .current_dir(checkout())
+        .args(["build", "--quiet", "--workspace", "--bin", "dotbsp"]);
+    cargo.args((!cfg!(debug_assertions)).then_some("--release"));
+    assert!(cargo.status().unwrap().success(), "dotbsp does not build");
+    let suite = std::env::current_exe().unwrap();
+    suite
+        .parent()
+        .unwrap()
+        .with_file_name(format!("dotbsp{EXE_SUFFIX}"))
+});
+
+pub fn checkout() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// The plugins are dev-dependencies, so their libraries lie beside the test.
+pub fn plugin_file(name: &str) -> PathBuf {
+    let file = format!("{DLL_PREFIX}{}{DLL_SUFFIX}", name.replace('-', "_"));
+    std::env::current_exe().unwrap().with_file_name(file)
+}
+
+/// A path in the folder of other people's maps and definitions, which must be there.
+pub fn shared(path: &str) -> String {
+    let root = std::env::var_os("DOTBSP_SHARED")
+        .map_or(checkout().with_file_name("shared"), PathBuf::from);
+    let path = root.join(path);
+    assert!(
+        path.exists(),
+        "{} is missing; set DOTBSP_SHARED",
+        path.display()
+    );
+    path.display().to_string()
+}

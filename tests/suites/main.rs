@@ -1,0 +1,18 @@
+//! End-to-end suites, in one binary so that they link once.
+//!
+//! Those that need other people's maps or outside programs are ignored; `.ci/run` runs them.
+
+mod archives;
+mod base_game;
+mod fleet;
+mod geometry;
+mod light;
+mod pictures;
+mod plugins;
+mod reader;
+mod real_maps;
+mod rules;
+mod samples;
+mod stand_ins;
+mod store;
+mod surfaces;

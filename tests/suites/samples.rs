@@ -1,0 +1,114 @@
+//! The sample courses, and the generator that writes them.
+
+use dotbsp_formats::bsp::Bsp;
+use dotbsp_manifest::coverage::Kind;
+use dotbsp_tests::{Ran, Sandbox, checkout, files_under, sample};
+
+const SAMPLES: [&str; 2] = ["foundry_run", "garden_dash"];
+
+/// Runs Khronos's validator on every glb under the sandbox's `out`, which must hold `count`.
+pub fn validate_glbs(sandbox: &Sandbox, count: usize) {
+    let glbs = files_under(&sandbox.path("out"))
+        .into_keys()
+        .filter(|path| path.ends_with(".glb"));
+    let mut node = std::process::Command::new("node");
+    node.arg(checkout().join("tests/gltf/validate.mjs"))
+        .args(glbs)
+        .current_dir(sandbox.path("out"));
+    Ran::of(node)
+        .succeeds()
+        .prints(&format!("{count} files, 0 errors"));
+}
+
+/// Regenerates the store with the checkout's own games, under the ratchet.
+pub fn committed_fleet(sandbox: &Sandbox) {
+    sandbox.install(&crate::plugins::ALL);
+    let games = checkout().join("games").display().to_string();
+    Ran::of(sandbox.command(&["fleet", "--out", "out", "--ratchet", "--games", &games])).succeeds();
+    for name in sandbox.stored_names() {
+        let (game, id) = name.split_once('/').unwrap();
+        let committed =
+            std::fs::read(format!("{games}/{game}/coverage/{id}.coverage.json")).unwrap();
+        assert!(
+            committed == sandbox.read(&format!("out/{name}/{id}.coverage.json")),
+            "{name}: the committed report is out of date; run `dotbsp fleet --accept`"
+        );
+    }
+}
+
+fn converted_samples() -> Sandbox {
+    let sandbox = Sandbox::default();
+    SAMPLES
+        .iter()
+        .for_each(|name| sandbox.store(&format!("wipeout/{name}"), &sample(name)));
+    committed_fleet(&sandbox);
+    sandbox
+}
+
+#[test]
+fn the_samples_convert_whole_with_their_roles() {
+    let sandbox = converted_samples();
+    for name in SAMPLES {
+        let converted = sandbox.output(&format!("wipeout/{name}"));
+        let coverage = &converted.coverage;
+        assert_eq!(
+            (
+                coverage.geometry.drawn,
+                coverage.geometry.solid,
+                coverage.links.resolved
+            ),
+            (1.0, 1.0, coverage.links.total)
+        );
+        assert!(
+            coverage.missing(Kind::Roles).is_empty()
+                && coverage.missing(Kind::GlassOpaque).is_empty()
+        );
+        assert_eq!(
+            ["finish", "checkpoint_1"].map(|name| converted.entity(name).role.clone().unwrap()),
+            ["finish", "checkpoint"]
+        );
+    }
+}
+
+#[test]
+fn an_independent_reader_finds_the_same_in_what_we_generate() {
+    for name in SAMPLES {
+        let bytes = sample(name).to_bytes();
+        let (ours, theirs) = (Bsp::read(&bytes).unwrap(), vbsp::Bsp::read(&bytes).unwrap());
+        assert_eq!(
+            [
+                ours.entities().unwrap().len(),
+                ours.brushes().len(),
+                ours.models().len(),
+                ours.displacements().len(),
+                ours.static_props().len()
+            ],
+            [
+                theirs.entities.iter().count(),
+                theirs.brushes.len(),
+                theirs.models.len(),
+                theirs.displacements.len(),
+                theirs.static_props().count()
+            ]
+        );
+        for face in ours.faces() {
+            let other = theirs.face(face.index).unwrap();
+            assert_eq!(
+                other.texture().name(),
+                ours.textures()[face.texture().unwrap()].name
+            );
+            assert!(
+                other
+                    .vertices()
+                    .map(|vertex| <[f32; 3]>::from(vertex.position))
+                    .eq(face.corners().map(<[f32; 3]>::from))
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Node.js and `npm ci` in tests/gltf"]
+fn the_samples_are_valid_gltf() {
+    validate_glbs(&converted_samples(), SAMPLES.len());
+}
