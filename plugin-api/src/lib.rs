@@ -24,11 +24,14 @@
 
 #![warn(missing_docs)]
 
+pub mod component;
 mod description;
 #[doc(hidden)]
 pub mod export;
 
 pub use description::Description;
+#[doc(hidden)]
+pub use inventory;
 
 /// What a plugin library gives to dotbsp.
 pub trait Plugin: 'static {

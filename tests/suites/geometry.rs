@@ -1,10 +1,12 @@
 //! The glb's nodes and triangles, the hulls, and measuring both against the source.
 
+use dotbsp_manifest::coverage::Kind;
 use dotbsp_manifest::space::Bounds;
 use dotbsp_manifest::{HullKind, Layer, document};
 use dotbsp_mapgen::MapFile;
+use dotbsp_plugin::component::{Declaration, DeclaredInput};
 use dotbsp_regen::measure::{self, Measured};
-use dotbsp_regen::{Declaration, Job, Runtime};
+use dotbsp_regen::{Job, Runtime};
 use dotbsp_rules::game::Game;
 use dotbsp_tests::{ROOM, Sandbox, compile, room_with};
 use glam::Vec3;
@@ -193,16 +195,20 @@ fn links_count_as_implemented_only_where_a_component_declares_the_input() {
     let map = room_with(
         "entities = [{ class = 'func_door', name = 'd', speed = 1, lip = 2, OnOpen = ['d,Open,,0,-1', '!self,Fly,,0,-1', '!activator,Kill,,0,-1'] }]",
     );
-    let list = |names: &[&str]| names.iter().map(|name| name.to_string()).collect();
+    let declare = |name| DeclaredInput::new(name, None);
     let door = Declaration {
-        keys: list(&["Speed"]),
-        inputs: list(&["open"]),
-        outputs: list(&["OnOpen"]),
+        name: "door",
+        keys: &["Speed"],
+        inputs: vec![
+            declare("open"),
+            DeclaredInput::new("Fly", Some("doors have no wings")),
+        ],
+        outputs: &["OnOpen"],
     };
     let runtime = Runtime {
-        components: [("door".into(), door)].into(),
+        components: vec![door],
         common: Declaration {
-            inputs: list(&["Kill"]),
+            inputs: vec![declare("Kill")],
             ..Default::default()
         },
         callables: ["damage".into()].into(),
@@ -213,6 +219,10 @@ fn links_count_as_implemented_only_where_a_component_declares_the_input() {
     assert_eq!(
         (coverage.links.resolved, coverage.links.implemented),
         (3, 2)
+    );
+    assert_eq!(
+        coverage.reasons[&Kind::Inputs]["func_door.fly"],
+        "doors have no wings"
     );
     assert_eq!(
         Vec::from_iter(coverage.missing.into_values().flatten()),

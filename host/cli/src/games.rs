@@ -3,7 +3,9 @@
 use crate::args::Places;
 use crate::say;
 use dotbsp_loader::{Cause, Plugin};
+use dotbsp_regen::Runtime;
 use dotbsp_rules::game::{Game, Gift, Need, Role};
+use dotbsp_sim::Components;
 use dotbsp_store::GameName;
 
 pub struct Games<'a> {
@@ -34,6 +36,23 @@ impl<'a> Games<'a> {
             &self.gifts,
             *name != GameName::default(),
         )
+    }
+}
+
+/// What coverage is measured against. The game `default` has the plain callables.
+pub fn runtime(game: &GameName) -> Runtime {
+    let runtime = Runtime {
+        components: Components::new(dotbsp_components::all())
+            .declarations()
+            .cloned()
+            .collect(),
+        common: Components::common().clone(),
+        ..Runtime::default()
+    };
+    if *game == GameName::default() {
+        runtime.with_all_callables()
+    } else {
+        runtime
     }
 }
 

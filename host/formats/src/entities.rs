@@ -6,9 +6,6 @@ use glam::Vec3;
 use std::borrow::Cow;
 use std::cell::Cell;
 
-/// Newer compilers separate a link's fields with this byte instead of a comma.
-const LINK_SEPARATOR: char = '\x1b';
-
 #[derive(Debug)]
 pub struct Entity<'a> {
     /// In file order, repeats kept. Bytes that are not UTF-8 read as U+FFFD.
@@ -141,7 +138,7 @@ impl Entity<'_> {
 impl Pair<'_> {
     /// The key as the engine sees it: without trailing spaces or anything from a `#`.
     pub fn name(&self) -> &str {
-        self.key.split('#').next().unwrap_or_default().trim_end()
+        dotbsp_keys::key_name(&self.key)
     }
 
     /// Whether [`Entity::get`] has returned it, so that a reader can tell what it left unread.
@@ -158,17 +155,8 @@ impl Pair<'_> {
     /// A value of exactly five fields whose last two are numbers is a link,
     /// whatever its key is called.
     pub fn link(&self) -> Option<Link<'_>> {
-        let separator = if self.value.contains(LINK_SEPARATOR) {
-            LINK_SEPARATOR
-        } else {
-            ','
-        };
-        let mut fields = self.value.split(separator);
-        let mut field = || fields.next();
-        let (target, input, param, delay, times) =
-            (field()?, field()?, field()?, field()?, field()?);
-        let is_number = |text: &str| text.trim().parse::<f32>().is_ok_and(f32::is_finite);
-        (field().is_none() && is_number(delay) && is_number(times)).then(|| Link {
+        let [target, input, param, delay, times] = dotbsp_keys::whole_link(&self.value)?;
+        Some(Link {
             output: self.name(),
             target,
             input,

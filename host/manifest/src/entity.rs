@@ -1,11 +1,11 @@
 //! Entities, their links, and the roles that a game gives them.
 
-use crate::is_default;
 use crate::space::Bounds;
+use crate::{Script, is_default};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Entity {
     pub index: u32,
     pub classname: String,
@@ -37,6 +37,8 @@ pub struct Entity {
     /// It stands in the 3D skybox, where nothing is solid.
     #[serde(default, skip_serializing_if = "is_default")]
     pub skybox: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub script: Option<Script>,
 }
 
 /// When `output` fires, send `input` to `target`.

@@ -14,11 +14,13 @@ mod assets;
 mod collision;
 mod entity;
 mod environment;
+mod script;
 
 pub use assets::*;
 pub use collision::*;
 pub use entity::*;
 pub use environment::*;
+pub use script::*;
 
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +34,8 @@ pub struct Manifest {
     pub plugins: Vec<String>,
     pub metres_per_unit: f32,
     pub allow_cvars: Vec<String>,
+    /// The classes that a round restart leaves alone. Each may end in `*`.
+    pub kept_classes: Vec<String>,
     pub glb: String,
     /// Every entity of the source, in its order.
     pub entities: Vec<Entity>,
@@ -50,6 +54,8 @@ pub struct Manifest {
     pub ropes: Vec<Rope>,
     /// The entities that are navigation nodes, links and hints.
     pub navigation: Vec<u32>,
+    /// The scripts that became no operation.
+    pub scripts: Vec<UnhandledScript>,
 }
 
 impl document::Document for Manifest {

@@ -10,6 +10,7 @@ use dotbsp_manifest::{
     Entity, GENERIC_COMPONENT, GENERIC_SPAWN, Link, Render, RenderMode, Treatment,
 };
 use dotbsp_rules::rows::HiddenBy;
+use dotbsp_rules::{Rules, scripts};
 use std::collections::BTreeSet;
 
 pub(crate) fn describe(
@@ -28,7 +29,6 @@ pub(crate) fn describe(
         .filter_map(|placement| placement.entity)
         .collect();
     let describe = |thing: &Thing| {
-        let keys = thing.keys;
         let faces = thing
             .brush_model
             .filter(|_| shown.contains(&thing.index))
@@ -44,31 +44,7 @@ pub(crate) fn describe(
                     .any(|face| surfaces[face.material].material.glass)
             }),
         };
-        let spawn = (thing.treatment == Treatment::Spawn).then_some(GENERIC_SPAWN);
-        let plain = keys.pairs.iter().filter(|pair| pair.link().is_none());
         Entity {
-            index: thing.index,
-            classname: keys.class().to_owned(),
-            targetname: thing.name().map(str::to_owned),
-            parentname: keys.filled("parentname").map(str::to_owned),
-            keys: plain
-                .map(|pair| (pair.key.to_string(), pair.value.to_string()))
-                .collect(),
-            links: keys.links().map(link).collect(),
-            treatment: thing.treatment,
-            component: thing
-                .row
-                .and_then(|row| row.component.as_deref())
-                .unwrap_or(GENERIC_COMPONENT)
-                .to_owned(),
-            role: map
-                .rules
-                .role(keys)
-                .map(|rule| rule.row.role.as_str())
-                .or(spawn)
-                .map(str::to_owned),
-            origin: thing.origin,
-            angles: thing.angles,
             brush_model: thing.brush_model.map(|model| model as u32),
             prop,
             render: (!faces.is_empty() || prop.is_some() || is_waiting)
@@ -80,9 +56,50 @@ pub(crate) fn describe(
                 .cloned()
                 .unwrap_or_default(),
             skybox: thing.in_skybox,
+            ..bare(thing, map.rules)
         }
     };
     map.things.iter().map(describe).collect()
+}
+
+/// Entity text that comes without its map: all the logic, and nothing to draw or collide with.
+pub fn from_text(text: &[u8], rules: Rules) -> dotbsp_formats::Result<Vec<Entity>> {
+    let entities = dotbsp_formats::entities::parse(text)?;
+    Ok((0..)
+        .zip(&entities)
+        .map(|(index, keys)| bare(&Thing::new(index, keys, 0, rules), rules))
+        .collect())
+}
+
+fn bare(thing: &Thing, rules: Rules) -> Entity {
+    let keys = thing.keys;
+    let spawn = (thing.treatment == Treatment::Spawn).then_some(GENERIC_SPAWN);
+    let plain = keys.pairs.iter().filter(|pair| pair.link().is_none());
+    Entity {
+        index: thing.index,
+        classname: keys.class().to_owned(),
+        targetname: thing.name().map(str::to_owned),
+        parentname: keys.filled("parentname").map(str::to_owned),
+        keys: plain
+            .map(|pair| (pair.key.to_string(), pair.value.to_string()))
+            .collect(),
+        links: keys.links().map(link).collect(),
+        treatment: thing.treatment,
+        component: thing
+            .row
+            .and_then(|row| row.component.as_deref())
+            .unwrap_or(GENERIC_COMPONENT)
+            .to_owned(),
+        role: rules
+            .role(keys)
+            .map(|rule| rule.row.role.as_str())
+            .or(spawn)
+            .map(str::to_owned),
+        origin: thing.origin,
+        angles: thing.angles,
+        script: scripts::recognise(keys),
+        ..Entity::default()
+    }
 }
 
 fn link(source: dotbsp_formats::entities::Link) -> Link {

@@ -28,7 +28,8 @@ mod sounds;
 mod stand_ins;
 mod surfaces;
 
-pub use coverage::{Declaration, Runtime};
+pub use coverage::Runtime;
+pub use entities::from_text as entities_from_text;
 pub use stand_ins::SharedFile;
 
 use dotbsp_formats::bsp::Bsp;
@@ -176,6 +177,7 @@ fn build<'a>(
         plugins: job.game.plugins.clone(),
         metres_per_unit: job.game.metres_per_unit,
         allow_cvars: job.game.allow_cvars.clone(),
+        kept_classes: job.game.kept_classes.clone(),
         glb: format!("{}.glb", job.id),
         roles: roles::place(map, &entities, &job.game.roles),
         entities,
@@ -191,6 +193,11 @@ fn build<'a>(
         lightmap,
         ropes,
         navigation: navigation.collect(),
+        scripts: map
+            .things
+            .iter()
+            .flat_map(|thing| dotbsp_rules::scripts::unhandled(thing.index, thing.keys))
+            .collect(),
     };
     Ok(Built {
         manifest,

@@ -53,7 +53,7 @@ impl<'a> Map<'a> {
         let rules = Rules::new(&job.game.tables, job.map_tables);
         let mut things: Vec<_> = (0..)
             .zip(entities)
-            .map(|(index, keys)| Thing::new(index, keys, bsp, rules))
+            .map(|(index, keys)| Thing::new(index, keys, bsp.models().len(), rules))
             .collect();
         let skybox = Skybox::find(bsp, &things);
         if let Some(skybox) = &skybox {
@@ -99,7 +99,7 @@ impl<'a> Map<'a> {
 }
 
 impl<'a> Thing<'a> {
-    fn new(index: u32, keys: &'a Entity<'a>, bsp: &Bsp, rules: Rules<'a>) -> Self {
+    pub fn new(index: u32, keys: &'a Entity<'a>, models: usize, rules: Rules<'a>) -> Self {
         let row = rules.class(keys.class()).map(|rule| &rule.row);
         let is_world = keys.class().eq_ignore_ascii_case("worldspawn");
         let is_upright = is_world || row.is_some_and(|row| row.upright);
@@ -116,7 +116,7 @@ impl<'a> Thing<'a> {
             angles: if is_upright { Vec3::ZERO } else { angles },
             brush_model: keys
                 .brush_model()
-                .filter(|model| (1..bsp.models().len()).contains(model)),
+                .filter(|model| (1..models).contains(model)),
             in_skybox: false,
         }
     }

@@ -10,6 +10,10 @@ use std::path::{Path, PathBuf};
 
 /// Three quarters of an inch, at which a player stands 1.37 m tall.
 const METRES_PER_UNIT: f32 = 0.01905;
+/// What outlives a round in Half-Life 2: Deathmatch, whose rules Counter-Strike's resemble.
+const KEPT_CLASSES: &str = "worldspawn info_target func_wall func_illusionary func_brush func_buyzone \
+    point_viewcontrol sky_camera env_sun env_wind env_fog_controller shadow_control env_soundscape* \
+    move_rope keyframe_rope info_node* info_hint infodecal info_projecteddecal info_ladder info_player_*";
 const SETTINGS: &str = "game.toml";
 
 /// What one installed plugin gives.
@@ -49,6 +53,8 @@ pub struct Game {
     /// Whether the map's lightmaps are kept.
     pub baked_light: bool,
     pub allow_cvars: Vec<String>,
+    /// The classes that a round restart leaves alone.
+    pub kept_classes: Vec<String>,
     pub roles: Vec<Role>,
     pub tables: Tables,
     folder: PathBuf,
@@ -63,6 +69,7 @@ struct Settings {
     baked_light: Option<bool>,
     #[serde(default)]
     allow_cvars: Vec<String>,
+    kept_classes: Option<Vec<String>>,
 }
 
 impl Game {
@@ -116,6 +123,13 @@ impl Game {
                 .iter()
                 .map(|cvar| cvar.trim().to_lowercase())
                 .collect(),
+            kept_classes: match settings.kept_classes {
+                Some(listed) => listed
+                    .iter()
+                    .map(|class| class.trim().to_lowercase())
+                    .collect(),
+                None => KEPT_CLASSES.split(' ').map(str::to_owned).collect(),
+            },
             roles: gifts.iter().flat_map(|gift| gift.roles.clone()).collect(),
             tables: game_tier(&gifts, &listing("rules")?, &folder)?,
             map_files: listing("maps")?,
@@ -137,6 +151,7 @@ impl Game {
                 self.metres_per_unit,
                 self.baked_light,
                 &self.allow_cvars,
+                &self.kept_classes,
                 &self.roles
             )
         )

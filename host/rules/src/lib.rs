@@ -8,6 +8,7 @@ pub mod catalogue;
 pub mod game;
 pub mod library;
 pub mod rows;
+pub mod scripts;
 pub mod survey;
 
 mod cells;

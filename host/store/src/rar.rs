@@ -36,8 +36,8 @@ const TOOLS: [Tool; 2] = [
 pub(crate) fn members(bytes: &[u8], members: Members) -> Result<(), Fault> {
     let mut archive = tempfile::Builder::new().suffix(".rar").tempfile()?;
     archive.write_all(bytes)?;
-// An uncompressed map ends in a ZIP directory, and bsdtar would take the whole file for that ZIP.
-archive.write_all(&[0; 1 << 16])?;
+    // An uncompressed map ends in a ZIP directory, and bsdtar would take the whole file for that ZIP.
+    archive.write_all(&[0; 1 << 16])?;
     let mut fault =
         "install unrar or bsdtar (Debian: libarchive-tools), or unpack it yourself".to_owned();
     for tool in &TOOLS {

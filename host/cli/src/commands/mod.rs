@@ -8,6 +8,8 @@ pub mod regen;
 pub mod shot;
 pub mod store;
 
+mod scripts;
+
 use anyhow::{Result, bail};
 use dotbsp_store::{MapHash, MapName, Store};
 
@@ -18,7 +20,8 @@ const LEAST_HASH: usize = 8;
 fn select(store: &Store, text: &str) -> Result<Vec<(MapName, MapHash)>> {
     let wanted = text.trim().trim_end_matches('/').to_lowercase();
     let maps = store.maps()?;
-    let tests: [&dyn Fn(&MapName, &MapHash) -> bool; 4] = [
+    type Test<'a> = &'a dyn Fn(&MapName, &MapHash) -> bool;
+    let tests: [Test; 4] = [
         &|name, _| name.to_string() == wanted,
         &|name, _| name.game.as_str() == wanted,
         &|_, hash| wanted.len() >= LEAST_HASH && hash.as_str().starts_with(&wanted),

@@ -51,6 +51,9 @@ struct Action {
     /// List the stored maps
     #[arg(long)]
     list: bool,
+    /// List the Lua snippets and VScript of the stored maps, and what becomes of each
+    #[arg(long)]
+    scripts: bool,
     /// Take a map down; the next `fleet` deletes its outputs
     #[arg(long, value_name = "GAME/MAP")]
     remove: Option<MapName>,
@@ -67,6 +70,7 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
     let store = places.store();
     match args.action {
         Action { check: true, .. } => check(&store, places.json),
+        Action { scripts: true, .. } => super::scripts::list(&store, places.json),
         Action { list: true, .. } => list(&store, places.json),
         Action {
             remove: Some(name), ..

@@ -14,7 +14,7 @@ use dotbsp_regen::{Job, Runtime};
 use dotbsp_rules::Rules;
 use dotbsp_rules::base_game::BaseGame;
 use dotbsp_rules::game::Game;
-use dotbsp_store::{MapHash, MapName, Store};
+use dotbsp_store::{GameName, MapHash, MapName, Store};
 use outputs::Outputs;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -77,7 +77,7 @@ struct Run<'a> {
     mode: Mode,
     store: Store,
     base_game: BaseGame,
-    runtime: Runtime,
+    runtimes: BTreeMap<GameName, Runtime>,
     outputs: Outputs,
     bar: indicatif::ProgressBar,
 }
@@ -104,7 +104,10 @@ pub fn run(
         mode,
         store: places.store(),
         base_game: places.base_game()?,
-        runtime: Runtime::default(),
+        runtimes: games
+            .keys()
+            .map(|&game| (game.clone(), crate::games::runtime(game)))
+            .collect(),
         outputs: Outputs::new(&args.out)?,
         bar: say::progress("regenerating", maps.len()),
     };
@@ -200,7 +203,7 @@ impl Run<'_> {
         let inputs = self.outputs.fingerprint(&format!(
             "{hash} {terms:?} {} {rules} {:?}",
             game.fingerprint(),
-            self.runtime
+            self.runtimes[&name.game].callables
         ));
 
         let current = (self.mode == Mode::Fleet)
@@ -218,7 +221,7 @@ impl Run<'_> {
                     game,
                     map_tables: &map_tables,
                     base_game: &self.base_game,
-                    runtime: &self.runtime,
+                    runtime: &self.runtimes[&name.game],
                 };
                 let regenerated = dotbsp_regen::regenerate(&job)?;
                 self.outputs.write(name, inputs, &regenerated)?;

@@ -1,11 +1,18 @@
 //! Which links reach something, and which of those the runtime acts on.
 
-use super::{Declaration, Missing, Runtime, class};
+use super::{Missing, Runtime, class};
 use crate::map::Map;
 use dotbsp_formats::targets::{PLAYER, Targets};
+use dotbsp_manifest::Manifest;
 use dotbsp_manifest::coverage::{Kind, Links};
+use dotbsp_plugin::component::Sending;
 
-pub(super) fn count(map: &Map, runtime: &Runtime, missing: &mut Missing) -> Links {
+pub(super) fn count(
+    map: &Map,
+    manifest: &Manifest,
+    runtime: &Runtime,
+    missing: &mut Missing,
+) -> Links {
     let targets = Targets::new(map.entities);
     let mut links = Links::default();
     for (sender, link) in map
@@ -31,22 +38,36 @@ pub(super) fn count(map: &Map, runtime: &Runtime, missing: &mut Missing) -> Link
         links.resolved += 1;
 
         let input = link.input_or_use().to_ascii_lowercase();
-        let acts = |declared: &Declaration| declared.acts_on(&input);
-        let things = receivers.entities.iter().map(|&index| &map.things[index]);
-        let player = receivers.player.then(|| {
+        let entities = receivers
+            .entities
+            .iter()
+            .map(|&index| &manifest.entities[index]);
+        let entities = entities.map(|entity| {
             (
-                PLAYER.to_owned(),
-                runtime.declarations_of(Some(PLAYER)).any(acts),
+                entity.classname.as_str(),
+                entity.component.as_str(),
+                entity.script.is_some(),
             )
         });
-        let verdicts: Vec<_> = things
-            .map(|thing| (class(thing), runtime.declarations(thing).any(acts)))
-            .chain(player)
-            .collect();
-        links.implemented += usize::from(verdicts.iter().any(|(_, acts)| *acts));
-        for (class, _) in verdicts.iter().filter(|(_, acts)| !acts) {
-            missing.add(Kind::Inputs, format!("{class}.{input}"), None);
+        let mut is_implemented = false;
+        for (class, component, has_operation) in
+            entities.chain(receivers.player.then_some((PLAYER, PLAYER, false)))
+        {
+            let sending = Sending {
+                param: link.param,
+                allowed_cvars: &manifest.allow_cvars,
+                has_operation,
+            };
+            match runtime.acts_on(component, &input, &sending) {
+                Ok(()) => is_implemented = true,
+                Err(why) => missing.add(
+                    Kind::Inputs,
+                    format!("{}.{input}", class.to_ascii_lowercase()),
+                    why.map(str::to_owned),
+                ),
+            }
         }
+        links.implemented += usize::from(is_implemented);
     }
     links
 }

@@ -3,7 +3,7 @@
 mod links;
 mod runtime;
 
-pub use runtime::{Declaration, Runtime};
+pub use runtime::Runtime;
 
 use crate::map::{Map, Thing};
 use crate::measure::Measured;
@@ -46,7 +46,7 @@ pub(crate) fn report(
     list_classes(map, job.runtime, &mut missing);
     list_keys(map, job.runtime, &mut missing);
     list_roles(manifest, &job.game.roles, &mut missing);
-    let links = links::count(map, job.runtime, &mut missing);
+    let links = links::count(map, manifest, job.runtime, &mut missing);
     measured
         .glass_opaque
         .into_iter()
@@ -121,7 +121,7 @@ fn list_assets(map: &Map, manifest: &Manifest, missing: &mut Missing) {
 fn list_classes(map: &Map, runtime: &Runtime, missing: &mut Missing) {
     for thing in &map.things {
         let reason = match (thing.row, thing.row.and_then(|row| row.component.as_ref())) {
-            (_, Some(name)) if runtime.components.contains_key(name) => continue,
+            (_, Some(name)) if runtime.component(name).is_some() => continue,
             (_, Some(name)) => Some(format!("no {name} component is installed")),
             (None, _) => None,
             (Some(row), None)

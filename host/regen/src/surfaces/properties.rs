@@ -35,7 +35,11 @@ pub(super) fn derive(
     let declared = recorded_kind(record).or(compiled_kind(evidence, stand_in));
     // With no record the stand-in decides, but never where there is only void to see.
     let is_open = (record.shader.is_none() && !evidence.seals_world) || water;
-    let guessed = is_open.then_some(stand_in.kind).unwrap_or_default();
+    let guessed = if is_open {
+        stand_in.kind
+    } else {
+        SurfaceKind::Opaque
+    };
     let asked_for_by_row = (row.glass == Some(true) || row.alpha.is_some_and(|alpha| alpha < 1.0))
         .then_some(SurfaceKind::Translucent);
     let kind = row

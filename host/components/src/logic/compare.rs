@@ -1,0 +1,95 @@
+//! `logic_compare` and `logic_multicompare`.
+
+use dotbsp_plugin::component::{Component, Context, Input, Value};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+dotbsp_plugin::register!(Compare, MultiCompare);
+
+#[derive(Serialize, Deserialize)]
+struct Compare {
+    value: f32,
+    against: f32,
+}
+
+impl Component for Compare {
+    const NAME: &str = "logic_compare";
+    const KEYS: &[&str] = &["InitialValue", "CompareValue"];
+    const OUTPUTS: &[&str] = &["OnEqualTo", "OnNotEqualTo", "OnGreaterThan", "OnLessThan"];
+    const INPUTS: &[Input<Self>] = &[
+        Input::float("SetValue", |compare, _, value| compare.value = value),
+        Input::float("SetCompareValue", |compare, _, value| {
+            compare.against = value
+        }),
+        Input::void("Compare", Self::compare),
+        Input::float("SetValueCompare", |compare, cx, value| {
+            compare.value = value;
+            compare.compare(cx);
+        }),
+    ];
+
+    fn spawn(cx: &mut Context) -> Self {
+        Self {
+            value: cx.float("InitialValue"),
+            against: cx.float("CompareValue"),
+        }
+    }
+
+    fn key_changed(&mut self, cx: &mut Context, key: &str) {
+        if key.eq_ignore_ascii_case("InitialValue") {
+            self.value = cx.float(key);
+        } else if key.eq_ignore_ascii_case("CompareValue") {
+            self.against = cx.float(key);
+        }
+    }
+}
+
+impl Compare {
+    fn compare(&mut self, cx: &mut Context) {
+        let value = Value::Float(self.value);
+        if self.value == self.against {
+            return cx.fire_with("OnEqualTo", value);
+        }
+        cx.fire_with("OnNotEqualTo", value.clone());
+        cx.fire_with(
+            if self.value > self.against {
+                "OnGreaterThan"
+            } else {
+                "OnLessThan"
+            },
+            value,
+        );
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct MultiCompare {
+    /// The last value from each link. They are never cleared.
+    values: BTreeMap<u32, i32>,
+    is_waiting: bool,
+}
+
+impl Component for MultiCompare {
+    const NAME: &str = "logic_multicompare";
+    const KEYS: &[&str] = &["IntegerValue", "ShouldComparetoValue"];
+    const OUTPUTS: &[&str] = &["OnEqual", "OnNotEqual"];
+    const INPUTS: &[Input<Self>] = &[
+        Input::int("InputValue", |multi, cx, value| {
+            multi.values.insert(cx.link, value);
+            if !std::mem::replace(&mut multi.is_waiting, true) {
+                cx.send_self("CompareValues", 0.0);
+            }
+        }),
+        Input::void("CompareValues", |multi, cx| {
+            multi.is_waiting = false;
+            let wanted = (cx.int("ShouldComparetoValue") != 0).then(|| cx.int("IntegerValue"));
+            let wanted = wanted.or(multi.values.values().next().copied());
+            let agree = multi.values.values().all(|&value| Some(value) == wanted);
+            cx.fire(if agree { "OnEqual" } else { "OnNotEqual" });
+        }),
+    ];
+
+    fn spawn(_: &mut Context) -> Self {
+        Self::default()
+    }
+}

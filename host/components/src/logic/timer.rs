@@ -1,0 +1,109 @@
+//! `logic_timer`: fires at a fixed or a random interval.
+
+use dotbsp_plugin::component::{Component, Context, Input, Stream};
+use serde::{Deserialize, Serialize};
+
+dotbsp_plugin::register!(Timer);
+
+const ALTERNATES: i32 = 1;
+const SHORTEST: f32 = 0.01;
+
+#[derive(Default, Serialize, Deserialize)]
+struct Timer {
+    interval: f32,
+    is_random: bool,
+    lower: f32,
+    upper: f32,
+    alternates: bool,
+    is_high: bool,
+}
+
+impl Component for Timer {
+    const NAME: &str = "logic_timer";
+    const KEYS: &[&str] = &[
+        "RefireTime",
+        "UseRandomTime",
+        "LowerRandomBound",
+        "UpperRandomBound",
+        "spawnflags",
+        "StartDisabled",
+    ];
+    const OUTPUTS: &[&str] = &["OnTimer", "OnTimerHigh", "OnTimerLow"];
+    const INPUTS: &[Input<Self>] = &[
+        Input::void("Enable", |timer, cx| timer.switch(cx, true)),
+        Input::void("Disable", |timer, cx| timer.switch(cx, false)),
+        Input::void("Toggle", |timer, cx| timer.switch(cx, !cx.is_enabled())),
+        Input::void("FireTimer", Self::think),
+        Input::void("ResetTimer", |timer, cx| timer.restart(cx)),
+        Input::float("AddToTimer", |_, cx, seconds| postpone(cx, seconds)),
+        Input::float("SubtractFromTimer", |_, cx, seconds| postpone(cx, -seconds)),
+        Input::float("RefireTime", |timer, cx, seconds| {
+            if std::mem::replace(&mut timer.interval, seconds.max(SHORTEST)) != timer.interval {
+                timer.restart(cx);
+            }
+        }),
+        Input::bool("UseRandomTime", |timer, _, is_random| {
+            timer.is_random = is_random
+        }),
+        Input::float("LowerRandomBound", |timer, _, seconds| {
+            timer.lower = seconds
+        }),
+        Input::float("UpperRandomBound", |timer, _, seconds| {
+            timer.upper = seconds
+        }),
+    ];
+
+    fn spawn(cx: &mut Context) -> Self {
+        let mut timer = Self::default();
+        Self::KEYS.iter().for_each(|key| timer.key_changed(cx, key));
+        timer.restart(cx);
+        timer
+    }
+
+    fn think(&mut self, cx: &mut Context) {
+        if !cx.is_enabled() {
+            return;
+        }
+        cx.take_activator();
+        cx.fire(match (self.alternates, self.is_high) {
+            (false, _) => "OnTimer",
+            (true, false) => "OnTimerLow",
+            (true, true) => "OnTimerHigh",
+        });
+        self.is_high = self.alternates && !self.is_high;
+        self.restart(cx);
+    }
+
+    fn key_changed(&mut self, cx: &mut Context, key: &str) {
+        match key.to_ascii_lowercase().as_str() {
+            "refiretime" => self.interval = cx.float(key).max(SHORTEST),
+            "userandomtime" => self.is_random = cx.int(key) != 0,
+            "lowerrandombound" => self.lower = cx.float(key),
+            "upperrandombound" => self.upper = cx.float(key),
+            "spawnflags" => self.alternates = cx.flag(ALTERNATES),
+            _ => {}
+        }
+    }
+}
+
+impl Timer {
+    fn switch(&self, cx: &mut Context, enabled: bool) {
+        cx.set_enabled(enabled);
+        self.restart(cx);
+    }
+
+    fn restart(&self, cx: &mut Context) {
+        let interval = cx.is_enabled().then(|| match self.is_random {
+            true => cx.random(Stream::Logic, self.lower, self.upper),
+            false => self.interval,
+        });
+        cx.world.think_in(cx.me, interval);
+    }
+}
+
+/// Moves only the firing that is pending.
+fn postpone(cx: &mut Context, seconds: f32) {
+    if let Some(left) = cx.world.time_to_think(cx.me) {
+        cx.think_in(left + seconds);
+    }
+}

@@ -1,0 +1,4 @@
+//! Entities that compute.
+
+mod counter;
+mod remap;

@@ -1,0 +1,148 @@
+//! The scripts in a map, and the few Lua snippets that stand for a known operation.
+//! Nothing is ever run: a snippet is compared, word for word, with `rules/scripts.tsv`.
+
+use dotbsp_formats::entities::Entity;
+use dotbsp_formats::tsv::{self, Row};
+use dotbsp_manifest::{Language, Script, UnhandledScript};
+use regex::Regex;
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+/// The engine's own speed limit. No template takes a larger number.
+const LARGEST: f32 = 3500.0;
+/// The inputs whose parameter is script text.
+const SCRIPT_INPUTS: [(&str, Language); 4] = [
+    ("RunPassedCode", Language::Lua),
+    ("RunScriptCode", Language::Vscript),
+    ("RunScriptFile", Language::Vscript),
+    ("CallScriptFunction", Language::Vscript),
+];
+
+/// The operation that an entity's snippet stands for, if it matches a template whole.
+pub fn recognise(entity: &Entity) -> Option<Script> {
+    static TEMPLATES: LazyLock<Vec<Row>> = LazyLock::new(|| {
+        tsv::read(
+            include_bytes!("../../../rules/scripts.tsv"),
+            &["template", "operation", "who"],
+        )
+        .expect("the table is tested")
+    });
+    let text = snippet(entity)?;
+    let found = words(text);
+    TEMPLATES.iter().find_map(|row| {
+        Some(Script {
+            numbers: numbers(&words(row.get("template")?), &found)?,
+            text: text.to_owned(),
+            operation: row.get("operation")?.to_owned(),
+            activator_only: row.get("who")? == "activator",
+        })
+    })
+}
+
+/// Every script that an entity holds, names or sends, apart from a recognised one.
+pub fn unhandled(index: u32, entity: &Entity) -> Vec<UnhandledScript> {
+    let own = snippet(entity)
+        .filter(|_| recognise(entity).is_none())
+        .map(|text| (Language::Lua, text));
+    let files = entity
+        .filled("vscripts")
+        .map(|names| (Language::Vscript, names));
+    let sent = entity.links().filter_map(|link| {
+        let (_, language) = SCRIPT_INPUTS
+            .iter()
+            .find(|(input, _)| input.eq_ignore_ascii_case(link.input))?;
+        Some((*language, link.param))
+    });
+    let all = own.into_iter().chain(files).chain(sent);
+    all.map(|(language, text)| UnhandledScript {
+        entity: index,
+        language,
+        text: text.to_owned(),
+    })
+    .collect()
+}
+
+fn snippet<'a>(entity: &'a Entity) -> Option<&'a str> {
+    entity
+        .class()
+        .eq_ignore_ascii_case("lua_run")
+        .then(|| entity.filled("Code"))?
+}
+
+fn words(text: &str) -> Vec<&str> {
+    static WORD: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"<[a-z]+>|[0-9][0-9A-Za-z_.]*|\$?[0-9A-Za-z_]+|[^\s;]")
+            .expect("the pattern is fixed")
+    });
+    let plain = |word| match word {
+        "ipairs" => "pairs",
+        "TRIGGER_PLAYER" => "ACTIVATOR",
+        other => other,
+    };
+    WORD.find_iter(text)
+        .map(|word| plain(word.as_str()))
+        .collect()
+}
+
+/// `None` unless every word matches.
+fn numbers(template: &[&str], found: &[&str]) -> Option<BTreeMap<String, f32>> {
+    let (mut numbers, mut variables) = (BTreeMap::new(), BTreeMap::new());
+    for (&wanted, &word) in template.iter().zip(found) {
+        let starts_with_digit = word.starts_with(|c: char| c.is_ascii_digit());
+        let agrees = if let Some(name) = wanted
+            .strip_prefix('<')
+            .and_then(|rest| rest.strip_suffix('>'))
+        {
+            let number = word
+                .parse()
+                .ok()
+                .filter(|&number| starts_with_digit && number <= LARGEST)?;
+            numbers.insert(name.to_owned(), number).is_none()
+        } else if wanted.starts_with('$') {
+            word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+                && *variables.entry(wanted).or_insert(word) == word
+        } else {
+            wanted == word
+        };
+        agrees.then_some(())?;
+    }
+    (template.len() == found.len()).then_some(numbers)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn operation(code: &str) -> Option<String> {
+        let text = format!("{{ classname lua_run Code \"{code}\" }}");
+        let script = recognise(&dotbsp_formats::entities::parse(text.as_bytes()).unwrap()[0])?;
+        Some(format!(
+            "{} {} {:?}",
+            script.operation, script.activator_only, script.numbers
+        ))
+    }
+
+    #[test]
+    fn a_snippet_matches_whole_or_not_at_all() {
+        assert_eq!(
+            operation("for _,p in ipairs( player.GetAll() ) do p:Kill(); end").unwrap(),
+            "kill_players false {}"
+        );
+        assert_eq!(
+            operation("TRIGGER_PLAYER:SetRunSpeed(420.5)").unwrap(),
+            r#"set_player_speed true {"run": 420.5}"#
+        );
+        for near_miss in [
+            "game.CleanUpMap() os.exit()",
+            "-- game.CleanUpMap()",
+            "game.CleanUpMap(",
+            "for _,p in pairs(player.GetAll()) do q:Kill() end",
+            "ACTIVATOR:SetRunSpeed(9e9)",
+            "ACTIVATOR:SetRunSpeed(-1)",
+            "ACTIVATOR:SetRunSpeed(nan)",
+            "ACTIVATOR:SetRunSpeed(<run>)",
+        ] {
+            assert_eq!(operation(near_miss), None, "{near_miss}");
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! The components that a world can use, and calling one.
+
+use crate::budget::NESTING;
+use crate::{World, common};
+use dotbsp_plugin::component::{
+    Context, Declaration, EntityId, Instance, Registration, Roles, World as _,
+};
+
+pub struct Components {
+    /// By name. A declaration lives as long as the program, like its code.
+    list: Vec<Kind>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Kind {
+    pub declaration: &'static Declaration,
+    pub registration: &'static Registration,
+}
+
+impl Components {
+    pub fn new(registrations: impl IntoIterator<Item = &'static Registration>) -> Self {
+        let kind = |registration: &'static Registration| Kind {
+            declaration: Box::leak(Box::new((registration.declaration)())),
+            registration,
+        };
+        let mut list: Vec<Kind> = registrations.into_iter().map(kind).collect();
+        list.sort_by_key(|kind| kind.declaration.name);
+        Self { list }
+    }
+
+    pub fn declarations(&self) -> impl Iterator<Item = &Declaration> {
+        self.list.iter().map(|kind| kind.declaration)
+    }
+
+    /// What every entity has, with or without a component.
+    pub fn common() -> &'static Declaration {
+        &common::DECLARATION
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Option<Kind> {
+        let at = self
+            .list
+            .binary_search_by_key(&name, |kind| kind.declaration.name)
+            .ok()?;
+        Some(self.list[at])
+    }
+}
+
+impl World {
+    /// Calls an entity's component. `None` if it has none, or if that is already running:
+    /// a filter that asks itself gets no answer.
+    pub(crate) fn with_instance<T>(
+        &mut self,
+        id: EntityId,
+        roles: Roles,
+        link: u32,
+        call: impl FnOnce(&mut dyn Instance, &mut Context) -> T,
+    ) -> Option<T> {
+        let entity = self.state.entities.get_mut(id)?;
+        let (kind, mut instance) = (entity.kind?, entity.instance.take()?);
+        let result = self.with_context(id, kind, roles, link, |cx| call(&mut *instance, cx));
+        // Entities are freed only between calls, so it is still there.
+        self.state.entities.get_mut(id)?.instance = Some(instance);
+        result
+    }
+
+    pub(crate) fn with_context<T>(
+        &mut self,
+        id: EntityId,
+        kind: Kind,
+        roles: Roles,
+        link: u32,
+        call: impl FnOnce(&mut Context) -> T,
+    ) -> Option<T> {
+        if self.depth >= NESTING {
+            let what = format!("runaway nesting at {}", self.label(id));
+            self.refuse(
+                &what,
+                &format!("components may call each other {NESTING} deep"),
+            );
+            return None;
+        }
+        self.depth += 1;
+        let result = call(&mut Context::new(self, kind.declaration, id, roles, link));
+        self.depth -= 1;
+        Some(result)
+    }
+}

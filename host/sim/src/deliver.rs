@@ -1,0 +1,189 @@
+//! Queueing events, and delivering each to whoever has the name by then.
+
+use crate::budget::PENDING;
+use crate::queue::Event;
+use crate::wire::Wire;
+use crate::{World, common, trace};
+use dotbsp_keys::name_matches;
+use dotbsp_plugin::component::{EntityId, Roles, Value, World as _};
+use std::sync::Arc;
+
+const NO_HANDLER: &str = "nothing implements it";
+pub(crate) const NO_CONVERSION: &str = "its value does not convert, so the engine drops it too";
+
+impl World {
+    pub(crate) fn enqueue(
+        &mut self,
+        wire: Arc<Wire>,
+        to: Option<EntityId>,
+        value: Value,
+        roles: Roles,
+    ) {
+        let (now, settings) = (self.state.now, &self.state.settings);
+        let (due, time) = (
+            settings.due(now, wire.delay),
+            settings.seconds(now) + f64::from(wire.delay),
+        );
+        let chain = self.chains.current.filter(|_| due == now);
+        if chain.is_some() && !self.chains.extend(roles.caller) {
+            return;
+        }
+        let value = wire.param.clone().unwrap_or(value);
+        self.state.queue.push(
+            now,
+            due,
+            Event {
+                time,
+                wire,
+                to,
+                value,
+                roles,
+                chain,
+            },
+        );
+        if self.state.queue.len() > PENDING {
+            self.thin_queue();
+        }
+    }
+
+    /// A link counts down when it is queued, whether or not it then finds its target.
+    pub(crate) fn raise(&mut self, id: EntityId, output: &str, value: &Value, roles: Roles) {
+        let Some(entity) = self.state.entities.get_mut(id) else {
+            return;
+        };
+        let mut links = std::mem::take(&mut entity.links);
+        for link in links
+            .iter_mut()
+            .rev()
+            .filter(|link| link.wire.output.eq_ignore_ascii_case(output))
+        {
+            link.left = link.left.map(|left| left.saturating_sub(1));
+            self.enqueue(link.wire.clone(), None, value.clone(), roles);
+        }
+        links.retain(|link| link.left != Some(0));
+        if let Some(entity) = self.state.entities.get_mut(id) {
+            entity.links = links;
+        }
+    }
+
+    pub(crate) fn drain(&mut self) {
+        let mut found = Vec::new();
+        while let Some(mut event) = self.state.queue.pop(self.state.now) {
+            self.chains.current = Some(event.chain.unwrap_or_else(|| self.chains.begin()));
+            // An event outlives its caller and activator, with that role left empty.
+            for role in [&mut event.roles.activator, &mut event.roles.caller] {
+                role.take_if(|id| self.state.entities.get(*id).is_none());
+            }
+            self.dispatch(&event, &mut found);
+        }
+        self.close_chains();
+    }
+
+    /// Only if no name matches is the target tried as a class.
+    fn dispatch(&mut self, event: &Event, found: &mut Vec<EntityId>) {
+        let target = event.wire.target.as_str();
+        let single = match (event.to, target) {
+            (Some(to), _) => Some(to),
+            (_, "!activator") => event.roles.activator,
+            (_, "!caller" | "!self") => event.roles.caller,
+            (_, "!player" | "!pvsplayer") => self.state.players.first().copied(),
+            _ => {
+                if !self.walk(event, found, false) && !self.walk(event, found, true) {
+                    self.refuse(
+                        &format!("target {target}"),
+                        "nothing had that name or class",
+                    );
+                }
+                return;
+            }
+        };
+        if let Some(receiver) = single {
+            self.deliver(receiver, event);
+        }
+    }
+
+    /// Walks the matches live: one that an earlier receiver renames is passed
+    /// over, and one that it spawns is reached. Says whether there were any.
+    fn walk(&mut self, event: &Event, found: &mut Vec<EntityId>, by_class: bool) -> bool {
+        let target = event.wire.target.as_str();
+        let mut last = None;
+        loop {
+            let created = self.state.entities.created();
+            let index = if by_class { &self.classes } else { &self.names };
+            index.find_after(target, last.unwrap_or(EntityId(0)), found);
+            for (place, &id) in found.iter().enumerate() {
+                let text = |entity: &crate::Entity| {
+                    if by_class {
+                        name_matches(target, &entity.class)
+                    } else {
+                        !entity.name.is_empty() && name_matches(target, &entity.name)
+                    }
+                };
+                if place == 0 || self.entity(id).is_some_and(text) {
+                    self.deliver(id, event);
+                }
+            }
+            last = found.last().copied().or(last);
+            if self.state.entities.created() == created {
+                return last.is_some();
+            }
+        }
+    }
+
+    fn deliver(&mut self, id: EntityId, event: &Event) {
+        if self.entity(id).is_none() {
+            return;
+        }
+        self.state.delivered += 1;
+        if self.trace.is_some()
+            && let Some(line) = trace::Line::of(self, id, event)
+            && let Some(trace) = &mut self.trace
+        {
+            trace.push(line);
+        }
+        let input = event.wire.input.as_str();
+        let mut receiver = id;
+        let why = loop {
+            match self.accept(receiver, event) {
+                Ok(()) => return,
+                // A class with no use of its own hands it to its parent.
+                Err(NO_HANDLER)
+                    if input.eq_ignore_ascii_case("Use") && self.parent(receiver).is_some() =>
+                {
+                    receiver = self.parent(receiver).unwrap_or(receiver)
+                }
+                Err(why) => break why,
+            }
+        };
+        let class = self
+            .class(receiver)
+            .unwrap_or_default()
+            .to_ascii_lowercase();
+        self.refuse(
+            &format!("input {class}.{}", input.to_ascii_lowercase()),
+            why,
+        );
+    }
+
+    /// The entity's component comes first, then what every entity has. The error is why nothing was done.
+    fn accept(&mut self, id: EntityId, event: &Event) -> Result<(), &'static str> {
+        let Some(entity) = self.state.entities.get_mut(id) else {
+            return Ok(());
+        };
+        let input = event.wire.input.as_str();
+        match entity.kind {
+            Some(kind) => {
+                if let Some(index) = kind.declaration.input(input) {
+                    kind.declaration.inputs[index].ignored.map_or(Ok(()), Err)?;
+                    let handled =
+                        self.with_instance(id, event.roles, event.wire.id, |instance, cx| {
+                            instance.input(cx, index, &event.value)
+                        });
+                    return handled.unwrap_or(Some(())).ok_or(NO_CONVERSION);
+                }
+            }
+            None => common::record(entity, input),
+        }
+        common::accept(self, id, event).unwrap_or(Err(NO_HANDLER))
+    }
+}

@@ -1,0 +1,161 @@
+//! What every entity has, and the table that holds them.
+
+use crate::Tick;
+use crate::components::Kind;
+use crate::wire::Link;
+use dotbsp_plugin::component::{EntityId, Instance, Pose, Value};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Serialize, Deserialize)]
+pub struct Entity {
+    pub id: EntityId,
+    /// Its place in the manifest, or that of the template member that it was built from.
+    pub source: Option<u32>,
+    /// As searches see it, which `AddOutput` can change.
+    pub class: String,
+    /// Empty if it has none.
+    pub name: String,
+    pub pose: Pose,
+    pub parent: Option<EntityId>,
+    /// Red, green, blue and alpha.
+    pub colour: [u8; 4],
+    pub enabled: bool,
+    pub team: i32,
+    /// For an entity with no component: how often each input reached it, in lower case.
+    pub received: BTreeMap<String, u64>,
+
+    pub(crate) keys: Vec<(String, String)>,
+    /// In file order. An output's links fire from the last to the first.
+    pub(crate) links: Vec<Link>,
+    pub(crate) children: Vec<EntityId>,
+    /// Its pose relative to its parent.
+    pub(crate) offset: Pose,
+    pub(crate) is_dying: bool,
+    pub(crate) next_think: Option<Tick>,
+    pub(crate) published: Option<Value>,
+    /// Each watcher and the input that tells it of a change.
+    pub(crate) watchers: Vec<(EntityId, String)>,
+    #[serde(skip)]
+    pub(crate) kind: Option<Kind>,
+    /// Taken out while it runs.
+    #[serde(skip)]
+    pub(crate) instance: Option<Box<dyn Instance>>,
+}
+
+impl Entity {
+    pub(crate) fn key(&self, key: &str) -> Option<&str> {
+        let pair = self
+            .keys
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(key));
+        pair.map(|(_, value)| value.as_str())
+    }
+
+    /// Its name, or its class if it has none.
+    pub fn label(&self) -> &str {
+        if self.name.is_empty() {
+            &self.class
+        } else {
+            &self.name
+        }
+    }
+}
+
+/// An id holds a serial number above the number of its slot, so ids sort by
+/// creation, and one that has been freed never finds its slot's next entity.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Entities {
+    slots: Vec<Option<Entity>>,
+    vacant: Vec<u32>,
+    created: u64,
+}
+
+const SLOT_BITS: u32 = 24;
+
+impl Entities {
+    pub fn create(&mut self, source: Option<u32>, kind: Option<Kind>, pose: Pose) -> EntityId {
+        let slot = self
+            .vacant
+            .pop()
+            .map(|slot| slot as usize)
+            .filter(|&slot| slot < self.slots.len())
+            .unwrap_or_else(|| {
+                self.slots.push(None);
+                self.slots.len() - 1
+            });
+        self.created += 1;
+        let id = EntityId(self.created << SLOT_BITS | slot as u64);
+        self.slots[slot] = Some(Entity {
+            id,
+            source,
+            class: String::new(),
+            name: String::new(),
+            pose,
+            parent: None,
+            colour: [255; 4],
+            enabled: true,
+            team: 0,
+            received: BTreeMap::new(),
+            keys: Vec::new(),
+            links: Vec::new(),
+            children: Vec::new(),
+            offset: pose,
+            is_dying: false,
+            next_think: None,
+            published: None,
+            watchers: Vec::new(),
+            kind,
+            instance: None,
+        });
+        id
+    }
+
+    pub fn get(&self, id: EntityId) -> Option<&Entity> {
+        self.slots
+            .get(slot(id))?
+            .as_ref()
+            .filter(|entity| entity.id == id)
+    }
+
+    pub fn get_mut(&mut self, id: EntityId) -> Option<&mut Entity> {
+        self.slots
+            .get_mut(slot(id))?
+            .as_mut()
+            .filter(|entity| entity.id == id)
+    }
+
+    pub fn remove(&mut self, id: EntityId) -> Option<Entity> {
+        let entity = self
+            .slots
+            .get_mut(slot(id))?
+            .take_if(|entity| entity.id == id)?;
+        self.vacant.push(slot(id) as u32);
+        Some(entity)
+    }
+
+    pub fn len(&self) -> usize {
+        self.slots.len().saturating_sub(self.vacant.len())
+    }
+
+    /// How many there have ever been.
+    pub fn created(&self) -> u64 {
+        self.created
+    }
+
+    /// Oldest first.
+    pub fn ids(&self) -> Vec<EntityId> {
+        let mut ids: Vec<_> = self
+            .slots
+            .iter()
+            .flatten()
+            .map(|entity| entity.id)
+            .collect();
+        ids.sort_unstable();
+        ids
+    }
+}
+
+fn slot(id: EntityId) -> usize {
+    (id.0 & ((1 << SLOT_BITS) - 1)) as usize
+}

@@ -1,0 +1,66 @@
+//! Finding entities by name or by class, without looking at the others.
+
+use dotbsp_plugin::component::EntityId;
+use std::collections::BTreeSet;
+use std::ops::Bound;
+
+/// Texts are in lower case. The hash map is only ever looked up, never walked.
+#[derive(Default)]
+pub(crate) struct Index {
+    exact: foldhash::HashMap<String, BTreeSet<EntityId>>,
+    /// The same texts in order, for wildcards.
+    sorted: BTreeSet<String>,
+}
+
+impl Index {
+    pub fn add(&mut self, text: &str, id: EntityId) {
+        if !text.is_empty() {
+            let text = text.to_ascii_lowercase();
+            self.exact.entry(text.clone()).or_default().insert(id);
+            self.sorted.insert(text);
+        }
+    }
+
+    pub fn remove(&mut self, text: &str, id: EntityId) {
+        let text = text.to_ascii_lowercase();
+        if self
+            .exact
+            .get_mut(&text)
+            .is_some_and(|ids| ids.remove(&id) && ids.is_empty())
+        {
+            self.exact.remove(&text);
+            self.sorted.remove(&text);
+        }
+    }
+
+    /// Every match, oldest first.
+    pub fn find(&self, pattern: &str) -> Vec<EntityId> {
+        let mut found = Vec::new();
+        self.find_after(&pattern.to_ascii_lowercase(), EntityId(0), &mut found);
+        found
+    }
+
+    /// Fills `found` with the matches of a lower-case pattern that are younger than `after`, oldest first.
+    pub fn find_after(&self, pattern: &str, after: EntityId, found: &mut Vec<EntityId>) {
+        found.clear();
+        let mut add = |text: &str| {
+            found.extend(
+                self.exact
+                    .get(text)
+                    .into_iter()
+                    .flat_map(|ids| ids.range((Bound::Excluded(after), Bound::Unbounded))),
+            )
+        };
+        let Some(star) = pattern.bytes().position(|byte| byte == b'*') else {
+            return add(pattern);
+        };
+        let start = &pattern[..star];
+        let onward = self
+            .sorted
+            .range::<str, _>((Bound::Included(start), Bound::Unbounded));
+        onward
+            .take_while(|text| text.starts_with(start))
+            .for_each(|text| add(text));
+        found.sort_unstable();
+    }
+}

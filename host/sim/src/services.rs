@@ -1,0 +1,271 @@
+//! The world as components see it.
+
+use crate::blueprint::Bulk;
+use crate::budget::UNHANDLED;
+use crate::wire::Wire;
+use crate::{Entity, World};
+use dotbsp_manifest::space::Bounds;
+use dotbsp_plugin::component::{
+    self, Call, EntityId, Global, Operation, Pose, Roles, Stream, Value, World as _,
+};
+use rand_pcg::rand_core::Rng;
+use std::sync::Arc;
+
+/// The standing hull, from the feet.
+const PLAYER_BOUNDS: [[f32; 3]; 2] = [[-16.0, -16.0, 0.0], [16.0, 16.0, 72.0]];
+
+impl component::World for World {
+    fn class(&self, entity: EntityId) -> Option<&str> {
+        Some(&self.entity(entity)?.class)
+    }
+
+    fn name(&self, entity: EntityId) -> &str {
+        self.entity(entity).map_or("", |entity| &entity.name)
+    }
+
+    fn keys(&self, entity: EntityId) -> &[(String, String)] {
+        self.entity(entity).map_or(&[], |entity| &entity.keys)
+    }
+
+    fn is_alive(&self, entity: EntityId) -> bool {
+        self.entity(entity).is_some_and(|entity| !entity.is_dying)
+    }
+
+    fn is_enabled(&self, entity: EntityId) -> bool {
+        self.entity(entity).is_some_and(|entity| entity.enabled)
+    }
+
+    fn set_enabled(&mut self, entity: EntityId, enabled: bool) {
+        self.edit(entity, |entity| entity.enabled = enabled);
+    }
+
+    fn team(&self, entity: EntityId) -> i32 {
+        self.entity(entity).map_or(0, |entity| entity.team)
+    }
+
+    fn mass(&self, entity: EntityId) -> Option<f32> {
+        self.bulk(entity)?.mass
+    }
+
+    fn parent(&self, entity: EntityId) -> Option<EntityId> {
+        self.entity(entity)?.parent
+    }
+
+    fn pose(&self, entity: EntityId) -> Option<Pose> {
+        Some(self.entity(entity)?.pose)
+    }
+
+    fn set_pose(&mut self, entity: EntityId, pose: Pose) {
+        self.move_to(entity, pose);
+    }
+
+    fn bounds(&self, entity: EntityId) -> Option<[[f32; 3]; 2]> {
+        let pose = self.pose(entity)?;
+        let [mins, maxs] = if self.state.players.contains(&entity) {
+            PLAYER_BOUNDS
+        } else {
+            let corners = self.bulk(entity)?.bounds?.corners();
+            let Bounds(mins, maxs) =
+                Bounds::around(corners.map(|corner| pose.turn(corner.into()).into()))?;
+            [mins.into(), maxs.into()]
+        };
+        Some(
+            [mins, maxs].map(|corner| std::array::from_fn(|axis| pose.origin[axis] + corner[axis])),
+        )
+    }
+
+    fn kill(&mut self, entity: EntityId) {
+        self.kill_family(entity);
+    }
+
+    fn find(&self, name: &str) -> Vec<EntityId> {
+        match name.eq_ignore_ascii_case("!player") {
+            true => self.state.players.iter().take(1).copied().collect(),
+            false => self.names.find(name),
+        }
+    }
+
+    fn players(&self) -> &[EntityId] {
+        &self.state.players
+    }
+
+    fn passes(
+        &mut self,
+        filter: EntityId,
+        subject: Option<EntityId>,
+        damage: Option<i32>,
+    ) -> Option<bool> {
+        self.with_instance(
+            filter,
+            Roles {
+                activator: subject,
+                caller: None,
+            },
+            0,
+            |instance, cx| instance.passes(cx, damage),
+        )?
+    }
+
+    fn fire(&mut self, entity: EntityId, output: &str, value: Value, roles: Roles) {
+        self.raise(entity, output, &value, roles);
+    }
+
+    fn longest_delay(&self, entity: EntityId, output: &str) -> Option<f32> {
+        let wires = self.entity(entity)?.links.iter().map(|link| &link.wire);
+        wires
+            .filter(|wire| wire.output.eq_ignore_ascii_case(output))
+            .map(|wire| wire.delay)
+            .reduce(f32::max)
+    }
+
+    fn send(&mut self, to: EntityId, input: &str, delay: f32, roles: Roles) {
+        self.enqueue(
+            Arc::new(Wire::new(0, "", "", input, "", delay)),
+            Some(to),
+            Value::None,
+            roles,
+        );
+    }
+
+    fn cancel_pending(&mut self, caller: EntityId) {
+        self.state
+            .queue
+            .retain(|event| event.roles.caller != Some(caller));
+    }
+
+    fn think_in(&mut self, id: EntityId, seconds: Option<f32>) {
+        let state = &mut self.state;
+        let Some(entity) = state.entities.get_mut(id) else {
+            return;
+        };
+        let next = seconds.map(|seconds| state.settings.think(state.now, seconds));
+        if let Some(former) = std::mem::replace(&mut entity.next_think, next) {
+            state.thinks.remove(&(former, id));
+        }
+        state.thinks.extend(next.map(|tick| (tick, id)));
+    }
+
+    fn time_to_think(&self, entity: EntityId) -> Option<f32> {
+        let seconds = |tick| self.state.settings.seconds(tick);
+        Some((seconds(self.entity(entity)?.next_think?) - seconds(self.state.now)) as f32)
+    }
+
+    fn publish(&mut self, entity: EntityId, value: Value) {
+        if self.published(entity) != Some(&value) {
+            self.edit(entity, |entity| entity.published = Some(value));
+            self.tell_watchers(entity);
+        }
+    }
+
+    fn published(&self, entity: EntityId) -> Option<&Value> {
+        self.entity(entity)?.published.as_ref()
+    }
+
+    fn watch(&mut self, watcher: EntityId, watched: EntityId, input: &str) {
+        let former = self
+            .entity(watched)
+            .map_or(&[][..], |entity| &entity.watchers)
+            .iter();
+        let others = former.filter(|(other, _)| *other != watcher && self.is_alive(*other));
+        let watchers = others
+            .cloned()
+            .chain([(watcher, input.to_owned())])
+            .collect();
+        self.edit(watched, |entity| entity.watchers = watchers);
+    }
+
+    fn global(&self, name: &str) -> Option<Global> {
+        self.state.globals.get(&name.to_ascii_lowercase()).copied()
+    }
+
+    fn set_global(&mut self, name: &str, global: Global) {
+        self.state.globals.insert(name.to_ascii_lowercase(), global);
+    }
+
+    fn take_members(
+        &mut self,
+        template: EntityId,
+        members: &[EntityId],
+        keep_originals: bool,
+        fix_up_names: bool,
+    ) {
+        self.capture(template, members, keep_originals, fix_up_names);
+    }
+
+    fn spawn_members(&mut self, template: EntityId, at: Pose) -> Option<Vec<EntityId>> {
+        self.build(template, at)
+    }
+
+    fn round(&self) -> u32 {
+        self.state.round
+    }
+
+    fn random(&mut self, stream: Stream) -> f32 {
+        let generator = match stream {
+            Stream::Logic => &mut self.state.logic_random,
+            Stream::Ambient => &mut self.state.ambient_random,
+        };
+        (generator.next_u32() >> 8) as f32 / (1 << 24) as f32
+    }
+
+    fn allowed_cvars(&self) -> &[String] {
+        &self.blueprint.allow_cvars
+    }
+
+    fn operation(&self, entity: EntityId, text: &str) -> Option<Operation> {
+        let source = self
+            .blueprint
+            .entities
+            .get(self.entity(entity)?.source? as usize)?;
+        let script = source
+            .script
+            .as_ref()
+            .filter(|script| script.text == text)?;
+        Some(Operation {
+            name: script.operation.clone(),
+            activator_only: script.activator_only,
+            numbers: script.numbers.clone().into_iter().collect(),
+        })
+    }
+
+    fn call(&mut self, call: Call) {
+        if let Err(name) = self.callables.call(call) {
+            self.refuse(&format!("callable {name}"), "the game does not provide it");
+        }
+    }
+
+    fn refuse(&mut self, what: &str, why: &str) {
+        let unhandled = &mut self.state.unhandled;
+        let mut key = (what.to_owned(), why.to_owned());
+        if unhandled.len() >= UNHANDLED && !unhandled.contains_key(&key) {
+            key = ("others".into(), format!("only {UNHANDLED} are listed"));
+        }
+        *unhandled.entry(key).or_default() += 1;
+    }
+}
+
+impl World {
+    pub(crate) fn tell_watchers(&mut self, id: EntityId) {
+        let roles = Roles {
+            activator: Some(id),
+            caller: Some(id),
+        };
+        for (watcher, input) in self
+            .entity(id)
+            .map(|entity| entity.watchers.clone())
+            .unwrap_or_default()
+        {
+            self.send(watcher, &input, 0.0, roles);
+        }
+    }
+
+    fn bulk(&self, entity: EntityId) -> Option<&Bulk> {
+        self.blueprint
+            .bulk
+            .get(self.entity(entity)?.source? as usize)
+    }
+
+    fn edit(&mut self, id: EntityId, change: impl FnOnce(&mut Entity)) {
+        self.state.entities.get_mut(id).map(change);
+    }
+}

@@ -1,0 +1,181 @@
+//! A component's view of its own entity.
+
+use super::{Call, Declaration, EntityId, Event, Pose, Roles, Stream, Value, World};
+
+/// What a component is called with. Reading a key or raising an output that the
+/// component does not declare is a bug, and panics in a debug build.
+pub struct Context<'a> {
+    /// The rest of the world.
+    pub world: &'a mut dyn World,
+    /// The component's own entity.
+    pub me: EntityId,
+    /// Who is behind the input being handled.
+    pub roles: Roles,
+    /// Tells one sending link from another; 0 if no link sent the input.
+    pub link: u32,
+    declaration: &'a Declaration,
+}
+
+impl<'a> Context<'a> {
+    #[doc(hidden)]
+    pub fn new(
+        world: &'a mut dyn World,
+        declaration: &'a Declaration,
+        me: EntityId,
+        roles: Roles,
+        link: u32,
+    ) -> Self {
+        Self {
+            world,
+            me,
+            roles,
+            link,
+            declaration,
+        }
+    }
+
+    /// A key's text; empty if it is absent.
+    pub fn text(&self, key: &str) -> &str {
+        debug_assert!(
+            self.declaration.reads(key),
+            "{} does not declare the key {key}",
+            self.declaration.name
+        );
+        let pair = self
+            .world
+            .keys(self.me)
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(key));
+        pair.map_or("", |(_, value)| value)
+    }
+
+    /// A key as the engine reads an integer; 0 if it is absent.
+    pub fn int(&self, key: &str) -> i32 {
+        dotbsp_keys::int(self.text(key))
+    }
+
+    /// A key as the engine reads a float; 0 if it is absent.
+    pub fn float(&self, key: &str) -> f32 {
+        dotbsp_keys::float(self.text(key))
+    }
+
+    /// Three floats; missing parts are 0.
+    pub fn vector(&self, key: &str) -> [f32; 3] {
+        dotbsp_keys::floats(self.text(key))
+    }
+
+    /// Red, green, blue and alpha; missing parts are 0.
+    pub fn colour(&self, key: &str) -> [u8; 4] {
+        dotbsp_keys::floats(self.text(key)).map(|channel| channel as i32 as u8)
+    }
+
+    /// Whether a bit of `spawnflags` is set.
+    pub fn flag(&self, bit: i32) -> bool {
+        self.int("spawnflags") & bit != 0
+    }
+
+    /// The entities named by the keys `<stem>01` to `<stem><count>`, in that order.
+    pub fn numbered(&self, stem: &str, count: u8) -> Vec<Vec<EntityId>> {
+        (1..=count)
+            .map(|number| self.world.find(self.text(&format!("{stem}{number:02}"))))
+            .collect()
+    }
+
+    /// The first entity with a name, which may also be `!activator`, `!caller` or `!self`.
+    pub fn find_first(&self, name: &str) -> Option<EntityId> {
+        match name.to_ascii_lowercase().as_str() {
+            "!activator" => self.roles.activator,
+            "!caller" => self.roles.caller,
+            "!self" => Some(self.me),
+            _ => self.world.find(name).first().copied(),
+        }
+    }
+
+    /// The activator, if it is a player.
+    pub fn player(&self) -> Option<EntityId> {
+        self.roles
+            .activator
+            .filter(|activator| self.world.players().contains(activator))
+    }
+
+    /// Where this entity is.
+    pub fn pose(&self) -> Pose {
+        self.world.pose(self.me).unwrap_or_default()
+    }
+
+    /// This entity's switch.
+    pub fn is_enabled(&self) -> bool {
+        self.world.is_enabled(self.me)
+    }
+
+    /// Sets this entity's switch.
+    pub fn set_enabled(&mut self, enabled: bool) {
+        self.world.set_enabled(self.me, enabled);
+    }
+
+    /// Makes this entity the activator of what it fires from here on.
+    pub fn take_activator(&mut self) {
+        self.roles.activator = Some(self.me);
+    }
+
+    /// Raises an output with no value, passing on the activator.
+    pub fn fire(&mut self, output: &str) {
+        self.fire_with(output, Value::None);
+    }
+
+    /// Raises an output with a value, passing on the activator.
+    pub fn fire_with(&mut self, output: &str, value: Value) {
+        self.fire_as(
+            output,
+            value,
+            Roles {
+                caller: Some(self.me),
+                ..self.roles
+            },
+        );
+    }
+
+    /// Raises an output with any activator and caller.
+    pub fn fire_as(&mut self, output: &str, value: Value, roles: Roles) {
+        debug_assert!(
+            self.declaration.raises(output),
+            "{} does not declare the output {output}",
+            self.declaration.name
+        );
+        self.world.fire(self.me, output, value, roles);
+    }
+
+    /// Queues an input for this entity itself.
+    pub fn send_self(&mut self, input: &str, delay: f32) {
+        self.world.send(
+            self.me,
+            input,
+            delay,
+            Roles {
+                caller: Some(self.me),
+                ..self.roles
+            },
+        );
+    }
+
+    /// Has [`Component::think`](super::Component::think) called after this long.
+    pub fn think_in(&mut self, seconds: f32) {
+        self.world.think_in(self.me, Some(seconds));
+    }
+
+    /// A number between the two.
+    pub fn random(&mut self, stream: Stream, from: f32, to: f32) -> f32 {
+        from + (to - from) * self.world.random(stream)
+    }
+
+    /// One of `count` places, each as likely, from the logic stream.
+    pub fn pick(&mut self, count: usize) -> Option<usize> {
+        let last = count.checked_sub(1)?;
+        Some(last.min((self.world.random(Stream::Logic) * count as f32) as usize))
+    }
+
+    /// Calls the game's `event`.
+    pub fn event(&mut self, event: Event) {
+        self.world.call(Call::Event(event));
+    }
+}

@@ -1,0 +1,92 @@
+//! Components: the code that runs an entity class.
+//!
+//! A component declares its keys, inputs and outputs once. Dispatch and the
+//! coverage report both read that declaration.
+//!
+//! ```
+//! use dotbsp_plugin::component::{Component, Context, Input, Value};
+//!
+//! #[derive(serde::Serialize, serde::Deserialize)]
+//! struct Tally(i32);
+//!
+//! impl Component for Tally {
+//!     const NAME: &str = "tally";
+//!     const KEYS: &[&str] = &["start"];
+//!     const OUTPUTS: &[&str] = &["OnCount"];
+//!     const INPUTS: &[Input<Self>] = &[Input::void("Count", |tally, cx| {
+//!         tally.0 += 1;
+//!         cx.fire_with("OnCount", Value::Int(tally.0));
+//!     })];
+//!
+//!     fn spawn(cx: &mut Context) -> Self {
+//!         Self(cx.int("start"))
+//!     }
+//! }
+//!
+//! dotbsp_plugin::register!(Tally);
+//! ```
+
+mod calls;
+mod context;
+mod declaration;
+mod input;
+mod pose;
+mod registry;
+mod value;
+mod world;
+
+pub use calls::{Call, Damage, Effect, Event, Motion};
+pub use context::Context;
+pub use declaration::{Declaration, DeclaredInput, Sending};
+pub use dotbsp_keys::name_matches;
+pub use input::Input;
+pub use pose::Pose;
+#[doc(hidden)]
+pub use registry::{Instance, Registration};
+pub use value::Value;
+pub use world::{EntityId, Global, GlobalState, Operation, Roles, Stream, World};
+
+/// The behaviour of an entity. The value is its state, which is saved and
+/// restored with the world; a component must keep none elsewhere.
+pub trait Component: serde::Serialize + serde::de::DeserializeOwned + Send + 'static {
+    /// What the `component` column of `classes.tsv` calls it.
+    const NAME: &'static str;
+    /// The keys that it reads. One that ends in `*` stands for all that start so.
+    const KEYS: &'static [&'static str] = &[];
+    /// The inputs that it takes, each with its handler.
+    const INPUTS: &'static [Input<Self>] = &[];
+    /// The outputs that it raises, written like the keys.
+    const OUTPUTS: &'static [&'static str] = &[];
+
+    /// Called as a map or a round starts, when every entity exists and none has spawned.
+    fn prepare(_: &mut Context) {}
+
+    /// Makes the state from the keys. Other entities may not have spawned yet.
+    fn spawn(cx: &mut Context) -> Self;
+
+    /// Called once all have spawned: the time to look up names.
+    fn activate(&mut self, _: &mut Context) {}
+
+    /// Called at the time that [`Context::think_in`] set.
+    fn think(&mut self, _: &mut Context) {}
+
+    /// `AddOutput` has set a key. Only state that was copied from one needs this.
+    fn key_changed(&mut self, _: &mut Context, _key: &str) {}
+
+    /// A player, the context's activator, has joined or begun a new round.
+    fn player_spawned(&mut self, _: &mut Context) {}
+
+    /// For a filter: whether the context's activator passes. `damage` holds the
+    /// damage bits when the filter guards against damage.
+    fn passes(&mut self, _: &mut Context, _damage: Option<i32>) -> Option<bool> {
+        None
+    }
+}
+
+/// Makes a [`Component`] known by its name.
+#[macro_export]
+macro_rules! register {
+    ($($component:ty),+) => {$(
+        $crate::inventory::submit!($crate::component::Registration::of::<$component>());
+    )+};
+}

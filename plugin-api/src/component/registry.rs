@@ -1,0 +1,78 @@
+//! Components with their types erased, for the runtime. Not part of the API.
+
+#![expect(missing_docs, reason = "each item mirrors one of `Component`'s")]
+
+use super::{Component, Context, Declaration, Value};
+
+pub struct Registration {
+    pub declaration: fn() -> Declaration,
+    pub prepare: fn(&mut Context),
+    pub spawn: fn(&mut Context) -> Box<dyn Instance>,
+    pub restore: fn(&[u8]) -> Option<Box<dyn Instance>>,
+}
+
+inventory::collect!(Registration);
+
+impl Registration {
+    pub const fn of<C: Component>() -> Self {
+        Self {
+            declaration: || Declaration {
+                name: C::NAME,
+                keys: C::KEYS,
+                inputs: C::INPUTS.iter().map(|input| input.declared).collect(),
+                outputs: C::OUTPUTS,
+            },
+            prepare: C::prepare,
+            spawn: |cx| Box::new(Erased(C::spawn(cx))),
+            restore: |bytes| Some(Box::new(Erased::<C>(postcard::from_bytes(bytes).ok()?))),
+        }
+    }
+
+    /// Every component that is registered in this program or library, in no fixed order.
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        inventory::iter::<Self>.into_iter()
+    }
+}
+
+pub trait Instance: Send {
+    /// `index` is the input's place in the declaration. `None` if the value does not convert.
+    fn input(&mut self, cx: &mut Context, index: usize, value: &Value) -> Option<()>;
+    fn activate(&mut self, cx: &mut Context);
+    fn think(&mut self, cx: &mut Context);
+    fn key_changed(&mut self, cx: &mut Context, key: &str);
+    fn player_spawned(&mut self, cx: &mut Context);
+    fn passes(&mut self, cx: &mut Context, damage: Option<i32>) -> Option<bool>;
+    fn save(&self) -> Option<Vec<u8>>;
+}
+
+struct Erased<C>(C);
+
+impl<C: Component> Instance for Erased<C> {
+    fn input(&mut self, cx: &mut Context, index: usize, value: &Value) -> Option<()> {
+        C::INPUTS.get(index)?.handle(&mut self.0, cx, value)
+    }
+
+    fn activate(&mut self, cx: &mut Context) {
+        self.0.activate(cx);
+    }
+
+    fn think(&mut self, cx: &mut Context) {
+        self.0.think(cx);
+    }
+
+    fn key_changed(&mut self, cx: &mut Context, key: &str) {
+        self.0.key_changed(cx, key);
+    }
+
+    fn player_spawned(&mut self, cx: &mut Context) {
+        self.0.player_spawned(cx);
+    }
+
+    fn passes(&mut self, cx: &mut Context, damage: Option<i32>) -> Option<bool> {
+        self.0.passes(cx, damage)
+    }
+
+    fn save(&self) -> Option<Vec<u8>> {
+        postcard::to_allocvec(&self.0).ok()
+    }
+}

@@ -1,0 +1,146 @@
+//! All that a component can ask of the world that it runs in.
+
+use super::{Call, Pose, Value};
+use serde::{Deserialize, Serialize};
+
+/// One entity, for as long as it lives. Ids sort in the order of creation.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct EntityId(#[doc(hidden)] pub u64);
+
+/// Who is behind an input. Also what `!activator`, `!caller` and `!self` stand for in a name.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Roles {
+    /// Whoever began the chain.
+    pub activator: Option<EntityId>,
+    /// The entity that fired the output.
+    pub caller: Option<EntityId>,
+}
+
+/// One seed feeds both streams, and neither disturbs the other.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stream {
+    /// For draws that change what happens.
+    Logic,
+    /// For draws that only change how things look or sound.
+    Ambient,
+}
+
+/// A named state that outlives rounds.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Global {
+    /// Its switch.
+    pub state: GlobalState,
+    /// Its number.
+    pub counter: i32,
+}
+
+/// The switch of a [`Global`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum GlobalState {
+    Off,
+    On,
+    Dead,
+}
+
+/// What regen made of a script that it recognised. It comes from a file, so check it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Operation {
+    /// Such as `kill_players`.
+    pub name: String,
+    /// It applies to the activator, not to every player.
+    pub activator_only: bool,
+    /// Its named numbers.
+    pub numbers: Vec<(String, f32)>,
+}
+
+/// The running map. Asking about an entity that has gone gives `None` or
+/// nothing, and acting on one does nothing.
+pub trait World {
+    /// Its current class name; `None` once it has been freed.
+    fn class(&self, entity: EntityId) -> Option<&str>;
+    /// Its current name; empty if it has none.
+    fn name(&self, entity: EntityId) -> &str;
+    /// Its keys as they now stand, each once.
+    fn keys(&self, entity: EntityId) -> &[(String, String)];
+    /// Whether it exists and has not been killed.
+    fn is_alive(&self, entity: EntityId) -> bool;
+    /// Its own switch, which starts from `StartDisabled`.
+    fn is_enabled(&self, entity: EntityId) -> bool;
+    /// Sets that switch.
+    fn set_enabled(&mut self, entity: EntityId, enabled: bool);
+    /// 0 for none.
+    fn team(&self, entity: EntityId) -> i32;
+    /// In kilograms, if it is a rigid body of known mass.
+    fn mass(&self, entity: EntityId) -> Option<f32>;
+    /// What it moves with.
+    fn parent(&self, entity: EntityId) -> Option<EntityId>;
+    /// Where it is in the world.
+    fn pose(&self, entity: EntityId) -> Option<Pose>;
+    /// Moves it, and its children with it.
+    fn set_pose(&mut self, entity: EntityId, pose: Pose);
+    /// The lowest and highest corner of the room that it takes, if it takes any.
+    fn bounds(&self, entity: EntityId) -> Option<[[f32; 3]; 2]>;
+    /// Erases its name and kills its descendants now, and frees them all as the tick ends.
+    fn kill(&mut self, entity: EntityId);
+
+    /// The entities with this name, oldest first. It may have a `*`, or be `!player`.
+    fn find(&self, name: &str) -> Vec<EntityId>;
+    /// In the order in which they joined.
+    fn players(&self) -> &[EntityId];
+    /// Asks a filter; `None` if the entity is not one.
+    fn passes(
+        &mut self,
+        filter: EntityId,
+        subject: Option<EntityId>,
+        damage: Option<i32>,
+    ) -> Option<bool>;
+
+    /// Queues one event for each of an output's links.
+    fn fire(&mut self, entity: EntityId, output: &str, value: Value, roles: Roles);
+    /// The longest delay among an output's links; `None` if it has none.
+    fn longest_delay(&self, entity: EntityId, output: &str) -> Option<f32>;
+    /// Queues an input for one entity.
+    fn send(&mut self, to: EntityId, input: &str, delay: f32, roles: Roles);
+    /// Withdraws every queued event whose caller is this entity.
+    fn cancel_pending(&mut self, caller: EntityId);
+    /// Sets when it next thinks: the nearest tick, but no sooner than the next. `None` stops it.
+    fn think_in(&mut self, entity: EntityId, seconds: Option<f32>);
+    /// The seconds until it next thinks.
+    fn time_to_think(&self, entity: EntityId) -> Option<f32>;
+
+    /// Shows a value to other entities. If it differs from the last, its watchers are told.
+    fn publish(&mut self, entity: EntityId, value: Value);
+    /// What an entity last published.
+    fn published(&self, entity: EntityId) -> Option<&Value>;
+    /// Queues `input` for the watcher whenever the watched publishes a change or is killed.
+    fn watch(&mut self, watcher: EntityId, watched: EntityId, input: &str);
+    /// By its name, in any letter case.
+    fn global(&self, name: &str) -> Option<Global>;
+    /// Creates or changes a global.
+    fn set_global(&mut self, name: &str, global: Global);
+
+    /// From [`Component::prepare`](super::Component::prepare): makes these entities a template's members.
+    fn take_members(
+        &mut self,
+        template: EntityId,
+        members: &[EntityId],
+        keep_originals: bool,
+        fix_up_names: bool,
+    );
+    /// Builds a template's members around a pose. `None` if it has none, or there is no room in the budget.
+    fn spawn_members(&mut self, template: EntityId, at: Pose) -> Option<Vec<EntityId>>;
+
+    /// How many times the round has been restarted.
+    fn round(&self) -> u32;
+    /// A number from 0 up to, but not including, 1.
+    fn random(&mut self, stream: Stream) -> f32;
+    /// The console variables that the game lets a map set, in lower case.
+    fn allowed_cvars(&self) -> &[String];
+    /// What regen made of the entity's script, if it recognised exactly this text.
+    fn operation(&self, entity: EntityId, text: &str) -> Option<Operation>;
+    /// Calls out to the game. A callable that it left out is only counted.
+    fn call(&mut self, call: Call);
+    /// Counts something that the map asked for and that was not done.
+    fn refuse(&mut self, what: &str, why: &str);
+}
