@@ -1,9 +1,13 @@
 //! What the end-to-end suites share: a sandbox around the real binary, and small maps.
 
+pub mod cases;
+
 mod maps;
 mod programs;
 mod sandbox;
+mod wander;
 
-pub use maps::{ROOM, compile, room_with, sample};
+pub use maps::{ROOM, blueprint, compile, room_with, sample, with_job};
 pub use programs::{checkout, plugin_file, shared};
 pub use sandbox::{Converted, Ran, Sandbox, files_under, read_json};
+pub use wander::wander;

@@ -1,6 +1,12 @@
 //! Small maps for tests, from descriptions.
 
+use crate::Sandbox;
+use dotbsp_manifest::{Manifest, document};
 use dotbsp_mapgen::MapFile;
+use dotbsp_regen::{Job, Runtime};
+use dotbsp_rules::game::Game;
+use dotbsp_sim::Blueprint;
+use std::sync::Arc;
 
 /// An entry of a description's `world`: a closed room, 512 units square and 256 high.
 pub const ROOM: &str =
@@ -18,4 +24,34 @@ pub fn room_with(rest: &str) -> MapFile {
 pub fn sample(name: &str) -> MapFile {
     let path = crate::checkout().join(format!("games/wipeout/samples/{name}.toml"));
     compile(&std::fs::read_to_string(path).unwrap())
+}
+
+/// Calls regen in this process, for the game `default`.
+pub fn with_job<T>(map: &MapFile, runtime: &Runtime, work: impl FnOnce(&Job) -> T) -> T {
+    let source = map.to_bytes();
+    work(&Job {
+        id: &"m".parse().unwrap(),
+        hash: &dotbsp_store::MapHash::of(&source),
+        source: &source,
+        terms: &dotbsp_store::Terms {
+            author: Some("A".into()),
+            page: Some("P".into()),
+            ..Default::default()
+        },
+        game: &Game::load("default", &Sandbox::default().path("games"), &[], false).unwrap(),
+        map_tables: &Default::default(),
+        base_game: &Default::default(),
+        runtime,
+    })
+}
+
+pub fn blueprint(map: &MapFile) -> Arc<Blueprint> {
+    let files = with_job(map, &Runtime::default(), |job| {
+        dotbsp_regen::regenerate(job).unwrap().files
+    });
+    let (_, bytes) = files
+        .iter()
+        .find(|(name, _)| name.ends_with(".manifest.json"))
+        .unwrap();
+    Arc::new(document::parse::<Manifest>(bytes).unwrap().into())
 }

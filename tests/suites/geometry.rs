@@ -5,10 +5,9 @@ use dotbsp_manifest::space::Bounds;
 use dotbsp_manifest::{HullKind, Layer, document};
 use dotbsp_mapgen::MapFile;
 use dotbsp_plugin::component::{Declaration, DeclaredInput};
+use dotbsp_regen::Runtime;
 use dotbsp_regen::measure::{self, Measured};
-use dotbsp_regen::{Job, Runtime};
-use dotbsp_rules::game::Game;
-use dotbsp_tests::{ROOM, Sandbox, compile, room_with};
+use dotbsp_tests::{ROOM, Sandbox, compile, room_with, with_job};
 use glam::Vec3;
 use serde_json::Value;
 
@@ -19,25 +18,6 @@ pub fn assert_spans(triangles: &[[Vec3; 3]], mins: [f32; 3], maxs: [f32; 3]) {
         found.0.abs_diff_eq(mins.into(), 0.02) && found.1.abs_diff_eq(maxs.into(), 0.02),
         "{found:?}"
     );
-}
-
-/// Calls regen as a library, with the default rules.
-pub fn with_job<T>(map: &MapFile, runtime: &Runtime, work: impl FnOnce(&Job) -> T) -> T {
-    let source = map.to_bytes();
-    work(&Job {
-        id: &"m".parse().unwrap(),
-        hash: &dotbsp_store::MapHash::of(&source),
-        source: &source,
-        terms: &dotbsp_store::Terms {
-            author: Some("A".into()),
-            page: Some("P".into()),
-            ..Default::default()
-        },
-        game: &Game::load("default", &Sandbox::default().path("games"), &[], false).unwrap(),
-        map_tables: &Default::default(),
-        base_game: &Default::default(),
-        runtime,
-    })
 }
 
 /// Measures a map's output after its glb's JSON and its manifest have been edited.

@@ -4,14 +4,20 @@
 
 mod archives;
 mod base_game;
+mod behaviour;
+mod bodies;
 mod fleet;
 mod geometry;
+mod inputs;
 mod light;
 mod pictures;
 mod plugins;
 mod reader;
 mod real_maps;
+mod real_runs;
 mod rules;
+mod run;
+mod runtime;
 mod samples;
 mod stand_ins;
 mod store;

@@ -28,6 +28,13 @@ fn stored() -> Sandbox {
     sandbox
 }
 
+/// Regenerated with the checkout's own games.
+pub fn converted() -> Sandbox {
+    let sandbox = stored();
+    committed_fleet(&sandbox);
+    sandbox
+}
+
 /// One column of `expected.tsv`, from the stored files.
 fn column(sandbox: &Sandbox, name: &str, doc: &Value, column: &str) -> String {
     let list = |key: &str| {
@@ -120,8 +127,8 @@ fn every_map_stores_checks_and_matches_every_expected_count() {
 #[test]
 #[ignore = "needs the shared real maps, Node.js and `npm ci` in tests/gltf"]
 fn every_map_regenerates_whole_validly_and_repeatably() {
-    let sandbox = stored();
-    committed_fleet(&sandbox);
+    let sandbox = converted();
+    let mut implemented = 0;
     let (mut area, mut area_known, mut props, mut props_sized, mut resolved) = (0, 0, 0, 0, 0);
     for name in sandbox.stored_names() {
         let converted = sandbox.output(&name);
@@ -158,12 +165,14 @@ fn every_map_regenerates_whole_validly_and_repeatably() {
         props += stand_ins.props;
         props_sized += stand_ins.props_sized;
         resolved += coverage.links.resolved;
+        implemented += coverage.links.implemented;
     }
     assert!(
         area_known * 100 >= area * 90 && props_sized * 100 >= props * 70,
         "{area_known}/{area}, {props_sized}/{props}"
     );
     assert_eq!(resolved, 7_147);
+    assert!(implemented * 100 >= resolved * 83, "{implemented}");
     validate_glbs(&sandbox, 51);
 
     let games = checkout().join("games").display().to_string();

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 #[command(
     name = "dotbsp",
     version,
-    after_help = "Exit status: 0 done; 1 something failed, though the other maps were finished; 2 wrong usage; 3 the ratchet rose."
+    after_help = "Exit status: 0 done; 1 something failed, though the other maps were finished; 2 wrong usage; 3 the ratchet rose or a trace diverged."
 )]
 pub struct Args {
     #[command(subcommand)]
@@ -38,6 +38,8 @@ pub enum Command {
     Classes(commands::classes::Args),
     /// Draw a picture of a regenerated map, with no GPU
     Shot(commands::shot::Args),
+    /// Run a map's logic headless, and print what it did and what went unhandled
+    Run(commands::run::Args),
     /// Work with game plugins
     #[command(subcommand)]
     Plugin(commands::plugin::Args),

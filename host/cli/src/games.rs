@@ -42,10 +42,7 @@ impl<'a> Games<'a> {
 /// What coverage is measured against. The game `default` has the plain callables.
 pub fn runtime(game: &GameName) -> Runtime {
     let runtime = Runtime {
-        components: Components::new(dotbsp_components::all())
-            .declarations()
-            .cloned()
-            .collect(),
+        components: dotbsp_world::components().declarations().cloned().collect(),
         common: Components::common().clone(),
         ..Runtime::default()
     };

@@ -16,7 +16,8 @@ enum Status {
     Done = 0,
     /// Something failed, though the other maps were finished.
     Failed = 1,
-    RatchetRose = 3,
+    /// The ratchet rose, or a trace diverged.
+    Diverged = 3,
 }
 
 impl Status {
@@ -35,6 +36,7 @@ fn main() -> ExitCode {
         Command::Defs(args) => commands::defs::run(&places, args),
         Command::Classes(args) => commands::classes::run(&places, args),
         Command::Shot(args) => commands::shot::run(&places, args),
+        Command::Run(args) => commands::run::run(&places, args),
         Command::Plugin(args) => commands::plugin::run(&places, args),
     };
     let status = outcome.unwrap_or_else(|error| {

@@ -108,7 +108,8 @@ impl Test for ByMass {
     fn holds(&self, cx: &mut Context, _: Option<i32>) -> Option<bool> {
         Some(
             cx.world
-                .mass(cx.roles.activator?)
+                .bulk(cx.roles.activator?)
+                .and_then(|bulk| bulk.mass)
                 .is_some_and(|mass| mass > cx.float("filtermass")),
         )
     }

@@ -1,13 +1,22 @@
 //! The built-in components, written against the trait that plugins use.
 
+mod breakable;
+mod brush;
 mod command;
+mod effect;
 mod filter;
+mod ladder;
 mod logic;
 mod maths;
 mod measure;
+mod mover;
+mod player;
 mod player_facing;
 mod script;
+mod sound;
+mod soundscape;
 mod template;
+mod volume;
 
 use dotbsp_plugin::component::Registration;
 

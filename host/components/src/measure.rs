@@ -12,7 +12,6 @@ const ENTITIES: [&str; 4] = [
     "Target",
     "TargetReference",
 ];
-const EYE_HEIGHT: f32 = 64.0;
 
 #[derive(Serialize, Deserialize)]
 struct Measure {
@@ -88,8 +87,12 @@ impl Measure {
     fn measure(&self, cx: &Context) -> Option<(EntityId, Pose)> {
         let [measured, reference, target, target_reference] = self.entities;
         let mut seen = cx.world.pose(measured?)?;
-        if cx.int("MeasureType") == 1 && cx.world.players().contains(&measured?) {
-            seen.origin[2] += EYE_HEIGHT;
+        if let Some(body) = cx
+            .world
+            .body(measured?)
+            .filter(|_| cx.int("MeasureType") == 1)
+        {
+            seen = Pose::new(body.eyes, body.view);
         }
         let mut offset = seen.relative_to(&cx.world.pose(reference?)?);
         offset.origin = offset.origin.map(|part| {

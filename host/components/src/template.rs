@@ -1,6 +1,6 @@
 //! `point_template` and `env_entity_maker`: building entities while the map runs.
 
-use dotbsp_plugin::component::{Call, Component, Context, EntityId, Input, Motion, Pose, Stream};
+use dotbsp_plugin::component::{Component, Context, EntityId, Input, Motion, Pose, Stream, Vec3};
 use serde::{Deserialize, Serialize};
 
 dotbsp_plugin::register!(Template, Maker);
@@ -47,7 +47,7 @@ const RETRY_SECONDS: f32 = 0.5;
 struct Maker {
     last: Vec<EntityId>,
     /// The room that the last spawn took.
-    room: Vec<[[f32; 3]; 2]>,
+    room: Vec<[Vec3; 2]>,
 }
 
 impl Component for Maker {
@@ -124,8 +124,7 @@ impl Maker {
                 .collect();
             for &member in movable {
                 let velocity = launch_velocity(cx);
-                cx.world
-                    .call(Call::MoveBody(member, Motion::Velocity(velocity)));
+                cx.move_body(member, Motion::Velocity(velocity));
             }
         }
         self.last = members;
@@ -138,7 +137,7 @@ impl Maker {
             .iter()
             .chain(cx.world.players())
             .filter(|&&other| cx.world.is_alive(other));
-        let overlaps = |[low, high]: [[f32; 3]; 2]| {
+        let overlaps = |[low, high]: [Vec3; 2]| {
             self.room.iter().any(|[mins, maxs]| {
                 (0..3).all(|axis| low[axis] < maxs[axis] && mins[axis] < high[axis])
             })
@@ -159,8 +158,8 @@ fn is_watched(cx: &Context) -> bool {
     players.any(|player| cx.pose().relative_to(&player).origin[0] > 0.0)
 }
 
-fn launch_velocity(cx: &mut Context) -> [f32; 3] {
-    let mut aim = Pose::new([0.0; 3], cx.vector("PostSpawnDirection"));
+fn launch_velocity(cx: &mut Context) -> Vec3 {
+    let mut aim = Pose::new(Vec3::ZERO, cx.vector("PostSpawnDirection"));
     if cx.int("PostSpawnInheritAngles") != 0 {
         aim = cx
             .world
@@ -170,13 +169,6 @@ fn launch_velocity(cx: &mut Context) -> [f32; 3] {
             .place(&aim);
     }
     let variance = cx.float("PostSpawnDirectionVariance");
-    let direction =
-        aim.turn([1.0, 0.0, 0.0].map(|part| part + cx.random(Stream::Logic, -variance, variance)));
-    let length = direction
-        .iter()
-        .map(|part| part * part)
-        .sum::<f32>()
-        .sqrt()
-        .max(1e-6);
-    direction.map(|part| part / length * cx.float("PostSpawnSpeed"))
+    let jitter = [0; 3].map(|_| cx.random(Stream::Logic, -variance, variance));
+    aim.turn(Vec3::X + Vec3::from(jitter)).normalize_or_zero() * cx.float("PostSpawnSpeed")
 }

@@ -16,6 +16,11 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
     }
 }
 
+/// As [`decode`], for text that comes out of a map: bytes that are not UTF-8 read as U+FFFD.
+pub fn decode_lossy(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
 /// The line, counted from 1, on which the byte at `offset` stands.
 pub fn line_of(text: &[u8], offset: usize) -> usize {
     1 + text.iter().take(offset).filter(|&&b| b == b'\n').count()

@@ -14,12 +14,14 @@ mod assets;
 mod collision;
 mod entity;
 mod environment;
+mod movement;
 mod script;
 
 pub use assets::*;
 pub use collision::*;
 pub use entity::*;
 pub use environment::*;
+pub use movement::*;
 pub use script::*;
 
 use serde::{Deserialize, Serialize};
@@ -36,6 +38,7 @@ pub struct Manifest {
     pub allow_cvars: Vec<String>,
     /// The classes that a round restart leaves alone. Each may end in `*`.
     pub kept_classes: Vec<String>,
+    pub movement: Movement,
     pub glb: String,
     /// Every entity of the source, in its order.
     pub entities: Vec<Entity>,

@@ -178,6 +178,7 @@ fn build<'a>(
         metres_per_unit: job.game.metres_per_unit,
         allow_cvars: job.game.allow_cvars.clone(),
         kept_classes: job.game.kept_classes.clone(),
+        movement: job.game.movement,
         glb: format!("{}.glb", job.id),
         roles: roles::place(map, &entities, &job.game.roles),
         entities,

@@ -4,6 +4,7 @@ use crate::table::Tier;
 use crate::tables::{NAMES, Source, Tables};
 use crate::{Error, Result, map_tier};
 use dotbsp_formats::text::{decode, line_of, suggestion};
+use dotbsp_manifest::Movement;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -55,6 +56,7 @@ pub struct Game {
     pub allow_cvars: Vec<String>,
     /// The classes that a round restart leaves alone.
     pub kept_classes: Vec<String>,
+    pub movement: Movement,
     pub roles: Vec<Role>,
     pub tables: Tables,
     folder: PathBuf,
@@ -70,6 +72,9 @@ struct Settings {
     #[serde(default)]
     allow_cvars: Vec<String>,
     kept_classes: Option<Vec<String>>,
+    movement: Option<toml::Spanned<toml::Table>>,
+    #[serde(skip)]
+    profile: Movement,
 }
 
 impl Game {
@@ -130,6 +135,7 @@ impl Game {
                     .collect(),
                 None => KEPT_CLASSES.split(' ').map(str::to_owned).collect(),
             },
+            movement: settings.profile,
             roles: gifts.iter().flat_map(|gift| gift.roles.clone()).collect(),
             tables: game_tier(&gifts, &listing("rules")?, &folder)?,
             map_files: listing("maps")?,
@@ -152,6 +158,7 @@ impl Game {
                 self.baked_light,
                 &self.allow_cvars,
                 &self.kept_classes,
+                self.movement,
                 &self.roles
             )
         )
@@ -177,8 +184,13 @@ impl Settings {
                 line_of(text.as_bytes(), offset)
             ))
         };
-        let settings: Self = toml::from_str(&text)
+        let mut settings: Self = toml::from_str(&text)
             .map_err(|error| fault(error.span().map_or(0, |span| span.start), error.message()))?;
+        if let Some(table) = settings.movement.take() {
+            let start = table.span().start;
+            settings.profile = crate::movement::resolve(table.into_inner())
+                .map_err(|cause| fault(start, &cause))?;
+        }
         match &settings.metres_per_unit {
             Some(scale) if !is_scale(*scale.get_ref()) => Err(fault(
                 scale.span().start,

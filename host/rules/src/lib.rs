@@ -13,6 +13,7 @@ pub mod survey;
 
 mod cells;
 mod map_tier;
+mod movement;
 mod roles;
 mod table;
 mod tables;

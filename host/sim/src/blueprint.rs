@@ -1,49 +1,36 @@
 //! What a world is built from, and rebuilt from in each round.
 
-use dotbsp_manifest::space::Bounds;
-use dotbsp_manifest::{Entity, Manifest};
+use crate::collide::{PICKUP, Scenery};
+use dotbsp_manifest::{Entity, Manifest, Movement, RolePlace, Treatment};
+use dotbsp_plugin::component::Bulk;
 
 #[derive(Debug, Default)]
 pub struct Blueprint {
     pub entities: Vec<Entity>,
+    pub roles: Vec<RolePlace>,
     pub allow_cvars: Vec<String>,
     /// The classes that a round restart leaves alone. Each may end in `*`.
     pub kept_classes: Vec<String>,
-    /// For each entity; empty when there is only entity text.
-    pub bulk: Vec<Bulk>,
-}
-
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Bulk {
-    /// Around its brushes or its model, in its own space.
-    pub bounds: Option<Bounds>,
-    pub mass: Option<f32>,
+    pub movement: Movement,
+    /// These two are empty when there is only entity text.
+    pub bulk: Vec<Option<Bulk>>,
+    pub scenery: Scenery,
 }
 
 impl From<Manifest> for Blueprint {
     fn from(manifest: Manifest) -> Self {
-        let bulk = |entity: &Entity| {
-            let model = entity
-                .prop
-                .and_then(|prop| Some((prop, manifest.models.get(prop.model as usize)?)));
-            let brushes = entity
-                .brush_model
-                .and_then(|model| manifest.brush_models.get(model as usize));
-            let of_model = model.map(|(prop, model)| {
-                Bounds(model.bounds.0 * prop.scale, model.bounds.1 * prop.scale)
-            });
-            Bulk {
-                bounds: brushes.map(|brushes| brushes.bounds).or(of_model),
-                mass: model
-                    .filter(|(prop, _)| prop.rigid)
-                    .and_then(|(_, model)| model.mass),
-            }
-        };
         Self {
-            bulk: manifest.entities.iter().map(bulk).collect(),
+            bulk: manifest
+                .entities
+                .iter()
+                .map(|entity| bulk(&manifest, entity))
+                .collect(),
+            scenery: Scenery::new(&manifest),
             entities: manifest.entities,
+            roles: manifest.roles,
             allow_cvars: manifest.allow_cvars,
             kept_classes: manifest.kept_classes,
+            movement: manifest.movement,
         }
     }
 }
@@ -55,19 +42,52 @@ impl Blueprint {
             .any(|kept| dotbsp_keys::name_matches(kept, class))
     }
 
-    /// Tells one map from another, so that a snapshot is restored only into its own. FNV-1a.
-    pub(crate) fn fingerprint(&self) -> u64 {
-        let texts = self.entities.iter().flat_map(|entity| {
+    /// Tells one map from another, so that a snapshot is restored only into its own.
+    pub(crate) fn fingerprint(&self) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        for entity in &self.entities {
             let keys = entity.keys.iter().flat_map(|(key, value)| [key, value]);
             let links = entity
                 .links
                 .iter()
                 .flat_map(|link| [&link.output, &link.target, &link.input, &link.param]);
-            keys.chain(links).chain([&entity.component])
-        });
-        let bytes = texts.flat_map(|text| text.bytes().chain([0]));
-        bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-        })
+            for text in keys.chain(links).chain([&entity.component]) {
+                hasher.update(text.as_bytes());
+                hasher.update(&[0]);
+            }
+        }
+        hasher.finalize()
     }
+}
+
+fn bulk(manifest: &Manifest, entity: &Entity) -> Option<Bulk> {
+    if entity.treatment == Treatment::Pickup {
+        return Some(Bulk {
+            bounds: PICKUP,
+            ..Bulk::default()
+        });
+    }
+    let is_glass = entity.glass == Some(true);
+    if let Some(brushes) = entity
+        .brush_model
+        .and_then(|model| manifest.brush_models.get(model as usize))
+    {
+        return Some(Bulk {
+            bounds: [brushes.bounds.0, brushes.bounds.1],
+            is_glass,
+            ..Bulk::default()
+        });
+    }
+    let prop = entity.prop?;
+    let model = manifest.models.get(prop.model as usize)?;
+    let breakable = model.breakable.as_ref();
+    Some(Bulk {
+        bounds: [model.bounds.0, model.bounds.1].map(|corner| corner * prop.scale),
+        mass: model.mass.filter(|_| prop.rigid),
+        health: breakable.map(|breakable| breakable.health),
+        gibs: breakable.and_then(|breakable| breakable.gibs.clone()),
+        blast: breakable
+            .and_then(|breakable| Some([breakable.explosive_damage?, breakable.explosive_radius?])),
+        is_glass,
+    })
 }

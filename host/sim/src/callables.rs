@@ -1,8 +1,10 @@
 //! The four callables: the only way out to a game.
 
-use dotbsp_plugin::component::{Call, Damage, Effect, EntityId, Event, Motion};
+use crate::World;
+use dotbsp_plugin::component::{Call, Damage, Effect, EntityId, Event, Motion, World as _};
 
-type Callable<T> = Option<Box<dyn FnMut(T) + Send>>;
+/// It may call back into the world. What that sets off is delivered after it returns.
+pub type Callable<T> = Option<Box<dyn FnMut(&mut World, T) + Send>>;
 
 /// A game assigns the ones that it has.
 #[derive(Default)]
@@ -13,24 +15,23 @@ pub struct Callables {
     pub event: Callable<Event>,
 }
 
-impl Callables {
-    /// The error is the name of a callable that the game left out.
-    pub(crate) fn call(&mut self, call: Call) -> Result<(), &'static str> {
-        fn pass<T>(
-            callable: &mut Callable<T>,
-            name: &'static str,
-            argument: T,
-        ) -> Result<(), &'static str> {
-            callable
-                .as_mut()
-                .map(|callable| callable(argument))
-                .ok_or(name)
-        }
+impl World {
+    pub(crate) fn call_game(&mut self, call: Call) {
         match call {
-            Call::Damage(damage) => pass(&mut self.damage, "damage", damage),
-            Call::MoveBody(body, motion) => pass(&mut self.move_body, "move_body", (body, motion)),
-            Call::Effect(effect) => pass(&mut self.effect, "effect", effect),
-            Call::Event(event) => pass(&mut self.event, "event", event),
+            Call::Damage(damage) => self.pass("damage", |all| &mut all.damage, damage),
+            Call::MoveBody(body, motion) => {
+                self.pass("move_body", |all| &mut all.move_body, (body, motion))
+            }
+            Call::Effect(effect) => self.pass("effect", |all| &mut all.effect, effect),
+            Call::Event(event) => self.pass("event", |all| &mut all.event, event),
         }
+    }
+
+    fn pass<T>(&mut self, name: &str, slot: fn(&mut Callables) -> &mut Callable<T>, argument: T) {
+        let Some(mut callable) = slot(&mut self.callables).take() else {
+            return self.refuse(&format!("callable {name}"), "the game does not provide it");
+        };
+        callable(self, argument);
+        *slot(&mut self.callables) = Some(callable);
     }
 }

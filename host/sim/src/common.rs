@@ -46,6 +46,11 @@ const INPUTS: &[(&str, Handler)] = &[
             .get_mut(id)
             .map(|entity| entity.colour[3] = alpha)
     }),
+    ("SetDamageFilter", |world, id, event| {
+        world.set_key(id, "damagefilter", &text(world, &event.value)?);
+        world.bind_damage_filter(id);
+        Some(())
+    }),
     ("SetTeam", |world, id, event| {
         let team = event.value.as_int()?;
         world
@@ -57,6 +62,10 @@ const INPUTS: &[(&str, Handler)] = &[
 ];
 
 const IGNORED: &[(&[&str], &str)] = &[
+    (
+        &["EnableDamageForces", "DisableDamageForces"],
+        "needs rigid bodies",
+    ),
     (
         &[
             "RunScriptCode",
@@ -101,6 +110,9 @@ pub(crate) static DECLARATION: LazyLock<Declaration> = LazyLock::new(|| {
             "rendercolor",
             "renderamt",
             "TeamNum",
+            "damagefilter",
+            "skin",
+            "texframeindex",
         ],
         inputs: INPUTS
             .iter()

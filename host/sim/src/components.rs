@@ -61,6 +61,7 @@ impl World {
         let result = self.with_context(id, kind, roles, link, |cx| call(&mut *instance, cx));
         // Entities are freed only between calls, so it is still there.
         self.state.entities.get_mut(id)?.instance = Some(instance);
+        self.settle();
         result
     }
 

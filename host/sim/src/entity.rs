@@ -1,9 +1,12 @@
 //! What every entity has, and the table that holds them.
 
-use crate::Tick;
+use crate::bodies::Body;
+use crate::collide::Aabb;
 use crate::components::Kind;
 use crate::wire::Link;
-use dotbsp_plugin::component::{EntityId, Instance, Pose, Value};
+use crate::{Run, Tick};
+use dotbsp_plugin::component::{EntityId, Instance, Place, Pose, Solidity, Value};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -20,6 +23,13 @@ pub struct Entity {
     pub parent: Option<EntityId>,
     /// Red, green, blue and alpha.
     pub colour: [u8; 4],
+    pub is_visible: bool,
+    /// Which of its textures or skins is shown.
+    pub frame: i32,
+    pub solidity: Solidity,
+    pub is_usable: bool,
+    /// The course that it follows.
+    pub run: Option<Run>,
     pub enabled: bool,
     pub team: i32,
     /// For an entity with no component: how often each input reached it, in lower case.
@@ -31,6 +41,17 @@ pub struct Entity {
     pub(crate) children: Vec<EntityId>,
     /// Its pose relative to its parent.
     pub(crate) offset: Pose,
+    /// The angles that it was last given there, which may pass a full turn.
+    pub(crate) angles: Vec3,
+    /// The body that was in the way of its last step.
+    pub(crate) blocker: Option<EntityId>,
+    /// The volumes that it is in.
+    pub(crate) touching: Vec<EntityId>,
+    pub(crate) damage_filter: Option<EntityId>,
+    pub(crate) body: Option<Box<Body>>,
+    /// In the world, for an entity with brushes or a model.
+    #[serde(skip)]
+    pub(crate) bounds: Option<Aabb>,
     pub(crate) is_dying: bool,
     pub(crate) next_think: Option<Tick>,
     pub(crate) published: Option<Value>,
@@ -44,12 +65,49 @@ pub struct Entity {
 }
 
 impl Entity {
-    pub(crate) fn key(&self, key: &str) -> Option<&str> {
+    /// As it now stands.
+    pub fn key(&self, key: &str) -> Option<&str> {
         let pair = self
             .keys
             .iter()
             .find(|(name, _)| name.eq_ignore_ascii_case(key));
         pair.map(|(_, value)| value.as_str())
+    }
+
+    /// Its links as they now stand: output, target in lower case, input and delay.
+    pub fn links(&self) -> impl Iterator<Item = (&str, &str, &str, f32)> {
+        self.links.iter().map(|link| {
+            (
+                link.wire.output.as_str(),
+                link.wire.target.as_str(),
+                link.wire.input.as_str(),
+                link.wire.delay,
+            )
+        })
+    }
+
+    pub fn is_solid(&self) -> bool {
+        matches!(self.solidity, Solidity::Solid | Solidity::Passable)
+    }
+
+    pub fn is_volume(&self) -> bool {
+        matches!(self.solidity, Solidity::Volume | Solidity::VolumeForAll)
+    }
+
+    /// The angles that it was given, unless something has turned it since.
+    pub(crate) fn place(&self) -> Place {
+        let given = Pose::new(self.offset.origin, self.angles);
+        let still_hold = [Vec3::X, Vec3::Y]
+            .into_iter()
+            .all(|axis| given.turn(axis).abs_diff_eq(self.offset.turn(axis), 1e-5));
+        Place {
+            origin: self.offset.origin,
+            angles: if still_hold {
+                self.angles
+            } else {
+                self.offset.angles()
+            },
+        }
     }
 
     /// Its name, or its class if it has none.
@@ -101,6 +159,17 @@ impl Entities {
             links: Vec::new(),
             children: Vec::new(),
             offset: pose,
+            is_visible: true,
+            frame: 0,
+            solidity: Solidity::Solid,
+            is_usable: false,
+            run: None,
+            angles: Vec3::ZERO,
+            blocker: None,
+            touching: Vec::new(),
+            damage_filter: None,
+            body: None,
+            bounds: None,
             is_dying: false,
             next_think: None,
             published: None,
@@ -116,6 +185,10 @@ impl Entities {
             .get(slot(id))?
             .as_ref()
             .filter(|entity| entity.id == id)
+    }
+
+    pub fn in_slot(&self, slot: u32) -> Option<&Entity> {
+        self.slots.get(slot as usize)?.as_ref()
     }
 
     pub fn get_mut(&mut self, id: EntityId) -> Option<&mut Entity> {
@@ -156,6 +229,6 @@ impl Entities {
     }
 }
 
-fn slot(id: EntityId) -> usize {
+pub(crate) fn slot(id: EntityId) -> usize {
     (id.0 & ((1 << SLOT_BITS) - 1)) as usize
 }

@@ -1,38 +1,48 @@
-//! Runs a regenerated map's logic: the entities, their links and the event queue.
+//! Runs a regenerated map: its entities, links and event queue, its movers and its bodies.
 //!
 //! The same map, settings and stimuli always give the same run. Nothing here
 //! touches a file, a clock or a thread, or names an entity class.
 
 pub mod budget;
+pub mod collide;
+pub mod movement;
 pub mod trace;
 
 mod blueprint;
+mod bodies;
 mod callables;
 mod clock;
 mod common;
 mod components;
+mod deferred;
 mod deliver;
 mod entity;
 mod hierarchy;
 mod lifecycle;
+mod movers;
 mod names;
 mod queue;
 mod services;
 mod snapshot;
+mod space;
 mod template;
+mod touch;
 mod wire;
 
 pub use blueprint::Blueprint;
-pub use callables::Callables;
+pub use bodies::Report;
+pub use callables::{Callable, Callables};
 pub use clock::{Settings, Tick, Timing};
 pub use components::Components;
 pub use entity::Entity;
+pub use movers::Run;
 pub use snapshot::SnapshotError;
 
-use dotbsp_plugin::component::{EntityId, Global, Roles, Value, World as _};
+use dotbsp_manifest::{Movement, Treatment};
+use dotbsp_plugin::component::{EntityId, Global, Ladder, Pose, Roles, Value, World as _};
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 /// A running map.
@@ -44,7 +54,12 @@ pub struct World {
     /// Derived from the entities, and so not saved.
     names: names::Index,
     classes: names::Index,
+    /// The entities that take up room, by slot.
+    occupied: parry3d::partitioning::Bvh,
     chains: budget::Chains,
+    deferred: VecDeque<deferred::Deferred>,
+    /// A tick is running, or a round is being built.
+    is_busy: bool,
     /// How deep components are calling into each other.
     depth: usize,
     trace: Option<Vec<trace::Line>>,
@@ -57,12 +72,22 @@ struct State {
     /// The tick that `advance` runs next.
     now: Tick,
     round: u32,
+    /// A restart was asked for while the world was busy.
+    is_restart_due: bool,
+    profile: Movement,
     entities: entity::Entities,
     players: Vec<EntityId>,
     /// Killed in this tick, and freed as it ends.
     dying: Vec<EntityId>,
     queue: queue::Queue,
     thinks: BTreeSet<(Tick, EntityId)>,
+    moving: BTreeSet<EntityId>,
+    ladders: Vec<(EntityId, Ladder)>,
+    /// Each volume and who has left it in this tick.
+    leaving: Vec<(EntityId, EntityId)>,
+    has_volumes_for_all: bool,
+    /// Something solid has appeared or jumped in this tick.
+    may_be_stuck: bool,
     globals: BTreeMap<String, Global>,
     /// By the template's place in the map.
     templates: BTreeMap<u32, template::Template>,
@@ -95,6 +120,13 @@ impl World {
             settings,
             now: Tick(0),
             round: 0,
+            is_restart_due: false,
+            profile: blueprint.movement,
+            moving: BTreeSet::new(),
+            ladders: Vec::new(),
+            leaving: Vec::new(),
+            has_volumes_for_all: false,
+            may_be_stuck: false,
             entities: Default::default(),
             players: Vec::new(),
             dying: Vec::new(),
@@ -110,19 +142,70 @@ impl World {
             unhandled: BTreeMap::new(),
         };
         let mut world = Self::around(state, blueprint, components, callables);
-        world.populate();
+        world.while_busy(Self::populate);
         world
     }
 
-    /// The only thing that moves time on. In each tick entities think, the queue
-    /// is drained, and the killed are freed.
+    /// The only thing that moves time on. In each tick entities think, bodies move and
+    /// touch, movers move, the queue is drained, and the killed are freed.
+    /// From inside a callable it does nothing.
     pub fn advance(&mut self, ticks: u64) {
         for _ in 0..ticks {
-            self.run_thinks();
-            self.drain();
-            self.free_dying();
-            self.state.now.0 += 1;
+            self.while_busy(|world| {
+                world.run_thinks();
+                world.run_bodies();
+                world.run_movers();
+                world.end_touches();
+                world.drain();
+                world.free_dying();
+                world.free_bodies();
+                world.state.now.0 += 1;
+            });
+            if self.state.is_restart_due {
+                self.restart_round();
+            }
         }
+    }
+
+    pub fn blueprint(&self) -> &Arc<Blueprint> {
+        &self.blueprint
+    }
+
+    /// The constants of the reference body.
+    pub fn profile(&self) -> &Movement {
+        &self.state.profile
+    }
+
+    /// The error says why no body could move by it.
+    pub fn set_profile(&mut self, profile: Movement) -> Result<(), &'static str> {
+        profile.fault().map_or(Ok(()), Err)?;
+        (self.state.profile, self.state.may_be_stuck) = (profile, true);
+        Ok(())
+    }
+
+    /// The spawn points that are switched on: those with a role, or else all.
+    pub fn spawns(&self, role: Option<&str>) -> Vec<Pose> {
+        let has_role = |index: u32| {
+            role.is_none_or(|role| {
+                self.blueprint
+                    .roles
+                    .iter()
+                    .any(|place| place.entity == Some(index) && place.role == role)
+            })
+        };
+        let is_spawn = |index: u32| {
+            self.blueprint
+                .entities
+                .get(index as usize)
+                .is_some_and(|source| source.treatment == Treatment::Spawn && !source.skybox)
+        };
+        let live = self.entities().into_iter().filter(|entity| {
+            entity.enabled
+                && entity
+                    .source
+                    .is_some_and(|index| is_spawn(index) && has_role(index))
+        });
+        live.map(|entity| entity.pose).collect()
     }
 
     /// The tick that [`advance`](Self::advance) runs next.
@@ -209,6 +292,14 @@ impl World {
         self.trace.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
+    /// Does nothing if the world is busy already, or a callable is running.
+    fn while_busy(&mut self, work: impl FnOnce(&mut Self)) {
+        if self.depth == 0 && !std::mem::replace(&mut self.is_busy, true) {
+            work(self);
+            self.is_busy = false;
+        }
+    }
+
     fn around(
         state: State,
         blueprint: Arc<Blueprint>,
@@ -222,7 +313,10 @@ impl World {
             state,
             names: Default::default(),
             classes: Default::default(),
+            occupied: Default::default(),
             chains: Default::default(),
+            deferred: VecDeque::new(),
+            is_busy: false,
             depth: 0,
             trace: None,
         }

@@ -1,32 +1,21 @@
-//! How entities come and go: loading, keys, players, thinking, freeing, and a new round.
+//! How entities come and go: loading, keys, thinking, freeing, and a new round.
 
 use crate::wire::{self, Link, Wire};
 use crate::{World, common};
-use dotbsp_plugin::component::{Call, EntityId, Motion, Pose, Roles, World as _};
+use dotbsp_plugin::component::{Call, EntityId, Motion, Pose, Roles, Space, World as _};
 use std::sync::Arc;
 
-/// The class by which links find a game's players.
-const PLAYER: &str = "player";
-
 impl World {
-    /// Adds a player, which links can then reach and filters can test.
-    pub fn add_player(&mut self, team: i32, pose: Pose) -> EntityId {
-        let id = self.state.entities.create(None, None, pose);
-        self.set_key(id, "classname", PLAYER);
-        self.set_key(id, "TeamNum", &team.to_string());
-        self.state.players.push(id);
-        self.announce(id);
-        id
-    }
-
-    pub fn remove_player(&mut self, id: EntityId) {
-        self.state.players.retain(|&player| player != id);
-        self.kill(id);
-    }
-
     /// As the original does: empties the queue, and rebuilds from the map all but
     /// the kept classes. Those keep their state and added links, and globals stay.
+    /// Every player respawns. From inside a callable, it happens as the tick ends.
     pub fn restart_round(&mut self) {
+        self.state.is_restart_due = true;
+        self.while_busy(Self::rebuild);
+    }
+
+    fn rebuild(&mut self) {
+        self.state.is_restart_due = false;
         let is_kept = |world: &Self, id| {
             world.state.players.contains(&id)
                 || world
@@ -48,10 +37,13 @@ impl World {
         self.free_dying();
         self.state.queue.retain(|_| false);
         self.state.round += 1;
+        // Until they respawn, the new volumes must not find them.
+        for player in self.state.players.clone() {
+            self.edit_body(player, |body| body.is_alive = false);
+        }
         self.populate();
         for player in self.state.players.clone() {
-            self.set_key(player, "classname", PLAYER);
-            self.announce(player);
+            self.respawn(player, self.spawn_of(player).unwrap_or_default());
         }
     }
 
@@ -65,11 +57,7 @@ impl World {
         let mut ids: Vec<_> = wanted
             .into_iter()
             .map(|(index, source)| {
-                self.create(
-                    index,
-                    source,
-                    Pose::new(source.origin.into(), source.angles.into()),
-                )
+                self.create(index, source, Pose::new(source.origin, source.angles))
             })
             .collect();
         for &id in &ids {
@@ -91,6 +79,14 @@ impl World {
             self.state
                 .entities
                 .create(Some(index), self.components.find(&source.component), pose);
+        self.edit(id, |entity| {
+            (entity.angles, entity.is_visible) = (
+                source.angles,
+                source.render.is_some_and(|render| render.visible),
+            )
+        });
+        self.index(id);
+        self.state.may_be_stuck = true;
         self.set_key(id, "classname", &source.classname);
         source.links.iter().for_each(|link| self.add_link(id, link));
         source
@@ -129,8 +125,10 @@ impl World {
                     .for_each(|(entity, instance)| entity.instance = Some(instance));
             }
         }
+        self.settle();
         for &id in ids {
             if self.is_alive(id) {
+                self.bind_damage_filter(id);
                 self.with_instance(id, Roles::default(), 0, |instance, cx| {
                     instance.activate(cx)
                 });
@@ -144,9 +142,10 @@ impl World {
         let Some(mut pose) = self.pose(id) else {
             return;
         };
+        let (vector, mut angles) = (dotbsp_keys::floats(value).into(), None);
         match key.to_ascii_lowercase().as_str() {
-            "origin" => pose.origin = dotbsp_keys::floats(value),
-            "angles" => pose = Pose::new(pose.origin, dotbsp_keys::floats(value)),
+            "origin" => pose.origin = vector,
+            "angles" => (pose, angles) = (Pose::new(pose.origin, vector), Some(vector)),
             _ => {
                 self.with_instance(id, Roles::default(), 0, |instance, cx| {
                     instance.key_changed(cx, key)
@@ -154,10 +153,24 @@ impl World {
                 return;
             }
         }
-        self.set_pose(id, pose);
-        if self.state.players.contains(&id) {
-            self.call(Call::MoveBody(id, Motion::Teleport(pose)));
+        match self.state.players.contains(&id) {
+            true => self.call(Call::MoveBody(
+                id,
+                Motion::Teleport {
+                    origin: pose.origin,
+                    angles,
+                },
+            )),
+            false => self.set_pose(id, pose),
         }
+    }
+
+    /// An empty or unknown name leaves it with none.
+    pub(crate) fn bind_damage_filter(&mut self, id: EntityId) {
+        let filter = self
+            .entity(id)
+            .and_then(|entity| self.find(entity.key("damagefilter")?).first().copied());
+        self.edit(id, |entity| entity.damage_filter = filter);
     }
 
     /// In the order of creation.
@@ -188,7 +201,13 @@ impl World {
     }
 
     pub(crate) fn free(&mut self, id: EntityId) {
+        self.with_instance(id, Roles::default(), 0, |instance, cx| instance.removed(cx));
+        self.touch(id, Vec::new());
+        self.end_touches();
         self.think_in(id, None);
+        self.state.moving.remove(&id);
+        self.state.ladders.retain(|(other, _)| *other != id);
+        self.occupied.remove(crate::entity::slot(id) as u32);
         if let Some(entity) = self.state.entities.remove(id) {
             self.names.remove(&entity.name, id);
             self.classes.remove(&entity.class, id);
@@ -196,7 +215,7 @@ impl World {
     }
 
     /// The last value of a plain key wins, and each value of an output adds a link.
-    fn set_key(&mut self, id: EntityId, key: &str, value: &str) {
+    pub(crate) fn write_key(&mut self, id: EntityId, key: &str, value: &str) {
         let Some(entity) = self.state.entities.get_mut(id) else {
             return;
         };
@@ -227,6 +246,7 @@ impl World {
                 return entity.colour[..3].copy_from_slice(&dotbsp_keys::colour(value));
             }
             "renderamt" => return entity.colour[3] = dotbsp_keys::int(value) as u8,
+            "skin" | "texframeindex" => return entity.frame = dotbsp_keys::int(value),
             "teamnum" => return entity.team = dotbsp_keys::int(value),
             "startdisabled" => return entity.enabled = dotbsp_keys::int(value) == 0,
             _ => return,
@@ -259,15 +279,5 @@ impl World {
             &format!("runaway links on {}", self.label(id)),
             &format!("an entity may have {} links", crate::budget::LINKS),
         );
-    }
-
-    fn announce(&mut self, player: EntityId) {
-        let roles = Roles {
-            activator: Some(player),
-            caller: Some(player),
-        };
-        for id in self.state.entities.ids() {
-            self.with_instance(id, roles, 0, |instance, cx| instance.player_spawned(cx));
-        }
     }
 }

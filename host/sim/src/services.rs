@@ -1,18 +1,15 @@
 //! The world as components see it.
 
-use crate::blueprint::Bulk;
 use crate::budget::UNHANDLED;
+use crate::deferred::Deferred;
 use crate::wire::Wire;
 use crate::{Entity, World};
-use dotbsp_manifest::space::Bounds;
+
 use dotbsp_plugin::component::{
     self, Call, EntityId, Global, Operation, Pose, Roles, Stream, Value, World as _,
 };
 use rand_pcg::rand_core::Rng;
 use std::sync::Arc;
-
-/// The standing hull, from the feet.
-const PLAYER_BOUNDS: [[f32; 3]; 2] = [[-16.0, -16.0, 0.0], [16.0, 16.0, 72.0]];
 
 impl component::World for World {
     fn class(&self, entity: EntityId) -> Option<&str> {
@@ -43,35 +40,24 @@ impl component::World for World {
         self.entity(entity).map_or(0, |entity| entity.team)
     }
 
-    fn mass(&self, entity: EntityId) -> Option<f32> {
-        self.bulk(entity)?.mass
-    }
-
     fn parent(&self, entity: EntityId) -> Option<EntityId> {
         self.entity(entity)?.parent
     }
 
-    fn pose(&self, entity: EntityId) -> Option<Pose> {
-        Some(self.entity(entity)?.pose)
+    fn set_key(&mut self, entity: EntityId, key: &str, value: &str) {
+        self.write_key(entity, key, value);
     }
 
-    fn set_pose(&mut self, entity: EntityId, pose: Pose) {
-        self.move_to(entity, pose);
+    fn role(&self, entity: EntityId) -> Option<&str> {
+        self.blueprint
+            .entities
+            .get(self.entity(entity)?.source? as usize)?
+            .role
+            .as_deref()
     }
 
-    fn bounds(&self, entity: EntityId) -> Option<[[f32; 3]; 2]> {
-        let pose = self.pose(entity)?;
-        let [mins, maxs] = if self.state.players.contains(&entity) {
-            PLAYER_BOUNDS
-        } else {
-            let corners = self.bulk(entity)?.bounds?.corners();
-            let Bounds(mins, maxs) =
-                Bounds::around(corners.map(|corner| pose.turn(corner.into()).into()))?;
-            [mins.into(), maxs.into()]
-        };
-        Some(
-            [mins, maxs].map(|corner| std::array::from_fn(|axis| pose.origin[axis] + corner[axis])),
-        )
+    fn of_class(&self, class: &str) -> Vec<EntityId> {
+        self.classes.find(class)
     }
 
     fn kill(&mut self, entity: EntityId) {
@@ -196,6 +182,14 @@ impl component::World for World {
         self.build(template, at)
     }
 
+    fn time(&self) -> f64 {
+        self.state.settings.seconds(self.state.now)
+    }
+
+    fn tick_length(&self) -> f32 {
+        (1.0 / self.state.settings.rate) as f32
+    }
+
     fn round(&self) -> u32 {
         self.state.round
     }
@@ -229,9 +223,7 @@ impl component::World for World {
     }
 
     fn call(&mut self, call: Call) {
-        if let Err(name) = self.callables.call(call) {
-            self.refuse(&format!("callable {name}"), "the game does not provide it");
-        }
+        self.defer(Deferred::Call(call));
     }
 
     fn refuse(&mut self, what: &str, why: &str) {
@@ -259,13 +251,7 @@ impl World {
         }
     }
 
-    fn bulk(&self, entity: EntityId) -> Option<&Bulk> {
-        self.blueprint
-            .bulk
-            .get(self.entity(entity)?.source? as usize)
-    }
-
-    fn edit(&mut self, id: EntityId, change: impl FnOnce(&mut Entity)) {
+    pub(crate) fn edit(&mut self, id: EntityId, change: impl FnOnce(&mut Entity)) {
         self.state.entities.get_mut(id).map(change);
     }
 }

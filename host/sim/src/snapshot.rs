@@ -24,7 +24,7 @@ pub enum SnapshotError {
 }
 
 /// The map's fingerprint, the world, and each entity's component state, oldest first.
-type Body<S> = (u64, S, Vec<Option<Vec<u8>>>);
+type Body<S> = (u32, S, Vec<Option<Vec<u8>>>);
 
 impl World {
     /// The whole state: entities, links, queue, globals and random streams.
@@ -74,7 +74,9 @@ impl World {
             let source = entity
                 .source
                 .and_then(|index| world.blueprint.entities.get(index as usize));
-            entity.kind = source.and_then(|source| world.components.find(&source.component));
+            entity.kind = world
+                .components
+                .find(source.map_or(crate::bodies::PLAYER, |source| &source.component));
             if let Some(bytes) = bytes {
                 let instance = entity
                     .kind
@@ -85,6 +87,7 @@ impl World {
             }
             world.names.add(&entity.name, id);
             world.classes.add(&entity.class, id);
+            world.index(id);
         }
         Ok(world)
     }

@@ -1,6 +1,7 @@
 //! What goes out to a game, through its four callables.
 
-use super::{EntityId, Pose, Value};
+use super::{Buttons, EntityId, Value};
+use glam::Vec3;
 
 /// One call to one of the four callables.
 #[derive(Debug, Clone, PartialEq)]
@@ -15,26 +16,70 @@ pub enum Call {
     Event(Event),
 }
 
-/// A body is hurt, or healed.
-#[derive(Debug, Clone, PartialEq)]
+/// Something is hurt, or healed.
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Damage {
-    /// Who is hurt.
-    pub body: EntityId,
+    /// Who or what is hurt.
+    pub victim: EntityId,
     /// Negative heals.
     pub amount: f32,
-    /// The engine's damage bits.
+    /// The engine's damage bits, such as [`Damage::BURN`].
     pub kind: i32,
-    /// Who or what did it.
+    /// Who or what did it; `None` for the world.
     pub attacker: Option<EntityId>,
 }
 
-/// A change to how a body moves.
-#[derive(Debug, Clone, PartialEq)]
+#[expect(missing_docs, reason = "the names say it all")]
+impl Damage {
+    pub const GENERIC: i32 = 0;
+    pub const CRUSH: i32 = 1;
+    pub const BULLET: i32 = 2;
+    pub const SLASH: i32 = 4;
+    pub const BURN: i32 = 8;
+    pub const FALL: i32 = 32;
+    pub const BLAST: i32 = 64;
+    pub const CLUB: i32 = 128;
+    pub const SHOCK: i32 = 256;
+    pub const ENERGY_BEAM: i32 = 1 << 10;
+    pub const DROWN: i32 = 1 << 14;
+    pub const RADIATION: i32 = 1 << 18;
+    pub const DROWN_RECOVERY: i32 = 1 << 19;
+    pub const DISSOLVE: i32 = 1 << 26;
+    pub const BUCKSHOT: i32 = 1 << 29;
+}
+
+/// A change to how a body moves. Speeds are in map units a second.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub enum Motion {
-    /// Its velocity becomes this, in map units a second.
-    Velocity([f32; 3]),
-    /// It is put here at once.
-    Teleport(Pose),
+    /// Its velocity becomes this.
+    Velocity(Vec3),
+    /// This is added to its velocity.
+    Impulse(Vec3),
+    /// For the next move only: a conveyor on the level, and an acceleration upward. Pushes add up.
+    Push(Vec3),
+    /// Replaces this tick's pushes. If there are none, it joins the velocity at the next move.
+    BaseVelocity(Vec3),
+    /// Its feet are put here. It keeps its velocity.
+    Teleport {
+        /// Where to.
+        origin: Vec3,
+        /// Its new view, if that changes.
+        angles: Option<Vec3>,
+    },
+    /// Multiplies its gravity from now on. 0 acts as 1.
+    Gravity(f32),
+    /// Scales the time step of its movement.
+    Speed {
+        /// 1 is normal.
+        scale: f32,
+        /// The buttons that do nothing meanwhile.
+        suppress: Buttons,
+    },
+    /// Whether its player's move input is ignored.
+    Freeze(bool),
+    /// Hands its view to a camera, or back. It cannot be hurt meanwhile.
+    Camera(Option<EntityId>),
 }
 
 /// Something to draw or play is switched.
@@ -42,10 +87,12 @@ pub enum Motion {
 pub struct Effect {
     /// Such as `spark`.
     pub kind: String,
-    /// The entity whose keys describe it.
+    /// Where it is, and what it moves with.
     pub entity: EntityId,
-    /// Whether it starts or stops.
+    /// Whether it starts or stops. One that ends by itself, as an explosion does, never stops.
     pub on: bool,
+    /// What it looks or sounds like. The entity's own keys come as text, in lower case.
+    pub data: Vec<(String, Value)>,
 }
 
 /// Something for the game to show or decide: text, a hint, a score, a command.
@@ -74,5 +121,13 @@ impl Event {
     pub fn with(mut self, name: &str, value: impl Into<Value>) -> Self {
         self.data.push((name.to_owned(), value.into()));
         self
+    }
+
+    /// One of its values.
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.data
+            .iter()
+            .find(|(known, _)| known == name)
+            .map(|(_, value)| value)
     }
 }

@@ -1,6 +1,9 @@
 //! A component's view of its own entity.
 
-use super::{Call, Declaration, EntityId, Event, Pose, Roles, Stream, Value, World};
+use super::{
+    Call, Damage, Declaration, Effect, EntityId, Event, Motion, Pose, Roles, Stream, Value, Vec3,
+    World,
+};
 
 /// What a component is called with. Reading a key or raising an output that the
 /// component does not declare is a bug, and panics in a debug build.
@@ -41,12 +44,27 @@ impl<'a> Context<'a> {
             "{} does not declare the key {key}",
             self.declaration.name
         );
+        self.text_of(self.me, key)
+    }
+
+    /// A key of any entity; empty if it is absent.
+    pub fn text_of(&self, entity: EntityId, key: &str) -> &str {
         let pair = self
             .world
-            .keys(self.me)
+            .keys(entity)
             .iter()
             .find(|(name, _)| name.eq_ignore_ascii_case(key));
         pair.map_or("", |(_, value)| value)
+    }
+
+    /// A key of any entity as a float; 0 if it is absent.
+    pub fn float_of(&self, entity: EntityId, key: &str) -> f32 {
+        dotbsp_keys::float(self.text_of(entity, key))
+    }
+
+    /// The first entity with the name that a key of this or another entity holds.
+    pub fn named_by(&self, entity: EntityId, key: &str) -> Option<EntityId> {
+        self.world.find(self.text_of(entity, key)).first().copied()
     }
 
     /// A key as the engine reads an integer; 0 if it is absent.
@@ -59,9 +77,16 @@ impl<'a> Context<'a> {
         dotbsp_keys::float(self.text(key))
     }
 
+    /// A float key, or `usual` where it is 0 or absent.
+    pub fn float_or(&self, key: &str, usual: f32) -> f32 {
+        Some(self.float(key))
+            .filter(|&value| value != 0.0)
+            .unwrap_or(usual)
+    }
+
     /// Three floats; missing parts are 0.
-    pub fn vector(&self, key: &str) -> [f32; 3] {
-        dotbsp_keys::floats(self.text(key))
+    pub fn vector(&self, key: &str) -> Vec3 {
+        dotbsp_keys::floats(self.text(key)).into()
     }
 
     /// Red, green, blue and alpha; missing parts are 0.
@@ -172,6 +197,48 @@ impl<'a> Context<'a> {
     pub fn pick(&mut self, count: usize) -> Option<usize> {
         let last = count.checked_sub(1)?;
         Some(last.min((self.world.random(Stream::Logic) * count as f32) as usize))
+    }
+
+    /// Whether this entity's class name starts so.
+    pub fn class_starts_with(&self, start: &str) -> bool {
+        self.world
+            .class(self.me)
+            .and_then(|class| class.get(..start.len()))
+            .is_some_and(|head| head.eq_ignore_ascii_case(start))
+    }
+
+    /// Hurts a body or a breakable, with this entity as the attacker.
+    pub fn hurt(&mut self, victim: EntityId, amount: f32, kind: i32) {
+        self.world.hurt(Damage {
+            victim,
+            amount,
+            kind,
+            attacker: Some(self.me),
+        });
+    }
+
+    /// Calls the game's `move_body`.
+    pub fn move_body(&mut self, body: EntityId, motion: Motion) {
+        self.world.call(Call::MoveBody(body, motion));
+    }
+
+    /// Calls the game's `effect` for this entity.
+    pub fn effect<'n>(
+        &mut self,
+        kind: &str,
+        on: bool,
+        data: impl IntoIterator<Item = (&'n str, Value)>,
+    ) {
+        let data = data
+            .into_iter()
+            .map(|(name, value)| (name.to_owned(), value))
+            .collect();
+        self.world.call(Call::Effect(Effect {
+            kind: kind.to_owned(),
+            entity: self.me,
+            on,
+            data,
+        }));
     }
 
     /// Calls the game's `event`.

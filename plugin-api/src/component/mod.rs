@@ -26,23 +26,28 @@
 //! dotbsp_plugin::register!(Tally);
 //! ```
 
+mod body;
 mod calls;
 mod context;
 mod declaration;
 mod input;
 mod pose;
 mod registry;
+mod space;
 mod value;
 mod world;
 
+pub use body::{BodyState, Buttons, Command};
 pub use calls::{Call, Damage, Effect, Event, Motion};
 pub use context::Context;
 pub use declaration::{Declaration, DeclaredInput, Sending};
 pub use dotbsp_keys::name_matches;
+pub use glam::Vec3;
 pub use input::Input;
-pub use pose::Pose;
+pub use pose::{Pose, direction, facing};
 #[doc(hidden)]
 pub use registry::{Instance, Registration};
+pub use space::{Bulk, Contact, Course, Hit, Ladder, Place, Progress, Solidity, Space};
 pub use value::Value;
 pub use world::{EntityId, Global, GlobalState, Operation, Roles, Stream, World};
 
@@ -75,6 +80,18 @@ pub trait Component: serde::Serialize + serde::de::DeserializeOwned + Send + 'st
 
     /// A player, the context's activator, has joined or begun a new round.
     fn player_spawned(&mut self, _: &mut Context) {}
+
+    /// The context's activator touches it.
+    fn touched(&mut self, _: &mut Context, _: Contact) {}
+
+    /// Its course has arrived, or met the context's activator.
+    fn moved(&mut self, _: &mut Context, _: Progress) {}
+
+    /// It is hurt. The context's activator is the attacker.
+    fn damaged(&mut self, _: &mut Context, _: &Damage) {}
+
+    /// It has been killed, and is freed when this returns.
+    fn removed(&mut self, _: &mut Context) {}
 
     /// For a filter: whether the context's activator passes. `damage` holds the
     /// damage bits when the filter guards against damage.

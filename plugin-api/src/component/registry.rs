@@ -2,7 +2,7 @@
 
 #![expect(missing_docs, reason = "each item mirrors one of `Component`'s")]
 
-use super::{Component, Context, Declaration, Value};
+use super::{Component, Contact, Context, Damage, Declaration, Progress, Value};
 
 pub struct Registration {
     pub declaration: fn() -> Declaration,
@@ -42,6 +42,10 @@ pub trait Instance: Send {
     fn key_changed(&mut self, cx: &mut Context, key: &str);
     fn player_spawned(&mut self, cx: &mut Context);
     fn passes(&mut self, cx: &mut Context, damage: Option<i32>) -> Option<bool>;
+    fn touched(&mut self, cx: &mut Context, contact: Contact);
+    fn moved(&mut self, cx: &mut Context, progress: Progress);
+    fn damaged(&mut self, cx: &mut Context, damage: &Damage);
+    fn removed(&mut self, cx: &mut Context);
     fn save(&self) -> Option<Vec<u8>>;
 }
 
@@ -70,6 +74,22 @@ impl<C: Component> Instance for Erased<C> {
 
     fn passes(&mut self, cx: &mut Context, damage: Option<i32>) -> Option<bool> {
         self.0.passes(cx, damage)
+    }
+
+    fn touched(&mut self, cx: &mut Context, contact: Contact) {
+        self.0.touched(cx, contact);
+    }
+
+    fn moved(&mut self, cx: &mut Context, progress: Progress) {
+        self.0.moved(cx, progress);
+    }
+
+    fn damaged(&mut self, cx: &mut Context, damage: &Damage) {
+        self.0.damaged(cx, damage);
+    }
+
+    fn removed(&mut self, cx: &mut Context) {
+        self.0.removed(cx);
     }
 
     fn save(&self) -> Option<Vec<u8>> {

@@ -1,6 +1,7 @@
 //! What a link carries, and how it converts on delivery.
 
 use super::EntityId;
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::sync::Arc;
@@ -16,7 +17,7 @@ pub enum Value {
     Int(i32),
     Float(f32),
     Text(Arc<str>),
-    Vector([f32; 3]),
+    Vector(Vec3),
     Colour([u8; 4]),
     Entity(EntityId),
 }
@@ -61,12 +62,12 @@ impl Value {
     }
 
     /// Text is `x y z` or `[x y z]`.
-    pub fn as_vector(&self) -> Option<[f32; 3]> {
+    pub fn as_vector(&self) -> Option<Vec3> {
         match self {
             Self::Vector(vector) => Some(*vector),
-            Self::Text(text) => Some(dotbsp_keys::floats(
-                text.trim_start().trim_start_matches('['),
-            )),
+            Self::Text(text) => {
+                Some(dotbsp_keys::floats(text.trim_start().trim_start_matches('[')).into())
+            }
             _ => None,
         }
     }
@@ -106,7 +107,9 @@ impl fmt::Display for Value {
             Self::Int(number) => number.fmt(formatter),
             Self::Float(number) => formatter.write_str(&general(*number)),
             Self::Text(text) => formatter.write_str(text),
-            Self::Vector(parts) => write!(formatter, "[{}]", parts.map(general).join(" ")),
+            Self::Vector(parts) => {
+                write!(formatter, "[{}]", parts.to_array().map(general).join(" "))
+            }
             Self::Colour([r, g, b, a]) => write!(formatter, "{r} {g} {b} {a}"),
         }
     }
@@ -158,7 +161,7 @@ mod tests {
         let text = Value::from("[1.9 2 300]");
         assert_eq!(
             (text.as_vector(), Value::from("1.9 2 300").as_colour()),
-            (Some([1.9, 2.0, 300.0]), Some([1, 2, 44, 255]))
+            (Some(Vec3::new(1.9, 2.0, 300.0)), Some([1, 2, 44, 255]))
         );
         assert_eq!(
             (

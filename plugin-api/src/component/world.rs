@@ -1,6 +1,6 @@
 //! All that a component can ask of the world that it runs in.
 
-use super::{Call, Pose, Value};
+use super::{Call, Pose, Space, Value};
 use serde::{Deserialize, Serialize};
 
 /// One entity, for as long as it lives. Ids sort in the order of creation.
@@ -56,7 +56,7 @@ pub struct Operation {
 
 /// The running map. Asking about an entity that has gone gives `None` or
 /// nothing, and acting on one does nothing.
-pub trait World {
+pub trait World: Space {
     /// Its current class name; `None` once it has been freed.
     fn class(&self, entity: EntityId) -> Option<&str>;
     /// Its current name; empty if it has none.
@@ -71,21 +71,19 @@ pub trait World {
     fn set_enabled(&mut self, entity: EntityId, enabled: bool);
     /// 0 for none.
     fn team(&self, entity: EntityId) -> i32;
-    /// In kilograms, if it is a rigid body of known mass.
-    fn mass(&self, entity: EntityId) -> Option<f32>;
     /// What it moves with.
     fn parent(&self, entity: EntityId) -> Option<EntityId>;
-    /// Where it is in the world.
-    fn pose(&self, entity: EntityId) -> Option<Pose>;
-    /// Moves it, and its children with it.
-    fn set_pose(&mut self, entity: EntityId, pose: Pose);
-    /// The lowest and highest corner of the room that it takes, if it takes any.
-    fn bounds(&self, entity: EntityId) -> Option<[[f32; 3]; 2]>;
+    /// Sets a key, as `AddOutput` does, but its component is not told.
+    fn set_key(&mut self, entity: EntityId, key: &str, value: &str);
+    /// What the game's rules call it.
+    fn role(&self, entity: EntityId) -> Option<&str>;
     /// Erases its name and kills its descendants now, and frees them all as the tick ends.
     fn kill(&mut self, entity: EntityId);
 
     /// The entities with this name, oldest first. It may have a `*`, or be `!player`.
     fn find(&self, name: &str) -> Vec<EntityId>;
+    /// The entities of this class, oldest first. It may have a `*`.
+    fn of_class(&self, class: &str) -> Vec<EntityId>;
     /// In the order in which they joined.
     fn players(&self) -> &[EntityId];
     /// Asks a filter; `None` if the entity is not one.
@@ -131,6 +129,10 @@ pub trait World {
     /// Builds a template's members around a pose. `None` if it has none, or there is no room in the budget.
     fn spawn_members(&mut self, template: EntityId, at: Pose) -> Option<Vec<EntityId>>;
 
+    /// The seconds since the map was loaded.
+    fn time(&self) -> f64;
+    /// The seconds that one tick lasts.
+    fn tick_length(&self) -> f32;
     /// How many times the round has been restarted.
     fn round(&self) -> u32;
     /// A number from 0 up to, but not including, 1.
@@ -139,7 +141,7 @@ pub trait World {
     fn allowed_cvars(&self) -> &[String];
     /// What regen made of the entity's script, if it recognised exactly this text.
     fn operation(&self, entity: EntityId, text: &str) -> Option<Operation>;
-    /// Calls out to the game. A callable that it left out is only counted.
+    /// Calls out to the game, once the component has returned. A callable that it left out is only counted.
     fn call(&mut self, call: Call);
     /// Counts something that the map asked for and that was not done.
     fn refuse(&mut self, what: &str, why: &str);

@@ -5,6 +5,7 @@ pub mod defs;
 pub mod explain;
 pub mod plugin;
 pub mod regen;
+pub mod run;
 pub mod shot;
 pub mod store;
 
@@ -12,6 +13,49 @@ mod scripts;
 
 use anyhow::{Result, bail};
 use dotbsp_store::{MapHash, MapName, Store};
+use dotbsp_world::{Settings, Timing};
+use std::fmt::Display;
+use std::str::FromStr;
+
+#[derive(clap::Args)]
+struct ClockArgs {
+    /// Ticks a second [default: 1 / 0.015]
+    #[arg(long, value_name = "HZ", value_parser = within(1.0, 10_000.0))]
+    rate: Option<f64>,
+    /// Feeds the random streams
+    #[arg(long, value_name = "N", default_value = "0")]
+    seed: u64,
+    /// How a link's delay is rounded to ticks: to the nearest, or up as in the original
+    #[arg(long, value_parser = ["nearest", "source"], default_value = "nearest")]
+    timing: String,
+}
+
+impl ClockArgs {
+    fn settings(&self) -> Settings {
+        let timing = if self.timing == "source" {
+            Timing::Source
+        } else {
+            Timing::Nearest
+        };
+        Settings {
+            rate: self.rate.unwrap_or(Settings::default().rate),
+            timing,
+            seed: self.seed,
+        }
+    }
+}
+
+fn within<N: FromStr + PartialOrd + Display + Copy>(
+    least: N,
+    most: N,
+) -> impl Fn(&str) -> Result<N, String> + Clone {
+    move |text| {
+        text.parse()
+            .ok()
+            .filter(|value| (least..=most).contains(value))
+            .ok_or(format!("give a number from {least} to {most}"))
+    }
+}
 
 /// The shortest start of a hash that is taken for one.
 const LEAST_HASH: usize = 8;

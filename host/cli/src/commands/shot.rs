@@ -1,5 +1,6 @@
 //! `dotbsp shot`.
 
+use super::within;
 use crate::args::Places;
 use crate::{Status, say};
 use anyhow::Result;
@@ -27,15 +28,15 @@ pub struct Args {
     #[arg(long, group = "view")]
     above: bool,
     /// The height above which --above cuts [default: 100 over the middle spawn]
-    #[arg(long, value_name = "Z", requires = "above", allow_negative_numbers = true, value_parser = within(-1e7, 1e7))]
+    #[arg(long, value_name = "Z", requires = "above", allow_negative_numbers = true, value_parser = within(-1e7_f32, 1e7))]
     cut: Option<f32>,
     #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x720", value_parser = size)]
     size: [u32; 2],
     /// The field of view across the picture
-    #[arg(long, value_name = "DEGREES", default_value = "100", value_parser = within(1.0, 170.0))]
+    #[arg(long, value_name = "DEGREES", default_value = "100", value_parser = within(1_f32, 170.0))]
     fov: f32,
     /// Multiplies the light [default: adapts to the view]
-    #[arg(long, value_parser = within(0.001, 1000.0))]
+    #[arg(long, value_parser = within(0.001_f32, 1000.0))]
     exposure: Option<f32>,
 }
 
@@ -91,13 +92,4 @@ fn size(text: &str) -> Result<[u32; 2], String> {
     sides.ok_or(format!(
         "write it as 1280x720, with each side from 1 to {MAX_SIDE}"
     ))
-}
-
-fn within(least: f32, most: f32) -> impl Fn(&str) -> Result<f32, String> + Clone {
-    move |text| {
-        text.parse()
-            .ok()
-            .filter(|value| (least..=most).contains(value))
-            .ok_or(format!("give a number from {least} to {most}"))
-    }
 }

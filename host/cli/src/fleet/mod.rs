@@ -159,7 +159,7 @@ pub fn run(
         .filter_map(|outcome| outcome.done.as_ref()?.ratchet.as_ref())
         .any(Verdict::fails);
     Ok(match rose && !args.accept {
-        true => Status::RatchetRose,
+        true => Status::Diverged,
         false => Status::failed_if(
             !summary.errors.is_empty()
                 || summary.maps.iter().any(|outcome| outcome.error.is_some()),

@@ -1,0 +1,134 @@
+//! What can be broken, brush or prop: its health, and what is left of it.
+
+mod brush;
+mod pane;
+mod prop;
+
+use crate::effect::explosion::blast;
+use dotbsp_plugin::component::{Context, Damage, Solidity, Value};
+use serde::{Deserialize, Serialize};
+
+const NEEDS_PHYSICS: &str = "needs rigid bodies";
+/// From paralysis to slow burn: these never hurt a thing.
+const LINGERING: i32 = 0x3f_8000;
+
+/// The inputs of all that has a `health` field, and then its own.
+macro_rules! inputs {
+    ($($own:expr),*) => {&[
+        Input::void("Break", |thing, cx| thing.health.smash(cx)),
+        Input::int("SetHealth", |thing, cx, health| thing.health.set(cx, health)),
+        Input::int("AddHealth", |thing, cx, more| thing.health.set(cx, thing.health.left.saturating_add(more))),
+        Input::int("RemoveHealth", |thing, cx, less| thing.health.set(cx, thing.health.left.saturating_sub(less))),
+        Input::ignored("EnableMotion", super::NEEDS_PHYSICS),
+        Input::ignored("DisableMotion", super::NEEDS_PHYSICS),
+        Input::ignored("Wake", super::NEEDS_PHYSICS),
+        Input::ignored("Sleep", super::NEEDS_PHYSICS),
+        $($own),*
+    ]};
+}
+
+use inputs;
+
+#[derive(Serialize, Deserialize)]
+struct Health {
+    left: i32,
+    at_start: i32,
+    /// What the gibs are made of. `None` can never break.
+    material: Option<String>,
+    /// Damage cannot hurt it, though an input can.
+    is_immune: bool,
+    is_broken: bool,
+}
+
+impl Health {
+    fn new(health: i32, material: Option<&str>, is_immune: bool) -> Self {
+        Self {
+            left: health,
+            at_start: health.max(1),
+            material: material.map(str::to_owned),
+            is_immune,
+            is_broken: false,
+        }
+    }
+
+    /// What damage breaks goes at once; what an input breaks lingers for a moment.
+    fn take(&mut self, cx: &mut Context, damage: &Damage) {
+        if self.left <= 0 || self.is_immune || damage.amount < cx.float("minhealthdmg") {
+            return;
+        }
+        let has = |bits: i32| damage.kind & bits != 0;
+        let factors = [
+            (has(Damage::BULLET) && !has(Damage::BUCKSHOT), 0.5),
+            (has(Damage::CLUB), 1.5),
+            (has(Damage::BLAST), 1.25),
+            (has(Damage::SLASH) && has(Damage::CRUSH), 10.0),
+            (has(LINGERING), 0.0),
+        ];
+        let amount = factors
+            .into_iter()
+            .filter(|(applies, _)| *applies)
+            .fold(damage.amount, |amount, (_, factor)| amount * factor);
+        self.set(cx, self.left.saturating_sub(amount as i32));
+        if self.is_broken {
+            cx.world.kill(cx.me);
+        }
+    }
+
+    fn set(&mut self, cx: &mut Context, health: i32) {
+        if self.is_broken
+            || self.material.is_none()
+            || std::mem::replace(&mut self.left, health) == health
+        {
+            return;
+        }
+        cx.fire_with(
+            "OnHealthChanged",
+            Value::Float((health as f32 / self.at_start as f32).clamp(0.0, 1.0)),
+        );
+        if health <= 0 {
+            self.smash(cx);
+        }
+    }
+
+    /// Its component must kill it at the next think.
+    fn smash(&mut self, cx: &mut Context) {
+        let Some(material) = self.material.as_deref().filter(|_| !self.is_broken) else {
+            return;
+        };
+        self.is_broken = true;
+        cx.fire("OnBreak");
+        let [low, high] = cx.world.bounds(cx.me).unwrap_or([cx.pose().origin; 2]);
+        let bulk = cx.world.bulk(cx.me).cloned().unwrap_or_default();
+        let kind = if bulk.is_glass || material == "glass" {
+            "shatter"
+        } else {
+            "gibs"
+        };
+        cx.effect(
+            kind,
+            true,
+            [
+                ("material", material.into()),
+                ("low", Value::Vector(low)),
+                ("high", Value::Vector(high)),
+            ],
+        );
+        cx.world.set_key(cx.me, "targetname", "");
+        cx.world.set_visible(cx.me, false);
+        cx.world.set_solidity(cx.me, Solidity::None);
+        cx.think_in(0.1);
+
+        let by_keys = [
+            cx.float("ExplodeDamage").max(cx.float("explodemagnitude")),
+            cx.float("ExplodeRadius"),
+        ];
+        if let Some([amount, radius]) = [Some(by_keys), bulk.blast]
+            .into_iter()
+            .flatten()
+            .find(|blast| blast.iter().all(|&part| part > 0.0))
+        {
+            cx.effect("explosion", true, [("radius", Value::Float(radius))]);
+            blast(cx, low.midpoint(high), amount, radius, Damage::BLAST);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! `env_shake` and `env_fade`: what happens to a player's screen.
+
+use super::describe;
+use dotbsp_plugin::component::{Component, Context, Input, Value};
+use serde::{Deserialize, Serialize};
+
+dotbsp_plugin::register!(Shake, Fade);
+
+#[derive(Serialize, Deserialize)]
+struct Shake {
+    amplitude: f32,
+    frequency: f32,
+}
+
+impl Component for Shake {
+    const NAME: &str = "shake";
+    const KEYS: &[&str] = &["amplitude", "frequency", "duration", "radius", "spawnflags"];
+    const INPUTS: &[Input<Self>] = &[
+        Input::void("StartShake", |shake, cx| shake.tell(cx, true)),
+        Input::void("StopShake", |shake, cx| shake.tell(cx, false)),
+        Input::float("Amplitude", |shake, _, amplitude| {
+            shake.amplitude = amplitude
+        }),
+        Input::float("Frequency", |shake, _, frequency| {
+            shake.frequency = frequency
+        }),
+    ];
+
+    fn spawn(cx: &mut Context) -> Self {
+        Self {
+            amplitude: cx.float("amplitude"),
+            frequency: cx.float("frequency"),
+        }
+    }
+}
+
+impl Shake {
+    /// A radius of 0 reaches everyone.
+    fn tell(&self, cx: &mut Context, on: bool) {
+        const EVERYWHERE: i32 = 1;
+        const STRONGEST: f32 = 16.0;
+        let radius = if cx.flag(EVERYWHERE) {
+            0.0
+        } else {
+            cx.float("radius")
+        };
+        let numbers = [
+            ("amplitude", self.amplitude.min(STRONGEST)),
+            ("frequency", self.frequency),
+            ("radius", radius),
+        ];
+        describe(
+            cx,
+            Self::NAME,
+            on,
+            &["duration", "spawnflags"],
+            numbers.map(|(name, number)| (name, Value::Float(number))),
+        );
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Fade;
+
+impl Component for Fade {
+    const NAME: &str = "fade";
+    const KEYS: &[&str] = &["duration", "holdtime", "spawnflags"];
+    const OUTPUTS: &[&str] = &["OnBeginFade"];
+    const INPUTS: &[Input<Self>] = &[Input::void("Fade", |_, cx| {
+        const ACTIVATOR_ONLY: i32 = 4;
+        let player = cx.player().filter(|_| cx.flag(ACTIVATOR_ONLY));
+        if player.is_some() || !cx.flag(ACTIVATOR_ONLY) {
+            describe(
+                cx,
+                Self::NAME,
+                true,
+                Self::KEYS,
+                player.map(|player| ("player", Value::Entity(player))),
+            );
+        }
+        cx.fire("OnBeginFade");
+    })];
+
+    fn spawn(_: &mut Context) -> Self {
+        Self
+    }
+}

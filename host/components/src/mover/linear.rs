@@ -1,0 +1,90 @@
+//! `func_movelinear` and `func_water_analog`: to any point of a line. They never wait, lock or reverse.
+
+use super::travel::{self, Travel};
+use crate::sound::play;
+use dotbsp_plugin::component::{Component, Context, Input, Progress, Solidity};
+use serde::{Deserialize, Serialize};
+
+dotbsp_plugin::register!(Linear);
+
+const NOT_SOLID: i32 = 8;
+
+#[derive(Serialize, Deserialize)]
+struct Linear {
+    travel: Travel,
+    /// The share of the way that it is bound for.
+    goal: f32,
+}
+
+impl Component for Linear {
+    const NAME: &str = "move_linear";
+    const KEYS: &[&str] = &[
+        "movedir",
+        "speed",
+        "MoveDistance",
+        "lip",
+        "StartPosition",
+        "BlockDamage",
+        "StartSound",
+        "StopSound",
+        "spawnflags",
+    ];
+    const OUTPUTS: &[&str] = &["OnFullyOpen", "OnFullyClosed"];
+    const INPUTS: &[Input<Self>] = &[
+        Input::void("Open", |linear, cx| linear.go(cx, 1.0)),
+        Input::void("Close", |linear, cx| linear.go(cx, 0.0)),
+        Input::float("SetPosition", Self::go),
+        Input::float("SetSpeed", |linear, cx, speed| {
+            linear.travel.speed = speed;
+            travel::go(cx, linear.travel.at(linear.goal), speed);
+        }),
+    ];
+
+    /// It is authored at its start position, not at its closed end.
+    fn spawn(cx: &mut Context) -> Self {
+        let positive = |key| Some(cx.float(key)).filter(|&value| value > 0.0);
+        let distance =
+            positive("MoveDistance").unwrap_or_else(|| travel::stroke(cx, cx.float("lip")));
+        let (mut travel, goal) = (
+            Travel::sliding(cx, distance, positive("speed").unwrap_or(100.0)),
+            cx.float("StartPosition"),
+        );
+        (travel.closed, travel.open) = (travel.at(-goal), travel.at(1.0 - goal));
+        if cx.flag(NOT_SOLID) && !cx.class_starts_with("func_water") {
+            cx.world.set_solidity(cx.me, Solidity::None);
+        }
+        Self { travel, goal }
+    }
+
+    fn key_changed(&mut self, cx: &mut Context, key: &str) {
+        if key.eq_ignore_ascii_case("speed") {
+            self.travel.speed = cx.float(key);
+        }
+    }
+
+    fn moved(&mut self, cx: &mut Context, progress: Progress) {
+        match progress {
+            Progress::Arrived => {
+                play(cx, "StartSound", false);
+                play(cx, "StopSound", true);
+                cx.take_activator();
+                match self.goal {
+                    1.0 => cx.fire("OnFullyOpen"),
+                    0.0 => cx.fire("OnFullyClosed"),
+                    _ => {}
+                }
+            }
+            Progress::Blocked { .. } => travel::crush(cx, cx.float("BlockDamage")),
+            Progress::Unblocked => {}
+        }
+    }
+}
+
+impl Linear {
+    fn go(&mut self, cx: &mut Context, share: f32) {
+        self.goal = share;
+        if !travel::go(cx, self.travel.at(share), self.travel.speed) {
+            play(cx, "StartSound", true);
+        }
+    }
+}

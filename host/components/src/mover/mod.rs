@@ -1,0 +1,14 @@
+//! Brushes and props that move: doors, buttons, platforms, rotors and trains.
+
+mod button;
+mod conveyor;
+mod door;
+mod linear;
+mod momentary;
+mod path;
+mod platform;
+mod prop_door;
+mod rotor;
+mod track_train;
+mod train;
+mod travel;

@@ -1,0 +1,114 @@
+//! `path_track` and `path_corner`: the nodes that trains and cameras follow.
+
+use dotbsp_plugin::component::{Component, Context, EntityId, Input, Roles, Value, Vec3};
+use serde::{Deserialize, Serialize};
+
+dotbsp_plugin::register!(Track, Corner);
+
+const STARTS_DISABLED: i32 = 1;
+const ALTERNATE_IS_BACKWARD: i32 = 4;
+/// The engine keeps the switch among the spawn flags too.
+const TAKES_ALTERNATE: i32 = 0x8000;
+
+/// What it publishes is the node before it.
+#[derive(Serialize, Deserialize)]
+struct Track;
+
+impl Component for Track {
+    const NAME: &str = "path_track";
+    const KEYS: &[&str] = &[
+        "target",
+        "altpath",
+        "speed",
+        "orientationtype",
+        "spawnflags",
+    ];
+    const OUTPUTS: &[&str] = &["OnPass", "OnTeleport"];
+    const INPUTS: &[Input<Self>] = &[
+        Input::void("EnablePath", |_, cx| cx.set_enabled(true)),
+        Input::void("DisablePath", |_, cx| cx.set_enabled(false)),
+        Input::void("TogglePath", |_, cx| cx.set_enabled(!cx.is_enabled())),
+        Input::void("EnableAlternatePath", |_, cx| switch(cx, true)),
+        Input::void("DisableAlternatePath", |_, cx| switch(cx, false)),
+        Input::void("ToggleAlternatePath", |_, cx| {
+            switch(cx, !cx.flag(TAKES_ALTERNATE))
+        }),
+    ];
+
+    fn spawn(cx: &mut Context) -> Self {
+        cx.set_enabled(!cx.flag(STARTS_DISABLED));
+        Self
+    }
+
+    /// Of several nodes that lead to one, the last to be activated is the one before it.
+    fn activate(&mut self, cx: &mut Context) {
+        for next in ["target", "altpath"]
+            .map(|key| cx.named_by(cx.me, key))
+            .into_iter()
+            .flatten()
+        {
+            if cx.world.class(next) == cx.world.class(cx.me) {
+                cx.world.publish(next, Value::Entity(cx.me));
+            }
+        }
+    }
+}
+
+fn switch(cx: &mut Context, takes_alternate: bool) {
+    let flags =
+        cx.int("spawnflags") & !TAKES_ALTERNATE | if takes_alternate { TAKES_ALTERNATE } else { 0 };
+    cx.world.set_key(cx.me, "spawnflags", &flags.to_string());
+}
+
+#[derive(Serialize, Deserialize)]
+struct Corner;
+
+impl Component for Corner {
+    const NAME: &str = "path_corner";
+    const KEYS: &[&str] = &["target", "wait", "speed", "spawnflags"];
+    const OUTPUTS: &[&str] = &["OnPass"];
+    const INPUTS: &[Input<Self>] = &[Input::text("SetNextPathCorner", |_, cx, name| {
+        cx.world.set_key(cx.me, "target", name)
+    })];
+
+    fn spawn(_: &mut Context) -> Self {
+        Self
+    }
+}
+
+/// The node that a track leads on to, or back to, unless that is disabled.
+pub(super) fn neighbour(cx: &Context, node: EntityId, is_forward: bool) -> Option<EntityId> {
+    let is_switched = has_flag(cx, node, TAKES_ALTERNATE)
+        && has_flag(cx, node, ALTERNATE_IS_BACKWARD) != is_forward;
+    let usual = || match cx.world.published(node) {
+        _ if is_forward => cx.named_by(node, "target"),
+        Some(Value::Entity(before)) => Some(*before),
+        _ => None,
+    };
+    is_switched
+        .then(|| cx.named_by(node, "altpath"))
+        .flatten()
+        .or_else(usual)
+        .filter(|&next| next != node && cx.world.is_enabled(next))
+}
+
+pub(super) fn has_flag(cx: &Context, node: EntityId, bit: i32) -> bool {
+    cx.float_of(node, "spawnflags") as i32 & bit != 0
+}
+
+pub(super) fn origin(cx: &Context, node: EntityId) -> Vec3 {
+    cx.world.pose(node).unwrap_or(cx.pose()).origin
+}
+
+/// Raises a node's output, with the train as activator.
+pub(super) fn raise(cx: &mut Context, node: EntityId, output: &str) {
+    cx.world.fire(
+        node,
+        output,
+        Value::None,
+        Roles {
+            activator: Some(cx.me),
+            caller: Some(node),
+        },
+    );
+}

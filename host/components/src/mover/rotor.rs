@@ -1,0 +1,169 @@
+//! `func_rotating`: a fan, a wheel or a spinner.
+
+use super::travel;
+use crate::sound::play;
+use dotbsp_plugin::component::{
+    Component, Contact, Context, Course, Input, Place, Progress, Solidity, Vec3,
+};
+use serde::{Deserialize, Serialize};
+
+dotbsp_plugin::register!(Rotor);
+
+const STARTS_ON: i32 = 1;
+const ACCELERATES: i32 = 16;
+const HURTS: i32 = 32;
+const NOT_SOLID: i32 = 64;
+const STEP_SECONDS: f32 = 0.1;
+
+/// Speeds are in degrees a second.
+#[derive(Serialize, Deserialize)]
+struct Rotor {
+    start: Vec3,
+    axis: Vec3,
+    speed: f32,
+    wanted: f32,
+    /// 1, or -1 once an input has reversed it.
+    direction: f32,
+    is_about_to_start: bool,
+}
+
+impl Component for Rotor {
+    const NAME: &str = "rotor";
+    const KEYS: &[&str] = &["maxspeed", "fanfriction", "dmg", "message", "spawnflags"];
+    const INPUTS: &[Input<Self>] = &[
+        Input::void("Start", |rotor, cx| rotor.aim(cx, rotor.direction, 1.0)),
+        Input::void("Stop", |rotor, cx| rotor.aim(cx, rotor.direction, 0.0)),
+        Input::void("StartForward", |rotor, cx| rotor.aim(cx, 1.0, 1.0)),
+        Input::void("StartBackward", |rotor, cx| rotor.aim(cx, -1.0, 1.0)),
+        Input::void("Reverse", |rotor, cx| {
+            rotor.aim(cx, -rotor.direction, rotor.speed.abs() / top_speed(cx))
+        }),
+        // Unlike a use, it cannot stop a rotor that turns backwards.
+        Input::void("Toggle", |rotor, cx| {
+            rotor.aim(cx, rotor.direction, f32::from(rotor.speed <= 0.0))
+        }),
+        Input::void("Use", |rotor, cx| {
+            rotor.aim(cx, rotor.direction, f32::from(rotor.speed == 0.0))
+        }),
+        Input::float("SetSpeed", |rotor, cx, share| {
+            rotor.aim(
+                cx,
+                if share < 0.0 { -1.0 } else { 1.0 },
+                share.abs().min(1.0),
+            )
+        }),
+        Input::void("StopAtStartPos", Self::stop_at_start),
+    ];
+
+    fn spawn(cx: &mut Context) -> Self {
+        if cx.flag(NOT_SOLID) {
+            cx.world.set_solidity(cx.me, Solidity::None);
+        }
+        if cx.flag(STARTS_ON) {
+            cx.think_in(0.2);
+        }
+        Self {
+            start: cx.world.place(cx.me).angles,
+            axis: travel::axis(cx, [4, 8]),
+            speed: 0.0,
+            wanted: 0.0,
+            direction: 1.0,
+            is_about_to_start: cx.flag(STARTS_ON),
+        }
+    }
+
+    /// It gains a fifth of its top speed in each step, or sheds a tenth, times its friction.
+    fn think(&mut self, cx: &mut Context) {
+        if self.is_about_to_start {
+            return self.aim(cx, self.direction, 1.0);
+        }
+        let goal = if self.speed * self.wanted < 0.0 {
+            0.0
+        } else {
+            self.wanted
+        };
+        let most = top_speed(cx)
+            * (cx.float_or("fanfriction", 100.0) / 100.0).abs()
+            * if goal.abs() > self.speed.abs() {
+                0.2
+            } else {
+                0.1
+            };
+        self.spin(
+            cx,
+            if (goal - self.speed).abs() <= most {
+                goal
+            } else {
+                self.speed + most.copysign(goal - self.speed)
+            },
+        );
+        if self.speed != self.wanted {
+            cx.think_in(STEP_SECONDS);
+        }
+    }
+
+    fn touched(&mut self, cx: &mut Context, contact: Contact) {
+        if matches!(contact, Contact::Bumped(_)) && cx.flag(HURTS) {
+            travel::crush(cx, self.speed.abs() / 10.0);
+        }
+    }
+
+    fn moved(&mut self, cx: &mut Context, progress: Progress) {
+        match progress {
+            Progress::Arrived => self.spin(cx, 0.0),
+            Progress::Blocked { .. } => travel::crush(cx, cx.float("dmg")),
+            Progress::Unblocked => {}
+        }
+    }
+}
+
+impl Rotor {
+    fn aim(&mut self, cx: &mut Context, direction: f32, share: f32) {
+        (self.direction, self.wanted, self.is_about_to_start) =
+            (direction, direction * share * top_speed(cx), false);
+        cx.world
+            .think_in(cx.me, cx.flag(ACCELERATES).then_some(STEP_SECONDS));
+        self.spin(
+            cx,
+            if cx.flag(ACCELERATES) {
+                self.speed
+            } else {
+                self.wanted
+            },
+        );
+    }
+
+    fn spin(&mut self, cx: &mut Context, speed: f32) {
+        if (std::mem::replace(&mut self.speed, speed) == 0.0) != (speed == 0.0) {
+            play(cx, "message", speed != 0.0);
+        }
+        cx.world.set_course(
+            cx.me,
+            (speed != 0.0).then_some(Course::Steady(Place {
+                origin: Vec3::ZERO,
+                angles: self.axis * speed,
+            })),
+        );
+    }
+
+    fn stop_at_start(&mut self, cx: &mut Context) {
+        let (now, way) = (cx.world.place(cx.me), self.axis * self.speed.signum());
+        let left = (self.start - now.angles).dot(way).rem_euclid(360.0);
+        (self.wanted, self.is_about_to_start) = (0.0, false);
+        cx.world.think_in(cx.me, None);
+        if travel::go(
+            cx,
+            Place {
+                angles: now.angles + way * left,
+                ..now
+            },
+            self.speed,
+        ) {
+            self.spin(cx, 0.0);
+        }
+    }
+}
+
+fn top_speed(cx: &Context) -> f32 {
+    cx.float_or("maxspeed", 100.0).abs()
+}

@@ -1,0 +1,151 @@
+//! What movers share: two ends, and going between them at a constant speed.
+
+use dotbsp_plugin::component::{Context, Course, Damage, Place, Vec3, direction};
+use serde::{Deserialize, Serialize};
+
+/// A button is "open" when it is in, and a platform when it is up.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Stage {
+    Closed,
+    Opening,
+    Open,
+    Closing,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Travel {
+    pub closed: Place,
+    pub open: Place,
+    pub speed: f32,
+    pub stage: Stage,
+}
+
+impl Travel {
+    /// From where it was authored, along `movedir`.
+    pub fn sliding(cx: &Context, distance: f32, speed: f32) -> Self {
+        let closed = cx.world.place(cx.me);
+        let origin = closed.origin + direction(cx.vector("movedir")) * distance;
+        Self {
+            closed,
+            open: Place { origin, ..closed },
+            speed,
+            stage: Stage::Closed,
+        }
+    }
+
+    /// From where it was authored, by `distance` degrees about the axis that its flags choose.
+    pub fn turning(cx: &Context, speed: f32) -> Self {
+        let closed = cx.world.place(cx.me);
+        let angles = closed.angles + axis(cx, [64, 128]) * cx.float("distance");
+        Self {
+            closed,
+            open: Place { angles, ..closed },
+            speed,
+            stage: Stage::Closed,
+        }
+    }
+
+    pub fn is_moving(&self) -> bool {
+        matches!(self.stage, Stage::Opening | Stage::Closing)
+    }
+
+    /// Says whether it is there already, in which case no arrival is reported.
+    #[must_use]
+    pub fn start(&mut self, cx: &mut Context, opens: bool) -> bool {
+        self.stage = if opens {
+            Stage::Opening
+        } else {
+            Stage::Closing
+        };
+        go(cx, if opens { self.open } else { self.closed }, self.speed)
+    }
+
+    /// Ends a move, and says whether it is now open.
+    pub fn finish(&mut self) -> bool {
+        self.stage = if self.stage == Stage::Opening {
+            Stage::Open
+        } else {
+            Stage::Closed
+        };
+        self.stage == Stage::Open
+    }
+
+    pub fn jump(&mut self, cx: &mut Context, is_open: bool) {
+        self.stage = if is_open { Stage::Open } else { Stage::Closed };
+        cx.world.set_course(cx.me, None);
+        cx.world
+            .set_place(cx.me, if is_open { self.open } else { self.closed });
+    }
+
+    /// 0 is closed and 1 is open.
+    pub fn at(&self, share: f32) -> Place {
+        let between = |from: Vec3, to: Vec3| {
+            if share == 1.0 {
+                to
+            } else {
+                from + (to - from) * share
+            }
+        };
+        Place {
+            origin: between(self.closed.origin, self.open.origin),
+            angles: between(self.closed.angles, self.open.angles),
+        }
+    }
+}
+
+/// Its own size along `movedir`, less the lip.
+pub(super) fn stroke(cx: &Context, lip: f32) -> f32 {
+    direction(cx.vector("movedir")).abs().dot(size(cx)) - lip
+}
+
+pub(super) fn size(cx: &Context) -> Vec3 {
+    cx.world
+        .bulk(cx.me)
+        .map_or(Vec3::ZERO, |bulk| bulk.bounds[1] - bulk.bounds[0])
+}
+
+/// As pitch, yaw and roll. It is yaw unless one of the two flags says otherwise, and flag 2 reverses it.
+pub(super) fn axis(cx: &Context, [roll, pitch]: [i32; 2]) -> Vec3 {
+    let axis = match () {
+        _ if cx.flag(roll) => Vec3::Z,
+        _ if cx.flag(pitch) => Vec3::X,
+        _ => Vec3::Y,
+    };
+    if cx.flag(2) { -axis } else { axis }
+}
+
+/// Sets off for a goal, or halts for want of speed. Says whether it is there already.
+pub(super) fn go(cx: &mut Context, goal: Place, speed: f32) -> bool {
+    let now = cx.world.place(cx.me);
+    let distance = now
+        .origin
+        .distance(goal.origin)
+        .max(now.angles.distance(goal.angles));
+    let is_there = distance < 1e-3;
+    cx.world.set_course(
+        cx.me,
+        (!is_there && speed != 0.0).then(|| Course::To {
+            goal,
+            seconds: distance / speed.abs(),
+        }),
+    );
+    is_there
+}
+
+/// On the mover's own clock, which reports an arrival when the time is up.
+pub(super) fn wait(cx: &mut Context, seconds: f32) {
+    cx.world.set_course(
+        cx.me,
+        Some(Course::To {
+            goal: cx.world.place(cx.me),
+            seconds,
+        }),
+    );
+}
+
+/// Hurts the activator, which is in the way.
+pub(super) fn crush(cx: &mut Context, amount: f32) {
+    if let Some(blocker) = cx.roles.activator.filter(|_| amount != 0.0) {
+        cx.hurt(blocker, amount, Damage::CRUSH);
+    }
+}

@@ -1,0 +1,49 @@
+//! A player's own inputs, and the entities that act on players.
+
+mod camera;
+mod controls;
+mod pickup;
+mod points;
+
+use dotbsp_plugin::component::{Component, Context, Damage, Event, Input, Motion, Value};
+use serde::{Deserialize, Serialize};
+
+dotbsp_plugin::register!(Player);
+
+#[derive(Serialize, Deserialize)]
+struct Player;
+
+impl Component for Player {
+    const NAME: &str = "player";
+    const KEYS: &[&str] = &["gravity", "basevelocity", "health", "max_health"];
+    const INPUTS: &[Input<Self>] = &[
+        Input::int("SetHealth", |_, cx, health| {
+            let now = cx.world.body(cx.me).map_or(health, |body| body.health);
+            cx.hurt(cx.me, now as f32 - health as f32, Damage::GENERIC);
+        }),
+        Input::bool("SetHUDVisibility", |_, cx, is_shown| {
+            cx.event(Event::new("hud", Some(cx.me)).with("shown", Value::Bool(is_shown)))
+        }),
+        Input::text("SetFogController", |_, cx, name| {
+            if let Some(fog) = cx.find_first(name) {
+                cx.event(Event::new("fog", Some(cx.me)).with("fog", Value::Entity(fog)));
+            }
+        }),
+    ];
+
+    fn spawn(_: &mut Context) -> Self {
+        Self
+    }
+
+    /// Health that is set this way is written as it is: it is no damage, and does not kill.
+    fn key_changed(&mut self, cx: &mut Context, key: &str) {
+        match key.to_ascii_lowercase().as_str() {
+            "gravity" => cx.move_body(cx.me, Motion::Gravity(cx.float(key))),
+            "basevelocity" => cx.move_body(cx.me, Motion::BaseVelocity(cx.vector(key))),
+            name @ ("health" | "max_health") => {
+                cx.event(Event::new("health", Some(cx.me)).with(name, Value::Int(cx.int(key))))
+            }
+            _ => {}
+        }
+    }
+}

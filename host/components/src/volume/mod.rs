@@ -1,0 +1,206 @@
+//! The `trigger_*` family: what all share, around what each does to whoever is inside.
+
+mod hurt;
+mod motion;
+mod touch;
+
+use dotbsp_plugin::component::{Component, Contact, Context, EntityId, Input, Solidity};
+use serde::{Deserialize, Serialize};
+
+const PLAYERS: i32 = 1;
+const PHYSICS_OBJECTS: i32 = 8;
+const ONLY_IN_VEHICLES: i32 = 32;
+const EVERYTHING: i32 = 64;
+const ONLY_ON_FOOT: i32 = 512;
+
+/// The inputs of every volume, and then its own.
+macro_rules! inputs {
+    ($($own:expr),*) => {&[
+        Input::void("Enable", |_, cx| $crate::volume::switch(cx, true)),
+        Input::void("Disable", |_, cx| $crate::volume::switch(cx, false)),
+        Input::void("Toggle", |_, cx| $crate::volume::switch(cx, !cx.is_enabled())),
+        Input::void("DisableAndEndTouch", |_, cx| {
+            $crate::volume::switch(cx, false);
+            cx.world.end_contacts(cx.me);
+        }),
+        Input::void("TouchTest", Volume::test),
+        Input::void("StartTouch", |volume, cx| cx.roles.caller.into_iter().for_each(|caller| volume.gate.enter(cx, caller))),
+        Input::void("EndTouch", |volume, cx| cx.roles.caller.into_iter().for_each(|caller| volume.gate.leave(cx, caller))),
+        $($own),*
+    ]};
+}
+
+macro_rules! keys {
+    ($($own:literal),*) => { &["StartDisabled", "filtername", "spawnflags", $($own),*] };
+}
+
+macro_rules! outputs {
+    ($($own:literal),*) => { &["OnStartTouch", "OnStartTouchAll", "OnEndTouch", "OnEndTouchAll", "OnTouching", "OnNotTouching", $($own),*] };
+}
+
+use {inputs, keys, outputs};
+
+#[derive(Serialize, Deserialize)]
+struct Volume<A> {
+    gate: Gate,
+    action: A,
+}
+
+/// Who is let in, and who is in.
+#[derive(Default, Serialize, Deserialize)]
+struct Gate {
+    filter: Option<EntityId>,
+    /// Those that passed at first contact. Passing or failing later changes nothing here.
+    occupants: Vec<EntityId>,
+    /// A teleport reads the two flags for vehicles as saying nothing about players.
+    needs_player_flag: bool,
+}
+
+trait Action: Serialize + serde::de::DeserializeOwned + Send + 'static {
+    const NAME: &str;
+    const KEYS: &[&str];
+    const OUTPUTS: &[&str] = outputs![];
+    const INPUTS: &[Input<Volume<Self>>] = inputs![];
+    const NEEDS_PLAYER_FLAG: bool = false;
+
+    fn spawn(cx: &mut Context) -> Self;
+
+    /// In each tick, for each toucher that passes.
+    fn act(&mut self, _: &mut Context, _toucher: EntityId) {}
+
+    /// For every contact, whether or not the toucher passes.
+    fn notice(&mut self, _: &mut Context, _: &Gate, _toucher: EntityId, _: Contact) {}
+
+    fn think(&mut self, _: &mut Context, _: &Gate) {}
+
+    fn key_changed(&mut self, _: &mut Context, _key: &str) {}
+}
+
+impl<A: Action> Component for Volume<A> {
+    const NAME: &str = A::NAME;
+    const KEYS: &[&str] = A::KEYS;
+    const OUTPUTS: &[&str] = A::OUTPUTS;
+    const INPUTS: &[Input<Self>] = A::INPUTS;
+
+    fn spawn(cx: &mut Context) -> Self {
+        Self {
+            gate: Gate {
+                needs_player_flag: A::NEEDS_PLAYER_FLAG,
+                ..Gate::default()
+            },
+            action: A::spawn(cx),
+        }
+    }
+
+    fn activate(&mut self, cx: &mut Context) {
+        self.gate.filter = cx.named_by(cx.me, "filtername");
+        switch(cx, cx.is_enabled());
+    }
+
+    fn think(&mut self, cx: &mut Context) {
+        self.action.think(cx, &self.gate);
+    }
+
+    fn key_changed(&mut self, cx: &mut Context, key: &str) {
+        self.action.key_changed(cx, key);
+    }
+
+    fn touched(&mut self, cx: &mut Context, contact: Contact) {
+        let Some(toucher) = cx.roles.activator else {
+            return;
+        };
+        self.action.notice(cx, &self.gate, toucher, contact);
+        match contact {
+            Contact::Began => self.gate.enter(cx, toucher),
+            Contact::Held if self.gate.passes(cx, toucher) => self.action.act(cx, toucher),
+            Contact::Ended => self.gate.leave(cx, toucher),
+            _ => {}
+        }
+    }
+}
+
+impl<A> Volume<A> {
+    fn test(&mut self, cx: &mut Context) {
+        if cx.is_enabled() {
+            cx.take_activator();
+            cx.fire(if self.gate.occupants.is_empty() {
+                "OnNotTouching"
+            } else {
+                "OnTouching"
+            });
+        }
+    }
+}
+
+impl Gate {
+    /// With no flag for it, nothing is admitted. There are no vehicles, so all are on foot.
+    fn passes(&self, cx: &mut Context, toucher: EntityId) -> bool {
+        let flags = cx.int("spawnflags");
+        let is_admitted = match cx.world.body(toucher) {
+            Some(body) => {
+                body.is_alive
+                    && flags & ONLY_IN_VEHICLES == 0
+                    && flags
+                        & (PLAYERS
+                            | EVERYTHING
+                            | if self.needs_player_flag {
+                                0
+                            } else {
+                                ONLY_ON_FOOT
+                            })
+                        != 0
+            }
+            None => {
+                flags & EVERYTHING != 0
+                    || (flags & PHYSICS_OBJECTS != 0
+                        && cx
+                            .world
+                            .bulk(toucher)
+                            .is_some_and(|bulk| bulk.mass.is_some()))
+            }
+        };
+        is_admitted
+            && self
+                .filter
+                .is_none_or(|filter| cx.world.passes(filter, Some(toucher), None) != Some(false))
+    }
+
+    fn enter(&mut self, cx: &mut Context, toucher: EntityId) {
+        if self.occupants.contains(&toucher) || !self.passes(cx, toucher) {
+            return;
+        }
+        self.occupants.push(toucher);
+        cx.roles.activator = Some(toucher);
+        cx.fire("OnStartTouch");
+        if self.occupants.len() == 1 {
+            cx.fire("OnStartTouchAll");
+        }
+    }
+
+    fn leave(&mut self, cx: &mut Context, toucher: EntityId) {
+        let Some(at) = self
+            .occupants
+            .iter()
+            .position(|&occupant| occupant == toucher)
+        else {
+            return;
+        };
+        self.occupants.remove(at);
+        cx.roles.activator = Some(toucher);
+        cx.fire("OnEndTouch");
+        if self.occupants.is_empty() {
+            cx.fire("OnEndTouchAll");
+        }
+    }
+}
+
+fn switch(cx: &mut Context, enabled: bool) {
+    let kind = if cx.flag(EVERYTHING | PHYSICS_OBJECTS) {
+        Solidity::VolumeForAll
+    } else {
+        Solidity::Volume
+    };
+    cx.set_enabled(enabled);
+    cx.world
+        .set_solidity(cx.me, if enabled { kind } else { Solidity::None });
+}

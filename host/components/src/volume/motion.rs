@@ -1,0 +1,113 @@
+//! The volumes that move a body: `trigger_teleport`, `trigger_push` and `trigger_gravity`.
+
+use super::{Action, Gate, Volume, keys};
+use dotbsp_plugin::component::{Contact, Context, EntityId, Motion, Pose, Vec3, direction};
+use serde::{Deserialize, Serialize};
+
+dotbsp_plugin::register!(Volume<Teleport>, Volume<Push>, Volume<Gravity>);
+
+#[derive(Serialize, Deserialize)]
+struct Teleport;
+
+impl Action for Teleport {
+    const NAME: &str = "teleport_volume";
+    const KEYS: &[&str] = keys!["target", "landmark"];
+    const NEEDS_PLAYER_FLAG: bool = true;
+
+    fn spawn(_: &mut Context) -> Self {
+        Self
+    }
+
+    /// Velocity is kept and never turned. With a landmark, so are the view and the offset from it.
+    fn act(&mut self, cx: &mut Context, toucher: EntityId) {
+        let pose = |key| cx.world.pose(cx.find_first(cx.text(key))?);
+        let (Some(target), Some(body)) = (pose("target"), cx.world.body(toucher)) else {
+            return;
+        };
+        let motion = match pose("landmark") {
+            Some(landmark) => Motion::Teleport {
+                origin: target.origin + (body.origin - landmark.origin),
+                angles: None,
+            },
+            None => Motion::Teleport {
+                origin: target.origin,
+                angles: Some(target.angles()),
+            },
+        };
+        cx.move_body(toucher, motion);
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Push {
+    /// In its own space, so that it turns with the volume.
+    direction: Vec3,
+    speed: f32,
+}
+
+impl Action for Push {
+    const NAME: &str = "push_volume";
+    const KEYS: &[&str] = keys!["pushdir", "speed"];
+
+    fn spawn(cx: &mut Context) -> Self {
+        let pose = cx.pose();
+        let unturned =
+            Pose::at(direction(cx.vector("pushdir"))).relative_to(&pose.with_origin(Vec3::ZERO));
+        Self {
+            direction: unturned.origin,
+            speed: cx.float_or("speed", 100.0),
+        }
+    }
+
+    /// Set this way it is a vector, not angles.
+    fn key_changed(&mut self, cx: &mut Context, key: &str) {
+        if key.eq_ignore_ascii_case("pushdir") {
+            self.direction = cx.vector(key);
+        }
+    }
+
+    fn act(&mut self, cx: &mut Context, toucher: EntityId) {
+        const ONCE: i32 = 128;
+        if cx.player().is_none() || cx.world.parent(toucher).is_some() {
+            return;
+        }
+        let velocity = (cx.pose().turn(self.direction) * self.speed)
+            .map(|part| if part.abs() < 1e-2 { 0.0 } else { part });
+        cx.move_body(
+            toucher,
+            if cx.flag(ONCE) {
+                Motion::Impulse(velocity)
+            } else {
+                Motion::Push(velocity)
+            },
+        );
+        if cx.flag(ONCE) {
+            cx.world.kill(cx.me);
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Gravity;
+
+impl Action for Gravity {
+    const NAME: &str = "gravity_volume";
+    const KEYS: &[&str] = keys!["gravity"];
+
+    fn spawn(_: &mut Context) -> Self {
+        Self
+    }
+
+    /// It ignores its flags and its filter, and never puts gravity back.
+    fn notice(&mut self, cx: &mut Context, _: &Gate, toucher: EntityId, contact: Contact) {
+        let scale = cx.float_or("gravity", 1.0);
+        if contact == Contact::Held
+            && cx
+                .world
+                .body(toucher)
+                .is_some_and(|body| body.gravity != scale)
+        {
+            cx.move_body(toucher, Motion::Gravity(scale));
+        }
+    }
+}

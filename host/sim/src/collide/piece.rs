@@ -1,0 +1,255 @@
+//! One convex thing in the world, and a box against it.
+//!
+//! A box against a hull is a point against the hull's planes, each moved out by the box.
+//! That is exact only with bevel planes along the edges. A brush has the compiler's; for a
+//! turned brush, a prop or a triangle they are worked out as they are needed.
+
+use super::Aabb;
+use dotbsp_plugin::component::EntityId;
+use glam::{DMat3, DVec3, Vec3};
+use std::ops::ControlFlow;
+use std::sync::OnceLock;
+
+/// How far from a surface a sweep stops.
+pub const SKIN: f64 = 1.0 / 32.0;
+/// A sweep that ends this close to a surface has hit it. The gap between the two
+/// lets a body cross a seam whose sides are not quite level.
+const GRAZE: f64 = SKIN / 4.0;
+/// A box that is flush with a surface is not inside it.
+const FLUSH: f64 = 1e-4;
+
+/// What a piece is to whoever meets it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Mask(pub(crate) u8);
+
+impl Mask {
+    pub const PLAYER: Self = Self(1);
+    pub const SHOT: Self = Self(2);
+    pub const LADDER: Self = Self(4);
+    pub const LIQUID: Self = Self(8);
+    pub const SLIME: Self = Self(16);
+
+    pub fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+/// A convex hull, in the space of whatever it belongs to.
+#[derive(Debug)]
+pub(crate) struct Solid {
+    /// Each outward normal and its distance.
+    pub planes: Vec<(DVec3, f64)>,
+    pub points: Vec<Vec3>,
+    pub bounds: Aabb,
+    pub has_bevels: bool,
+    pub mask: Mask,
+    pub grip: f32,
+    pub edges: OnceLock<Vec<DVec3>>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Shape<'a> {
+    Hull {
+        solid: &'a Solid,
+        offset: DVec3,
+        turn: Option<DMat3>,
+    },
+    Triangle([Vec3; 3]),
+    /// Its bounds are all there is to it.
+    Box,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Piece<'a> {
+    pub(crate) shape: Shape<'a>,
+    pub bounds: Aabb,
+    pub mask: Mask,
+    /// Scales friction and acceleration on it, up to 1.
+    pub grip: f32,
+    /// `None` for the world and its static props.
+    pub owner: Option<EntityId>,
+    /// Of its owner.
+    pub velocity: Vec3,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Meeting {
+    /// How far along the move, and the normal there.
+    Hit(f64, DVec3),
+    /// The box starts inside. The shortest way out has this length and direction.
+    Inside(f64, DVec3),
+}
+
+impl Solid {
+    pub fn placed(&self, offset: DVec3, turn: Option<DMat3>) -> Piece<'_> {
+        let bounds = turn.map_or(self.bounds, |turn| {
+            Aabb::around(self.points.iter().map(|point| turn * point.as_dvec3()))
+        });
+        Piece::new(
+            Shape::Hull {
+                solid: self,
+                offset,
+                turn,
+            },
+            bounds.moved(offset),
+            self.mask,
+            self.grip,
+        )
+    }
+
+    /// The directions in which two of its planes meet along an edge.
+    fn edges(&self) -> &[DVec3] {
+        /// A hull with more is so round that it needs no bevels.
+        const MOST_POINTS: usize = 128;
+        self.edges.get_or_init(|| {
+            let on = |&(normal, distance): &(DVec3, f64)| {
+                let points = self.points.iter().take(MOST_POINTS).enumerate();
+                points
+                    .filter(|(_, point)| (normal.dot(point.as_dvec3()) - distance).abs() < 0.05)
+                    .fold(0_u128, |set, (at, _)| set | 1 << at)
+            };
+            let faces: Vec<_> = self
+                .planes
+                .iter()
+                .map(|plane| (plane.0, on(plane)))
+                .filter(|(_, points)| points.count_ones() >= 3)
+                .take(MOST_POINTS)
+                .collect();
+            let mut edges = Vec::<DVec3>::new();
+            for (at, (a, on_a)) in faces.iter().enumerate() {
+                let neighbours = faces[..at]
+                    .iter()
+                    .filter(|(_, on_b)| (on_a & on_b).count_ones() >= 2);
+                for edge in neighbours.filter_map(|(b, _)| a.cross(*b).try_normalize()) {
+                    if edges.iter().all(|known| known.dot(edge).abs() < 1.0 - 1e-8) {
+                        edges.push(edge);
+                    }
+                }
+            }
+            edges
+        })
+    }
+}
+
+impl<'a> Piece<'a> {
+    pub(crate) fn new(shape: Shape<'a>, bounds: Aabb, mask: Mask, grip: f32) -> Self {
+        Self {
+            shape,
+            bounds,
+            mask,
+            grip,
+            owner: None,
+            velocity: Vec3::ZERO,
+        }
+    }
+
+    pub fn overlaps(&self, aabb: &Aabb) -> bool {
+        self.bounds.touches(aabb) && self.meet(aabb, DVec3::ZERO).is_some()
+    }
+
+    /// Whether a box that begins outside goes into it on a move. Passing close by is not enough.
+    pub fn is_crossed(&self, aabb: &Aabb, by: DVec3) -> bool {
+        let slimmer = aabb.grown(DVec3::splat(-2.0 * SKIN));
+        matches!(self.meet(&slimmer, by), Some(Meeting::Hit(..))) && !self.overlaps(aabb)
+    }
+
+    pub(crate) fn meet(&self, aabb: &Aabb, by: DVec3) -> Option<Meeting> {
+        let (centre, half) = (aabb.centre(), aabb.half());
+        let (mut enter, mut leave, mut shallowest) =
+            (None::<(f64, DVec3)>, 1.0_f64, (f64::MAX, DVec3::Z));
+        let missed = self.each_plane(|normal, distance| {
+            let before = normal.dot(centre) - distance - normal.abs().dot(half);
+            let closing = -normal.dot(by);
+            if before > -FLUSH {
+                if before - closing >= before.min(GRAZE) - 1e-9 {
+                    return ControlFlow::Break(());
+                }
+                let share = (before - SKIN) / closing;
+                if enter.is_none_or(|(latest, _)| share > latest) {
+                    enter = Some((share, normal));
+                }
+            } else {
+                if before - closing > 0.0 {
+                    leave = leave.min(before / closing);
+                }
+                if -before < shallowest.0 {
+                    shallowest = (-before, normal);
+                }
+            }
+            ControlFlow::Continue(())
+        });
+        missed.continue_value()?;
+        match enter {
+            Some((share, normal)) => {
+                (share < leave).then_some(Meeting::Hit(share.max(0.0), normal))
+            }
+            None => Some(Meeting::Inside(shallowest.0, shallowest.1)),
+        }
+    }
+
+    fn each_plane(&self, mut visit: impl FnMut(DVec3, f64) -> ControlFlow<()>) -> ControlFlow<()> {
+        match self.shape {
+            Shape::Hull {
+                solid,
+                offset,
+                turn,
+            } => {
+                let turned = |direction: DVec3| turn.map_or(direction, |turn| turn * direction);
+                for &(normal, distance) in &solid.planes {
+                    let normal = turned(normal);
+                    visit(normal, distance + normal.dot(offset))?;
+                }
+                if solid.has_bevels && turn.is_none() {
+                    return ControlFlow::Continue(());
+                }
+                let reach = |normal: DVec3| {
+                    let own = turn.map_or(normal, |turn| turn.transpose() * normal);
+                    span(&solid.points, own).map(|end| end + normal.dot(offset))
+                };
+                self.each_bevel(solid.edges().iter().map(|&edge| turned(edge)), reach, visit)
+            }
+            Shape::Triangle(corners) => {
+                let [a, b, c] = corners.map(DVec3::from);
+                let normal = (b - a).cross(c - a).normalize_or(DVec3::Z);
+                visit(normal, normal.dot(a))?;
+                visit(-normal, -normal.dot(a))?;
+                self.each_bevel(
+                    [b - a, c - b, a - c].into_iter(),
+                    |normal| span(&corners, normal),
+                    visit,
+                )
+            }
+            Shape::Box => self.each_bevel(std::iter::empty(), |_| [0.0; 2], visit),
+        }
+    }
+
+    /// `reach` gives the least and the most that the shape measures along a direction.
+    fn each_bevel(
+        &self,
+        edges: impl Iterator<Item = DVec3>,
+        reach: impl Fn(DVec3) -> [f64; 2],
+        mut visit: impl FnMut(DVec3, f64) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        for axis in DVec3::AXES {
+            visit(axis, axis.dot(self.bounds.high))?;
+            visit(-axis, -axis.dot(self.bounds.low))?;
+        }
+        for across in edges
+            .flat_map(|edge| DVec3::AXES.map(|axis| edge.cross(axis)))
+            .filter(|across| across.length_squared() > 1e-8)
+        {
+            let normal = across.normalize();
+            let [least, most] = reach(normal);
+            visit(normal, most)?;
+            visit(-normal, -least)?;
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+fn span(points: &[Vec3], along: DVec3) -> [f64; 2] {
+    let measures = points.iter().map(|point| along.dot(point.as_dvec3()));
+    measures.fold([f64::MAX, f64::MIN], |[least, most], measure| {
+        [least.min(measure), most.max(measure)]
+    })
+}
