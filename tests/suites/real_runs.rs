@@ -140,7 +140,7 @@ fn the_brush_the_steam_and_the_hurt_volume_change_when_the_links_say() {
         Settings::default(),
         plain::callables(),
     );
-    world.emit("Obstacle2_trigger", "OnTrigger", None);
+    world.emit("Obstacle2_trigger", "OnTrigger", &Default::default(), None);
     for tick in 0..600 {
         world.advance(1);
         let [brush, steam, hurt, trigger] = ["Brush", "Steam", "Hurt", "trigger"].map(|name| {

@@ -127,6 +127,11 @@ fn bad_input_is_refused_by_file_and_cause() {
             "nothing is done in tick 500",
         ),
         ("m.ent --seconds 1 --fire count:Add", 2, "TICK:TARGET:INPUT"),
+        (
+            "m.ent --seconds 1 --emit 0:count:OnHitMux",
+            0,
+            "count has no link on OnHitMux",
+        ),
         ("m.ent --seconds 1 --rate 0", 2, "from 1 to 10000"),
     ] {
         sandbox.run(&format!("run {line}")).exits(status, message);

@@ -52,6 +52,56 @@ fn a_runaway_is_cut_off_and_named_and_the_map_runs_on() {
 }
 
 #[test]
+fn fan_out_and_filters_have_budgets_too() {
+    let crowd = "logic_relay go | spawnflags 2 | OnTrigger >go\n".repeat(300);
+    let filters = (0..20).map(|at| {
+        format!(
+            "filter_multi f{at}{}\n",
+            (1..=5)
+                .map(|slot| format!(" | Filter0{slot} f{}", at + 1))
+                .collect::<String>()
+        )
+    });
+    let mut world = world(
+        &filters.chain([crowd]).collect::<String>(),
+        0,
+        plain::callables(),
+    );
+    world.send_input("go", "Trigger", "", None);
+    world.send_input("f0", "TestActivator", "", None);
+    world.advance(2);
+    assert_eq!(
+        unhandled(&world)[..2],
+        ["runaway broadcast from go", "runaway filter f1"]
+    );
+    assert!(world.delivered() < 1_100_000);
+}
+
+#[test]
+fn a_delay_that_rounds_down_is_not_overtaken() {
+    let laps = |rate| {
+        let blueprint = blueprint(&map(
+            "logic_relay go | OnTrigger >back@0.5\nlogic_relay back | OnTrigger >go | OnTrigger laps,Add,1\nmath_counter laps",
+        ));
+        let mut world = World::new(
+            blueprint,
+            dotbsp_world::components(),
+            Settings {
+                rate,
+                ..Settings::default()
+            },
+            plain::callables(),
+        );
+        world.send_input("go", "Trigger", "", None);
+        world.advance((5.3 * rate) as u64);
+        world.entity(world.find("laps")[0]).unwrap().facts()[0]
+            .1
+            .to_string()
+    };
+    assert_eq!([33.0, 1.0 / 0.015, 128.0].map(laps), ["10"; 3]);
+}
+
+#[test]
 fn a_callable_that_is_left_out_is_counted_and_does_nothing() {
     let entities = "trigger_hurt | box -64 -64 0 64 64 64 | spawnflags 1 | damage 20\ntrigger_push | box -64 -64 0 64 64 64 | spawnflags 1\nenv_sprite\ngame_player_equip | weapon_knife 1";
     let run = |callables| {

@@ -40,6 +40,8 @@ pub enum Command {
     Shot(commands::shot::Args),
     /// Run a map's logic headless, and print what it did and what went unhandled
     Run(commands::run::Args),
+    /// Play a route with the bot and compare with its golden trace, or try a map from spawn to finish
+    Play(commands::play::Args),
     /// Work with game plugins
     #[command(subcommand)]
     Plugin(commands::plugin::Args),

@@ -37,6 +37,7 @@ fn main() -> ExitCode {
         Command::Classes(args) => commands::classes::run(&places, args),
         Command::Shot(args) => commands::shot::run(&places, args),
         Command::Run(args) => commands::run::run(&places, args),
+        Command::Play(args) => commands::play::run(&places, args),
         Command::Plugin(args) => commands::plugin::run(&places, args),
     };
     let status = outcome.unwrap_or_else(|error| {

@@ -16,7 +16,7 @@ dotbsp_plugin::register!(
 #[derive(Serialize, Deserialize)]
 struct Filter<T>(T);
 
-trait Test: Default + Serialize + serde::de::DeserializeOwned + Send + 'static {
+trait Test: Default + Serialize + serde::de::DeserializeOwned + Send + Sync + 'static {
     const NAME: &str;
     const KEYS: &[&str];
 

@@ -15,6 +15,7 @@ mod collision;
 mod entity;
 mod environment;
 mod movement;
+mod path;
 mod script;
 
 pub use assets::*;
@@ -22,6 +23,7 @@ pub use collision::*;
 pub use entity::*;
 pub use environment::*;
 pub use movement::*;
+pub use path::*;
 pub use script::*;
 
 use serde::{Deserialize, Serialize};

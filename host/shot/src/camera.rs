@@ -69,10 +69,22 @@ impl Camera {
                     .collect(),
                 0.5,
             );
-            Self::plan(scene, size, cut.or(usual).unwrap_or(f32::MAX))
+            let followed: Vec<Vec3> = options.paths.concat();
+            let over_path = quantile(
+                followed.iter().map(|point| point.z + CUT_HEIGHT).collect(),
+                0.9,
+            );
+            Self::plan(
+                scene,
+                size,
+                cut.or(over_path).or(usual).unwrap_or(f32::MAX),
+                &followed,
+            )
         };
         match options.view {
-            View::Usual => Ok(at_spawn(0).unwrap_or_else(|| above(None))),
+            View::Usual => Ok(at_spawn(0)
+                .filter(|_| options.paths.is_empty())
+                .unwrap_or_else(|| above(None))),
             View::Spawn(number) => at_spawn(number).ok_or(format!(
                 "there is no spawn {number}: the map has {}, counted from 0",
                 spawns.len()
@@ -83,7 +95,7 @@ impl Camera {
     }
 
     /// Frames where the triangles are, so that an ocean does not shrink its island to a dot.
-    fn plan(scene: &Scene, size: Vec2, cut: f32) -> Self {
+    fn plan(scene: &Scene, size: Vec2, cut: f32, followed: &[Vec3]) -> Self {
         let corners = || {
             scene
                 .world
@@ -100,7 +112,10 @@ impl Camera {
                     quantile(points.iter().map(|point| point[axis]).collect(), share).unwrap_or(0.0)
                 }))
             };
-            let frame = Bounds(edge(0.015), edge(0.985));
+            let around_path = Bounds::around(followed.iter().map(|&point| turn.inverse() * point));
+            let frame = around_path.map_or(Bounds(edge(0.015), edge(0.985)), |bounds| {
+                bounds.grown(2.0 * CUT_HEIGHT)
+            });
             let pixel = (Vec2::new(frame.size().y, frame.size().z).max(Vec2::ONE) * 1.12 / size)
                 .max_element();
             let nearest = Bounds::around(points).unwrap_or_default().0.x;
@@ -132,6 +147,13 @@ impl Camera {
                 (self.turn * Vec3::new(1.0, offset.x, offset.y)).normalize(),
             ),
         }
+    }
+
+    /// Where a point shows; `None` if it is behind the camera.
+    pub fn pixel_of(&self, point: Vec3) -> Option<Vec2> {
+        let seen = self.turn.inverse() * (point - self.origin);
+        (seen.x > 1.0 || self.cut.is_some())
+            .then(|| self.centre - Vec2::new(seen.y, seen.z) / self.footprint(seen.x))
     }
 
     /// How many units one pixel covers at this distance.

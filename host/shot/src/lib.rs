@@ -1,6 +1,7 @@
 //! A picture of a regenerated map, made by casting rays at its glb. No GPU is used.
 
 mod camera;
+mod paths;
 mod scene;
 mod texture;
 mod trace;
@@ -36,7 +37,7 @@ impl Error {
     }
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub struct Options {
     pub view: View,
     pub size: [u32; 2],
@@ -44,6 +45,8 @@ pub struct Options {
     pub field_of_view: f32,
     /// Multiplies the light. `None` adapts to the view, as the original does.
     pub exposure: Option<f32>,
+    /// Lines to draw over it, through walls too. A view from above frames them.
+    pub paths: Vec<Vec<Vec3>>,
 }
 
 pub fn render(manifest: &Path, options: &Options) -> Result<RgbImage, Error> {
@@ -90,10 +93,13 @@ pub fn render(manifest: &Path, options: &Options) -> Result<RgbImage, Error> {
             .to_array()
             .map(|channel| (channel * 255.0).round() as u8)
     });
-    Ok(
-        RgbImage::from_raw(width as u32, height as u32, bytes.collect())
-            .expect("three bytes were made for each pixel"),
-    )
+    let mut picture = RgbImage::from_raw(width as u32, height as u32, bytes.collect())
+        .expect("three bytes were made for each pixel");
+    options
+        .paths
+        .iter()
+        .for_each(|path| paths::draw(&mut picture, &camera, path));
+    Ok(picture)
 }
 
 /// Brings the brighter part of the view towards a comfortable level. The limits

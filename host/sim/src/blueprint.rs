@@ -45,17 +45,28 @@ impl Blueprint {
     /// Tells one map from another, so that a snapshot is restored only into its own.
     pub(crate) fn fingerprint(&self) -> u32 {
         let mut hasher = crc32fast::Hasher::new();
-        for entity in &self.entities {
-            let keys = entity.keys.iter().flat_map(|(key, value)| [key, value]);
-            let links = entity
-                .links
-                .iter()
-                .flat_map(|link| [&link.output, &link.target, &link.input, &link.param]);
-            for text in keys.chain(links).chain([&entity.component]) {
-                hasher.update(text.as_bytes());
-                hasher.update(&[0]);
-            }
+        for (at, entity) in self.entities.iter().enumerate() {
+            let bounds = self
+                .bulk
+                .get(at)
+                .and_then(|bulk| Some(bulk.as_ref()?.bounds));
+            hasher.update(
+                &postcard::to_allocvec(&(&entity.keys, &entity.links, &entity.component, bounds))
+                    .unwrap_or_default(),
+            );
         }
+        let world = self
+            .scenery
+            .pieces()
+            .map(|piece| <[glam::Vec3; 2]>::from(piece.bounds));
+        hasher.update(
+            &postcard::to_allocvec(&(
+                world.collect::<Vec<_>>(),
+                &self.allow_cvars,
+                &self.kept_classes,
+            ))
+            .unwrap_or_default(),
+        );
         hasher.finalize()
     }
 }

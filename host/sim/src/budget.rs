@@ -9,6 +9,10 @@ use std::collections::{BTreeMap, BTreeSet};
 pub const CHAIN: u32 = 10_000;
 /// How many events all chains together may set off within one tick.
 pub const TICK: u32 = 1_000_000;
+/// How many more deliveries a tick may have than events, through names that many entities share.
+pub const FAN_OUT: usize = 1_000_000;
+/// How many filters one test may ask.
+pub const FILTERS: u32 = 10_000;
 /// How many events may wait.
 pub const PENDING: usize = 250_000;
 /// How many entities there may be beyond the map's own.
@@ -31,6 +35,11 @@ pub(crate) struct Chains {
     pub current: Option<u32>,
     lengths: Vec<u32>,
     total: u32,
+    fan_out: usize,
+    /// The senders whose events were dropped for want of fan-out.
+    flooders: BTreeSet<EntityId>,
+    /// How many filters the test under way has asked.
+    pub filters_asked: Option<u32>,
     suspects: BTreeMap<u32, BTreeSet<EntityId>>,
 }
 
@@ -38,6 +47,14 @@ impl Chains {
     pub fn begin(&mut self) -> u32 {
         self.lengths.push(0);
         self.lengths.len() as u32 - 1
+    }
+
+    /// Whether an event may go to so many receivers. One that has only one always may.
+    pub fn spend(&mut self, receivers: usize, sender: Option<EntityId>) -> bool {
+        self.fan_out += receivers.saturating_sub(1);
+        let may = receivers <= 1 || self.fan_out <= FAN_OUT;
+        self.flooders.extend(sender.filter(|_| !may));
+        may
     }
 
     /// Whether the current chain may have one more event in this tick.
@@ -73,6 +90,13 @@ impl World {
                     &why,
                 );
             }
+        }
+        if std::mem::take(&mut self.chains.fan_out) > FAN_OUT {
+            let flooders = std::mem::take(&mut self.chains.flooders);
+            self.refuse(
+                &format!("runaway broadcast from {}", self.labels(flooders)),
+                &format!("shared names may add {FAN_OUT} deliveries to a tick"),
+            );
         }
         self.chains.lengths.clear();
         (self.chains.current, self.chains.total) = (None, 0);

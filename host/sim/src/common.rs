@@ -48,7 +48,7 @@ const INPUTS: &[(&str, Handler)] = &[
     }),
     ("SetDamageFilter", |world, id, event| {
         world.set_key(id, "damagefilter", &text(world, &event.value)?);
-        world.bind_damage_filter(id);
+        world.bind(id, "damagefilter");
         Some(())
     }),
     ("SetTeam", |world, id, event| {

@@ -52,7 +52,8 @@ impl World {
         };
         let (is_alive, filter) = (
             victim.body.as_ref().map(|body| body.is_alive),
-            victim.damage_filter.filter(|_| damage.amount >= 0.0),
+            self.bound(victim.id, "damagefilter")
+                .filter(|_| damage.amount >= 0.0),
         );
         // The world is an attacker too: one with no name and no team.
         let attacker = damage

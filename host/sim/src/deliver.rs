@@ -67,8 +67,8 @@ impl World {
     }
 
     pub(crate) fn drain(&mut self) {
-        let mut found = Vec::new();
-        while let Some(mut event) = self.state.queue.pop(self.state.now) {
+        let (mut found, time) = (Vec::new(), self.state.settings.seconds(self.state.now));
+        while let Some(mut event) = self.state.queue.pop(self.state.now, time) {
             self.chains.current = Some(event.chain.unwrap_or_else(|| self.chains.begin()));
             // An event outlives its caller and activator, with that role left empty.
             for role in [&mut event.roles.activator, &mut event.roles.caller] {
@@ -111,6 +111,9 @@ impl World {
             let created = self.state.entities.created();
             let index = if by_class { &self.classes } else { &self.names };
             index.find_after(target, last.unwrap_or(EntityId(0)), found);
+            if !self.chains.spend(found.len(), event.roles.caller) {
+                return true;
+            }
             for (place, &id) in found.iter().enumerate() {
                 let text = |entity: &crate::Entity| {
                     if by_class {
@@ -136,6 +139,7 @@ impl World {
         }
         self.state.delivered += 1;
         if self.trace.is_some()
+            && event.wire.id != Wire::PRIVATE
             && let Some(line) = trace::Line::of(self, id, event)
             && let Some(trace) = &mut self.trace
         {

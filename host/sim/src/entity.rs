@@ -9,8 +9,9 @@ use dotbsp_plugin::component::{EntityId, Instance, Place, Pose, Solidity, Value}
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Entity {
     pub id: EntityId,
     /// Its place in the manifest, or that of the template member that it was built from.
@@ -47,7 +48,8 @@ pub struct Entity {
     pub(crate) blocker: Option<EntityId>,
     /// The volumes that it is in.
     pub(crate) touching: Vec<EntityId>,
-    pub(crate) damage_filter: Option<EntityId>,
+    /// Each key whose name has been looked up, and what was found.
+    pub(crate) bound: Vec<(String, EntityId)>,
     pub(crate) body: Option<Box<Body>>,
     /// In the world, for an entity with brushes or a model.
     #[serde(skip)]
@@ -86,6 +88,21 @@ impl Entity {
         })
     }
 
+    /// The name of the component that runs it.
+    pub fn component(&self) -> Option<&'static str> {
+        Some(self.kind?.declaration.name)
+    }
+
+    /// What its component shows of its state.
+    pub fn facts(&self) -> Vec<(&'static str, Value)> {
+        let own = self.instance.iter().flat_map(|instance| instance.facts());
+        let published = self
+            .published
+            .clone()
+            .filter(|value| !matches!(value, Value::Entity(_) | Value::None));
+        own.chain(published.map(|value| ("value", value))).collect()
+    }
+
     pub fn is_solid(&self) -> bool {
         matches!(self.solidity, Solidity::Solid | Solidity::Passable)
     }
@@ -122,9 +139,10 @@ impl Entity {
 
 /// An id holds a serial number above the number of its slot, so ids sort by
 /// creation, and one that has been freed never finds its slot's next entity.
-#[derive(Default, Serialize, Deserialize)]
+/// A fork of the world shares each entity until one of the two changes it.
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Entities {
-    slots: Vec<Option<Entity>>,
+    slots: Vec<Option<Arc<Entity>>>,
     vacant: Vec<u32>,
     created: u64,
 }
@@ -144,7 +162,7 @@ impl Entities {
             });
         self.created += 1;
         let id = EntityId(self.created << SLOT_BITS | slot as u64);
-        self.slots[slot] = Some(Entity {
+        self.slots[slot] = Some(Arc::new(Entity {
             id,
             source,
             class: String::new(),
@@ -167,7 +185,7 @@ impl Entities {
             angles: Vec3::ZERO,
             blocker: None,
             touching: Vec::new(),
-            damage_filter: None,
+            bound: Vec::new(),
             body: None,
             bounds: None,
             is_dying: false,
@@ -176,19 +194,19 @@ impl Entities {
             watchers: Vec::new(),
             kind,
             instance: None,
-        });
+        }));
         id
     }
 
     pub fn get(&self, id: EntityId) -> Option<&Entity> {
         self.slots
             .get(slot(id))?
-            .as_ref()
+            .as_deref()
             .filter(|entity| entity.id == id)
     }
 
     pub fn in_slot(&self, slot: u32) -> Option<&Entity> {
-        self.slots.get(slot as usize)?.as_ref()
+        self.slots.get(slot as usize)?.as_deref()
     }
 
     pub fn get_mut(&mut self, id: EntityId) -> Option<&mut Entity> {
@@ -196,9 +214,10 @@ impl Entities {
             .get_mut(slot(id))?
             .as_mut()
             .filter(|entity| entity.id == id)
+            .map(Arc::make_mut)
     }
 
-    pub fn remove(&mut self, id: EntityId) -> Option<Entity> {
+    pub fn remove(&mut self, id: EntityId) -> Option<Arc<Entity>> {
         let entity = self
             .slots
             .get_mut(slot(id))?

@@ -66,7 +66,7 @@ pub struct World {
 }
 
 /// All that a snapshot holds, apart from the components' own state.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct State {
     settings: Settings,
     /// The tick that `advance` runs next.
@@ -90,7 +90,7 @@ struct State {
     may_be_stuck: bool,
     globals: BTreeMap<String, Global>,
     /// By the template's place in the map.
-    templates: BTreeMap<u32, template::Template>,
+    templates: Arc<BTreeMap<u32, template::Template>>,
     spawns: u32,
     wires: u32,
     delivered: u64,
@@ -133,7 +133,7 @@ impl World {
             queue: Default::default(),
             thinks: BTreeSet::new(),
             globals: BTreeMap::new(),
-            templates: BTreeMap::new(),
+            templates: Arc::default(),
             spawns: 0,
             wires: 0,
             delivered: 0,
@@ -165,6 +165,32 @@ impl World {
                 self.restart_round();
             }
         }
+    }
+
+    /// A world that goes on from here by itself, for trying things out. It is cheap, and keeps no trace.
+    /// Do not call it from inside a callable.
+    pub fn fork(&self, callables: Callables) -> Self {
+        let mut fork = Self::around(
+            self.state.clone(),
+            self.blueprint.clone(),
+            self.components.clone(),
+            callables,
+        );
+        (fork.names, fork.classes, fork.occupied) = (
+            self.names.clone(),
+            self.classes.clone(),
+            self.occupied.clone(),
+        );
+        fork
+    }
+
+    pub fn globals(&self) -> &BTreeMap<String, Global> {
+        &self.state.globals
+    }
+
+    /// The ladders that are not brushes.
+    pub fn ladders(&self) -> &[(EntityId, Ladder)] {
+        &self.state.ladders
     }
 
     pub fn blueprint(&self) -> &Arc<Blueprint> {
@@ -242,24 +268,34 @@ impl World {
         );
     }
 
-    /// Raises an output on each entity that `target` stands for, as a touch would. Returns how many.
-    pub fn emit(&mut self, target: &str, output: &str, activator: Option<EntityId>) -> usize {
-        let mut found = self.find(target);
-        if found.is_empty() {
-            found = self.classes.find(target);
-        }
+    /// Raises an output on each entity that `target` stands for, as a touch would.
+    /// Returns how many of them have a link on it; `None` if there is no such entity.
+    pub fn emit(
+        &mut self,
+        target: &str,
+        output: &str,
+        value: &Value,
+        activator: Option<EntityId>,
+    ) -> Option<usize> {
+        let found = [self.find(target), self.classes.find(target)]
+            .into_iter()
+            .find(|found| !found.is_empty())?;
+        let linked = found
+            .iter()
+            .filter(|&&entity| self.longest_delay(entity, output).is_some())
+            .count();
         for &entity in &found {
-            self.fire(
+            self.raise(
                 entity,
                 output,
-                Value::None,
+                value,
                 Roles {
                     activator,
                     caller: Some(entity),
                 },
             );
         }
-        found.len()
+        Some(linked)
     }
 
     pub fn entity(&self, id: EntityId) -> Option<&Entity> {

@@ -128,7 +128,7 @@ impl World {
         self.settle();
         for &id in ids {
             if self.is_alive(id) {
-                self.bind_damage_filter(id);
+                self.bind(id, "damagefilter");
                 self.with_instance(id, Roles::default(), 0, |instance, cx| {
                     instance.activate(cx)
                 });
@@ -163,14 +163,6 @@ impl World {
             )),
             false => self.set_pose(id, pose),
         }
-    }
-
-    /// An empty or unknown name leaves it with none.
-    pub(crate) fn bind_damage_filter(&mut self, id: EntityId) {
-        let filter = self
-            .entity(id)
-            .and_then(|entity| self.find(entity.key("damagefilter")?).first().copied());
-        self.edit(id, |entity| entity.damage_filter = filter);
     }
 
     /// In the order of creation.
@@ -225,10 +217,12 @@ impl World {
             .into_iter()
             .chain([&*common::DECLARATION])
             .any(|declared| declared.raises(key));
-        let is_named_like_one = is_declared || dotbsp_keys::name_matches("On*", key);
-        if dotbsp_keys::whole_link(value).is_some()
-            || (is_named_like_one && dotbsp_keys::link_fields(value).nth(1).is_some())
-        {
+        let is_short_link = (is_declared
+            && !value.is_empty()
+            && !entity.kind.is_some_and(|kind| kind.declaration.reads(key)))
+            || ((is_declared || dotbsp_keys::name_matches("On*", key))
+                && dotbsp_keys::link_fields(value).nth(1).is_some());
+        if is_short_link || dotbsp_keys::whole_link(value).is_some() {
             return self.add_link(id, &wire::parse(key, value));
         }
         match entity

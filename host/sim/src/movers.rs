@@ -75,16 +75,31 @@ impl World {
         };
     }
 
-    /// A steady course goes on from wherever the entity has been put.
+    /// A course goes on from wherever the entity has been put, or under its new parent.
     pub(crate) fn rebase_course(&mut self, id: EntityId) {
         self.state.may_be_stuck = true;
-        if let Some(Run {
-            course: course @ Course::Steady(_),
-            ..
-        }) = self.entity(id).and_then(|entity| entity.run)
-        {
-            self.start_course(id, Some(course));
-        }
+        let rate = self.state.settings.rate;
+        self.edit(id, |entity| {
+            let Some((now, run)) = entity
+                .run
+                .is_some()
+                .then(|| entity.place())
+                .zip(entity.run.as_mut())
+            else {
+                return;
+            };
+            let (was, _) = run.after(run.steps, rate);
+            let shift = |place: &mut Place| {
+                (place.origin, place.angles) = (
+                    place.origin + (now.origin - was.origin),
+                    place.angles + (now.angles - was.angles),
+                )
+            };
+            shift(&mut run.from);
+            if let Course::To { goal, .. } = &mut run.course {
+                shift(goal);
+            }
+        });
     }
 
     /// Its own and its ancestors', without their spin.

@@ -3,10 +3,14 @@
 use dotbsp_plugin::component::EntityId;
 use std::collections::BTreeSet;
 use std::ops::Bound;
+use std::sync::Arc;
 
 /// Texts are in lower case. The hash map is only ever looked up, never walked.
-#[derive(Default)]
-pub(crate) struct Index {
+#[derive(Clone, Default)]
+pub(crate) struct Index(Arc<Tables>);
+
+#[derive(Clone, Default)]
+struct Tables {
     exact: foldhash::HashMap<String, BTreeSet<EntityId>>,
     /// The same texts in order, for wildcards.
     sorted: BTreeSet<String>,
@@ -16,20 +20,21 @@ impl Index {
     pub fn add(&mut self, text: &str, id: EntityId) {
         if !text.is_empty() {
             let text = text.to_ascii_lowercase();
-            self.exact.entry(text.clone()).or_default().insert(id);
-            self.sorted.insert(text);
+            let tables = Arc::make_mut(&mut self.0);
+            tables.exact.entry(text.clone()).or_default().insert(id);
+            tables.sorted.insert(text);
         }
     }
 
     pub fn remove(&mut self, text: &str, id: EntityId) {
-        let text = text.to_ascii_lowercase();
-        if self
+        let (text, tables) = (text.to_ascii_lowercase(), Arc::make_mut(&mut self.0));
+        if tables
             .exact
             .get_mut(&text)
             .is_some_and(|ids| ids.remove(&id) && ids.is_empty())
         {
-            self.exact.remove(&text);
-            self.sorted.remove(&text);
+            tables.exact.remove(&text);
+            tables.sorted.remove(&text);
         }
     }
 
@@ -45,7 +50,8 @@ impl Index {
         found.clear();
         let mut add = |text: &str| {
             found.extend(
-                self.exact
+                self.0
+                    .exact
                     .get(text)
                     .into_iter()
                     .flat_map(|ids| ids.range((Bound::Excluded(after), Bound::Unbounded))),
@@ -56,6 +62,7 @@ impl Index {
         };
         let start = &pattern[..star];
         let onward = self
+            .0
             .sorted
             .range::<str, _>((Bound::Included(start), Bound::Unbounded));
         onward

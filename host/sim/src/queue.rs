@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Event {
     /// In seconds. Maps order steps with delays that are shorter than a tick.
     pub time: f64,
@@ -21,7 +21,7 @@ pub(crate) struct Event {
     pub chain: Option<u32>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Queue {
     /// In the order of their queueing, until their tick comes.
     later: BTreeMap<Tick, Vec<Event>>,
@@ -50,9 +50,16 @@ impl Queue {
     }
 
     /// The next event of this tick, until there is none.
-    pub fn pop(&mut self, now: Tick) -> Option<Event> {
+    /// `time` is the tick's own, in seconds.
+    pub fn pop(&mut self, now: Tick, time: f64) -> Option<Event> {
         if !std::mem::replace(&mut self.is_draining, true) {
             let mut due = self.later.remove(&now).unwrap_or_default();
+            due.sort_by(|a, b| a.time.total_cmp(&b.time));
+            // A delay that was rounded down is due now, so what this tick sets off must not overtake it.
+            let earlier = due
+                .iter_mut()
+                .filter(|event| event.time - f64::from(event.wire.delay) < time - 1e-6);
+            earlier.for_each(|event| event.time = event.time.min(time));
             due.sort_by(|a, b| a.time.total_cmp(&b.time));
             self.due = due.into();
         }

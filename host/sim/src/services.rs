@@ -1,6 +1,6 @@
 //! The world as components see it.
 
-use crate::budget::UNHANDLED;
+use crate::budget::{FILTERS, UNHANDLED};
 use crate::deferred::Deferred;
 use crate::wire::Wire;
 use crate::{Entity, World};
@@ -81,7 +81,12 @@ impl component::World for World {
         subject: Option<EntityId>,
         damage: Option<i32>,
     ) -> Option<bool> {
-        self.with_instance(
+        let asked = self.chains.filters_asked;
+        if asked >= Some(FILTERS) {
+            return None;
+        }
+        self.chains.filters_asked = Some(asked.map_or(1, |asked| asked + 1));
+        let verdict = self.with_instance(
             filter,
             Roles {
                 activator: subject,
@@ -89,7 +94,14 @@ impl component::World for World {
             },
             0,
             |instance, cx| instance.passes(cx, damage),
-        )?
+        );
+        if asked.is_none() && self.chains.filters_asked.take() >= Some(FILTERS) {
+            self.refuse(
+                &format!("runaway filter {}", self.label(filter)),
+                &format!("one test may ask {FILTERS} filters"),
+            );
+        }
+        verdict?
     }
 
     fn fire(&mut self, entity: EntityId, output: &str, value: Value, roles: Roles) {
@@ -111,6 +123,35 @@ impl component::World for World {
             Value::None,
             roles,
         );
+    }
+
+    fn tell(&mut self, to: EntityId, input: &str, roles: Roles) {
+        self.enqueue(
+            Arc::new(Wire::new(Wire::PRIVATE, "", "", input, "", 0.0)),
+            Some(to),
+            Value::None,
+            roles,
+        );
+    }
+
+    fn bind(&mut self, id: EntityId, key: &str) {
+        let named = self
+            .entity(id)
+            .and_then(|entity| self.find(entity.key(key)?).first().copied());
+        self.edit(id, |entity| {
+            entity.bound.retain(|(known, _)| known != key);
+            entity
+                .bound
+                .extend(named.map(|named| (key.to_owned(), named)));
+        });
+    }
+
+    fn bound(&self, id: EntityId, key: &str) -> Option<EntityId> {
+        self.entity(id)?
+            .bound
+            .iter()
+            .find(|(known, _)| known == key)
+            .map(|(_, named)| *named)
     }
 
     fn cancel_pending(&mut self, caller: EntityId) {

@@ -161,10 +161,9 @@ impl World {
         self.gather(&self.blueprint, &Region::Box(bounds))
     }
 
-    /// An entity's hulls where they now are, whatever its solidity.
-    pub fn pieces_of(&self, id: EntityId) -> Vec<Piece<'_>> {
-        let pieces =
-            |entity: &Entity| Some(pieces(&self.blueprint, entity, entity.bounds?).collect());
+    /// An entity's hulls where they now are, whatever its solidity. They borrow the world's blueprint, and outlive the world.
+    pub fn pieces_of<'a>(&self, blueprint: &'a Blueprint, id: EntityId) -> Vec<Piece<'a>> {
+        let pieces = |entity: &Entity| Some(pieces(blueprint, entity, entity.bounds?).collect());
         self.entity(id).and_then(pieces).unwrap_or_default()
     }
 
@@ -280,7 +279,7 @@ impl World {
             .entities()
             .into_iter()
             .filter(|entity| entity.is_solid())
-            .flat_map(|entity| self.pieces_of(entity.id));
+            .flat_map(|entity| self.pieces_of(&self.blueprint, entity.id));
         self.blueprint
             .scenery
             .pieces()

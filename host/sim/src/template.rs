@@ -6,6 +6,7 @@ use crate::budget::ENTITIES;
 use dotbsp_plugin::component::{EntityId, Pose, World as _};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Template {
@@ -63,12 +64,19 @@ impl World {
             .map(str::to_ascii_lowercase)
             .filter(|name| fix_up_names && names.contains(name))
             .collect();
+        // A member of a class that outlives rounds is not created again, so the first round's group stands.
+        let first = self
+            .state
+            .templates
+            .get(&source)
+            .map(|first| (first.members.clone(), first.fixed_up.clone()));
+        let (members, fixed_up) = first.unwrap_or((members, fixed_up));
         let originals = if keep_originals {
             Vec::new()
         } else {
             originals
         };
-        self.state.templates.insert(
+        Arc::make_mut(&mut self.state.templates).insert(
             source,
             Template {
                 members,
@@ -80,9 +88,7 @@ impl World {
 
     /// Members never spawn where the map put them. They go only now, as two templates may share one.
     pub(crate) fn remove_template_originals(&mut self, ids: &mut Vec<EntityId>) {
-        let originals: Vec<_> = self
-            .state
-            .templates
+        let originals: Vec<_> = Arc::make_mut(&mut self.state.templates)
             .values_mut()
             .flat_map(|template| std::mem::take(&mut template.originals))
             .collect();

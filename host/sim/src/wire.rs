@@ -18,7 +18,7 @@ pub(crate) struct Wire {
     pub delay: f32,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Link {
     pub wire: Arc<Wire>,
     /// How many more times it fires; `None` for no limit.
@@ -26,6 +26,9 @@ pub(crate) struct Link {
 }
 
 impl Wire {
+    /// The id of a message between components, which the original does not queue and a trace leaves out.
+    pub const PRIVATE: u32 = u32::MAX;
+
     pub fn new(id: u32, output: &str, target: &str, input: &str, param: &str, delay: f32) -> Self {
         Self {
             id,

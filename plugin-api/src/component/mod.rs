@@ -53,7 +53,9 @@ pub use world::{EntityId, Global, GlobalState, Operation, Roles, Stream, World};
 
 /// The behaviour of an entity. The value is its state, which is saved and
 /// restored with the world; a component must keep none elsewhere.
-pub trait Component: serde::Serialize + serde::de::DeserializeOwned + Send + 'static {
+pub trait Component:
+    serde::Serialize + serde::de::DeserializeOwned + Send + Sync + 'static
+{
     /// What the `component` column of `classes.tsv` calls it.
     const NAME: &'static str;
     /// The keys that it reads. One that ends in `*` stands for all that start so.
@@ -92,6 +94,11 @@ pub trait Component: serde::Serialize + serde::de::DeserializeOwned + Send + 'st
 
     /// It has been killed, and is freed when this returns.
     fn removed(&mut self, _: &mut Context) {}
+
+    /// What golden traces and routes see of its state, by name.
+    fn facts(&self) -> Vec<(&'static str, Value)> {
+        Vec::new()
+    }
 
     /// For a filter: whether the context's activator passes. `damage` holds the
     /// damage bits when the filter guards against damage.

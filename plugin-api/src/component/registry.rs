@@ -34,7 +34,7 @@ impl Registration {
     }
 }
 
-pub trait Instance: Send {
+pub trait Instance: Send + Sync {
     /// `index` is the input's place in the declaration. `None` if the value does not convert.
     fn input(&mut self, cx: &mut Context, index: usize, value: &Value) -> Option<()>;
     fn activate(&mut self, cx: &mut Context);
@@ -46,7 +46,15 @@ pub trait Instance: Send {
     fn moved(&mut self, cx: &mut Context, progress: Progress);
     fn damaged(&mut self, cx: &mut Context, damage: &Damage);
     fn removed(&mut self, cx: &mut Context);
+    fn facts(&self) -> Vec<(&'static str, Value)>;
+    fn duplicate(&self) -> Box<dyn Instance>;
     fn save(&self) -> Option<Vec<u8>>;
+}
+
+impl Clone for Box<dyn Instance> {
+    fn clone(&self) -> Self {
+        self.duplicate()
+    }
 }
 
 struct Erased<C>(C);
@@ -90,6 +98,19 @@ impl<C: Component> Instance for Erased<C> {
 
     fn removed(&mut self, cx: &mut Context) {
         self.0.removed(cx);
+    }
+
+    fn facts(&self) -> Vec<(&'static str, Value)> {
+        self.0.facts()
+    }
+
+    fn duplicate(&self) -> Box<dyn Instance> {
+        let copy = self
+            .save()
+            .and_then(|bytes| postcard::from_bytes(&bytes).ok());
+        Box::new(Self(copy.unwrap_or_else(|| {
+            panic!("the state of {} does not survive being saved", C::NAME)
+        })))
     }
 
     fn save(&self) -> Option<Vec<u8>> {

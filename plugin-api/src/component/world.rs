@@ -100,6 +100,12 @@ pub trait World: Space {
     fn longest_delay(&self, entity: EntityId, output: &str) -> Option<f32>;
     /// Queues an input for one entity.
     fn send(&mut self, to: EntityId, input: &str, delay: f32, roles: Roles);
+    /// As [`send`](Self::send) with no delay, for a message between components. A trace leaves it out.
+    fn tell(&mut self, to: EntityId, input: &str, roles: Roles);
+    /// Looks up the name in a key now, so that renaming changes nothing later.
+    fn bind(&mut self, entity: EntityId, key: &str);
+    /// What [`bind`](Self::bind) found.
+    fn bound(&self, entity: EntityId, key: &str) -> Option<EntityId>;
     /// Withdraws every queued event whose caller is this entity.
     fn cancel_pending(&mut self, caller: EntityId);
     /// Sets when it next thinks: the nearest tick, but no sooner than the next. `None` stops it.

@@ -1,11 +1,11 @@
 //! `dotbsp explain`.
 
 use crate::args::Places;
-use crate::games::Games;
+
 use crate::{Status, say};
 use anyhow::{Result, bail};
 use dotbsp_regen::explain::{self, Answer};
-use dotbsp_regen::{Job, Runtime};
+
 use serde_json::Value;
 
 #[derive(clap::Args)]
@@ -17,22 +17,12 @@ pub struct Args {
 }
 
 pub fn run(places: &Places, args: Args) -> Result<Status> {
-    let store = places.store();
-    let [(name, hash)] = &super::select(&store, &args.map)?[..] else {
-        bail!("{} stands for several maps; name one as GAME/MAP", args.map);
-    };
-    let game = Games::find(places).load(&name.game)?;
-    let job = Job {
-        id: &name.id,
-        hash,
-        source: &store.entry(hash).source()?,
-        terms: &Default::default(),
-        game: &game,
-        map_tables: &game.map_tables(name.id.as_str())?,
-        base_game: &places.base_game()?,
-        runtime: &Runtime::default(),
-    };
-    let answers = explain::name(&job, &args.name)?;
+    let (name, answers) = super::with_job(places, &args.map, |job| {
+        Ok((
+            format!("{}/{}", job.game.name, job.id),
+            explain::name(job, &args.name)?,
+        ))
+    })?;
     if answers.is_empty() {
         bail!(
             "{name} has no texture, model, sound or class called {}, and no row matches that name",

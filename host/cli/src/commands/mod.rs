@@ -3,6 +3,7 @@
 pub mod classes;
 pub mod defs;
 pub mod explain;
+pub mod play;
 pub mod plugin;
 pub mod regen;
 pub mod run;
@@ -11,7 +12,10 @@ pub mod store;
 
 mod scripts;
 
+use crate::args::Places;
+use crate::games::Games;
 use anyhow::{Result, bail};
+use dotbsp_regen::Job;
 use dotbsp_store::{MapHash, MapName, Store};
 use dotbsp_world::{Settings, Timing};
 use std::fmt::Display;
@@ -85,4 +89,23 @@ fn select(store: &Store, text: &str) -> Result<Vec<(MapName, MapHash)>> {
         "{text} is no file, and no map, game or hash in {}; `dotbsp store --list` shows what is stored",
         store.root().display()
     )
+}
+
+/// Calls regen on one stored map, under today's rules, without writing anything.
+fn with_job<T>(places: &Places, text: &str, work: impl FnOnce(&Job) -> Result<T>) -> Result<T> {
+    let store = places.store();
+    let [(name, hash)] = &select(&store, text)?[..] else {
+        bail!("{text} stands for several maps; name one as GAME/MAP");
+    };
+    let game = Games::find(places).load(&name.game)?;
+    work(&Job {
+        id: &name.id,
+        hash,
+        source: &store.entry(hash).source()?,
+        terms: &store.entry(hash).credit()?.terms,
+        game: &game,
+        map_tables: &game.map_tables(name.id.as_str())?,
+        base_game: &places.base_game()?,
+        runtime: &crate::games::runtime(&name.game),
+    })
 }

@@ -4,6 +4,7 @@ use super::within;
 use crate::args::Places;
 use crate::{Status, say};
 use anyhow::Result;
+use dotbsp_manifest::{Paths, document};
 use dotbsp_shot::{Options, View};
 use glam::Vec3;
 use std::path::PathBuf;
@@ -35,6 +36,9 @@ pub struct Args {
     /// The field of view across the picture
     #[arg(long, value_name = "DEGREES", default_value = "100", value_parser = within(1_f32, 170.0))]
     fov: f32,
+    /// Draw the path that `play --path` wrote. The view is then from above, unless another is given
+    #[arg(long, value_name = "FILE")]
+    path: Option<PathBuf>,
     /// Multiplies the light [default: adapts to the view]
     #[arg(long, value_parser = within(0.001_f32, 1000.0))]
     exposure: Option<f32>,
@@ -52,6 +56,13 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
         size: args.size,
         field_of_view: args.fov,
         exposure: args.exposure,
+        paths: args
+            .path
+            .as_deref()
+            .map(document::read::<Paths>)
+            .transpose()?
+            .unwrap_or_default()
+            .paths,
     };
     let picture = dotbsp_shot::render(&args.manifest, &options)?;
     let mut png = Vec::new();

@@ -1,7 +1,9 @@
 //! `func_breakable`, and `func_physbox`, which stands still unless a game supplies physics.
 
 use super::{Health, inputs};
-use dotbsp_plugin::component::{Component, Contact, Context, Damage, EntityId, Input, Solidity};
+use dotbsp_plugin::component::{
+    Component, Contact, Context, Damage, EntityId, Input, Solidity, Value,
+};
 use serde::{Deserialize, Serialize};
 
 dotbsp_plugin::register!(Breakable);
@@ -53,6 +55,10 @@ impl Component for Breakable {
             cx.fire("OnPlayerUse");
         }
     })];
+
+    fn facts(&self) -> Vec<(&'static str, Value)> {
+        self.health.facts()
+    }
 
     fn spawn(cx: &mut Context) -> Self {
         if cx.class_starts_with("func_physbox") {

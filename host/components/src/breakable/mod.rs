@@ -51,6 +51,15 @@ impl Health {
         }
     }
 
+    fn facts(&self) -> Vec<(&'static str, Value)> {
+        let is_fragile = self.left > 0 && !self.is_immune && self.material.is_some();
+        vec![
+            ("health", Value::Int(self.left)),
+            ("broken", Value::Bool(self.is_broken)),
+            ("fragile", Value::Bool(is_fragile)),
+        ]
+    }
+
     /// What damage breaks goes at once; what an input breaks lingers for a moment.
     fn take(&mut self, cx: &mut Context, damage: &Damage) {
         if self.left <= 0 || self.is_immune || damage.amount < cx.float("minhealthdmg") {

@@ -31,6 +31,13 @@ impl Component for Sheet {
         }),
     ];
 
+    fn facts(&self) -> Vec<(&'static str, Value)> {
+        vec![
+            ("broken", Value::Bool(self.is_broken)),
+            ("fragile", Value::Bool(true)),
+        ]
+    }
+
     fn spawn(_: &mut Context) -> Self {
         Self::default()
     }

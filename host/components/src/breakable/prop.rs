@@ -1,7 +1,7 @@
 //! `prop_dynamic` and `prop_physics`. A physics prop stands still unless a game supplies physics.
 
 use super::{Health, inputs};
-use dotbsp_plugin::component::{Component, Context, Damage, Input, Solidity};
+use dotbsp_plugin::component::{Component, Context, Damage, Input, Solidity, Value};
 use serde::{Deserialize, Serialize};
 
 dotbsp_plugin::register!(Prop);
@@ -49,6 +49,10 @@ impl Component for Prop {
         Input::ignored("SetPlaybackRate", NOT_ANIMATED),
         Input::ignored("SetBodyGroup", "stand-in models have no body groups")
     ];
+
+    fn facts(&self) -> Vec<(&'static str, Value)> {
+        self.health.facts()
+    }
 
     fn spawn(cx: &mut Context) -> Self {
         let bulk = cx.world.bulk(cx.me).cloned().unwrap_or_default();

@@ -217,7 +217,7 @@ impl Component for FireSource {
                 && cx.world.time_to_think(*fire).is_none()
             {
                 *heat = 0.0;
-                cx.world.send(*fire, "StartFire", 0.0, cx.roles);
+                cx.world.tell(*fire, "StartFire", cx.roles);
             }
         }
         cx.think_in(HEAT_INTERVAL);

@@ -28,6 +28,10 @@ impl Component for Compare {
         }),
     ];
 
+    fn facts(&self) -> Vec<(&'static str, Value)> {
+        vec![("value", Value::Float(self.value))]
+    }
+
     fn spawn(cx: &mut Context) -> Self {
         Self {
             value: cx.float("InitialValue"),

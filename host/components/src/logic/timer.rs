@@ -55,8 +55,8 @@ impl Component for Timer {
 
     fn spawn(cx: &mut Context) -> Self {
         let mut timer = Self::default();
+        // The last of them starts it.
         Self::KEYS.iter().for_each(|key| timer.key_changed(cx, key));
-        timer.restart(cx);
         timer
     }
 
@@ -80,6 +80,7 @@ impl Component for Timer {
             "userandomtime" => self.is_random = cx.int(key) != 0,
             "lowerrandombound" => self.lower = cx.float(key),
             "upperrandombound" => self.upper = cx.float(key),
+            "startdisabled" if cx.world.time_to_think(cx.me).is_none() => self.restart(cx),
             "spawnflags" => self.alternates = cx.flag(ALTERNATES),
             _ => {}
         }

@@ -60,6 +60,10 @@ impl Component for Counter {
         Input::DISABLE,
     ];
 
+    fn facts(&self) -> Vec<(&'static str, Value)> {
+        vec![("value", Value::Float(self.value))]
+    }
+
     fn spawn(cx: &mut Context) -> Self {
         let (a, b) = (cx.float("min"), cx.float("max"));
         let counter = Self {

@@ -59,6 +59,13 @@ impl<const TURNS: bool> Component for Button<TURNS> {
         }),
     ];
 
+    fn facts(&self) -> Vec<(&'static str, Value)> {
+        vec![
+            ("stage", self.travel.stage.into()),
+            ("locked", Value::Bool(self.is_locked)),
+        ]
+    }
+
     fn spawn(cx: &mut Context) -> Self {
         let speed = cx.float_or("speed", 40.0);
         let travel = if TURNS {

@@ -3,7 +3,7 @@
 use super::travel::{self, Stage, Travel};
 use crate::sound::play;
 use dotbsp_plugin::component::{
-    Component, Contact, Context, EntityId, Input, Progress, Roles, Solidity,
+    Component, Contact, Context, EntityId, Input, Progress, Roles, Solidity, Value,
 };
 use serde::{Deserialize, Serialize};
 
@@ -92,6 +92,13 @@ impl<const TURNS: bool> Component for Door<TURNS> {
             door.travel.jump(cx, state == 0)
         }),
     ];
+
+    fn facts(&self) -> Vec<(&'static str, Value)> {
+        vec![
+            ("stage", self.travel.stage.into()),
+            ("locked", Value::Bool(self.is_locked)),
+        ]
+    }
 
     fn spawn(cx: &mut Context) -> Self {
         let speed = cx.float_or("speed", 100.0);
@@ -182,7 +189,7 @@ impl<const TURNS: bool> Door<TURNS> {
             return false;
         }
         for other in cx.world.find(cx.text("chainstodoor")) {
-            cx.world.send(other, chained, 0.0, cx.roles);
+            cx.world.tell(other, chained, cx.roles);
         }
         self.go(cx, opens);
         true
@@ -261,10 +268,9 @@ impl<const TURNS: bool> Door<TURNS> {
                 && cx.world.class(twin) == cx.world.class(cx.me)
                 && cx.float_of(twin, "wait") >= 0.0
             {
-                cx.world.send(
+                cx.world.tell(
                     twin,
                     if is_opening { "Close" } else { "Open" },
-                    0.0,
                     Roles {
                         activator: Some(cx.me),
                         caller: Some(cx.me),

@@ -72,6 +72,13 @@ impl Component for Wheel {
         Input::DISABLE,
     ];
 
+    fn facts(&self) -> Vec<(&'static str, Value)> {
+        vec![
+            ("position", Value::Float(self.position)),
+            ("locked", Value::Bool(self.is_locked)),
+        ]
+    }
+
     fn spawn(cx: &mut Context) -> Self {
         let (mut travel, position) = (
             Travel::turning(cx, cx.float_or("speed", 100.0)),

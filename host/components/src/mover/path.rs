@@ -42,11 +42,11 @@ impl Component for Track {
 
     /// Of several nodes that lead to one, the last to be activated is the one before it.
     fn activate(&mut self, cx: &mut Context) {
-        for next in ["target", "altpath"]
-            .map(|key| cx.named_by(cx.me, key))
-            .into_iter()
-            .flatten()
-        {
+        for key in ["target", "altpath"] {
+            cx.world.bind(cx.me, key);
+            let Some(next) = cx.world.bound(cx.me, key) else {
+                continue;
+            };
             if cx.world.class(next) == cx.world.class(cx.me) {
                 cx.world.publish(next, Value::Entity(cx.me));
             }
@@ -81,12 +81,12 @@ pub(super) fn neighbour(cx: &Context, node: EntityId, is_forward: bool) -> Optio
     let is_switched = has_flag(cx, node, TAKES_ALTERNATE)
         && has_flag(cx, node, ALTERNATE_IS_BACKWARD) != is_forward;
     let usual = || match cx.world.published(node) {
-        _ if is_forward => cx.named_by(node, "target"),
+        _ if is_forward => cx.world.bound(node, "target"),
         Some(Value::Entity(before)) => Some(*before),
         _ => None,
     };
     is_switched
-        .then(|| cx.named_by(node, "altpath"))
+        .then(|| cx.world.bound(node, "altpath"))
         .flatten()
         .or_else(usual)
         .filter(|&next| next != node && cx.world.is_enabled(next))

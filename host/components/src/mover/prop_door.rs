@@ -2,7 +2,7 @@
 
 use super::travel::{self, Stage, Travel};
 use crate::sound::play;
-use dotbsp_plugin::component::{Component, Context, EntityId, Input, Place, Progress, Vec3};
+use dotbsp_plugin::component::{Component, Context, EntityId, Input, Place, Progress, Value, Vec3};
 use serde::{Deserialize, Serialize};
 
 dotbsp_plugin::register!(PropDoor);
@@ -21,6 +21,8 @@ struct PropDoor {
     travel: Travel,
     distance: f32,
     is_locked: bool,
+    /// It has spawned between its ends, and can go either way.
+    is_ajar: bool,
     was_blocked_opening: bool,
 }
 
@@ -75,6 +77,13 @@ impl Component for PropDoor {
         Input::void(FOLLOW_CLOSE, |door, cx| door.swing(cx, false, None)),
     ];
 
+    fn facts(&self) -> Vec<(&'static str, Value)> {
+        vec![
+            ("stage", self.travel.stage.into()),
+            ("locked", Value::Bool(self.is_locked)),
+        ]
+    }
+
     fn spawn(cx: &mut Context) -> Self {
         let closed = cx.world.place(cx.me);
         let travel = Travel {
@@ -87,6 +96,7 @@ impl Component for PropDoor {
             travel,
             distance: cx.float_or("distance", 90.0).abs(),
             is_locked: cx.flag(STARTS_LOCKED),
+            is_ajar: cx.int("spawnpos") == 3,
             was_blocked_opening: false,
         };
         match cx.int("spawnpos") {
@@ -155,9 +165,7 @@ impl PropDoor {
 
     /// By input, the start is reported twice: for the activator, then for the door.
     fn order(&mut self, cx: &mut Context, opens: bool, away_from: Option<EntityId>) {
-        if opens == matches!(self.travel.stage, Stage::Closed | Stage::Closing)
-            && !(opens && self.is_locked)
-        {
+        if self.can_swing(opens) && !(opens && self.is_locked) {
             cx.fire(if opens { "OnOpen" } else { "OnClose" });
             self.lead(cx, opens, away_from);
         }
@@ -170,10 +178,9 @@ impl PropDoor {
         for leaf in cx.world.find(name) {
             if leaf != cx.me && cx.world.class(leaf) == cx.world.class(cx.me) {
                 cx.roles.activator = away_from;
-                cx.world.send(
+                cx.world.tell(
                     leaf,
                     if opens { FOLLOW_OPEN } else { FOLLOW_CLOSE },
-                    0.0,
                     cx.roles,
                 );
             }
@@ -182,9 +189,10 @@ impl PropDoor {
     }
 
     fn swing(&mut self, cx: &mut Context, opens: bool, away_from: Option<EntityId>) {
-        if opens != matches!(self.travel.stage, Stage::Closed | Stage::Closing) {
+        if !self.can_swing(opens) {
             return;
         }
+        self.is_ajar = false;
         if self.travel.stage == Stage::Closed {
             self.travel.open.angles.y = self.travel.closed.angles.y + self.turn(cx, away_from);
         }
@@ -194,6 +202,10 @@ impl PropDoor {
         if self.travel.start(cx, opens) {
             self.arrive(cx);
         }
+    }
+
+    fn can_swing(&self, opens: bool) -> bool {
+        self.is_ajar || opens == matches!(self.travel.stage, Stage::Closed | Stage::Closing)
     }
 
     /// The yaw by which it opens.

@@ -3,7 +3,7 @@
 use super::travel;
 use crate::sound::play;
 use dotbsp_plugin::component::{
-    Component, Contact, Context, Course, Input, Place, Progress, Solidity, Vec3,
+    Component, Contact, Context, Course, Input, Place, Progress, Solidity, Value, Vec3,
 };
 use serde::{Deserialize, Serialize};
 
@@ -54,6 +54,10 @@ impl Component for Rotor {
         }),
         Input::void("StopAtStartPos", Self::stop_at_start),
     ];
+
+    fn facts(&self) -> Vec<(&'static str, Value)> {
+        vec![("speed", Value::Float(self.speed))]
+    }
 
     fn spawn(cx: &mut Context) -> Self {
         if cx.flag(NOT_SOLID) {

@@ -4,8 +4,8 @@
 use super::{path, travel};
 use crate::sound::play;
 use dotbsp_plugin::component::{
-    Component, Context, Course, Damage, EntityId, Input, Motion, Place, Progress, Solidity, Vec3,
-    facing,
+    Component, Context, Course, Damage, EntityId, Input, Motion, Place, Progress, Solidity, Value,
+    Vec3, facing,
 };
 use serde::{Deserialize, Serialize};
 
@@ -110,6 +110,10 @@ impl Component for TrackTrain {
                 .for_each(|node| train.put_on(cx, node))
         }),
     ];
+
+    fn facts(&self) -> Vec<(&'static str, Value)> {
+        vec![("speed", Value::Float(self.speed))]
+    }
 
     fn spawn(cx: &mut Context) -> Self {
         if cx.flag(NOT_SOLID) {

@@ -1,6 +1,6 @@
 //! What movers share: two ends, and going between them at a constant speed.
 
-use dotbsp_plugin::component::{Context, Course, Damage, Place, Vec3, direction};
+use dotbsp_plugin::component::{Context, Course, Damage, Place, Value, Vec3, direction};
 use serde::{Deserialize, Serialize};
 
 /// A button is "open" when it is in, and a platform when it is up.
@@ -10,6 +10,12 @@ pub(super) enum Stage {
     Opening,
     Open,
     Closing,
+}
+
+impl From<Stage> for Value {
+    fn from(stage: Stage) -> Self {
+        format!("{stage:?}").to_lowercase().as_str().into()
+    }
 }
 
 #[derive(Serialize, Deserialize)]

@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 
 dotbsp_plugin::register!(Player);
 
+const NOT_OURS: &str = "players are the game's to remove";
+
 #[derive(Serialize, Deserialize)]
 struct Player;
 
@@ -17,6 +19,8 @@ impl Component for Player {
     const NAME: &str = "player";
     const KEYS: &[&str] = &["gravity", "basevelocity", "health", "max_health"];
     const INPUTS: &[Input<Self>] = &[
+        Input::ignored("Kill", NOT_OURS),
+        Input::ignored("KillHierarchy", NOT_OURS),
         Input::int("SetHealth", |_, cx, health| {
             let now = cx.world.body(cx.me).map_or(health, |body| body.health);
             cx.hurt(cx.me, now as f32 - health as f32, Damage::GENERIC);

@@ -56,7 +56,7 @@ struct Gate {
     needs_player_flag: bool,
 }
 
-trait Action: Serialize + serde::de::DeserializeOwned + Send + 'static {
+trait Action: Serialize + serde::de::DeserializeOwned + Send + Sync + 'static {
     const NAME: &str;
     const KEYS: &[&str];
     const OUTPUTS: &[&str] = outputs![];

@@ -153,7 +153,7 @@ fn list_keys(map: &Map, runtime: &Runtime, missing: &mut Missing) {
             } else if !is_spent
                 && !runtime
                     .declarations(thing)
-                    .any(|declared| declared.reads(&key))
+                    .any(|declared| declared.reads(&key) || declared.raises(&key))
             {
                 unread.insert(format!("{class}.{key}"));
             }

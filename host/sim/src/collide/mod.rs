@@ -97,7 +97,7 @@ impl Aabb {
         (enter <= leave).then_some(enter)
     }
 
-    pub(crate) fn to_tree(self) -> parry3d::bounding_volume::Aabb {
+    pub fn to_tree(self) -> parry3d::bounding_volume::Aabb {
         // Wide enough to cover the rounding to 32 bits.
         let [low, high] = self.grown(DVec3::ONE).into();
         parry3d::bounding_volume::Aabb::new(low, high)

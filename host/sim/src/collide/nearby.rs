@@ -79,7 +79,7 @@ impl<'a> Nearby<'a> {
     }
 
     /// The shortest move out of the first piece that the box is inside.
-    pub(crate) fn way_out(&self, aabb: &Aabb, counts: impl Fn(&Piece) -> bool) -> Option<DVec3> {
+    pub fn way_out(&self, aabb: &Aabb, counts: impl Fn(&Piece) -> bool) -> Option<DVec3> {
         self.pieces
             .iter()
             .filter(|piece| counts(piece) && piece.bounds.touches(aabb))

@@ -143,6 +143,21 @@ impl<'a> Piece<'a> {
         }
     }
 
+    /// Where a box that is lowered on to this piece alone comes to rest, and the normal there.
+    pub fn landing(&self, aabb: &Aabb) -> Option<(f64, DVec3)> {
+        let (top, depth) = (
+            self.bounds.high.z + 1.0,
+            self.bounds.high.z - self.bounds.low.z + 2.0,
+        );
+        match self.meet(
+            &aabb.moved(DVec3::Z * (top - aabb.low.z)),
+            DVec3::NEG_Z * depth,
+        )? {
+            Meeting::Hit(share, normal) => Some((top - depth * share, normal)),
+            Meeting::Inside(..) => None,
+        }
+    }
+
     pub fn overlaps(&self, aabb: &Aabb) -> bool {
         self.bounds.touches(aabb) && self.meet(aabb, DVec3::ZERO).is_some()
     }

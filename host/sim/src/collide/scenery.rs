@@ -148,6 +148,13 @@ impl Scenery {
         self.fixed.iter().map(|fixed| self.piece(fixed))
     }
 
+    /// Those in a box.
+    pub fn within(&self, bounds: Aabb) -> Vec<Piece<'_>> {
+        let mut pieces = Vec::new();
+        self.gather(&Region::Box(bounds), &mut pieces);
+        pieces
+    }
+
     pub(crate) fn gather<'a>(&'a self, region: &Region, pieces: &mut Vec<Piece<'a>>) {
         pieces.extend(
             region

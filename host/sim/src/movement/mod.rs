@@ -36,19 +36,19 @@ pub struct Walker {
     pub hold: Option<Hold>,
     pub is_crouched: bool,
     pub water_level: u8,
-    is_in_slime: bool,
+    pub is_in_slime: bool,
     /// From 0, standing, to 1.
-    crouch: f64,
+    pub crouch: f64,
     /// The seconds left of a hop out of water, and its level velocity.
-    hop: Option<(f64, DVec3)>,
+    pub hop: Option<(f64, DVec3)>,
     /// The normal of what it last slid along.
-    slope: Option<DVec3>,
+    pub slope: Option<DVec3>,
     /// The buttons of the last move.
     pub held: Buttons,
     /// The jump key has not been let go since the last jump.
-    has_jumped: bool,
+    pub has_jumped: bool,
     /// It rises slowly, so it has a quarter of its air control.
-    is_slipping: bool,
+    pub is_slipping: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -159,7 +159,7 @@ impl Walker {
     }
 
     /// For a body that a game moves: finds its ground, its water and the solids beside it.
-    pub(crate) fn feel(&mut self, around: Surroundings) -> Moved {
+    pub fn feel(&mut self, around: Surroundings) -> Moved {
         let mut felt = *self;
         let mut step = Step::new(&mut felt, Command::default(), around, 0.0);
         step.find_ground();

@@ -16,7 +16,7 @@ use serde::Serialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
-use stimulus::{Emit, Fire};
+use stimulus::Stimulus;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,10 +30,10 @@ pub struct Args {
     clock: super::ClockArgs,
     /// Send an input in that tick
     #[arg(long, value_name = "TICK:TARGET:INPUT[:PARAM]")]
-    fire: Vec<Fire>,
+    fire: Vec<Stimulus>,
     /// Raise an output in that tick, as a touch would. The first player is the activator
-    #[arg(long, value_name = "TICK:ENTITY:OUTPUT")]
-    emit: Vec<Emit>,
+    #[arg(long, value_name = "TICK:ENTITY:OUTPUT[:VALUE]")]
+    emit: Vec<Stimulus>,
     /// Restart the round in that tick
     #[arg(long, value_name = "TICK")]
     restart: Vec<u64>,
@@ -249,19 +249,33 @@ fn stimulate(world: &mut World, args: &Args, tick: u64) -> bool {
     for fire in args.fire.iter().filter(|fire| fire.tick == tick) {
         world.send_input(&fire.target, &fire.input, &fire.param, player);
     }
-    let missed = args
-        .emit
-        .iter()
-        .filter(|emit| emit.tick == tick && world.emit(&emit.entity, &emit.output, player) == 0);
-    missed
-        .inspect(|emit| {
-            say::error(format_args!(
-                "--emit: in tick {tick} nothing has the name or class {}",
-                emit.entity
-            ))
-        })
-        .count()
-        == 0
+    let mut all_found = true;
+    for Stimulus {
+        target,
+        input: output,
+        param,
+        ..
+    } in args.emit.iter().filter(|emit| emit.tick == tick)
+    {
+        let value = if param.is_empty() {
+            Value::None
+        } else {
+            param.parse().map_or(param.as_str().into(), Value::Float)
+        };
+        match world.emit(target, output, &value, player) {
+            Some(0) => say::warning(format_args!(
+                "--emit: in tick {tick} {target} has no link on {output}"
+            )),
+            Some(_) => {}
+            None => {
+                all_found = false;
+                say::error(format_args!(
+                    "--emit: in tick {tick} nothing has the name or class {target}"
+                ));
+            }
+        }
+    }
+    all_found
 }
 
 fn print(world: &World, told: &[Told], ticks: u64) {

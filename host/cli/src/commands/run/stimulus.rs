@@ -3,22 +3,16 @@
 use std::str::FromStr;
 
 #[derive(Clone)]
-pub struct Fire {
+pub struct Stimulus {
     pub tick: u64,
     pub target: String,
+    /// The input, or the output.
     pub input: String,
     /// It may hold colons of its own, as `AddOutput` needs.
     pub param: String,
 }
 
-#[derive(Clone)]
-pub struct Emit {
-    pub tick: u64,
-    pub entity: String,
-    pub output: String,
-}
-
-impl FromStr for Fire {
+impl FromStr for Stimulus {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -38,28 +32,6 @@ impl FromStr for Fire {
             })
         };
         fire()
-            .ok_or("write it as TICK:TARGET:INPUT or TICK:TARGET:INPUT:PARAM, such as 10:door:Open")
-    }
-}
-
-impl FromStr for Emit {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let fire = text
-            .parse::<Fire>()
-            .ok()
-            .filter(|fire| fire.param.is_empty());
-        let Fire {
-            tick,
-            target,
-            input,
-            ..
-        } = fire.ok_or("write it as TICK:ENTITY:OUTPUT, such as 10:button:OnPressed")?;
-        Ok(Self {
-            tick,
-            entity: target,
-            output: input,
-        })
+            .ok_or("write it as TICK:TARGET:INPUT[:PARAM] or TICK:ENTITY:OUTPUT[:VALUE], such as 10:door:Open")
     }
 }

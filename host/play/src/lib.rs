@@ -1,0 +1,38 @@
+//! Proves that a map can be played: a navigator, a bot, routes and golden traces.
+//!
+//! The bot rehearses on forks of the world until it has found inputs that work, and
+//! then gives those inputs, and nothing else, to the real one.
+
+pub mod golden;
+pub mod route;
+pub mod state;
+
+mod bot;
+mod goal;
+mod harness;
+mod nav;
+mod pilot;
+mod rehearse;
+
+pub use harness::{Failure, Run};
+
+use dotbsp_plugin::component::EntityId;
+use dotbsp_sim::{Callables, World};
+
+/// Makes a game's callables anew for each fork of its world.
+pub type Game<'a> = &'a dyn Fn() -> Callables;
+
+/// Builds all the navigation that a body can reach, and gives the number of its nodes.
+pub fn build_navigation(world: &World, body: EntityId, game: Game) -> usize {
+    let mut nav = nav::Nav::new(world, world.blueprint(), body, game);
+    let origin = world.walker(body).unwrap_or_default().origin;
+    nav.explore(origin, |_, _| false, |_| Some(0.0))
+        .reached
+        .len()
+}
+
+/// A point as messages give it.
+fn spot(point: glam::DVec3) -> String {
+    let [x, y, z] = point.to_array().map(|part| part.round() + 0.0);
+    format!("({x}, {y}, {z})")
+}

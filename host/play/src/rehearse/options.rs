@@ -1,0 +1,226 @@
+//! What a body might try next, the likeliest first.
+
+use super::Trial;
+use crate::goal::Goal;
+use crate::nav::{Field, Hop, Medium, Nav, NodeId, Way};
+use crate::pilot::{Manoeuvre, Takeoff};
+use glam::{DVec3, dvec3};
+
+/// How many steps make one run.
+const STRIDE: usize = 8;
+const RUN_UP: f64 = 112.0;
+
+pub(crate) type Action = Vec<Part>;
+
+#[derive(Clone)]
+pub(crate) enum Part {
+    Do(Manoeuvre),
+    /// Stands until a body could be at this place.
+    Await(DVec3),
+}
+
+/// The last is the first to try.
+pub(super) fn list(
+    nav: &Nav,
+    field: &Field,
+    from: NodeId,
+    trial: &Trial,
+    goal: &Goal,
+) -> Vec<Action> {
+    let (path, body): (Vec<Hop>, _) = (field.path(nav, from).take(40).collect(), trial.walker());
+    let is_a_step = |hop: &&Hop| hop.way.is_none_or(|(_, way)| way == Way::Swim);
+    let steps: Vec<Hop> = path
+        .iter()
+        .take_while(is_a_step)
+        .take(STRIDE)
+        .copied()
+        .collect();
+    let at = |hop: &Hop| nav.node(hop.to).at;
+    let run = |hops: &[Hop], is_careful| {
+        Part::Do(Manoeuvre::run(
+            hops.iter().map(at),
+            hops.iter().any(|hop| nav.node(hop.to).is_low),
+            is_careful,
+        ))
+    };
+    let go =
+        |point: DVec3, crouches| Part::Do(Manoeuvre::run([point; 2].into_iter(), crouches, false));
+    let leap = |aim, takeoff, crouches| Part::Do(Manoeuvre::leap(aim, takeoff, crouches));
+    let mut actions: Vec<Action> = Vec::new();
+
+    // Something ahead is not there yet, or not gone yet.
+    let is_waited_for = |hop: &Hop| {
+        nav.node(hop.to).gate.is_some()
+            && !trial.is_ready(at(hop), nav.node(hop.to).medium == Medium::Ground)
+    };
+    if let Some(unready) = path.iter().take(steps.len() + 1).position(is_waited_for) {
+        let deeper = path[unready..]
+            .iter()
+            .take(3)
+            .take_while(|hop| nav.node(hop.to).gate == nav.node(path[unready].to).gate)
+            .last();
+        actions.extend(deeper.map(|hop| vec![Part::Await(at(hop))]));
+        actions.push(vec![
+            run(&steps[..unready.saturating_sub(3).min(steps.len())], true),
+            Part::Await(at(&path[unready])),
+        ]);
+    }
+
+    match path
+        .get(steps.len())
+        .filter(|_| steps.len() < STRIDE)
+        .and_then(|hop| Some((hop, hop.way?.1)))
+    {
+        Some((
+            hop,
+            Way::Leap {
+                aim,
+                jumps,
+                crouches,
+            },
+        )) => {
+            // The edge of the landing is the least that will do. Farther in is safer, and the far side suits a next hop.
+            let beyond: Vec<DVec3> = path[steps.len() + 1..]
+                .iter()
+                .take_while(is_a_step)
+                .take(6)
+                .map(at)
+                .collect();
+            let is_aimed = at(hop).distance(aim) < 48.0;
+            let mut aims: Vec<DVec3> =
+                [beyond.get(1).or(beyond.first()), Some(&aim), beyond.last()]
+                    .into_iter()
+                    .flatten()
+                    .copied()
+                    .filter(|&other| is_aimed || other == aim)
+                    .collect();
+            aims.dedup();
+            let (mark, approach) = (
+                nav.node(hop.from).at,
+                run(&steps[..steps.len().saturating_sub(3)], false),
+            );
+            // A floor that is an entity may not wait.
+            let hops =
+                |aim| [0, 2, 5, 9].map(|ticks| vec![leap(aim, Takeoff::After(ticks), crouches)]);
+            let is_in_a_hurry = body.ground.is_some_and(|ground| ground.entity.is_some());
+            actions.extend(
+                aims.iter()
+                    .filter(|_| is_in_a_hurry)
+                    .flat_map(|&aim| hops(aim)),
+            );
+            for (round, &aim) in aims.iter().enumerate() {
+                let takeoffs = [Takeoff::InRange, Takeoff::AtEdge, Takeoff::Passing(mark)];
+                let first = (!jumps).then_some((Takeoff::Never, crouches));
+                let others = takeoffs
+                    .into_iter()
+                    .map(|takeoff| (takeoff, crouches))
+                    .chain(
+                        takeoffs
+                            .into_iter()
+                            .take(2)
+                            .map(|takeoff| (takeoff, !crouches)),
+                    );
+                actions.extend(first.into_iter().chain(others).map(|(takeoff, crouches)| {
+                    vec![approach.clone(), leap(aim, takeoff, crouches)]
+                }));
+                if round < 2 {
+                    let behind = |distance: f64| {
+                        mark - (aim - mark).with_z(0.0).normalize_or_zero() * distance
+                    };
+                    actions.extend([RUN_UP, RUN_UP / 3.0].map(|distance| {
+                        vec![
+                            run(&steps, true),
+                            go(behind(distance), false),
+                            leap(aim, Takeoff::AtEdge, true),
+                        ]
+                    }));
+                    actions.push(vec![
+                        run(&steps, true),
+                        Part::Do(Manoeuvre::Wait(12)),
+                        leap(
+                            aim,
+                            if jumps {
+                                Takeoff::After(0)
+                            } else {
+                                Takeoff::Never
+                            },
+                            crouches,
+                        ),
+                    ]);
+                }
+            }
+            actions.extend(
+                aims.iter()
+                    .filter(|_| !is_in_a_hurry)
+                    .flat_map(|&aim| hops(aim).into_iter().take(1)),
+            );
+        }
+        Some((_, Way::Climb(climb))) => actions
+            .extend([false, true].map(|is_careful| {
+                vec![run(&steps, is_careful), Part::Do(Manoeuvre::Climb(climb))]
+            })),
+        Some((_, Way::Ride)) => {
+            let ride = path[steps.len()..]
+                .iter()
+                .take_while(|hop| hop.way.is_some_and(|(_, way)| way == Way::Ride));
+            actions.extend(
+                ride.last()
+                    .map(|hop| vec![run(&steps, true), Part::Await(at(hop))]),
+            );
+        }
+        Some((hop, _)) => actions.push(vec![
+            run(&steps, false),
+            go(nav.node(hop.from).at, false),
+            Part::Do(Manoeuvre::Wait(2)),
+        ]),
+        None if path.len() > steps.len() => actions.push(vec![run(&steps, false)]),
+        // The last place may only be next to the goal.
+        None => actions.extend(goal.bounds().iter().take(4).map(|bounds| {
+            let last = steps.last().map_or(body.origin, at);
+            vec![
+                run(&steps, false),
+                go(
+                    last.move_towards(bounds.centre().with_z(last.z), 32.0),
+                    false,
+                ),
+            ]
+        })),
+    }
+
+    actions.push(vec![run(&steps, true)]);
+    let ahead = |count: usize| {
+        path.get(count)
+            .or(path.last())
+            .map(at)
+            .filter(|aim| aim.distance(body.origin) < 400.0)
+    };
+    actions.extend([9, 13, 5].into_iter().filter_map(ahead).flat_map(|aim| {
+        [false, true].map(|crouches| vec![leap(aim, Takeoff::After(0), crouches)])
+    }));
+    actions.extend(
+        [0.15, 0.5, 1.5].map(|seconds| vec![Part::Do(Manoeuvre::Wait(trial.ticks(seconds)))]),
+    );
+    actions.push(vec![Part::Do(Manoeuvre::run(
+        steps.iter().map(at),
+        true,
+        false,
+    ))]);
+    let sides = [
+        (1, 0),
+        (0, 1),
+        (-1, 0),
+        (0, -1),
+        (1, 1),
+        (-1, 1),
+        (-1, -1),
+        (1, -1),
+    ];
+    actions.extend(sides.map(|(x, y)| {
+        vec![go(
+            body.origin + dvec3(x.into(), y.into(), 0.0) * 40.0,
+            false,
+        )]
+    }));
+    actions.reverse();
+    actions
+}

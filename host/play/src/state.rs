@@ -1,0 +1,232 @@
+//! The state of a run as named fields of text: what golden traces hold, and what routes ask about.
+
+use dotbsp_formats::tsv::{self, Row};
+use dotbsp_plugin::component::{EntityId, Space, Vec3, World as _};
+use dotbsp_sim::{Entity, World};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+/// By subject, then by field. A subject is `game`, a body, `global:<name>`, or an entity's name in
+/// lower case. Entities that share a name, or have only a class, are numbered: `lamp#2`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct State(pub BTreeMap<String, Fields>);
+
+pub type Fields = BTreeMap<String, String>;
+
+/// Such as `front_door.stage == open`.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Condition {
+    text: String,
+    subject: String,
+    field: String,
+    operator: String,
+    value: String,
+}
+
+impl State {
+    /// All of it, masks or no. `bodies` gives the players their names.
+    pub fn of(world: &World, bodies: &[(String, EntityId)]) -> Self {
+        Self::filtered(world, bodies, |_, _| true)
+    }
+
+    /// Without what [`masks.tsv`](../masks.tsv) lists. Every comparison with a golden trace uses this.
+    pub fn comparable(world: &World, bodies: &[(String, EntityId)]) -> Self {
+        static MASKS: LazyLock<Vec<Row>> = LazyLock::new(|| {
+            tsv::read(
+                include_bytes!("../masks.tsv"),
+                &["components", "field", "reason"],
+            )
+            .expect("the masks are tested")
+        });
+        let masks = |row: &Row, component: &str, field: &str| {
+            row.get("components")
+                .is_some_and(|listed| listed.split('|').any(|listed| listed == component))
+                && row
+                    .get("field")
+                    .is_some_and(|masked| masked == "*" || masked == field)
+        };
+        Self::filtered(world, bodies, |component, field| {
+            !MASKS.iter().any(|row| masks(row, component, field))
+        })
+    }
+
+    fn filtered(
+        world: &World,
+        bodies: &[(String, EntityId)],
+        keeps: impl Fn(&str, &str) -> bool,
+    ) -> Self {
+        let mut state = Self::default();
+        state.add(
+            "game",
+            [
+                ("tick", world.now().0.to_string()),
+                ("round", world.round().to_string()),
+            ],
+        );
+        for (name, global) in world.globals() {
+            state.add(
+                &format!("global:{name}"),
+                [
+                    ("state", format!("{:?}", global.state).to_lowercase()),
+                    ("counter", global.counter.to_string()),
+                ],
+            );
+        }
+        let named = |entity: &Entity| {
+            bodies
+                .iter()
+                .find(|(_, id)| *id == entity.id)
+                .map(|(name, _)| name.as_str())
+        };
+        let mut entities = world.entities();
+        // Bodies come first, so that they keep their names.
+        entities.sort_by_key(|entity| named(entity).is_none());
+        for entity in entities {
+            let Some(component) = entity.component() else {
+                continue;
+            };
+            let fields = fields(world, entity)
+                .into_iter()
+                .filter(|(field, _)| keeps(component, field));
+            state.add(named(entity).unwrap_or(entity.label()), fields);
+        }
+        state
+    }
+
+    fn add(&mut self, subject: &str, fields: impl IntoIterator<Item = (&'static str, String)>) {
+        let fields: Fields = fields
+            .into_iter()
+            .map(|(name, value)| (name.to_owned(), value))
+            .collect();
+        if !fields.is_empty() {
+            let subject = subject.to_lowercase();
+            let twins = self
+                .0
+                .range(format!("{subject}#")..format!("{subject}$"))
+                .count();
+            let key = if self.0.contains_key(&subject) {
+                format!("{subject}#{}", twins + 2)
+            } else {
+                subject
+            };
+            self.0.insert(key, fields);
+        }
+    }
+}
+
+fn fields(world: &World, entity: &Entity) -> Vec<(&'static str, String)> {
+    let vector = |vector: Vec3| {
+        vector
+            .to_array()
+            .map(|part| ((f64::from(part) * 100.0).round() / 100.0 + 0.0).to_string())
+            .join(" ")
+    };
+    let mut fields = vec![("enabled", entity.enabled.to_string())];
+    if let Some(body) = world.body(entity.id) {
+        return vec![
+            ("origin", vector(body.origin)),
+            ("velocity", vector(body.velocity)),
+            ("health", body.health.to_string()),
+            ("alive", body.is_alive.to_string()),
+            ("name", entity.name.clone()),
+            ("team", entity.team.to_string()),
+        ];
+    }
+    if world.bulk(entity.id).is_some() {
+        let [r, g, b, a] = entity.colour;
+        fields.extend([
+            ("origin", vector(entity.pose.origin)),
+            ("angles", vector(world.place(entity.id).angles)),
+        ]);
+        fields.extend([
+            ("solid", entity.is_solid().to_string()),
+            ("visible", entity.is_visible.to_string()),
+            ("colour", format!("{r} {g} {b} {a}")),
+        ]);
+    }
+    fields.extend(
+        entity
+            .facts()
+            .into_iter()
+            .map(|(name, value)| (name, value.to_string())),
+    );
+    fields
+}
+
+impl Condition {
+    /// The error says what was found instead.
+    pub fn check(&self, state: &State) -> Result<(), String> {
+        let Self {
+            subject,
+            field,
+            value,
+            ..
+        } = self;
+        let found = match (state.0.get(subject), field.as_str()) {
+            (fields, "exists") => fields.is_some().to_string(),
+            (None, _) => return Err(format!("there is no {subject}")),
+            (Some(fields), _) => fields.get(field).cloned().ok_or_else(|| {
+                format!(
+                    "{subject} has no {field}; it has {}",
+                    fields.keys().cloned().collect::<Vec<_>>().join(", ")
+                )
+            })?,
+        };
+        let order = match (found.parse::<f64>(), value.parse::<f64>()) {
+            (Ok(found), Ok(value)) => found.total_cmp(&value),
+            _ => found.to_lowercase().cmp(value),
+        };
+        let holds = match self.operator.as_str() {
+            "==" => order.is_eq(),
+            "!=" => order.is_ne(),
+            "<=" => order.is_le(),
+            ">=" => order.is_ge(),
+            "<" => order.is_lt(),
+            _ => order.is_gt(),
+        };
+        holds
+            .then_some(())
+            .ok_or(format!("{subject}.{field} is {found}"))
+    }
+}
+
+impl TryFrom<String> for Condition {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let lower = text.to_lowercase();
+        let parsed = ["==", "!=", "<=", ">=", "<", ">"]
+            .into_iter()
+            .find_map(|operator| {
+                let (left, value) = lower.split_once(operator)?;
+                let (subject, field) = left.trim().rsplit_once('.')?;
+                let value = value.trim().trim_matches(['"', '\'']);
+                (operator.contains(['!', '=']) && !operator.contains(['<', '>'])
+                    || value.parse::<f64>().is_ok())
+                .then(|| {
+                    (
+                        subject.to_owned(),
+                        field.to_owned(),
+                        operator.to_owned(),
+                        value.to_owned(),
+                    )
+                })
+            });
+        let (subject, field, operator, value) = parsed.ok_or(format!("\"{text}\" is not a condition; write NAME.FIELD == VALUE, or compare a number with <, <=, > or >="))?;
+        Ok(Self {
+            text,
+            subject,
+            field,
+            operator,
+            value,
+        })
+    }
+}
+
+impl std::fmt::Display for Condition {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.text.fmt(formatter)
+    }
+}
