@@ -27,18 +27,11 @@ fn speed(manifest: &Path, count: usize) -> Option<f64> {
 }
 
 fn main() {
-    let out = std::env::args()
-        .nth(1)
-        .filter(|word| !word.starts_with('-'))
-        .expect("name a fleet output folder, by its full path");
-    let manifests: Vec<_> = dotbsp_tests::files_under(Path::new(&out))
-        .into_keys()
-        .filter(|path| path.ends_with(".manifest.json"))
-        .collect();
+    let manifests = dotbsp_tests::manifests_named_on_command_line();
     for count in [1, 64] {
         let mut speeds: Vec<_> = manifests
             .iter()
-            .filter_map(|path| Some((speed(&Path::new(&out).join(path), count)?, path)))
+            .filter_map(|path| Some((speed(path, count)?, path.file_name()?.display())))
             .collect();
         speeds.sort_by(|a, b| a.0.total_cmp(&b.0));
         println!(

@@ -22,8 +22,12 @@ pub fn room_with(rest: &str) -> MapFile {
 }
 
 pub fn sample(name: &str) -> MapFile {
+    compile(&sample_text(name))
+}
+
+pub fn sample_text(name: &str) -> String {
     let path = crate::checkout().join(format!("games/wipeout/samples/{name}.toml"));
-    compile(&std::fs::read_to_string(path).unwrap())
+    std::fs::read_to_string(path).unwrap()
 }
 
 /// Calls regen in this process, for the game `default`.

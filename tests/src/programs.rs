@@ -42,3 +42,18 @@ pub fn shared(path: &str) -> String {
     );
     path.display().to_string()
 }
+
+/// For benchmarks: every manifest under the `fleet` output folder that the first argument names.
+pub fn manifests_named_on_command_line() -> Vec<PathBuf> {
+    let out = std::env::args()
+        .nth(1)
+        .filter(|word| !word.starts_with('-'))
+        .expect("name a fleet output folder, by its full path");
+    let files = walkdir::WalkDir::new(out)
+        .sort_by_file_name()
+        .into_iter()
+        .map(|item| item.unwrap().into_path());
+    files
+        .filter(|path| path.to_string_lossy().ends_with(".manifest.json"))
+        .collect()
+}

@@ -68,7 +68,8 @@ impl Sandbox {
         command
             .args(arguments)
             .current_dir(self.path(""))
-            .env("HOME", self.path("home"));
+            .env("HOME", self.path("home"))
+            .env_remove("XDG_CACHE_HOME");
         command.envs([
             ("DOTBSP_STORE", "mapsrc/store"),
             ("DOTBSP_DEFS", "defs"),

@@ -42,6 +42,15 @@ fn light_at(converted: &Converted, image: u32, point: Vec3) -> f32 {
 const SLAB: &str = "world = [{ box = [0, 0, -16, 256, 128, 0], texture = 'tools/toolsnodraw', up = 'concrete/floor' }]";
 
 #[test]
+fn a_map_whose_light_is_all_black_is_drawn_fully_bright() {
+    let mut map =
+        room_with("entities = [{ class = 'light', at = [0, 0, 100], _light = '255 255 255 200' }]");
+    assert!(Sandbox::default().convert(&map).manifest.lightmap.is_some());
+    map.lump(Lump::Lighting).fill(0);
+    assert!(Sandbox::default().convert(&map).manifest.lightmap.is_none());
+}
+
+#[test]
 fn the_atlas_holds_the_light_where_it_fell() {
     let converted = Sandbox::default().convert(&compile(&format!(
         "{SLAB}\nentities = [{{ class = 'light', at = [256, 0, 101], _light = '255 255 255 255' }}]"

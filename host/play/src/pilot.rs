@@ -15,6 +15,10 @@ pub(crate) enum Manoeuvre {
     Run(Run),
     Leap(Leap),
     Climb(Climb),
+    /// Comes to rest on a spot.
+    Settle(DVec3),
+    /// Holds the keys for one direction, crouched or not, for so many ticks.
+    Press(DVec2, bool, u32),
     /// The ticks that are left.
     Wait(u32),
 }
@@ -33,7 +37,17 @@ pub(crate) struct Leap {
     pub aim: DVec3,
     pub takeoff: Takeoff,
     pub crouches: bool,
+    pub via: Option<Via>,
     pub is_airborne: bool,
+}
+
+/// Somewhere to steer for first.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Via {
+    /// Round a corner, or straight up past a lip: it is to be there after so many seconds in the air.
+    Round(DVec2, f64),
+    /// It stays in an updraught until it is as high as its aim.
+    Lift(DVec2),
 }
 
 /// An edge or a wall brings any jump forward.
@@ -78,17 +92,31 @@ impl Manoeuvre {
     }
 
     pub fn leap(aim: DVec3, takeoff: Takeoff, crouches: bool) -> Self {
+        Self::bent_leap(aim, None, takeoff, crouches)
+    }
+
+    pub fn bent_leap(aim: DVec3, via: Option<Via>, takeoff: Takeoff, crouches: bool) -> Self {
         Self::Leap(Leap {
             aim,
             takeoff,
             crouches,
+            via,
             is_airborne: false,
         })
     }
 
-    /// Only the run-up to a leap looks at what is around.
+    /// Only the run-up to a leap or a ladder looks at what is around.
     pub fn looks_around(&self) -> bool {
-        matches!(self, Self::Leap(leap) if !leap.is_airborne)
+        matches!(
+            self,
+            Self::Leap(Leap {
+                is_airborne: false,
+                ..
+            }) | Self::Climb(Climb {
+                has_held: false,
+                ..
+            })
+        )
     }
 
     /// After this many ticks it has failed.
@@ -102,9 +130,9 @@ impl Manoeuvre {
                         0.15
                     }
             }
-            Self::Leap(_) => 2.0,
+            Self::Leap(_) | Self::Settle(_) => 2.0,
             Self::Climb(_) => 20.0,
-            Self::Wait(ticks) => return *ticks,
+            Self::Press(.., ticks) | Self::Wait(ticks) => return *ticks,
         };
         (time / seconds) as u32
     }
@@ -115,6 +143,28 @@ impl Manoeuvre {
             Self::Run(run) => run.next(senses),
             Self::Leap(leap) => leap.next(senses),
             Self::Climb(climb) => climb.next(senses),
+            Self::Settle(spot) => {
+                let (way, velocity) = (
+                    (*spot - senses.body.origin).truncate(),
+                    senses.body.velocity.truncate(),
+                );
+                let lacking = way * 8.0 - velocity;
+                let is_still = way.length() < 2.5 && velocity.length() < 12.0;
+                (!is_still).then(|| Command {
+                    look: Some([0.0, yaw(lacking)]),
+                    forward: f32::from(lacking.length() > 14.0),
+                    ..Command::default()
+                })
+            }
+            Self::Press(direction, crouches, ticks) => {
+                *ticks = ticks.checked_sub(1)?;
+                Some(Command {
+                    look: Some([0.0, yaw(*direction)]),
+                    forward: 1.0,
+                    buttons: Buttons::CROUCH.when(*crouches),
+                    ..Command::default()
+                })
+            }
             Self::Wait(ticks) => {
                 *ticks = ticks.checked_sub(1)?;
                 Some(Command {
@@ -137,8 +187,12 @@ impl Run {
                 _ if self.is_careful => 10.0,
                 _ => 28.0,
             };
-            if way.truncate().length() > close
-                || way.z.abs() > if is_swimming { 24.0 } else { 60.0 }
+            // There is no going back against a strong push.
+            let is_swept_past = body.base_velocity.length() > senses.profile.run_speed
+                && way.dot(body.base_velocity) < 0.0;
+            if !is_swept_past
+                && (way.truncate().length() > close
+                    || way.z.abs() > if is_swimming { 24.0 } else { 60.0 })
             {
                 break;
             }
@@ -159,17 +213,47 @@ impl Leap {
         let body = senses.body;
         if body.ground.is_none() && body.water_level < 2 && body.hold.is_none() {
             self.is_airborne = true;
+            self.via = match self.via {
+                Some(Via::Round(point, left)) if left > senses.seconds => {
+                    Some(Via::Round(point, left - senses.seconds))
+                }
+                lift @ Some(Via::Lift(_))
+                    if body.origin.z
+                        + body.velocity.z.max(0.0).powi(2) / (2.0 * senses.profile.gravity)
+                        < self.aim.z + 40.0 =>
+                {
+                    lift
+                }
+                _ => None,
+            };
+            let command = match self.via {
+                Some(Via::Round(point, left)) => senses.fly_in(point, left),
+                Some(Via::Lift(point)) => {
+                    senses.fly_in(point.move_towards(self.aim.truncate(), 8.0), 0.6)
+                }
+                None => senses.fly(self.aim),
+            };
             return Some(Command {
                 buttons: Buttons::CROUCH.when(self.crouches),
-                ..senses.fly(self.aim)
+                ..command
             });
         }
-        let way = (self.aim - body.origin).truncate();
-        if self.is_airborne || (way.length() < 4.0 && (self.aim.z - body.origin.z).abs() < 4.0) {
+        let is_lifted = matches!(self.via, Some(Via::Lift(_)));
+        if (self.is_airborne && !is_lifted) || ((self.aim - body.origin).abs().max_element() < 4.0)
+        {
             return None;
         }
+        let first = if let Some(Via::Round(point, _) | Via::Lift(point)) = self.via {
+            point.extend(self.aim.z)
+        } else {
+            self.aim
+        };
+        if body.water_level >= 2 || body.hold.is_some() {
+            return Some(senses.toward(first, senses.profile.run_speed));
+        }
+        let way = (first - body.origin).truncate();
         let jumps = match &mut self.takeoff {
-            Takeoff::Never => return Some(senses.toward(self.aim, senses.profile.run_speed)),
+            Takeoff::Never => return Some(senses.toward(first, senses.profile.run_speed)),
             Takeoff::After(ticks) => std::mem::replace(ticks, ticks.saturating_sub(1)) == 0,
             Takeoff::Passing(mark) => {
                 (body.origin + body.velocity * senses.seconds - *mark)
@@ -191,14 +275,13 @@ impl Leap {
         };
         let jumps = (jumps || senses.is_at_edge_or_wall(way.normalize_or_zero()))
             && !body.held.has(Buttons::JUMP);
-        // The tick of a jump already steers as in the air.
         Some(if jumps {
             Command {
                 buttons: Buttons::JUMP,
                 ..Command::default()
             }
         } else {
-            senses.toward(self.aim, senses.profile.run_speed)
+            senses.toward(first, senses.profile.run_speed)
         })
     }
 }
@@ -228,6 +311,27 @@ impl Climb {
                 && self.foot.distance(body.origin.truncate()) < 24.0;
             // From above, it must first get out over the ladder's face.
             let is_above = rise < -senses.profile.step && body.ground.is_some();
+            // A ladder may hang over a gap, and is then jumped at.
+            let to_foot = self.foot - body.origin.truncate();
+            if !is_there && !is_above && to_foot.length() > 24.0 && body.water_level < 2 {
+                return Some(match body.ground {
+                    None => {
+                        senses.fly_in(self.foot, 0.1 + to_foot.length() / senses.profile.run_speed)
+                    }
+                    Some(_)
+                        if senses.is_at_edge_or_wall(to_foot.normalize())
+                            && !body.held.has(Buttons::JUMP) =>
+                    {
+                        Command {
+                            buttons: Buttons::JUMP,
+                            ..Command::default()
+                        }
+                    }
+                    Some(_) => {
+                        senses.toward(self.foot.extend(body.origin.z), senses.profile.run_speed)
+                    }
+                });
+            }
             return Some(match is_there && !is_above {
                 true => face(self.into, -30.0),
                 false => senses.toward(
@@ -311,15 +415,20 @@ impl Senses<'_> {
         }
     }
 
-    /// Picks the strafe that brings its velocity nearest to the one that would land it on `aim`.
     fn fly(&self, aim: DVec3) -> Command {
+        self.fly_in(
+            aim.truncate(),
+            self.time_to_fall(self.body.velocity.z, aim.z - self.body.origin.z) - self.seconds,
+        )
+    }
+
+    /// Picks the strafe that brings its velocity nearest to the one that would take it over `aim` in this time.
+    fn fly_in(&self, aim: DVec2, time: f64) -> Command {
         let (body, profile) = (self.body, self.profile);
-        let time = self
-            .time_to_fall(body.velocity.z, aim.z - body.origin.z)
-            .max(4.0 * self.seconds);
         let (velocity, wanted) = (
             body.velocity.truncate(),
-            (aim - body.origin).truncate() / time - body.base_velocity.truncate(),
+            (aim - body.origin.truncate()) / time.max(4.0 * self.seconds)
+                - body.base_velocity.truncate(),
         );
         let (heading, speed) = (
             velocity.normalize_or(wanted.normalize_or(DVec2::X)),
@@ -328,11 +437,7 @@ impl Senses<'_> {
         let most = profile.air_accelerate
             * profile.run_speed
             * self.seconds
-            * if (0.0..=140.0).contains(&body.velocity.z) {
-                0.25
-            } else {
-                1.0
-            };
+            * if body.is_slipping { 0.25 } else { 1.0 };
         let side = heading.perp() * heading.perp_dot(wanted).signum();
         let strafe = |gain: f64| {
             let along = ((AIR_CONTROL - gain) / speed.max(1e-3)).clamp(-1.0, 1.0);

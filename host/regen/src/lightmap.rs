@@ -48,7 +48,7 @@ impl Atlas {
             })
         });
         let mut pages: Vec<Page> = lit.collect();
-        if pages.is_empty() {
+        if pages.is_empty() || lighting.is_empty() {
             return Ok(None);
         }
         let (width, height) = pack(&mut pages);

@@ -52,9 +52,11 @@ impl<'a> Bsp<'a> {
 }
 
 impl Lighting<'_> {
-    /// True for a map that was compiled without light, which the engine draws fully bright.
+    /// True for a map that was compiled without light or with no lights in it, which the engine draws fully bright.
     pub fn is_empty(&self) -> bool {
-        self.luxels.is_empty()
+        self.luxels
+            .chunks_exact(4)
+            .all(|luxel| luxel[..3] == [0; 3])
     }
 
     /// `None` if the face is unlit, or its light was stripped from the file.

@@ -19,6 +19,8 @@ const PLANS: u32 = 120;
 const DEPTH: u32 = 2;
 /// In units of distance: a gate that opens by itself, by a switch, by breaking, and one that nothing opens.
 const TOLLS: [f32; 4] = [120.0, 1500.0, 3000.0, SHUT];
+/// A later stall is reported only if it is this much farther on. Most are only worse ways round the first.
+const FARTHER: f32 = 1000.0;
 const SHUT: f32 = 1e6;
 
 pub(crate) struct Bot<'a> {
@@ -83,10 +85,11 @@ impl<'a> Bot<'a> {
         if goal.holds(&trial.world, trial.player, &trial.walker(), 0.0) {
             return Ok(trial);
         }
-        let (mut search, mut farthest) = (None::<Search>, None::<Box<Stopped>>);
+        let (mut search, mut farthest) = (None::<Search>, None::<(f32, Box<Stopped>)>);
         while self.plans > 0 && self.tries > 0 {
             self.plans -= 1;
             let field = self.explore(&trial, goal, false);
+
             let Some(&(start, _)) = field
                 .reached
                 .first()
@@ -116,27 +119,32 @@ impl<'a> Bot<'a> {
                 Outcome::Arrived(trial) => return Ok(trial),
                 Outcome::Stalled(stalled, place) => {
                     let cause = self.learn(&field, place.unwrap_or(start), &stalled.world);
-                    // Later stalls are on worse and worse ways round the first.
-                    farthest.get_or_insert(Box::new(Stopped {
-                        trial: stalled,
-                        cause,
-                    }));
+                    let come = field
+                        .reached
+                        .iter()
+                        .find(|(id, _)| Some(*id) == place)
+                        .map_or(0.0, |(_, cost)| *cost);
+                    if farthest
+                        .as_ref()
+                        .is_none_or(|(most, _)| come > most + FARTHER)
+                    {
+                        farthest = Some((
+                            come,
+                            Box::new(Stopped {
+                                trial: stalled,
+                                cause,
+                            }),
+                        ));
+                    }
                 }
             }
         }
-        farthest.map_or_else(
-            || {
-                stop(
-                    trial,
-                    if self.plans > 0 && self.tries > 0 {
-                        ""
-                    } else {
-                        "it ran out of tries"
-                    },
-                )
-            },
-            Err,
-        )
+        let cause = if self.plans > 0 && self.tries > 0 {
+            ""
+        } else {
+            "it ran out of tries"
+        };
+        farthest.map_or_else(|| stop(trial, cause), |(_, stopped)| Err(stopped))
     }
 
     /// With `forces`, even a gate that nothing opens is passed, as a last resort, so that it can be named.
@@ -229,7 +237,8 @@ impl<'a> Bot<'a> {
             return format!("it could not get past {}", name(world, gate));
         }
         if let Some((hop, (edge, way))) = ahead.iter().find_map(|hop| Some((hop, hop.way?))) {
-            self.nav.forbid(hop.from, edge);
+            self.nav.doubt(hop.from, edge);
+            self.nav.shun(hop.to);
             let verb = format!("{way:?}")
                 .chars()
                 .take_while(char::is_ascii_alphabetic)
@@ -270,16 +279,18 @@ impl<'a> Bot<'a> {
                 .map(|bounds| at.distance(at.clamp(bounds.low, bounds.high)))
                 .fold(f64::MAX, f64::min)
         };
+        // A course winds, so the way that it has come counts as well as the distance that is left.
         let open = field
             .reached
             .iter()
             .filter(|(_, cost)| *cost < SHUT)
-            .map(|&(id, _)| self.nav.node(id));
-        let nearest = open
-            .filter(|node| node.teleport.is_none() && node.gate.is_none())
-            .map(|node| node.at)
-            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
-            .unwrap_or(origin);
+            .map(|&(id, cost)| (self.nav.node(id), f64::from(cost) / 2.0));
+        let ranked = open
+            .filter(|(node, _)| !node.is_sent_away() && node.gate.is_none() && node.harm == 0.0)
+            .map(|(node, come)| (distance(&node.at) - come, node.at));
+        let nearest = ranked
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map_or(origin, |(_, at)| at);
         (
             nearest,
             format!(

@@ -1,11 +1,11 @@
 //! The search outward from a body, and the cost from each place that it reached to the goal.
 
 use super::{Medium, Nav, Node, NodeId, Way};
-use crate::pilot::{Manoeuvre, Takeoff};
+
 use dotbsp_plugin::component::EntityId;
 use glam::DVec3;
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeSet, BinaryHeap};
 
 /// How far past the goal the search goes, so that a body that strays still has a way.
 const MARGIN: f32 = 400.0;
@@ -82,6 +82,7 @@ impl Nav<'_> {
             .map(|start| Reverse((0, (start, None))))
             .collect();
         let (mut field, mut moves, mut goals) = (Field::default(), Vec::new(), Vec::new());
+        let mut sent_to = BTreeSet::new();
         // The least cost that each place has been offered at; negative once it is settled.
         let (mut offered, mut settled_at, mut limit) =
             (Vec::<f32>::new(), Vec::<f32>::new(), f32::MAX);
@@ -94,7 +95,14 @@ impl Nav<'_> {
             let mut found = Vec::new();
             if let Some(at) = guess {
                 let edge = self.edge(id, at);
-                if edge.to.is_some_and(|to| is_settled(&offered, to)) {
+                // One way into a pit that sends a body back is as good as another.
+                let is_known = |to: NodeId| {
+                    is_settled(&offered, to)
+                        || self.node(to).teleport.is_some_and(|(end, _, is_on)| {
+                            is_on && sent_to.contains(&end.to_array().map(f64::to_bits))
+                        })
+                };
+                if edge.to.is_some_and(is_known) {
                     continue;
                 }
                 *self.edge_mut(id, at) = self.confirm(id, edge);
@@ -109,6 +117,12 @@ impl Nav<'_> {
                 settled_at.resize(self.nodes.len(), 0.0);
                 (offered[id as usize], settled_at[id as usize]) = (-1.0, cost);
                 field.reached.push((id, cost));
+                sent_to.extend(
+                    self.node(id)
+                        .teleport
+                        .filter(|(.., is_on)| *is_on)
+                        .map(|(end, ..)| end.to_array().map(f64::to_bits)),
+                );
                 if is_goal(self, self.node(id)) {
                     limit = limit.min(cost + MARGIN);
                     goals.push(id);
@@ -153,9 +167,12 @@ impl Nav<'_> {
         field
     }
 
-    /// Takes away a leap that did not work when it was rehearsed.
-    pub fn forbid(&mut self, from: NodeId, edge: usize) {
-        self.edge_mut(from, edge as u32).to = None;
+    /// Makes a leap that did not work in rehearsal a last resort, and after a few failures takes it away.
+    pub fn doubt(&mut self, from: NodeId, edge: usize) {
+        const DOUBT: f32 = 1500.0;
+        let edge = self.edge_mut(from, edge as u32);
+        edge.cost += DOUBT;
+        edge.to = edge.to.filter(|_| edge.cost < 8.0 * DOUBT);
     }
 
     /// Makes the places around one that could not be passed dearer.
@@ -177,17 +194,11 @@ impl Nav<'_> {
             })
             .take(2)
             .collect();
-        let falling = dotbsp_sim::movement::Walker::new(origin, Default::default());
         if near.is_empty() {
-            self.fly(
-                falling,
-                Manoeuvre::leap(origin, Takeoff::Never, false),
-                None,
-                [None; 2],
-            )
-            .map(|(id, _)| id)
-            .into_iter()
-            .collect()
+            self.drop_from(origin)
+                .map(|(id, _)| id)
+                .into_iter()
+                .collect()
         } else {
             near
         }
@@ -201,7 +212,7 @@ impl Nav<'_> {
             let turned = (side + 1) % 4;
             let mut onward = |first: usize, second: usize| {
                 let via = steps[first].filter(|&via| {
-                    self.node(via).teleport.is_none() && self.node(via).gate == self.node(id).gate
+                    !self.node(via).is_sent_away() && self.node(via).gate == self.node(id).gate
                 })?;
                 self.steps(via)[second]
             };

@@ -52,6 +52,13 @@ pub(crate) enum Medium {
     Air,
 }
 
+impl Node {
+    /// It is in a teleport that is on.
+    pub fn is_sent_away(&self) -> bool {
+        self.teleport.is_some_and(|(.., is_on)| is_on)
+    }
+}
+
 pub(super) fn cell_of(point: DVec3) -> IVec2 {
     (point.truncate() / CELL).floor().as_ivec2()
 }
@@ -116,7 +123,7 @@ impl<'a> Nav<'a> {
             return true;
         };
         let (here, next) = (self.node(id), self.node(next));
-        next.teleport.is_some()
+        next.is_sent_away()
             || (next.harm > 0.0 && here.harm == 0.0)
             || (next.gate.is_some() && next.gate != here.gate)
     }
@@ -203,29 +210,35 @@ impl<'a> Nav<'a> {
             things
                 .iter()
                 .filter(move |(_, thing)| thing.kind == kind)
-                .filter_map(|(at, thing)| Some((landing(&thing.piece)?, Some(*at))))
+                .map(move |(at, thing)| (&thing.piece, Some(*at), kind))
         };
         // A real floor comes before a ghost at the same height.
         let floors = walls
             .pieces
             .iter()
-            .filter_map(|piece| Some((landing(piece)?, None)))
+            .map(|piece| (piece, None, Kind::Fixed))
             .chain(of_kind(Kind::Gate))
             .chain(of_kind(Kind::Ghost));
 
-        let mut nodes: Vec<Node> = Vec::new();
-        for (height, floor) in floors {
-            let is_ghost =
-                floor.is_some_and(|at| self.survey.things[at as usize].kind == Kind::Ghost);
-            if nodes
-                .iter()
-                .all(|known| (known.at.z - height).abs() > if is_ghost { 8.0 } else { 0.5 })
-            {
-                let at = self.fit(&walls, middle.extend(height), floor);
-                nodes.extend(at.and_then(|at| {
-                    self.describe(cell, at, Medium::Ground, floor, &walls, &things)
-                }));
-            }
+        let (mut nodes, mut tried) = (Vec::<Node>::new(), Vec::new());
+        for (piece, floor, kind) in floors {
+            let is_new = |height: f64, tried: &[f64]| {
+                tried.iter().all(|known| {
+                    (known - height).abs() > if kind == Kind::Ghost { 8.0 } else { 0.01 }
+                })
+            };
+            let Some(height) = (kind != Kind::Ghost || is_new(piece.bounds.high.z, &tried))
+                .then(|| landing(piece))
+                .flatten()
+                .filter(|&height| is_new(height, &tried))
+            else {
+                continue;
+            };
+            let at = self.fit(&walls, middle.extend(height), floor);
+            tried.extend((at.is_some() || kind == Kind::Ghost).then_some(height));
+            nodes.extend(
+                at.and_then(|at| self.describe(cell, at, Medium::Ground, floor, &walls, &things)),
+            );
         }
         let liquids = walls.pieces.iter().chain(
             things
@@ -293,8 +306,9 @@ impl<'a> Nav<'a> {
                         (CELL - 2.0).copysign(part)
                     }
                 });
-                return (nudge == DVec3::ZERO || (stands(nudge) && !stands(next)))
-                    .then_some(spot + nudge);
+                return (nudge == DVec3::ZERO
+                    || (stands(nudge) && (nudge.length() < CELL / 4.0 || !stands(next))))
+                .then_some(spot + nudge);
             };
             nudge += out;
             if out.z.abs() > 1e-3 || nudge.abs().max_element() > CELL / 2.0 + 2.0 * SKIN {
@@ -360,7 +374,9 @@ impl<'a> Nav<'a> {
             let owner = thing.piece.owner;
             match thing.kind {
                 Kind::Gate if !thing.piece.mask.meets(Mask::PLAYER) || owner == ridden => {}
-                Kind::Gate if !thing.piece.overlaps(&crouched) => node.is_low = true,
+                Kind::Gate | Kind::Hurt { .. } if !thing.piece.overlaps(&crouched) => {
+                    node.is_low = true
+                }
                 // Inside one part of what it stands on, it is nowhere.
                 Kind::Gate
                     if floor

@@ -3,16 +3,18 @@
 //! It is worked out from the map as it is needed, outward from the body. It is a guide
 //! and may be wrong; the bot believes only what it has rehearsed.
 
+mod confirm;
 mod explore;
 mod grid;
+mod ladders;
 mod leaps;
 mod survey;
 mod switches;
 
 pub(crate) use explore::{Field, Hop};
 pub(crate) use grid::{Medium, Node, NodeId};
-pub(crate) use leaps::Way;
-pub(crate) use survey::{fact, signature};
+pub(crate) use leaps::{Plan, Way};
+pub(crate) use survey::{fact, number, signature};
 pub(crate) use switches::{Switch, Wiring};
 
 use crate::Game;
@@ -36,6 +38,10 @@ pub(crate) struct Nav<'a> {
     lines: Vec<(EntityId, Ladder)>,
     /// Only ever looked up, never walked.
     columns: foldhash::HashMap<IVec2, Range<NodeId>>,
+    /// The places beside each ladder or updraught, by its lowest corner.
+    exits: foldhash::HashMap<[u64; 3], Vec<NodeId>>,
+    /// How much effort has gone into guesses that missed each patch of places.
+    misses: foldhash::HashMap<glam::IVec3, usize>,
     /// The ledges that leaps have been looked for from, coarsely.
     ledges: foldhash::HashSet<(IVec2, i32, u8)>,
 }
@@ -59,6 +65,8 @@ impl<'a> Nav<'a> {
             ladders: world.ladder_boxes().into_iter().map(Aabb::from).collect(),
             lines: world.ladders().to_vec(),
             columns: Default::default(),
+            exits: Default::default(),
+            misses: Default::default(),
             ledges: Default::default(),
         }
     }

@@ -70,6 +70,13 @@ pub(crate) fn signature(world: &World, id: EntityId) -> Option<(Pose, bool, bool
         .map(|entity| (entity.pose, entity.is_solid(), entity.is_volume()))
 }
 
+/// A key as the engine reads a float.
+pub(crate) fn number(entity: &Entity, key: &str) -> f32 {
+    Value::from(entity.key(key).unwrap_or_default())
+        .as_float()
+        .unwrap_or_default()
+}
+
 pub(crate) fn fact(entity: &Entity, name: &str) -> Option<Value> {
     entity
         .facts()
@@ -217,11 +224,7 @@ fn kind(
     may_change: bool,
     may_stop: bool,
 ) -> Option<Kind> {
-    let number = |key: &str| {
-        Value::from(entity.key(key).unwrap_or_default())
-            .as_float()
-            .unwrap_or_default()
-    };
+    let number = |key: &str| number(entity, key);
     let named = |world: &World, key: &str| world.find(entity.key(key)?).first().copied();
     let component = entity.component().unwrap_or_default();
     if !component.ends_with("_volume") {

@@ -138,7 +138,5 @@ fn is_fragile(entity: &Entity) -> bool {
 }
 
 fn has_flag(entity: &Entity, bit: i32) -> bool {
-    Value::from(entity.key("spawnflags").unwrap_or_default())
-        .as_int()
-        .is_some_and(|flags| flags & bit != 0)
+    super::number(entity, "spawnflags") as i32 & bit != 0
 }

@@ -16,10 +16,10 @@ use options::Action;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// This many tries with no progress is a stall.
-const PATIENCE: u32 = 500;
+const PATIENCE: u32 = 1000;
 const MOST_KEPT: usize = 1500;
 /// In units of distance: what a failed try, a visit to a well-trodden spot and a point of health cost.
-const TRY_COST: f32 = 14.0;
+const TRY_COST: f32 = 6.0;
 const VISIT_COST: f32 = 12.0;
 const HEALTH_COST: f32 = 25.0;
 
@@ -34,6 +34,8 @@ pub(crate) struct Search {
     /// By their numbers, oldest first.
     states: BTreeMap<u32, State>,
     made: u32,
+    /// How often it has been run.
+    round: u32,
     health: i32,
 }
 
@@ -58,6 +60,7 @@ impl Search {
             )]
             .into(),
             made: 1,
+            round: 0,
             health,
         }
     }
@@ -71,6 +74,7 @@ impl Search {
         game: Game,
         budget: &mut u32,
     ) -> Outcome {
+        self.round += 1;
         let mut open = BTreeSet::new();
         for (&number, state) in &mut self.states {
             (state.place, state.untried) = (locate(nav, field, &state.trial), None);
@@ -101,7 +105,7 @@ impl Search {
                 continue;
             };
             let Some(action) = untried
-                .get_or_insert_with(|| options::list(nav, field, *node, trial, goal))
+                .get_or_insert_with(|| options::list(nav, field, *node, trial, goal, self.round))
                 .pop()
             else {
                 continue;
@@ -110,7 +114,10 @@ impl Search {
             (fruitless, *budget) = (fruitless + 1, *budget - 1);
 
             let mut next = trial.fork(game);
-            if next.perform(action, goal) {
+            let Some(has_arrived) = next.perform(action, goal) else {
+                continue;
+            };
+            if has_arrived {
                 return Outcome::Arrived(next);
             }
             let Some(place @ (_, cost)) = locate(nav, field, &next) else {
@@ -174,5 +181,10 @@ fn locate(nav: &mut Nav, field: &Field, trial: &Trial) -> Option<(NodeId, f32)> 
             field.cost(id)? + nav.node(id).at.distance(origin) as f32,
         ))
     });
-    costs.next()
+    // In a hazard, the next hit is as good as taken.
+    let threat = trial.threat(&trial.walker().hull(trial.world.profile()));
+    costs
+        .next()
+        .map(|(id, cost)| (id, cost + threat * HEALTH_COST))
+        .filter(|_| threat < body.health as f32)
 }

@@ -2,12 +2,15 @@
 
 use super::Trial;
 use crate::goal::Goal;
-use crate::nav::{Field, Hop, Medium, Nav, NodeId, Way};
-use crate::pilot::{Manoeuvre, Takeoff};
-use glam::{DVec3, dvec3};
+use crate::nav::{Field, Hop, Medium, Nav, NodeId, Plan, Way};
+use crate::pilot::{Manoeuvre, Takeoff, Via};
+use glam::{DVec3, dvec2};
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::{Rng, SeedableRng};
 
 /// How many steps make one run.
 const STRIDE: usize = 8;
+const GUESSES: usize = 40;
 const RUN_UP: f64 = 112.0;
 
 pub(crate) type Action = Vec<Part>;
@@ -26,6 +29,7 @@ pub(super) fn list(
     from: NodeId,
     trial: &Trial,
     goal: &Goal,
+    round: u32,
 ) -> Vec<Action> {
     let (path, body): (Vec<Hop>, _) = (field.path(nav, from).take(40).collect(), trial.walker());
     let is_a_step = |hop: &&Hop| hop.way.is_none_or(|(_, way)| way == Way::Swim);
@@ -46,7 +50,9 @@ pub(super) fn list(
     let go =
         |point: DVec3, crouches| Part::Do(Manoeuvre::run([point; 2].into_iter(), crouches, false));
     let leap = |aim, takeoff, crouches| Part::Do(Manoeuvre::leap(aim, takeoff, crouches));
-    let mut actions: Vec<Action> = Vec::new();
+    // A floor that is an entity may not wait.
+    let is_in_a_hurry = body.ground.is_some_and(|ground| ground.entity.is_some());
+    let (mut actions, mut guesses) = (Vec::<Action>::new(), None);
 
     // Something ahead is not there yet, or not gone yet.
     let is_waited_for = |hop: &Hop| {
@@ -73,12 +79,31 @@ pub(super) fn list(
     {
         Some((
             hop,
-            Way::Leap {
+            Way::Leap(Plan {
                 aim,
+                via,
                 jumps,
                 crouches,
-            },
+                pace,
+            }),
         )) => {
+            let leap = |aim, takeoff, crouches| {
+                Part::Do(Manoeuvre::bent_leap(aim, via, takeoff, crouches))
+            };
+            let from_rest = vec![
+                run(&steps, true),
+                Part::Do(Manoeuvre::Settle(nav.node(hop.from).at)),
+                leap(
+                    aim,
+                    if jumps {
+                        Takeoff::After(0)
+                    } else {
+                        Takeoff::Never
+                    },
+                    crouches,
+                ),
+            ];
+            actions.extend((pace == 0.0).then(|| from_rest.clone()));
             // The edge of the landing is the least that will do. Farther in is safer, and the far side suits a next hop.
             let beyond: Vec<DVec3> = path[steps.len() + 1..]
                 .iter()
@@ -99,15 +124,31 @@ pub(super) fn list(
                 nav.node(hop.from).at,
                 run(&steps[..steps.len().saturating_sub(3)], false),
             );
-            // A floor that is an entity may not wait.
+
             let hops =
                 |aim| [0, 2, 5, 9].map(|ticks| vec![leap(aim, Takeoff::After(ticks), crouches)]);
-            let is_in_a_hurry = body.ground.is_some_and(|ground| ground.entity.is_some());
+
             actions.extend(
                 aims.iter()
                     .filter(|_| is_in_a_hurry)
                     .flat_map(|&aim| hops(aim)),
             );
+            // Carrying straight on for a moment keeps its speed round a corner.
+            let carry_on = |seconds: f64| {
+                Some(Via::Round(
+                    (body.origin + body.velocity * seconds).truncate(),
+                    seconds,
+                ))
+            };
+            let curves = [0.1, 0.2, 0.3].map(|seconds| {
+                vec![Part::Do(Manoeuvre::bent_leap(
+                    aim,
+                    carry_on(seconds),
+                    Takeoff::After(0),
+                    crouches,
+                ))]
+            });
+            actions.extend(curves.into_iter().filter(|_| is_in_a_hurry));
             for (round, &aim) in aims.iter().enumerate() {
                 let takeoffs = [Takeoff::InRange, Takeoff::AtEdge, Takeoff::Passing(mark)];
                 let first = (!jumps).then_some((Takeoff::Never, crouches));
@@ -134,21 +175,10 @@ pub(super) fn list(
                             leap(aim, Takeoff::AtEdge, true),
                         ]
                     }));
-                    actions.push(vec![
-                        run(&steps, true),
-                        Part::Do(Manoeuvre::Wait(12)),
-                        leap(
-                            aim,
-                            if jumps {
-                                Takeoff::After(0)
-                            } else {
-                                Takeoff::Never
-                            },
-                            crouches,
-                        ),
-                    ]);
                 }
+                actions.extend((round == 0 && pace != 0.0).then(|| from_rest.clone()));
             }
+            guesses = Some((mark, aims.clone(), via, jumps));
             actions.extend(
                 aims.iter()
                     .filter(|_| !is_in_a_hurry)
@@ -187,6 +217,7 @@ pub(super) fn list(
         })),
     }
 
+    let planned = actions.len();
     actions.push(vec![run(&steps, true)]);
     let ahead = |count: usize| {
         path.get(count)
@@ -215,12 +246,73 @@ pub(super) fn list(
         (-1, -1),
         (1, -1),
     ];
-    actions.extend(sides.map(|(x, y)| {
-        vec![go(
-            body.origin + dvec3(x.into(), y.into(), 0.0) * 40.0,
-            false,
-        )]
-    }));
+    let press = |(x, y): (i32, i32), crouches| {
+        vec![Part::Do(Manoeuvre::Press(
+            dvec2(x.into(), y.into()),
+            crouches,
+            trial.ticks(0.25),
+        ))]
+    };
+    actions.extend(sides.map(|side| press(side, false)));
+    actions.extend(sides.into_iter().take(4).map(|side| press(side, true)));
+    if let Some((mark, aims, via, jumps)) = guesses {
+        // Seeded by the tick and the round, so that each state guesses afresh and every run alike.
+        let mut random = Pcg32::seed_from_u64(trial.world.now().0 ^ u64::from(round) << 32);
+        let guess = |(number, &aim): (usize, &DVec3)| {
+            let [settle, leap] = scatter(&mut random, mark, aim, via, jumps);
+            if is_in_a_hurry && number % 4 != 0 {
+                vec![leap]
+            } else {
+                vec![run(&steps, true), settle, leap]
+            }
+        };
+        let at = if is_in_a_hurry {
+            planned
+        } else {
+            actions.len() - sides.len()
+        };
+        actions.splice(
+            at..at,
+            aims.iter().cycle().take(GUESSES).enumerate().map(guess),
+        );
+    }
     actions.reverse();
     actions
+}
+
+/// A leap with every choice in it varied: where it starts, when it jumps, how it bends and where it aims.
+fn scatter(
+    random: &mut Pcg32,
+    mark: DVec3,
+    aim: DVec3,
+    via: Option<Via>,
+    jumps: bool,
+) -> [Part; 2] {
+    let mut within = |low: f64, high: f64| {
+        low + (high - low) * f64::from(random.next_u32()) / f64::from(u32::MAX)
+    };
+    let onward = (aim - mark).with_z(0.0).normalize_or(DVec3::X);
+    let across = DVec3::Z.cross(onward);
+    let start = mark - onward * within(0.0, 1.0).powi(2) * RUN_UP + across * within(-14.0, 14.0);
+    let aim = aim + onward * within(-8.0, 24.0) + across * within(-12.0, 12.0);
+    let takeoff = match within(0.0, 4.0) as u32 {
+        0 if !jumps => Takeoff::Never,
+        0 => Takeoff::AtEdge,
+        1 => Takeoff::After(within(0.0, 8.0) as u32),
+        _ => Takeoff::Passing(mark + onward * within(-24.0, 12.0)),
+    };
+    let bend = Via::Round(
+        (mark.lerp(aim, within(0.2, 1.0)) + across * within(-1.0, 1.0).powi(3) * 64.0).truncate(),
+        within(0.1, 0.45),
+    );
+    let via = match (via, within(0.0, 3.0) as u32) {
+        (Some(Via::Lift(_)), _) | (_, 0) => via,
+        (_, 1) => Some(bend),
+        _ => None,
+    };
+    [
+        Manoeuvre::Settle(start),
+        Manoeuvre::bent_leap(aim, via, takeoff, within(0.0, 1.0) < 0.6),
+    ]
+    .map(Part::Do)
 }

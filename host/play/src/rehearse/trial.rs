@@ -3,6 +3,7 @@
 use super::options::{Action, Part};
 use crate::Game;
 use crate::goal::Goal;
+use crate::nav::number;
 use crate::pilot::{Manoeuvre, Senses};
 use dotbsp_plugin::component::{Command, EntityId, Space};
 use dotbsp_sim::World;
@@ -81,29 +82,35 @@ impl Trial {
         let body: Aabb = hull(self.world.profile(), true).moved(at + DVec3::Z * 9.0);
         let below = self.world.nearby(body.swept(DVec3::NEG_Z * 20.0));
         let below = below.sweep(&body, DVec3::NEG_Z * 18.0, Mask::PLAYER);
-        let hurts = |id: EntityId| {
-            self.world
-                .entity(id)
-                .is_some_and(|volume| volume.component() == Some("hurt_volume"))
-        };
-        !below.is_stuck
-            && (below.normal.z >= WALKABLE || !needs_floor)
-            && !self
-                .world
-                .volumes_touched(&body, DVec3::ZERO)
-                .into_iter()
-                .any(hurts)
+        !below.is_stuck && (below.normal.z >= WALKABLE || !needs_floor) && self.threat(&body) == 0.0
     }
 
-    /// Ends on firm ground, unless it dies. Says whether it came to the goal.
-    pub fn perform(&mut self, action: Action, goal: &Goal) -> bool {
+    /// What the next pulse of the hazards around a box would take.
+    pub fn threat(&self, hull: &Aabb) -> f32 {
+        let volumes = self
+            .world
+            .volumes_touched(hull, DVec3::ZERO)
+            .into_iter()
+            .filter_map(|id| self.world.entity(id));
+        let hazards = volumes.filter(|volume| {
+            volume.component() == Some("hurt_volume")
+                && volume.key("filtername").is_none_or(str::is_empty)
+                && number(volume, "spawnflags") as i32 & 65 != 0
+        });
+        hazards
+            .map(|volume| number(volume, "damage").max(0.0) / 2.0)
+            .sum()
+    }
+
+    /// Ends on firm ground, unless it dies. Says whether it came to the goal; `None` if it waited in vain.
+    pub fn perform(&mut self, action: Action, goal: &Goal) -> Option<bool> {
         for part in action {
             let ended = match part {
                 Part::Do(manoeuvre) => self.fly(manoeuvre, goal),
-                Part::Await(at) => self.wait_for(at, goal),
+                Part::Await(at) => self.wait_for(at, goal)?,
             };
             match ended {
-                Ended::Arrived => return true,
+                Ended::Arrived => return Some(true),
                 Ended::Done => {}
                 Ended::Upset => break,
             }
@@ -115,10 +122,10 @@ impl Trial {
                 break;
             }
             if self.step(Command::default(), goal) == Ended::Arrived {
-                return true;
+                return Some(true);
             }
         }
-        false
+        Some(false)
     }
 
     fn fly(&mut self, mut manoeuvre: Manoeuvre, goal: &Goal) -> Ended {
@@ -152,14 +159,14 @@ impl Trial {
         Ended::Upset
     }
 
-    fn wait_for(&mut self, at: DVec3, goal: &Goal) -> Ended {
+    fn wait_for(&mut self, at: DVec3, goal: &Goal) -> Option<Ended> {
         for _ in 0..self.ticks(LONGEST_WAIT) / 3 {
             let ended = self.fly(Manoeuvre::Wait(3), goal);
             if ended != Ended::Done || self.is_ready(at, true) {
-                return ended;
+                return Some(ended);
             }
         }
-        Ended::Upset
+        None
     }
 
     /// Dying or being teleported upsets a plan. A goal that is itself a teleport is reached on the way out.

@@ -90,7 +90,7 @@ impl<'a> Nearby<'a> {
     }
 
     /// A move of up to `reach` that frees a box from what stops players, and crosses no other wall.
-    pub(crate) fn free_spot(&self, aabb: &Aabb, reach: f64) -> Option<DVec3> {
+    pub fn free_spot(&self, aabb: &Aabb, reach: f64) -> Option<DVec3> {
         /// Deeper than this, the shortest way out may be the far side of a wall or the underside of terrain.
         const SHALLOW: f64 = 8.0;
         let is_wall = |piece: &Piece| piece.mask.meets(Mask::PLAYER);

@@ -99,7 +99,8 @@ impl Solid {
 
     /// The directions in which two of its planes meet along an edge.
     fn edges(&self) -> &[DVec3] {
-        /// A hull with more is so round that it needs no bevels.
+        /// A hull with more of either is so round that its faces serve as bevels.
+        const MOST_EDGES: usize = 16;
         const MOST_POINTS: usize = 128;
         self.edges.get_or_init(|| {
             let on = |&(normal, distance): &(DVec3, f64)| {
@@ -126,7 +127,11 @@ impl Solid {
                     }
                 }
             }
-            edges
+            if edges.len() > MOST_EDGES {
+                Vec::new()
+            } else {
+                edges
+            }
         })
     }
 }
@@ -249,9 +254,17 @@ impl<'a> Piece<'a> {
             visit(axis, axis.dot(self.bounds.high))?;
             visit(-axis, -axis.dot(self.bounds.low))?;
         }
+        // A plane along an axis has been given already.
         for across in edges
             .flat_map(|edge| DVec3::AXES.map(|axis| edge.cross(axis)))
-            .filter(|across| across.length_squared() > 1e-8)
+            .filter(|across| {
+                across
+                    .abs()
+                    .cmpgt(DVec3::splat(1e-6))
+                    .bitmask()
+                    .count_ones()
+                    > 1
+            })
         {
             let normal = across.normalize();
             let [least, most] = reach(normal);
