@@ -8,7 +8,7 @@ use dotbsp_sim::{Blueprint, Callables, Components, Settings, World};
 use std::sync::Arc;
 use std::time::Instant;
 
-const TICKS: u64 = 2000;
+const TICKS: u64 = 300;
 const REPEATS: usize = 5;
 
 fn entity(

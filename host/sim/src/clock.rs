@@ -38,6 +38,9 @@ impl Settings {
     pub(crate) fn due(&self, now: Tick, delay: f32) -> Tick {
         /// Keeps a delay that is a whole number of ticks from rounding up through 32-bit error.
         const SLACK: f64 = 1e-3;
+        if delay == 0.0 {
+            return now;
+        }
         let ticks = f64::from(delay) * self.rate;
         now.later(match self.timing {
             Timing::Nearest => ticks.round(),

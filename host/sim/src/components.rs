@@ -1,6 +1,7 @@
 //! The components that a world can use, and calling one.
 
 use crate::budget::NESTING;
+use crate::wire::Word;
 use crate::{World, common};
 use dotbsp_plugin::component::{
     Context, Declaration, EntityId, Instance, Registration, Roles, World as _,
@@ -11,17 +12,28 @@ pub struct Components {
     list: Vec<Kind>,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Kind {
-    pub declaration: &'static Declaration,
+pub(crate) type Kind = &'static Registered;
+
+pub(crate) struct Registered {
+    pub declaration: Declaration,
+    /// In the order of the declaration.
+    pub inputs: Vec<Word>,
     pub registration: &'static Registration,
 }
 
 impl Components {
     pub fn new(registrations: impl IntoIterator<Item = &'static Registration>) -> Self {
-        let kind = |registration: &'static Registration| Kind {
-            declaration: Box::leak(Box::new((registration.declaration)())),
-            registration,
+        let kind = |registration: &'static Registration| -> Kind {
+            let declaration = (registration.declaration)();
+            Box::leak(Box::new(Registered {
+                inputs: declaration
+                    .inputs
+                    .iter()
+                    .map(|input| Word::of(input.name))
+                    .collect(),
+                declaration,
+                registration,
+            }))
         };
         let mut list: Vec<Kind> = registrations.into_iter().map(kind).collect();
         list.sort_by_key(|kind| kind.declaration.name);
@@ -29,7 +41,7 @@ impl Components {
     }
 
     pub fn declarations(&self) -> impl Iterator<Item = &Declaration> {
-        self.list.iter().map(|kind| kind.declaration)
+        self.list.iter().map(|kind| &kind.declaration)
     }
 
     /// What every entity has, with or without a component.
@@ -82,7 +94,7 @@ impl World {
             return None;
         }
         self.depth += 1;
-        let result = call(&mut Context::new(self, kind.declaration, id, roles, link));
+        let result = call(&mut Context::new(self, &kind.declaration, id, roles, link));
         self.depth -= 1;
         Some(result)
     }

@@ -2,7 +2,7 @@
 
 use crate::budget::PENDING;
 use crate::queue::Event;
-use crate::wire::Wire;
+use crate::wire::{Wire, Word};
 use crate::{World, common, trace};
 use dotbsp_keys::name_matches;
 use dotbsp_plugin::component::{EntityId, Roles, Value, World as _};
@@ -48,21 +48,28 @@ impl World {
 
     /// A link counts down when it is queued, whether or not it then finds its target.
     pub(crate) fn raise(&mut self, id: EntityId, output: &str, value: &Value, roles: Roles) {
-        let Some(entity) = self.state.entities.get_mut(id) else {
-            return;
-        };
-        let mut links = std::mem::take(&mut entity.links);
-        for link in links
-            .iter_mut()
-            .rev()
-            .filter(|link| link.wire.output.eq_ignore_ascii_case(output))
-        {
-            link.left = link.left.map(|left| left.saturating_sub(1));
+        let output = Word::of(output);
+        let (mut before, mut any_counted) = (usize::MAX, false);
+        while let Some((at, link)) = self.entity(id).and_then(|entity| {
+            entity
+                .links
+                .iter()
+                .enumerate()
+                .take(before)
+                .rfind(|(_, link)| link.output == output)
+        }) {
+            (before, any_counted) = (at, any_counted || link.left.is_some());
             self.enqueue(link.wire.clone(), None, value.clone(), roles);
         }
-        links.retain(|link| link.left != Some(0));
-        if let Some(entity) = self.state.entities.get_mut(id) {
-            entity.links = links;
+        if any_counted {
+            self.edit(id, |entity| {
+                entity.links.retain_mut(|link| {
+                    link.left = link
+                        .left
+                        .map(|left| left.saturating_sub(u32::from(link.output == output)));
+                    link.left != Some(0)
+                })
+            });
         }
     }
 
@@ -81,6 +88,14 @@ impl World {
 
     /// Only if no name matches is the target tried as a class.
     fn dispatch(&mut self, event: &Event, found: &mut Vec<EntityId>) {
+        if let Some(receiver) = self.names.sole(&event.wire).filter(|_| event.to.is_none()) {
+            let created = self.state.entities.created();
+            self.deliver(receiver, event);
+            if self.state.entities.created() != created {
+                self.walk(event, found, false, Some(receiver));
+            }
+            return;
+        }
         let target = event.wire.target.as_str();
         let single = match (event.to, target) {
             (Some(to), _) => Some(to),
@@ -88,7 +103,7 @@ impl World {
             (_, "!caller" | "!self") => event.roles.caller,
             (_, "!player" | "!pvsplayer") => self.state.players.first().copied(),
             _ => {
-                if !self.walk(event, found, false) && !self.walk(event, found, true) {
+                if !self.walk(event, found, false, None) && !self.walk(event, found, true, None) {
                     self.refuse(
                         &format!("target {target}"),
                         "nothing had that name or class",
@@ -104,9 +119,15 @@ impl World {
 
     /// Walks the matches live: one that an earlier receiver renames is passed
     /// over, and one that it spawns is reached. Says whether there were any.
-    fn walk(&mut self, event: &Event, found: &mut Vec<EntityId>, by_class: bool) -> bool {
+    fn walk(
+        &mut self,
+        event: &Event,
+        found: &mut Vec<EntityId>,
+        by_class: bool,
+        mut last: Option<EntityId>,
+    ) -> bool {
         let target = event.wire.target.as_str();
-        let mut last = None;
+
         loop {
             let created = self.state.entities.created();
             let index = if by_class { &self.classes } else { &self.names };
@@ -171,13 +192,16 @@ impl World {
 
     /// The entity's component comes first, then what every entity has. The error is why nothing was done.
     fn accept(&mut self, id: EntityId, event: &Event) -> Result<(), &'static str> {
-        let Some(entity) = self.state.entities.get_mut(id) else {
+        let Some(entity) = self.entity(id) else {
             return Ok(());
         };
-        let input = event.wire.input.as_str();
         match entity.kind {
             Some(kind) => {
-                if let Some(index) = kind.declaration.input(input) {
+                if let Some(index) = kind
+                    .inputs
+                    .iter()
+                    .position(|&word| word == event.wire.input_word)
+                {
                     kind.declaration.inputs[index].ignored.map_or(Ok(()), Err)?;
                     let handled =
                         self.with_instance(id, event.roles, event.wire.id, |instance, cx| {
@@ -186,7 +210,7 @@ impl World {
                     return handled.unwrap_or(Some(())).ok_or(NO_CONVERSION);
                 }
             }
-            None => common::record(entity, input),
+            None => self.edit(id, |entity| common::record(entity, &event.wire.input)),
         }
         common::accept(self, id, event).unwrap_or(Err(NO_HANDLER))
     }

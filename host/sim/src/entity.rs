@@ -11,8 +11,23 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+/// What delivery reads comes first.
 #[derive(Clone, Serialize, Deserialize)]
+#[repr(C)]
 pub struct Entity {
+    #[serde(skip)]
+    pub(crate) kind: Option<Kind>,
+    /// Taken out while it runs.
+    #[serde(skip)]
+    pub(crate) instance: Option<Box<dyn Instance>>,
+    pub enabled: bool,
+    pub(crate) is_dying: bool,
+    /// In file order. An output's links fire from the last to the first.
+    pub(crate) links: Vec<Link>,
+    pub(crate) next_think: Option<Tick>,
+    pub(crate) published: Option<Value>,
+    /// Each watcher and the input that tells it of a change.
+    pub(crate) watchers: Vec<(EntityId, String)>,
     pub id: EntityId,
     /// Its place in the manifest, or that of the template member that it was built from.
     pub source: Option<u32>,
@@ -31,14 +46,10 @@ pub struct Entity {
     pub is_usable: bool,
     /// The course that it follows.
     pub run: Option<Run>,
-    pub enabled: bool,
     pub team: i32,
     /// For an entity with no component: how often each input reached it, in lower case.
     pub received: BTreeMap<String, u64>,
-
     pub(crate) keys: Vec<(String, String)>,
-    /// In file order. An output's links fire from the last to the first.
-    pub(crate) links: Vec<Link>,
     pub(crate) children: Vec<EntityId>,
     /// Its pose relative to its parent.
     pub(crate) offset: Pose,
@@ -54,16 +65,6 @@ pub struct Entity {
     /// In the world, for an entity with brushes or a model.
     #[serde(skip)]
     pub(crate) bounds: Option<Aabb>,
-    pub(crate) is_dying: bool,
-    pub(crate) next_think: Option<Tick>,
-    pub(crate) published: Option<Value>,
-    /// Each watcher and the input that tells it of a change.
-    pub(crate) watchers: Vec<(EntityId, String)>,
-    #[serde(skip)]
-    pub(crate) kind: Option<Kind>,
-    /// Taken out while it runs.
-    #[serde(skip)]
-    pub(crate) instance: Option<Box<dyn Instance>>,
 }
 
 impl Entity {
@@ -142,7 +143,7 @@ impl Entity {
 /// A fork of the world shares each entity until one of the two changes it.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Entities {
-    slots: Vec<Option<Arc<Entity>>>,
+    slots: Vec<Option<(EntityId, Arc<Entity>)>>,
     vacant: Vec<u32>,
     created: u64,
 }
@@ -162,66 +163,72 @@ impl Entities {
             });
         self.created += 1;
         let id = EntityId(self.created << SLOT_BITS | slot as u64);
-        self.slots[slot] = Some(Arc::new(Entity {
+        self.slots[slot] = Some((
             id,
-            source,
-            class: String::new(),
-            name: String::new(),
-            pose,
-            parent: None,
-            colour: [255; 4],
-            enabled: true,
-            team: 0,
-            received: BTreeMap::new(),
-            keys: Vec::new(),
-            links: Vec::new(),
-            children: Vec::new(),
-            offset: pose,
-            is_visible: true,
-            frame: 0,
-            solidity: Solidity::Solid,
-            is_usable: false,
-            run: None,
-            angles: Vec3::ZERO,
-            blocker: None,
-            touching: Vec::new(),
-            bound: Vec::new(),
-            body: None,
-            bounds: None,
-            is_dying: false,
-            next_think: None,
-            published: None,
-            watchers: Vec::new(),
-            kind,
-            instance: None,
-        }));
+            Arc::new(Entity {
+                id,
+                source,
+                class: String::new(),
+                name: String::new(),
+                pose,
+                parent: None,
+                colour: [255; 4],
+                enabled: true,
+                team: 0,
+                received: BTreeMap::new(),
+                keys: Vec::new(),
+                links: Vec::new(),
+                children: Vec::new(),
+                offset: pose,
+                is_visible: true,
+                frame: 0,
+                solidity: Solidity::Solid,
+                is_usable: false,
+                run: None,
+                angles: Vec3::ZERO,
+                blocker: None,
+                touching: Vec::new(),
+                bound: Vec::new(),
+                body: None,
+                bounds: None,
+                is_dying: false,
+                next_think: None,
+                published: None,
+                watchers: Vec::new(),
+                kind,
+                instance: None,
+            }),
+        ));
         id
     }
 
     pub fn get(&self, id: EntityId) -> Option<&Entity> {
-        self.slots
+        let (_, entity) = self
+            .slots
             .get(slot(id))?
-            .as_deref()
-            .filter(|entity| entity.id == id)
+            .as_ref()
+            .filter(|(held, _)| *held == id)?;
+        Some(entity)
     }
 
     pub fn in_slot(&self, slot: u32) -> Option<&Entity> {
-        self.slots.get(slot as usize)?.as_deref()
+        Some(&self.slots.get(slot as usize)?.as_ref()?.1)
     }
 
     pub fn get_mut(&mut self, id: EntityId) -> Option<&mut Entity> {
-        self.slots
+        let (_, entity) = self
+            .slots
             .get_mut(slot(id))?
             .as_mut()
-            .filter(|entity| entity.id == id)
-            .map(Arc::make_mut)
+            .filter(|(held, _)| *held == id)?;
+        Some(Arc::make_mut(entity))
     }
 
     pub fn remove(&mut self, id: EntityId) -> Option<Arc<Entity>> {
-        let entity = self
+        let (_, entity) = self
             .slots
             .get_mut(slot(id))?
-            .take_if(|entity| entity.id == id)?;
+            .take_if(|(held, _)| *held == id)?;
         self.vacant.push(slot(id) as u32);
         Some(entity)
     }
@@ -237,12 +244,7 @@ impl Entities {
 
     /// Oldest first.
     pub fn ids(&self) -> Vec<EntityId> {
-        let mut ids: Vec<_> = self
-            .slots
-            .iter()
-            .flatten()
-            .map(|entity| entity.id)
-            .collect();
+        let mut ids: Vec<_> = self.slots.iter().flatten().map(|(id, _)| *id).collect();
         ids.sort_unstable();
         ids
     }

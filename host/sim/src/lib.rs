@@ -80,7 +80,8 @@ struct State {
     /// Killed in this tick, and freed as it ends.
     dying: Vec<EntityId>,
     queue: queue::Queue,
-    thinks: BTreeSet<(Tick, EntityId)>,
+    /// An entry counts only if it is still its entity's `next_think`.
+    thinks: BTreeMap<Tick, Vec<EntityId>>,
     moving: BTreeSet<EntityId>,
     ladders: Vec<(EntityId, Ladder)>,
     /// Each volume and who has left it in this tick.
@@ -131,7 +132,7 @@ impl World {
             players: Vec::new(),
             dying: Vec::new(),
             queue: Default::default(),
-            thinks: BTreeSet::new(),
+            thinks: BTreeMap::new(),
             globals: BTreeMap::new(),
             templates: Arc::default(),
             spawns: 0,

@@ -1,6 +1,6 @@
 //! How entities come and go: loading, keys, thinking, freeing, and a new round.
 
-use crate::wire::{self, Link, Wire};
+use crate::wire::{self, Link, Wire, Word};
 use crate::{World, common};
 use dotbsp_plugin::component::{Call, EntityId, Motion, Pose, Roles, Space, World as _};
 use std::sync::Arc;
@@ -53,13 +53,10 @@ impl World {
         let wanted = (0..)
             .zip(&blueprint.entities)
             .filter(|(_, source)| self.state.round == 0 || !blueprint.keeps(&source.classname));
-        let wanted: Vec<_> = wanted.collect();
-        let mut ids: Vec<_> = wanted
-            .into_iter()
-            .map(|(index, source)| {
-                self.create(index, source, Pose::new(source.origin, source.angles))
-            })
+        let wanted: Vec<_> = wanted
+            .map(|(index, source)| (index, source, Pose::new(source.origin, source.angles)))
             .collect();
+        let mut ids = self.create(&wanted);
         for &id in &ids {
             if let Some(kind) = self.entity(id).and_then(|entity| entity.kind) {
                 self.with_context(id, kind, Roles::default(), 0, kind.registration.prepare);
@@ -69,31 +66,44 @@ impl World {
         self.start(&ids);
     }
 
+    /// Each is its place in the map, its text and its pose. Entities, links and keys
+    /// are made in turn, so that what delivery reads lies close together in memory.
     pub(crate) fn create(
         &mut self,
-        index: u32,
-        source: &dotbsp_manifest::Entity,
-        pose: Pose,
-    ) -> EntityId {
-        let id =
+        wanted: &[(u32, &dotbsp_manifest::Entity, Pose)],
+    ) -> Vec<EntityId> {
+        let bare = wanted.iter().map(|&(index, source, pose)| {
             self.state
                 .entities
-                .create(Some(index), self.components.find(&source.component), pose);
-        self.edit(id, |entity| {
-            (entity.angles, entity.is_visible) = (
-                source.angles,
-                source.render.is_some_and(|render| render.visible),
-            )
+                .create(Some(index), self.components.find(&source.component), pose)
         });
-        self.index(id);
+        let ids: Vec<_> = bare.collect();
+        let sources = || {
+            ids.iter()
+                .zip(wanted)
+                .map(|(&id, (_, source, _))| (id, source))
+        };
+        sources().for_each(|(id, source)| {
+            self.edit(id, |entity| entity.links.reserve_exact(source.links.len()))
+        });
+        sources()
+            .for_each(|(id, source)| source.links.iter().for_each(|link| self.add_link(id, link)));
+        for (id, source) in sources() {
+            self.edit(id, |entity| {
+                (entity.angles, entity.is_visible) = (
+                    source.angles,
+                    source.render.is_some_and(|render| render.visible),
+                )
+            });
+            self.index(id);
+            self.set_key(id, "classname", &source.classname);
+            source
+                .keys
+                .iter()
+                .for_each(|(key, value)| self.set_key(id, dotbsp_keys::key_name(key), value));
+        }
         self.state.may_be_stuck = true;
-        self.set_key(id, "classname", &source.classname);
-        source.links.iter().for_each(|link| self.add_link(id, link));
-        source
-            .keys
-            .iter()
-            .for_each(|(key, value)| self.set_key(id, dotbsp_keys::key_name(key), value));
-        id
+        ids
     }
 
     /// Parents are bound first, then all spawn, then all are activated.
@@ -167,18 +177,15 @@ impl World {
 
     /// In the order of creation.
     pub(crate) fn run_thinks(&mut self) {
-        while let Some(&(tick, id)) = self
-            .state
-            .thinks
-            .first()
-            .filter(|(tick, _)| *tick <= self.state.now)
-        {
-            self.state.thinks.remove(&(tick, id));
+        let now = self.state.now;
+        let mut due = self.state.thinks.remove(&now).unwrap_or_default();
+        due.sort_unstable();
+        for id in due {
             if let Some(entity) = self
                 .state
                 .entities
                 .get_mut(id)
-                .filter(|entity| !entity.is_dying)
+                .filter(|entity| !entity.is_dying && entity.next_think == Some(now))
             {
                 entity.next_think = None;
                 self.with_instance(id, Roles::default(), 0, |instance, cx| instance.think(cx));
@@ -196,7 +203,7 @@ impl World {
         self.with_instance(id, Roles::default(), 0, |instance, cx| instance.removed(cx));
         self.touch(id, Vec::new());
         self.end_touches();
-        self.think_in(id, None);
+
         self.state.moving.remove(&id);
         self.state.ladders.retain(|(other, _)| *other != id);
         self.occupied.remove(crate::entity::slot(id) as u32);
@@ -213,7 +220,7 @@ impl World {
         };
         let is_declared = entity
             .kind
-            .map(|kind| kind.declaration)
+            .map(|kind| &kind.declaration)
             .into_iter()
             .chain([&*common::DECLARATION])
             .any(|declared| declared.raises(key));
@@ -265,6 +272,7 @@ impl World {
         };
         if entity.links.len() < crate::budget::LINKS {
             return entity.links.push(Link {
+                output: Word::of(&link.output),
                 wire,
                 left: u32::try_from(link.times).ok().filter(|&times| times > 0),
             });

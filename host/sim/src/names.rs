@@ -1,9 +1,12 @@
 //! Finding entities by name or by class, without looking at the others.
 
+use crate::entity::slot;
+use crate::wire::{Wire, Word};
 use dotbsp_plugin::component::EntityId;
 use std::collections::BTreeSet;
 use std::ops::Bound;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// Texts are in lower case. The hash map is only ever looked up, never walked.
 #[derive(Clone, Default)]
@@ -14,6 +17,10 @@ struct Tables {
     exact: foldhash::HashMap<String, BTreeSet<EntityId>>,
     /// The same texts in order, for wildcards.
     sorted: BTreeSet<String>,
+    /// The texts that just one entity has, which is most of them.
+    sole: foldhash::HashMap<Word, EntityId>,
+    /// The same by slot. A wire remembers the slot, which saves a far jump through memory.
+    by_slot: Vec<Option<(Word, EntityId)>>,
 }
 
 impl Index {
@@ -22,6 +29,7 @@ impl Index {
             let text = text.to_ascii_lowercase();
             let tables = Arc::make_mut(&mut self.0);
             tables.exact.entry(text.clone()).or_default().insert(id);
+            tables.note_sole(&text);
             tables.sorted.insert(text);
         }
     }
@@ -35,6 +43,20 @@ impl Index {
         {
             tables.exact.remove(&text);
             tables.sorted.remove(&text);
+        }
+        tables.note_sole(&text);
+    }
+
+    /// The receiver of a wire whose target is the name of just one entity.
+    pub fn sole(&self, wire: &Wire) -> Option<EntityId> {
+        match self.0.by_slot.get(wire.last_slot.load(Relaxed) as usize) {
+            Some(&Some((word, id))) if word == wire.target_word => Some(id),
+            _ => self
+                .0
+                .sole
+                .get(&wire.target_word)
+                .copied()
+                .inspect(|&id| wire.last_slot.store(slot(id) as u32, Relaxed)),
         }
     }
 
@@ -69,5 +91,26 @@ impl Index {
             .take_while(|text| text.starts_with(start))
             .for_each(|text| add(text));
         found.sort_unstable();
+    }
+}
+
+impl Tables {
+    fn note_sole(&mut self, text: &str) {
+        let word = Word::of(text);
+        if let Some(former) = self.sole.remove(&word) {
+            self.by_slot[slot(former)] = None;
+        }
+        // As a target, a text with one of these marks does not stand for itself.
+        if let Some(&id) = self
+            .exact
+            .get(text)
+            .filter(|ids| ids.len() == 1 && !text.contains(['*', '!']))
+            .and_then(BTreeSet::first)
+        {
+            self.by_slot
+                .resize(self.by_slot.len().max(slot(id) + 1), None);
+            self.by_slot[slot(id)] = Some((word, id));
+            self.sole.insert(word, id);
+        }
     }
 }

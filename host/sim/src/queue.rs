@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
+const SPARE: usize = 4;
+
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Event {
     /// In seconds. Maps order steps with delays that are shorter than a tick.
@@ -29,6 +31,9 @@ pub(crate) struct Queue {
     due: VecDeque<Event>,
     /// Queued with no delay while this tick drains. Most events are, and they need no sorting.
     fresh: VecDeque<Event>,
+    /// Emptied lists, kept so that a busy tick need not grow new ones.
+    #[serde(skip)]
+    spare: Vec<Vec<Event>>,
     is_draining: bool,
     len: usize,
 }
@@ -37,7 +42,10 @@ impl Queue {
     pub fn push(&mut self, now: Tick, due: Tick, event: Event) {
         self.len += 1;
         if due > now || !self.is_draining {
-            self.later.entry(due).or_default().push(event);
+            self.later
+                .entry(due)
+                .or_insert_with(|| self.spare.pop().unwrap_or_default())
+                .push(event);
         } else if event.wire.delay == 0.0 {
             self.fresh.push_back(event);
         } else {
@@ -61,7 +69,10 @@ impl Queue {
                 .filter(|event| event.time - f64::from(event.wire.delay) < time - 1e-6);
             earlier.for_each(|event| event.time = event.time.min(time));
             due.sort_by(|a, b| a.time.total_cmp(&b.time));
-            self.due = due.into();
+            let emptied = Vec::from(std::mem::replace(&mut self.due, due.into()));
+            self.spare.extend(
+                Some(emptied).filter(|emptied| emptied.capacity() > 0 && self.spare.len() < SPARE),
+            );
         }
         let event = match (self.due.front(), self.fresh.front()) {
             (Some(due), Some(fresh)) if fresh.time < due.time => self.fresh.pop_front(),

@@ -166,10 +166,10 @@ impl component::World for World {
             return;
         };
         let next = seconds.map(|seconds| state.settings.think(state.now, seconds));
-        if let Some(former) = std::mem::replace(&mut entity.next_think, next) {
-            state.thinks.remove(&(former, id));
+        let former = std::mem::replace(&mut entity.next_think, next);
+        if let Some(tick) = next.filter(|_| next != former) {
+            state.thinks.entry(tick).or_default().push(id);
         }
-        state.thinks.extend(next.map(|tick| (tick, id)));
     }
 
     fn time_to_think(&self, entity: EntityId) -> Option<f32> {

@@ -133,9 +133,14 @@ impl World {
                 .links
                 .iter_mut()
                 .for_each(|link| fix_up(&mut link.target));
-            Some(self.create(index, &member, at.place(&offset)))
+            Some((index, member, at.place(&offset)))
         });
         let members: Vec<_> = members.collect();
+        let members = self.create(&Vec::from_iter(
+            members
+                .iter()
+                .map(|(index, member, pose)| (*index, member, *pose)),
+        ));
         self.start(&members);
         Some(members)
     }

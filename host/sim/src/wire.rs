@@ -3,23 +3,50 @@
 use dotbsp_plugin::component::Value;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
 
-/// The fixed part of a link, which its events share.
+/// A name in any letter case, as a number. Delivery compares these, so that it touches no text:
+/// on a large map, fetching that from memory is most of the cost.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Word(u64);
+
+impl Word {
+    /// FNV-1a.
+    pub const fn of(text: &str) -> Self {
+        let (mut hash, mut rest) = (0xcbf2_9ce4_8422_2325_u64, text.as_bytes());
+        while let [byte, after @ ..] = rest {
+            (hash, rest) = (
+                (hash ^ byte.to_ascii_lowercase() as u64).wrapping_mul(0x100_0000_01b3),
+                after,
+            );
+        }
+        Self(hash)
+    }
+}
+
+/// The fixed part of a link, which its events share. What delivery reads comes first.
 #[derive(Debug, Serialize, Deserialize)]
+#[repr(C)]
 pub(crate) struct Wire {
     /// 0 for an input that no link sent.
     pub id: u32,
+    pub delay: f32,
+    /// Where its target was last found. It is only a guess, and is checked.
+    #[serde(skip)]
+    pub last_slot: AtomicU32,
+    pub target_word: Word,
+    pub input_word: Word,
+    /// Replaces the output's own value.
+    pub param: Option<Value>,
     pub output: String,
     /// In lower case.
     pub target: String,
     pub input: String,
-    /// Replaces the output's own value.
-    pub param: Option<Value>,
-    pub delay: f32,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Link {
+    pub output: Word,
     pub wire: Arc<Wire>,
     /// How many more times it fires; `None` for no limit.
     pub left: Option<u32>,
@@ -30,11 +57,15 @@ impl Wire {
     pub const PRIVATE: u32 = u32::MAX;
 
     pub fn new(id: u32, output: &str, target: &str, input: &str, param: &str, delay: f32) -> Self {
+        let input = if input.is_empty() { "Use" } else { input };
         Self {
             id,
+            last_slot: AtomicU32::new(0),
+            target_word: Word::of(target),
+            input_word: Word::of(input),
             output: output.to_owned(),
             target: target.to_ascii_lowercase(),
-            input: if input.is_empty() { "Use" } else { input }.to_owned(),
+            input: input.to_owned(),
             param: (!param.is_empty()).then(|| param.into()),
             delay,
         }

@@ -1,4 +1,4 @@
-//! The whole path on the sample courses: build, generate, store, regenerate, draw.
+//! The whole path on the sample courses: build, generate, store, regenerate, play, draw.
 
 use crate::Result;
 use std::fs;
@@ -68,6 +68,7 @@ pub fn run() -> Result<()> {
     println!();
     succeed(dotbsp("fleet").arg("--out").arg(&out))?;
     for (manifest, picture) in manifests {
+        succeed(dotbsp("play").arg(&manifest))?;
         succeed(dotbsp("shot").arg(manifest).arg("--out").arg(picture))?;
     }
     Ok(())

@@ -52,17 +52,7 @@ impl<const TURNS: bool> Component for Door<TURNS> {
         "locked_sound",
         "unlocked_sound",
     ];
-    const OUTPUTS: &[&str] = &[
-        "OnOpen",
-        "OnClose",
-        "OnFullyOpen",
-        "OnFullyClosed",
-        "OnLockedUse",
-        "OnBlockedOpening",
-        "OnBlockedClosing",
-        "OnUnblockedOpening",
-        "OnUnblockedClosing",
-    ];
+    const OUTPUTS: &[&str] = travel::DOOR_OUTPUTS;
     const INPUTS: &[Input<Self>] = &[
         Input::void("Open", |door, cx| {
             if !door.is_locked && matches!(door.travel.stage, Stage::Closed | Stage::Closing) {

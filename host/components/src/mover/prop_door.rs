@@ -42,17 +42,7 @@ impl Component for PropDoor {
         "soundcloseoverride",
         "soundlockedoverride",
     ];
-    const OUTPUTS: &[&str] = &[
-        "OnOpen",
-        "OnClose",
-        "OnFullyOpen",
-        "OnFullyClosed",
-        "OnLockedUse",
-        "OnBlockedOpening",
-        "OnBlockedClosing",
-        "OnUnblockedOpening",
-        "OnUnblockedClosing",
-    ];
+    const OUTPUTS: &[&str] = travel::DOOR_OUTPUTS;
     const INPUTS: &[Input<Self>] = &[
         Input::void("Open", |door, cx| door.order(cx, true, None)),
         Input::text("OpenAwayFrom", |door, cx, name| {

@@ -3,6 +3,18 @@
 use dotbsp_plugin::component::{Context, Course, Damage, Place, Value, Vec3, direction};
 use serde::{Deserialize, Serialize};
 
+pub(super) const DOOR_OUTPUTS: &[&str] = &[
+    "OnOpen",
+    "OnClose",
+    "OnFullyOpen",
+    "OnFullyClosed",
+    "OnLockedUse",
+    "OnBlockedOpening",
+    "OnBlockedClosing",
+    "OnUnblockedOpening",
+    "OnUnblockedClosing",
+];
+
 /// A button is "open" when it is in, and a platform when it is up.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Stage {

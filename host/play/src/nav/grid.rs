@@ -295,6 +295,15 @@ impl<'a> Nav<'a> {
                 .is_some_and(|below| !below.is_stuck && below.normal.z >= WALKABLE)
             })
         };
+        // A doorway's teleport may be too thin for any other place to touch.
+        let is_in_a_teleport = |nudge: DVec3| {
+            let touches = |thing: &Thing, by: DVec3| {
+                matches!(thing.kind, Kind::Teleport { .. }) && thing.piece.overlaps(&body.moved(by))
+            };
+            self.survey.things_in(body).iter().any(|(_, thing)| {
+                touches(thing, nudge) && !touches(thing, nudge.normalize() * CELL)
+            })
+        };
         for _ in 0..3 {
             let Some(out) =
                 walls.way_out(&body.moved(nudge), |piece| piece.mask.meets(Mask::PLAYER))
@@ -307,7 +316,10 @@ impl<'a> Nav<'a> {
                     }
                 });
                 return (nudge == DVec3::ZERO
-                    || (stands(nudge) && (nudge.length() < CELL / 4.0 || !stands(next))))
+                    || (stands(nudge)
+                        && (nudge.length() < CELL / 4.0
+                            || !stands(next)
+                            || is_in_a_teleport(nudge))))
                 .then_some(spot + nudge);
             };
             nudge += out;

@@ -90,21 +90,23 @@ impl World {
     }
 
     pub(super) fn act(&mut self, id: EntityId, held: Buttons, pressed: Buttons) {
-        if let Some(target) = held
-            .has(Buttons::USE)
+        let using = self
+            .body_mut(id)
+            .and_then(|body| body.using)
+            .filter(|_| held.has(Buttons::USE));
+        let target = (pressed.has(Buttons::USE) || using.is_some())
             .then(|| self.use_target(id))
-            .flatten()
-        {
-            if pressed.has(Buttons::USE) {
-                self.use_entity(id, target)
-            } else {
-                self.contact(target, id, Contact::UseHeld)
-            }
+            .flatten();
+        match target {
+            Some(target) if pressed.has(Buttons::USE) => self.use_entity(id, target),
+            Some(target) if using == Some(target) => self.contact(target, id, Contact::UseHeld),
+            _ => {}
         }
         let (profile, seconds) = (self.state.profile, 1.0 / self.state.settings.rate);
         let Some(body) = self.body_mut(id) else {
             return;
         };
+        body.using = target;
         body.reloading = (body.reloading - seconds).max(0.0);
         if !held.has(Buttons::ATTACK)
             || body.reloading > seconds / 2.0

@@ -35,6 +35,8 @@ pub(crate) struct Body {
     camera: Option<EntityId>,
     /// The buttons of the last tick.
     held: Buttons,
+    /// What the use key found when it went down.
+    using: Option<EntityId>,
     /// The seconds until it can attack again.
     reloading: f64,
     /// The seconds for which it has been under water, and the health that this has cost.
