@@ -243,7 +243,10 @@ fn the_navigator_finds_its_own_way() {
         ("a timed hazard", "trigger_hurt h | box 200 -200 0 500 200 600 | spawnflags 1 | damage 999\nlogic_timer | RefireTime 4 | OnTimer h,Toggle".into()),
         ("a ferry", format!("{pit}\nfunc_movelinear f | box 200 -48 0 296 48 16 | MoveDistance 504 | speed 150 | OnFullyOpen f,Close,,1 | OnFullyClosed f,Open,,1\nlogic_auto | OnMapSpawn f,Open")),
         ("a lift", "world 300 -200 0 700 200 250\nfunc_plat | box 200 -48 242 300 48 250 | height 242\nworld 700 -200 0 1000 200 9 water".into()),
-        ("a useable ladder", "world 300 -200 0 700 200 200\nfunc_useableladder | point0 282 0 1 | point1 282 0 204\ninfo_ladder_dismount | at 330 0 201".into()),
+        ("a button to shoot", "func_door d | box 400 -200 0 416 200 600 | movedir -90 0 0 | speed 400 | wait -1\nfunc_button | box -200 -8 400 -192 8 416 | spawnflags 513 | OnPressed d,Open".into()),
+("a lift with a trigger on it", "world 300 -200 0 700 200 250\nfunc_movelinear f | box 200 -48 0 300 48 8 | movedir -90 0 0 | MoveDistance 242\ntrigger_once | box 240 -16 8 280 16 40 | spawnflags 1 | OnTrigger f,Open\nworld 700 -200 0 1000 200 9 water".into()),
+("a ladder up and one down", "world 300 -200 0 700 200 560\nworld 298 -16 0 300 16 560 tools/toolsinvisibleladder\nworld 700 -16 0 702 16 560 tools/toolsinvisibleladder".into()),
+("a useable ladder", "world 300 -200 0 700 200 200\nfunc_useableladder | point0 282 0 1 | point1 282 0 204\ninfo_ladder_dismount | at 330 0 201".into()),
     ];
     for (way, entities) in ways {
         let ran = play(
@@ -259,6 +262,34 @@ fn the_navigator_finds_its_own_way() {
         "{ travel = 'goal' }",
     )
     .exits(1, "the trigger_hurt at");
+}
+
+#[test]
+fn standing_where_a_volume_is_does_not_count_unless_it_lets_the_body_in() {
+    let goal = "trigger_once goal | box 600 -200 0 700 200 64 | spawnflags 1";
+    for (more, cause) in [
+        ("| StartDisabled 1", "goal (trigger_once) is switched off"),
+        (
+            "| filtername f\nfilter_activator_name f | filtername vip",
+            "do not let it in",
+        ),
+        (
+            "\nlogic_auto | OnMapSpawn goal,Kill,,1",
+            "was removed before it got there",
+        ),
+    ] {
+        play(&format!("{goal} {more}"), "", "{ travel = 'goal' }").exits(1, cause);
+    }
+    let switched = format!(
+        "{goal} | StartDisabled 1\nfunc_button | box -200 -8 50 -192 8 66 | spawnflags 1025 | OnPressed goal,Enable"
+    );
+    play(&switched, "", "{ travel = 'goal' }").succeeds();
+    play(
+        "func_breakable it | box 100 -8 50 108 8 66\nlogic_auto | OnMapSpawn it,Kill,,0.8",
+        "",
+        "{ break = 'it' }",
+    )
+    .exits(1, "went without being shot");
 }
 
 #[test]
@@ -292,8 +323,15 @@ fn a_wrong_route_is_refused_by_line_and_cause() {
         (
             "",
             "{ expect = 'bot.helth > 1' }",
-            "bot has no helth; it has alive, health",
+            "bot has no helth; it has alive, gravity, health",
         ),
+        (
+            "",
+            "{ expect = 'dooor.exists == false' }",
+            "the map has nothing called dooor",
+        ),
+        ("", "{ expect = 'bot.origin > 1' }", "which is not a number"),
+        ("probe = true", "{ fire = 'nobody:Open' }", "target nobody"),
         ("version = 2\nnew = 1", "", "route version 2 is newer"),
     ] {
         play("", header, steps).exits(1, cause);

@@ -2,7 +2,8 @@
 
 use dotbsp_tests::{Ran, checkout};
 
-const BY_ROLES_ALONE: [&str; 6] = [
+const BY_ROLES_ALONE: [&str; 7] = [
+    "wipeout/mg_iceq_course_remake_v1",
     "g2gfast/bhop_eazy",
     "g2gfast/bhop_jump_extended",
     "deathrun/deathrun_iceworld_v3fix",

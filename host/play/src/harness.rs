@@ -113,6 +113,9 @@ impl<'a> Run<'a> {
     fn play_step(&mut self, step: &Step) -> Result<(), String> {
         let (player, rate) = (self.bodies[step.body].1, self.world.settings().rate);
         let ticks = |seconds: f64| (seconds * rate).round() as usize;
+        if let Deed::Expect(condition) | Deed::WaitUntil(condition, _) = &step.deed {
+            condition.is_about_something(&self.world, &State::of(&self.world, &self.bodies))?;
+        }
         match &step.deed {
             Deed::Wait(seconds) => self.give(
                 step.body,
@@ -146,8 +149,26 @@ impl<'a> Run<'a> {
                 },
             ),
             Deed::Fire([target, input, param]) => {
+                let refusals = |world: &World| {
+                    Vec::from_iter(
+                        world
+                            .unhandled()
+                            .map(|item| (item.what.to_owned(), item.why.to_owned(), item.count)),
+                    )
+                };
+                let before = refusals(&self.world);
                 self.world.send_input(target, input, param, Some(player));
                 self.give(step.body, [Command::default()]);
+                let is_ours = |what: &str| {
+                    what == format!("target {}", target.to_lowercase())
+                        || what.ends_with(&format!(".{}", input.to_lowercase()))
+                };
+                if let Some((what, why, _)) = refusals(&self.world)
+                    .into_iter()
+                    .find(|item| is_ours(&item.0) && !before.contains(item))
+                {
+                    return Err(format!("{what}: {why}"));
+                }
             }
             deed => {
                 let (trial, cause) = match self.rehearse(deed, player)? {
@@ -185,9 +206,7 @@ impl<'a> Run<'a> {
         Ok(match deed {
             Deed::Use(name) => bot().work(trial, Switch::Use(one(name)?), None),
             Deed::Break(name) => bot().work(trial, Switch::Break(one(name)?), None),
-            Deed::Travel(Target::Waypoint(point)) => {
-                bot().travel(trial, &Goal::Enter(Vec::new(), vec![Goal::point(*point)]))
-            }
+            Deed::Travel(Target::Waypoint(point)) => bot().travel(trial, &Goal::point(*point)),
             Deed::Travel(Target::Named(name)) => {
                 let (entities, boxes) = self.find(name)?;
                 bot().travel(trial, &Goal::at(world, blueprint, &entities, boxes))
@@ -198,7 +217,7 @@ impl<'a> Run<'a> {
                 });
                 trial.perform(
                     vec![Part::Do(Manoeuvre::leap(*aim, takeoff, true))],
-                    &Goal::Enter(Vec::new(), Vec::new()),
+                    &Goal::at(world, blueprint, &[], Vec::new()),
                 );
                 let miss: DVec3 = trial.walker().origin - *aim;
                 match trial.health() > 0 && miss.truncate().length() < 48.0 && miss.z.abs() < 20.0 {
@@ -252,7 +271,10 @@ impl<'a> Run<'a> {
         }
         (!entities.is_empty() || !boxes.is_empty())
             .then_some((entities, boxes))
-            .ok_or(format!("nothing has the role or name {name}"))
+            .ok_or(match places.is_empty() {
+                true => format!("nothing has the role or name {name}"),
+                false => format!("what had the role {name} has gone"),
+            })
     }
 
     fn give(&mut self, body: usize, commands: impl IntoIterator<Item = Command>) {

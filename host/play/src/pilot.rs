@@ -9,6 +9,8 @@ use glam::{DVec2, DVec3};
 
 /// In the air, the most speed that can be gained along the wished direction.
 const AIR_CONTROL: f64 = 30.0;
+/// Slow enough to catch a ladder after stepping off its top.
+const CREEP: f64 = 10.0;
 
 #[derive(Debug, Clone)]
 pub(crate) enum Manoeuvre {
@@ -337,7 +339,11 @@ impl Climb {
                 false => senses.toward(
                     (self.foot - self.into * if is_above { 6.0 } else { 0.0 })
                         .extend(body.origin.z),
-                    senses.profile.run_speed * 0.4,
+                    if is_above && to_foot.length() < 40.0 {
+                        CREEP
+                    } else {
+                        senses.profile.run_speed * 0.4
+                    },
                 ),
             });
         };

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-/// By subject, then by field. A subject is `game`, a body, `global:<name>`, or an entity's name in
+/// By subject, then by field. A subject is `game`, a body, `global:<name>`, `event:<kind>`, or an entity's name in
 /// lower case. Entities that share a name, or have only a class, are numbered: `lamp#2`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct State(pub BTreeMap<String, Fields>);
@@ -74,6 +74,12 @@ impl State {
                 ],
             );
         }
+        for (kind, (count, last)) in world.events() {
+            state.add(
+                &format!("event:{kind}"),
+                [("count", count.to_string()), ("last", last.clone())],
+            );
+        }
         let named = |entity: &Entity| {
             bodies
                 .iter()
@@ -130,6 +136,7 @@ fn fields(world: &World, entity: &Entity) -> Vec<(&'static str, String)> {
             ("velocity", vector(body.velocity)),
             ("health", body.health.to_string()),
             ("alive", body.is_alive.to_string()),
+            ("gravity", body.gravity.to_string()),
             ("name", entity.name.clone()),
             ("team", entity.team.to_string()),
         ];
@@ -156,6 +163,22 @@ fn fields(world: &World, entity: &Entity) -> Vec<(&'static str, String)> {
 }
 
 impl Condition {
+    /// A misspelt name would otherwise pass for one that has gone.
+    pub(crate) fn is_about_something(&self, world: &World, state: &State) -> Result<(), String> {
+        let stem = self.subject.split(['#', '&']).next().unwrap_or_default();
+        let in_map = world.blueprint().entities.iter().any(|entity| {
+            entity
+                .targetname
+                .as_ref()
+                .unwrap_or(&entity.classname)
+                .to_lowercase()
+                == stem
+        });
+        (in_map || stem.contains(':') || state.0.contains_key(&self.subject))
+            .then_some(())
+            .ok_or(format!("the map has nothing called {stem}"))
+    }
+
     /// The error says what was found instead.
     pub fn check(&self, state: &State) -> Result<(), String> {
         let Self {
@@ -176,6 +199,11 @@ impl Condition {
         };
         let order = match (found.parse::<f64>(), value.parse::<f64>()) {
             (Ok(found), Ok(value)) => found.total_cmp(&value),
+            _ if self.operator.contains(['<', '>']) => {
+                return Err(format!(
+                    "{subject}.{field} is {found}, which is not a number"
+                ));
+            }
             _ => found.to_lowercase().cmp(value),
         };
         let holds = match self.operator.as_str() {

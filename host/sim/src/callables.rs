@@ -23,7 +23,20 @@ impl World {
                 self.pass("move_body", |all| &mut all.move_body, (body, motion))
             }
             Call::Effect(effect) => self.pass("effect", |all| &mut all.effect, effect),
-            Call::Event(event) => self.pass("event", |all| &mut all.event, event),
+            Call::Event(event) => {
+                let (count, last) = self.state.events.entry(event.kind.clone()).or_default();
+                (*count, *last) = (
+                    *count + 1,
+                    Vec::from_iter(
+                        event
+                            .data
+                            .iter()
+                            .map(|(name, value)| format!("{name}={value}")),
+                    )
+                    .join(" "),
+                );
+                self.pass("event", |all| &mut all.event, event);
+            }
         }
     }
 

@@ -104,6 +104,10 @@ impl Entity {
         own.chain(published.map(|value| ("value", value))).collect()
     }
 
+    pub fn is_touching(&self, volume: EntityId) -> bool {
+        self.touching.contains(&volume)
+    }
+
     pub fn is_solid(&self) -> bool {
         matches!(self.solidity, Solidity::Solid | Solidity::Passable)
     }

@@ -90,6 +90,7 @@ struct State {
     /// Something solid has appeared or jumped in this tick.
     may_be_stuck: bool,
     globals: BTreeMap<String, Global>,
+    events: BTreeMap<String, (u64, String)>,
     /// By the template's place in the map.
     templates: Arc<BTreeMap<u32, template::Template>>,
     spawns: u32,
@@ -134,6 +135,7 @@ impl World {
             queue: Default::default(),
             thinks: BTreeMap::new(),
             globals: BTreeMap::new(),
+            events: BTreeMap::new(),
             templates: Arc::default(),
             spawns: 0,
             wires: 0,
@@ -187,6 +189,11 @@ impl World {
 
     pub fn globals(&self) -> &BTreeMap<String, Global> {
         &self.state.globals
+    }
+
+    /// For each kind of event that the game has been told of: how many, and the values of the last.
+    pub fn events(&self) -> &BTreeMap<String, (u64, String)> {
+        &self.state.events
     }
 
     /// The ladders that are not brushes.

@@ -11,6 +11,7 @@ const INTERVAL: f32 = 0.1;
 #[derive(Serialize, Deserialize)]
 struct Beam<const IS_LASER: bool> {
     last_pulse: f64,
+    is_harmful: bool,
 }
 
 impl<const IS_LASER: bool> Component for Beam<IS_LASER> {
@@ -59,7 +60,17 @@ impl<const IS_LASER: bool> Component for Beam<IS_LASER> {
 
     fn spawn(cx: &mut Context) -> Self {
         cx.set_enabled(false);
-        Self { last_pulse: 0.0 }
+        Self {
+            last_pulse: 0.0,
+            is_harmful: false,
+        }
+    }
+
+    fn facts(&self) -> Vec<(&'static str, Value)> {
+        self.is_harmful
+            .then_some(("harmful", Value::Bool(true)))
+            .into_iter()
+            .collect()
     }
 
     fn activate(&mut self, cx: &mut Context) {
@@ -112,7 +123,7 @@ impl<const IS_LASER: bool> Beam<IS_LASER> {
         } else {
             cx.float("life") == 0.0 && (cx.float("damage") > 0.0 || cx.int("TouchType") != 0)
         };
-        self.last_pulse = cx.world.time();
+        (self.last_pulse, self.is_harmful) = (cx.world.time(), on && is_felt);
         cx.world
             .think_in(cx.me, (on && is_felt).then_some(INTERVAL));
     }

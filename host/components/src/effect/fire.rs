@@ -53,6 +53,13 @@ impl Component for Fire {
         Self::default()
     }
 
+    fn facts(&self) -> Vec<(&'static str, Value)> {
+        self.lit
+            .map(|_| ("harmful", Value::Bool(true)))
+            .into_iter()
+            .collect()
+    }
+
     fn activate(&mut self, cx: &mut Context) {
         if cx.flag(STARTS_ON) {
             self.light(cx);

@@ -1,8 +1,8 @@
 //! `func_movelinear` and `func_water_analog`: to any point of a line. They never wait, lock or reverse.
 
-use super::travel::{self, Travel};
+use super::travel::{self, Stage, Travel};
 use crate::sound::play;
-use dotbsp_plugin::component::{Component, Context, Input, Progress, Solidity};
+use dotbsp_plugin::component::{Component, Context, Input, Progress, Solidity, Value};
 use serde::{Deserialize, Serialize};
 
 dotbsp_plugin::register!(Linear);
@@ -53,7 +53,19 @@ impl Component for Linear {
         if cx.flag(NOT_SOLID) && !cx.class_starts_with("func_water") {
             cx.world.set_solidity(cx.me, Solidity::None);
         }
+        travel.stage = if goal == 0.0 {
+            Stage::Closed
+        } else {
+            Stage::Open
+        };
         Self { travel, goal }
+    }
+
+    fn facts(&self) -> Vec<(&'static str, Value)> {
+        vec![
+            ("stage", self.travel.stage.into()),
+            ("goal", Value::Float(self.goal)),
+        ]
     }
 
     fn key_changed(&mut self, cx: &mut Context, key: &str) {
@@ -65,6 +77,11 @@ impl Component for Linear {
     fn moved(&mut self, cx: &mut Context, progress: Progress) {
         match progress {
             Progress::Arrived => {
+                self.travel.stage = if self.goal == 0.0 {
+                    Stage::Closed
+                } else {
+                    Stage::Open
+                };
                 play(cx, "StartSound", false);
                 play(cx, "StopSound", true);
                 cx.take_activator();
@@ -82,8 +99,13 @@ impl Component for Linear {
 
 impl Linear {
     fn go(&mut self, cx: &mut Context, share: f32) {
-        self.goal = share;
+        let is_closing = share < std::mem::replace(&mut self.goal, share) || share == 0.0;
         if !travel::go(cx, self.travel.at(share), self.travel.speed) {
+            self.travel.stage = if is_closing {
+                Stage::Closing
+            } else {
+                Stage::Opening
+            };
             play(cx, "StartSound", true);
         }
     }

@@ -4,7 +4,7 @@ mod hurt;
 mod motion;
 mod touch;
 
-use dotbsp_plugin::component::{Component, Contact, Context, EntityId, Input, Solidity};
+use dotbsp_plugin::component::{Component, Contact, Context, EntityId, Input, Solidity, Value};
 use serde::{Deserialize, Serialize};
 
 const PLAYERS: i32 = 1;
@@ -90,6 +90,10 @@ impl<A: Action> Component for Volume<A> {
             },
             action: A::spawn(cx),
         }
+    }
+
+    fn facts(&self) -> Vec<(&'static str, Value)> {
+        vec![("occupants", Value::Int(self.gate.occupants.len() as i32))]
     }
 
     fn activate(&mut self, cx: &mut Context) {

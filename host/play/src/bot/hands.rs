@@ -8,9 +8,9 @@ use crate::state::State;
 use dotbsp_plugin::component::{Buttons, Command, EntityId, Space, Value, facing};
 use dotbsp_sim::collide::Aabb;
 
-/// How long after a use something must have changed, and how long shots may go with no effect.
+/// How long after a use something must have changed, and how long it shoots or turns a wheel.
 const EFFECT_SECONDS: f64 = 1.0;
-const LONGEST_SHOOTING: f64 = 60.0;
+const LONGEST_WORK: f64 = 60.0;
 
 impl Bot<'_> {
     /// Goes to a switch and works it. With a `depth`, it is on its way to something else and gives up quietly.
@@ -46,7 +46,7 @@ impl Bot<'_> {
         };
         match switch {
             Switch::Use(_) => self.press(there, &goal, target),
-            Switch::Break(_) => shoot(there, &goal, target),
+            Switch::Break(_) => shoot(there.fork(self.game), there, &goal, target),
             Switch::Touch(_) => Ok(there),
         }
     }
@@ -97,6 +97,24 @@ impl Bot<'_> {
                 stop(trial, format!("using {called} changed nothing"))
             }
             _ => {
+                // A wheel is held for as long as it turns.
+                let position = |trial: &Trial| fact(trial.world.entity(target)?, "position");
+                let mut last = None;
+                while position(&trial).is_some()
+                    && std::mem::replace(&mut last, position(&trial)) != last
+                {
+                    (0..3).for_each(|_| {
+                        trial.tick(Command {
+                            buttons: Buttons::USE,
+                            ..Command::default()
+                        })
+                    });
+                    if trial.world.now().0
+                        > twin.world.now().0 + u64::from(trial.ticks(LONGEST_WORK))
+                    {
+                        break;
+                    }
+                }
                 trial.tick(Command::default());
                 Ok(trial)
             }
@@ -104,20 +122,33 @@ impl Bot<'_> {
     }
 }
 
-fn shoot(mut trial: Trial, goal: &Goal, target: EntityId) -> Attempt {
+/// The twin does not shoot, so what happens to both is not the bot's doing.
+fn shoot(mut twin: Trial, mut trial: Trial, goal: &Goal, target: EntityId) -> Attempt {
     let called = name(&trial.world, target);
-    let read =
-        |trial: &Trial, what: &str| trial.world.entity(target).map(|entity| fact(entity, what));
-    let (mut health, mut unhurt) = (read(&trial, "health"), 0);
-    for _ in 0..trial.ticks(LONGEST_SHOOTING) {
+    let facts = |trial: &Trial| trial.world.entity(target).map(|entity| entity.facts());
+    let is_broken = |trial: &Trial| {
+        trial
+            .world
+            .entity(target)
+            .is_none_or(|entity| fact(entity, "broken") == Some(Value::Bool(true)))
+    };
+    let (mut before, mut unhurt) = (facts(&trial), 0);
+    let is_a_button = trial
+        .world
+        .entity(target)
+        .is_some_and(|entity| fact(entity, "broken").is_none());
+    for _ in 0..trial.ticks(LONGEST_WORK) {
         let view = goal.aim(&trial.world, trial.player, &trial.walker());
-        trial.tick(Command {
+        let look = Command {
             look: view.map(|view| [view.x, view.y]),
-            buttons: Buttons::ATTACK.when(view.is_some()),
             ..Command::default()
+        };
+        twin.tick(look);
+        trial.tick(Command {
+            buttons: Buttons::ATTACK.when(view.is_some()),
+            ..look
         });
-        let now = read(&trial, "health");
-        unhurt = if std::mem::replace(&mut health, now.clone()) == now {
+        unhurt = if std::mem::replace(&mut before, facts(&trial)) == before {
             unhurt + 1
         } else {
             0
@@ -126,9 +157,10 @@ fn shoot(mut trial: Trial, goal: &Goal, target: EntityId) -> Attempt {
             _ if trial.health() == 0 => {
                 return stop(trial, format!("it died while shooting at {called}"));
             }
-            _ if read(&trial, "broken").is_none_or(|broken| broken == Some(Value::Bool(true))) => {
-                return Ok(trial);
+            _ if is_broken(&twin) => {
+                return stop(trial, format!("{called} went without being shot"));
             }
+            _ if is_broken(&trial) || (is_a_button && before != facts(&twin)) => return Ok(trial),
             _ if unhurt > trial.ticks(EFFECT_SECONDS + trial.world.profile().attack_interval) => {
                 return stop(trial, format!("{called} takes no damage"));
             }
@@ -137,7 +169,7 @@ fn shoot(mut trial: Trial, goal: &Goal, target: EntityId) -> Attempt {
     }
     stop(
         trial,
-        format!("{called} is still whole after {LONGEST_SHOOTING} s of shooting"),
+        format!("{called} is still whole after {LONGEST_WORK} s of shooting"),
     )
 }
 

@@ -3,11 +3,11 @@
 
 mod hands;
 
-use crate::goal::Goal;
+use crate::goal::{Goal, SHOOTING_RANGE, is_a_volume};
 use crate::nav::{Field, Nav, Node, Switch, signature};
 use crate::rehearse::{Outcome, Search, Trial};
 use crate::{Game, spot};
-use dotbsp_plugin::component::{Command, EntityId};
+use dotbsp_plugin::component::{Command, EntityId, Space};
 use dotbsp_sim::movement::Walker;
 use dotbsp_sim::{Blueprint, World};
 use std::collections::{BTreeMap, BTreeSet};
@@ -69,7 +69,7 @@ impl<'a> Bot<'a> {
         };
         (self.tries, self.plans) = (self.tries.max(TRIES / 4), self.plans.max(PLANS / 4));
         let (nearest, cause) = self.diagnose(&stopped.trial, goal);
-        let nearest = Goal::Enter(Vec::new(), vec![Goal::point(nearest)]);
+        let nearest = Goal::point(nearest);
         match self.reach(stopped.trial, &nearest, DEPTH) {
             Ok(trial) => stop(trial, cause),
             Err(earlier) if earlier.cause.is_empty() => stop(earlier.trial, cause),
@@ -82,8 +82,26 @@ impl<'a> Bot<'a> {
         if trial.health() == 0 {
             return stop(trial, "it is dead");
         }
-        if goal.holds(&trial.world, trial.player, &trial.walker(), 0.0) {
+        if goal.holds(&trial.world, trial.player) {
             return Ok(trial);
+        }
+        // A goal that is switched off is a gate of its own.
+        let is_off = |id: &EntityId| {
+            trial
+                .world
+                .entity(*id)
+                .is_some_and(|entity| is_a_volume(entity) && !entity.is_volume())
+                && !self.nav.survey.restless.contains(id)
+        };
+        if let Some(&off) = goal
+            .entities()
+            .first()
+            .filter(|_| goal.entities().iter().all(is_off))
+        {
+            trial = depth
+                .checked_sub(1)
+                .and_then(|depth| self.open(&trial, off, depth))
+                .unwrap_or(trial);
         }
         let (mut search, mut farthest) = (None::<Search>, None::<(f32, Box<Stopped>)>);
         while self.plans > 0 && self.tries > 0 {
@@ -118,6 +136,9 @@ impl<'a> Bot<'a> {
             match outcome {
                 Outcome::Arrived(trial) => return Ok(trial),
                 Outcome::Stalled(stalled, place) => {
+                    if let Some(cause) = refusal(&stalled, goal) {
+                        return stop(stalled, cause);
+                    }
                     let cause = self.learn(&field, place.unwrap_or(start), &stalled.world);
                     let come = field
                         .reached
@@ -163,7 +184,7 @@ impl<'a> Bot<'a> {
         let near: Vec<_> = goal
             .bounds()
             .into_iter()
-            .map(|bounds| bounds.grown(glam::DVec3::splat(300.0)))
+            .map(|bounds| bounds.grown(SHOOTING_RANGE + 100.0))
             .collect();
         let is_goal = |_: &Nav, node: &Node| {
             let body = || Walker {
@@ -172,7 +193,7 @@ impl<'a> Bot<'a> {
             };
             near.iter()
                 .any(|near| near.touches(&dotbsp_sim::collide::Aabb::point(node.at)))
-                && goal.holds(&trial.world, trial.player, &body(), 8.0)
+                && goal.would_hold(&trial.world, trial.player, &body())
         };
         self.nav.explore(trial.walker().origin, is_goal, |gate| {
             tolls
@@ -269,7 +290,7 @@ impl<'a> Bot<'a> {
                 .map_or(String::new(), |gate| name(&trial.world, gate));
             return (
                 self.nav.node(path[at.saturating_sub(1)].from).at,
-                format!("it is blocked by {gate}, which nothing in its reach opens"),
+                format!("it is blocked by {gate}, which it found no way to open"),
             );
         }
         let bounds = goal.bounds();
@@ -347,4 +368,40 @@ fn name(world: &World, id: EntityId) -> String {
         Some(entity) => format!("{} ({})", entity.name, entity.class),
         None => "something that has gone".into(),
     }
+}
+
+/// Why a body that stands where its goal was has not arrived.
+fn refusal(trial: &Trial, goal: &Goal) -> Option<String> {
+    let (world, first) = (&trial.world, *goal.entities().first()?);
+    let is_near = |bounds: &dotbsp_sim::collide::Aabb| {
+        bounds
+            .grown(glam::DVec3::splat(32.0))
+            .touches(&trial.walker().hull(world.profile()))
+    };
+    goal.bounds().iter().any(is_near).then_some(())?;
+    let toucher = world.entity(trial.player)?;
+    let id = goal
+        .entities()
+        .iter()
+        .copied()
+        .find(|&id| toucher.is_touching(id))
+        .unwrap_or(first);
+    Some(match world.entity(id) {
+        None => "its goal was removed before it got there".into(),
+        Some(entity) if is_a_volume(entity) && !entity.is_volume() => {
+            format!("{} is switched off", name(world, id))
+        }
+        Some(_) if toucher.is_touching(id) => format!(
+            "the filter or the flags of {} do not let it in",
+            name(world, id)
+        ),
+        Some(_)
+            if !world
+                .bounds(id)
+                .is_none_or(|bounds| is_near(&bounds.into())) =>
+        {
+            format!("{} has moved away", name(world, id))
+        }
+        Some(_) => return None,
+    })
 }

@@ -104,7 +104,7 @@ impl<'a> Nav<'a> {
                         .gate
                         .is_some_and(|gate| Some(gate) != self.node(id).gate)
                     {
-                        8.0
+                        2.0 * self.profile.step
                     } else {
                         0.0
                     }

@@ -6,6 +6,7 @@ use dotbsp_sim::{Entity, World};
 use std::collections::{BTreeMap, BTreeSet};
 
 const DOOR_OPENS_BY_TOUCH: i32 = 1024;
+const BUTTON_PRESSES_BY_DAMAGE: i32 = 512;
 const BUTTON_PRESSES_BY_TOUCH: i32 = 256;
 /// The longest chain of links that is followed back.
 const DEPTH: usize = 6;
@@ -122,6 +123,12 @@ fn switch(entity: &Entity) -> Option<Switch> {
     match entity.component()? {
         _ if entity.is_usable => Some(Switch::Use(entity.id)),
         _ if is_fragile(entity) => Some(Switch::Break(entity.id)),
+        "button"
+            if has_flag(entity, BUTTON_PRESSES_BY_DAMAGE)
+                || super::number(entity, "health") != 0.0 =>
+        {
+            Some(Switch::Break(entity.id))
+        }
         "button" if has_flag(entity, BUTTON_PRESSES_BY_TOUCH) => Some(Switch::Touch(entity.id)),
         "touch_volume" | "teleport_volume" | "pickup" => Some(Switch::Touch(entity.id)),
         _ => None,

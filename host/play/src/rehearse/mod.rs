@@ -17,6 +17,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// This many tries with no progress is a stall.
 const PATIENCE: u32 = 1000;
+/// A long wait counts as many tries.
+const TICKS_A_TRY: u64 = 150;
 const MOST_KEPT: usize = 1500;
 /// In units of distance: what a failed try, a visit to a well-trodden spot and a point of health cost.
 const TRY_COST: f32 = 6.0;
@@ -111,10 +113,12 @@ impl Search {
                 continue;
             };
             open.insert(((f32::from_bits(bits) + TRY_COST).to_bits(), number));
-            (fruitless, *budget) = (fruitless + 1, *budget - 1);
 
             let mut next = trial.fork(game);
-            let Some(has_arrived) = next.perform(action, goal) else {
+            let outcome = next.perform(action, goal);
+            let effort = 1 + ((next.world.now().0 - trial.world.now().0) / TICKS_A_TRY) as u32;
+            (fruitless, *budget) = (fruitless + effort, budget.saturating_sub(effort));
+            let Some(has_arrived) = outcome else {
                 continue;
             };
             if has_arrived {

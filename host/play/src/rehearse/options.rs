@@ -54,6 +54,34 @@ pub(super) fn list(
     let is_in_a_hurry = body.ground.is_some_and(|ground| ground.entity.is_some());
     let (mut actions, mut guesses) = (Vec::<Action>::new(), None);
 
+    // Swept along by a push, it has only a few choices, and must soon go back on a bad one.
+    if let Some(flow) = body
+        .base_velocity
+        .truncate()
+        .try_normalize()
+        .filter(|_| body.base_velocity.truncate().length() > 2.0 * nav.profile.run_speed)
+    {
+        let ways = [
+            flow,
+            flow.perp(),
+            -flow.perp(),
+            flow.perp() - flow,
+            -flow.perp() - flow,
+        ];
+        let press =
+            |way, crouches| vec![Part::Do(Manoeuvre::Press(way, crouches, trial.ticks(0.2)))];
+        let hop = path
+            .get(12)
+            .or(path.last())
+            .map(|hop| vec![leap(at(hop), Takeoff::After(0), true)]);
+        return hop
+            .into_iter()
+            .chain([press(flow, true)])
+            .chain(ways.into_iter().rev().map(|way| press(way, false)))
+            .chain([vec![run(&steps, false)]])
+            .collect();
+    }
+
     // Something ahead is not there yet, or not gone yet.
     let is_waited_for = |hop: &Hop| {
         nav.node(hop.to).gate.is_some()

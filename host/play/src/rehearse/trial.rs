@@ -169,32 +169,21 @@ impl Trial {
         None
     }
 
-    /// Dying or being teleported upsets a plan. A goal that is itself a teleport is reached on the way out.
+    /// Dying or being teleported upsets a plan.
     fn step(&mut self, command: Command, goal: &Goal) -> Ended {
         let (before, seconds) = (self.walker(), 1.0 / self.world.settings().rate);
         self.tick(command);
-        let (after, is_to_enter) = (self.walker(), matches!(goal, Goal::Enter(..)));
-        let expected = before.origin + (before.velocity + before.base_velocity) * seconds;
-        let is_teleported = after.origin.distance(expected) > 100.0;
-        let is_there = |body: &Walker| {
-            (is_to_enter || body.ground.is_some() || body.water_level >= 2)
-                && goal.holds(&self.world, self.player, body, 0.0)
-        };
         match () {
             _ if self.health() == 0 => Ended::Upset,
-            _ if is_there(&after)
-                || (is_teleported
-                    && is_to_enter
-                    && goal.holds(
-                        &self.world,
-                        self.player,
-                        &Walker::new(expected, before.view),
-                        1.0,
-                    )) =>
+            _ if goal.holds(&self.world, self.player) => Ended::Arrived,
+            _ if self
+                .walker()
+                .origin
+                .distance(before.origin + (before.velocity + before.base_velocity) * seconds)
+                > 100.0 =>
             {
-                Ended::Arrived
+                Ended::Upset
             }
-            _ if is_teleported => Ended::Upset,
             _ => Ended::Done,
         }
     }

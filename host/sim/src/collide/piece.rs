@@ -148,6 +148,11 @@ impl<'a> Piece<'a> {
         }
     }
 
+    /// A plain box that stops nothing.
+    pub fn of_box(bounds: Aabb) -> Self {
+        Self::new(Shape::Box, bounds, Mask(0), 1.0)
+    }
+
     /// Where a box that is lowered on to this piece alone comes to rest, and the normal there.
     pub fn landing(&self, aabb: &Aabb) -> Option<(f64, DVec3)> {
         let (top, depth) = (

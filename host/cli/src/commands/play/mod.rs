@@ -47,6 +47,14 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
     if !is_route && (args.record || args.segment.is_some() || args.manifest.is_some()) {
         wrong_usage("--record, --segment and --manifest go with a ROUTE");
     }
+    anyhow::ensure!(
+        !args
+            .file
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("bsp")),
+        "{}: name a route, or the <map>.manifest.json that `dotbsp regen` writes",
+        args.file.display()
+    );
     let read = |path: &Path| std::fs::read(path).with_context(|| path.display().to_string());
     let mut route = match is_route {
         true => Route::parse(&read(&args.file)?)
@@ -78,7 +86,7 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
             .segments
             .iter()
             .any(|segment| segment.beats().next().is_some());
-    let golden: Option<Golden> = if has_beats && !args.record {
+    let golden: Option<Golden> = if is_route && !args.record {
         document::read_if_present(&golden_path)?
     } else {
         None

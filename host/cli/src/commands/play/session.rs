@@ -102,7 +102,10 @@ impl<'a> Session<'a> {
                 break;
             }
             if let Some(path) = self.checkpoint(seed, number + 1) {
-                dotbsp_store::files::write_whole(&path, &run.world.save()?)?;
+                let written = dotbsp_store::files::write_whole(&path, &run.world.save()?);
+                written.unwrap_or_else(|error| {
+                    crate::say::warning(format_args!("no checkpoint is kept: {error}"))
+                });
             }
         }
         let skipped = route.segments[..first]
