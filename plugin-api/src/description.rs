@@ -27,15 +27,39 @@ impl Description {
     }
 
     /// The size of one map unit in the game. Without it, 0.01905.
-    pub fn metres_per_unit(mut self, metres: f32) -> Self {
-        self.0.metres_per_unit = RSome(metres);
-        self
+    pub fn metres_per_unit(self, metres: f32) -> Self {
+        self.setting("metres_per_unit", metres)
     }
 
     /// Whether maps keep their lightmaps. Without it, they do.
-    pub fn baked_light(mut self, keep: bool) -> Self {
-        self.0.baked_light = RSome(keep);
-        self
+    pub fn baked_light(self, keep: bool) -> Self {
+        self.setting("baked_light", keep)
+    }
+
+    /// Whether props are solid. Without it, they are. A prop collides as its stand-in is shaped,
+    /// so only with `false` can no stand-in row change a map's collision.
+    pub fn solid_props(self, are_solid: bool) -> Self {
+        self.setting("solid_props", are_solid)
+    }
+
+    /// The console variables that a map may set. Without it, none.
+    pub fn allow_cvars(self, names: &[&str]) -> Self {
+        self.setting("allow_cvars", names)
+    }
+
+    /// The movement profile: `base`, `hl2`, `tf2` or `cs`. Without it, `base`.
+    pub fn movement_like(self, profile: &str) -> Self {
+        self.setting("movement.like", profile)
+    }
+
+    /// Changes a number of the movement profile, by its name in a `game.toml`.
+    pub fn movement(self, name: &str, value: f64) -> Self {
+        self.setting(&format!("movement.{name}"), value)
+    }
+
+    /// Holding the jump key jumps again on landing.
+    pub fn auto_jump(self) -> Self {
+        self.setting("movement.auto_jump", true)
     }
 
     /// Adds rows to `textures`, `materials`, `models`, `sounds`, `classes` or
@@ -61,6 +85,12 @@ impl Description {
     /// A role that a map can do without.
     pub fn optional_role(self, name: &str) -> Self {
         self.role(name, Need::Optional)
+    }
+
+    /// For numbers, switches, plain text and lists of that, Rust's debug form is TOML.
+    fn setting(mut self, key: &str, value: impl std::fmt::Debug) -> Self {
+        self.0.settings.push_str(&format!("{key} = {value:?}\n"));
+        self
     }
 
     fn role(mut self, name: &str, need: Need) -> Self {

@@ -1,43 +1,72 @@
 //! The SDK for dotbsp game plugins.
 //!
-//! A plugin is a `cdylib` crate that implements [`Plugin`] and calls [`export!`] once:
+//! A plugin is a `cdylib` crate that implements [`Plugin`] and calls [`export!`] once. It can give
+//! rule tables and roles ([`Description`]), a [`Game`](game::Game) with hooks and the four
+//! callables, [components](component), and checks on a [map].
 //!
 //! ```
-//! use dotbsp_plugin::{Description, Plugin};
+//! use dotbsp_plugin::prelude::*;
 //!
-//! struct Tag;
+//! #[derive(Clone, Default, Serialize, Deserialize)]
+//! struct Race;
 //!
-//! impl Plugin for Tag {
-//!     const NAME: &str = "tag";
+//! impl Plugin for Race {
+//!     const NAME: &str = "race";
+//!     type Game = Self;
 //!
 //!     fn describe() -> Description {
-//!         Description::of_game("tag")
-//!             .metres_per_unit(0.0254)
-//!             .table("roles", b"match\trole\ninfo_player_terrorist\tchaser_spawn\n")
-//!             .spawn_role("chaser_spawn")
+//!         Description::of_game("race")
+//!             .table("roles", b"match\trole\ntrigger_once[targetname=^flag$]\tflag\n")
+//!             .required_role("flag")
 //!     }
 //! }
 //!
-//! dotbsp_plugin::export!(Tag);
+//! impl Game for Race {
+//!     fn entered(&mut self, world: &mut dyn World, player: EntityId, _: &Site) {
+//!         world.set_fact(None, "winner", player.into());
+//!     }
+//! }
+//!
+//! dotbsp_plugin::export!(Race);
 //! # fn main() {}
 //! ```
 
 #![warn(missing_docs)]
 
+#[doc(hidden)]
+pub mod boundary;
 pub mod component;
 mod description;
-#[doc(hidden)]
-pub mod export;
+pub mod game;
+pub mod map;
 
 pub use description::Description;
 #[doc(hidden)]
 pub use inventory;
+
+/// What most plugins name.
+pub mod prelude {
+    pub use crate::component::{
+        Buttons, Call, Component, Contact, Context, Damage, Effect, EntityId, Event, Input, Motion,
+        Pose, Roles, Site, Stream, Value, Vec3, World,
+    };
+    pub use crate::game::{Game, Pacing, Phase, Round, Side, Teams, Turn};
+    pub use crate::map::{Findings, Map};
+    pub use crate::{Description, Plugin};
+    pub use serde::{Deserialize, Serialize};
+}
 
 /// What a plugin library gives to dotbsp.
 pub trait Plugin: 'static {
     /// The name by which a `game.toml` lists the plugin.
     const NAME: &'static str;
 
-    /// Says which game the plugin serves, and gives its rules and roles.
+    /// Its hooks and callables; `()` for a plugin that has none.
+    type Game: game::Game;
+
+    /// Says which game the plugin serves, and gives its settings, rules and roles.
     fn describe() -> Description;
+
+    /// Looks at a map as it is regenerated, and says why it does not suit the game.
+    fn inspect(_: &map::Map, _: &mut map::Findings) {}
 }

@@ -42,7 +42,13 @@ pub fn with_job<T>(map: &MapFile, runtime: &Runtime, work: impl FnOnce(&Job) -> 
             page: Some("P".into()),
             ..Default::default()
         },
-        game: &Game::load("default", &Sandbox::default().path("games"), &[], false).unwrap(),
+        game: &Game::load(
+            "default",
+            &Sandbox::default().path("games"),
+            &Default::default(),
+            false,
+        )
+        .unwrap(),
         map_tables: &Default::default(),
         base_game: &Default::default(),
         runtime,
@@ -50,12 +56,12 @@ pub fn with_job<T>(map: &MapFile, runtime: &Runtime, work: impl FnOnce(&Job) -> 
 }
 
 pub fn blueprint(map: &MapFile) -> Arc<Blueprint> {
-    let files = with_job(map, &Runtime::default(), |job| {
-        dotbsp_regen::regenerate(job).unwrap().files
+    let regenerated = with_job(map, &Runtime::default(), |job| {
+        dotbsp_regen::regenerate(job).unwrap()
     });
-    let (_, bytes) = files
-        .iter()
-        .find(|(name, _)| name.ends_with(".manifest.json"))
-        .unwrap();
-    Arc::new(document::parse::<Manifest>(bytes).unwrap().into())
+    Arc::new(
+        document::parse::<Manifest>(regenerated.manifest())
+            .unwrap()
+            .into(),
+    )
 }

@@ -191,7 +191,7 @@ fn links_count_as_implemented_only_where_a_component_declares_the_input() {
             inputs: vec![declare("Kill")],
             ..Default::default()
         },
-        callables: ["damage".into()].into(),
+        ..Runtime::default()
     };
     let coverage = with_job(&map, &runtime, |job| {
         dotbsp_regen::regenerate(job).unwrap().coverage

@@ -1,10 +1,11 @@
 //! The commands, and the options that all of them share.
 
 use crate::commands;
+use crate::worker::Worker;
 use clap::{CommandFactory, Parser, Subcommand};
 use dotbsp_rules::base_game::BaseGame;
 use dotbsp_store::Store;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Turns compiled Source-engine maps into worlds that other games can ship, and
 /// says exactly what it could not carry over.
@@ -45,6 +46,8 @@ pub enum Command {
     /// Work with game plugins
     #[command(subcommand)]
     Plugin(commands::plugin::Args),
+    #[command(hide = true)]
+    PluginWorker(crate::worker::Args),
 }
 
 #[derive(clap::Args)]
@@ -68,6 +71,9 @@ pub struct Places {
     /// Where the plugin libraries are [default: the user's data folder, then beside this program]
     #[arg(long, global = true, env = "DOTBSP_PLUGINS", value_name = "DIR")]
     plugins: Option<PathBuf>,
+    /// How many seconds a plugin may take over one question before it is stopped
+    #[arg(long, global = true, env = "DOTBSP_PLUGIN_TIMEOUT", value_name = "S", default_value = "20", value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    plugin_timeout: u64,
     /// Print the result as JSON
     #[arg(long, global = true)]
     pub json: bool,
@@ -90,6 +96,13 @@ impl Places {
             ));
         }
         Ok(BaseGame::open(&self.defs())?)
+    }
+
+    pub fn worker(&self, plugin: &Path) -> Worker {
+        Worker {
+            plugin: plugin.to_owned(),
+            seconds: self.plugin_timeout,
+        }
     }
 
     /// Never the current folder: opening a library runs it.

@@ -5,6 +5,8 @@ mod commands;
 mod fleet;
 mod games;
 mod say;
+mod trial;
+mod worker;
 
 use args::{Args, Command};
 use clap::Parser;
@@ -39,6 +41,7 @@ fn main() -> ExitCode {
         Command::Run(args) => commands::run::run(&places, args),
         Command::Play(args) => commands::play::run(&places, args),
         Command::Plugin(args) => commands::plugin::run(&places, args),
+        Command::PluginWorker(args) => worker::run(args),
     };
     let status = outcome.unwrap_or_else(|error| {
         say::error(format_args!("{error:#}"));

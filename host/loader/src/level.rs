@@ -3,7 +3,8 @@
 use crate::Cause;
 use dotbsp_abi::marker::{DIGITS, MAGIC};
 
-pub(crate) fn read(file: &[u8]) -> Result<u32, Cause> {
+/// The error says why the library must not be opened.
+pub fn level_of(file: &[u8]) -> Result<u32, Cause> {
     let level_at = |at: usize| {
         str::from_utf8(file.get(at + MAGIC.len()..)?.get(..DIGITS)?)
             .ok()?
@@ -15,9 +16,9 @@ pub(crate) fn read(file: &[u8]) -> Result<u32, Cause> {
         .collect();
     match levels[..] {
         [] => Err(Cause::NotAPlugin),
-        [0] => Err(Cause::UnclearLevel("its marker says 0")),
+        [0] => Err(Cause::UnclearLevel("its marker says 0".into())),
         [level] if level > dotbsp_abi::LEVEL => Err(Cause::NewerLevel(level)),
         [level] => Ok(level),
-        _ => Err(Cause::UnclearLevel("it has more than one marker")),
+        _ => Err(Cause::UnclearLevel("it has more than one marker".into())),
     }
 }

@@ -2,116 +2,59 @@
 //!
 //! A plugin is trusted native code: once it is opened it can do all that the user can.
 
+mod component;
+mod find;
+mod game;
 mod level;
 mod library;
+mod stack;
+mod summary;
 
-pub use dotbsp_abi::describe::{Description, Need};
+pub use find::{Found, Plugin, file_name, find};
+pub use level::level_of;
+pub use library::Library;
+pub use stack::{Assembly, assemble, declarations};
+pub use summary::{Declared, Need, Summary};
 
-use std::path::{Path, PathBuf};
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
 
-#[derive(Debug)]
-pub struct Plugin {
-    pub name: String,
-    pub level: u32,
-    pub path: PathBuf,
-    pub description: Description,
-}
-
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, Clone, thiserror::Error)]
 #[error("{}: {cause}", path.display())]
 pub struct Refusal {
     pub path: PathBuf,
     pub cause: Cause,
 }
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, Clone, thiserror::Error, Serialize, Deserialize)]
 pub enum Cause {
     #[error("{0}")]
-    Unreadable(#[from] std::io::Error),
+    Unreadable(String),
     #[error("not a dotbsp plugin: it has no API level marker")]
     NotAPlugin,
     #[error("its API level is unclear: {0}")]
-    UnclearLevel(&'static str),
+    UnclearLevel(String),
     #[error("it needs API level {0}, and this dotbsp has level {known}; update dotbsp", known = dotbsp_abi::LEVEL)]
     NewerLevel(u32),
     #[error("it cannot be opened: {0}")]
     Unopenable(String),
     #[error("its {0} is not laid out as its API level says; rebuild it with an unmodified SDK")]
-    WrongLayout(&'static str),
+    WrongLayout(String),
+    #[error("its name \"{0}\" is not made of letters, digits, - and _")]
+    BadName(String),
     #[error("it panicked: {0}")]
     Panicked(String),
-    #[error("the plugin \"{name}\" is also in {}; keep one of the two", other.display())]
-    Twin { name: String, other: PathBuf },
+    #[error("it crashed: {0}")]
+    Crashed(String),
+    #[error("it gave no answer in {0} s, and was stopped")]
+    Hung(u64),
+    #[error("the plugin \"{name}\" is also in {other}; keep one of the two")]
+    Twin { name: String, other: String },
 }
 
-#[derive(Debug, Default)]
-pub struct Found {
-    pub plugins: Vec<Plugin>,
-    pub refused: Vec<Refusal>,
-}
-
-/// Loads every library in the folders, which need not exist. A plugin in an
-/// earlier folder hides one of the same name in a later one.
-pub fn find(folders: &[PathBuf]) -> Found {
-    let mut found = Found::default();
-    for folder in folders {
-        let mut here: Vec<Plugin> = Vec::new();
-        for path in libraries(folder) {
-            match load(&path) {
-                Ok(plugin) => here.push(plugin),
-                Err(cause) => found.refused.push(Refusal { path, cause }),
-            }
-        }
-        // Which of two copies is meant cannot be known, so neither is used.
-        let names: Vec<_> = here
-            .iter()
-            .map(|plugin| (plugin.name.clone(), plugin.path.clone()))
-            .collect();
-        for plugin in here {
-            match names
-                .iter()
-                .find(|(name, path)| *name == plugin.name && *path != plugin.path)
-                .cloned()
-            {
-                Some((name, other)) => found.refused.push(Refusal {
-                    path: plugin.path,
-                    cause: Cause::Twin { name, other },
-                }),
-                None if found
-                    .plugins
-                    .iter()
-                    .any(|earlier| earlier.name == plugin.name) => {}
-                None => found.plugins.push(plugin),
-            }
-        }
-    }
-    found.plugins.sort_by(|a, b| a.name.cmp(&b.name));
-    found
-}
-
-fn load(path: &Path) -> Result<Plugin, Cause> {
-    let level = level::read(&std::fs::read(path)?)?;
-    let (name, description) = library::open(&std::path::absolute(path)?, level)?;
-    Ok(Plugin {
-        name,
-        level,
-        path: path.into(),
-        description,
-    })
-}
-
-fn libraries(folder: &Path) -> Vec<PathBuf> {
-    let listing = std::fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path());
-    let mut paths: Vec<_> = listing
-        .filter(|path| {
-            path.extension()
-                .is_some_and(|ending| ending == std::env::consts::DLL_EXTENSION)
-        })
-        .collect();
-    paths.sort();
-    paths
+/// What a call into a plugin gave.
+fn answer<T>(outcome: dotbsp_abi::Outcome<T>) -> Result<T, Cause> {
+    outcome
+        .into_result()
+        .map_err(|message| Cause::Panicked(message.into()))
 }

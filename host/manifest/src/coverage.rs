@@ -15,6 +15,8 @@ pub struct Coverage {
     pub geometry: Geometry,
     pub links: Links,
     pub stand_ins: StandIns,
+    /// Why the map does not suit its game, as the game's plugins see it.
+    pub unsuited: Vec<String>,
     pub counts: BTreeMap<Kind, usize>,
     pub missing: BTreeMap<Kind, Vec<String>>,
     /// Why a name is listed, or what was used in its place, where there is more to say.

@@ -61,6 +61,15 @@ pub struct Manifest {
     pub navigation: Vec<u32>,
     /// The scripts that became no operation.
     pub scripts: Vec<UnhandledScript>,
+    pub notes: Vec<Note>,
+}
+
+/// What a plugin has to say of an entity.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Note {
+    pub plugin: String,
+    pub entity: u32,
+    pub text: String,
 }
 
 impl document::Document for Manifest {

@@ -6,18 +6,17 @@ use crate::golden::Beat;
 use crate::nav::Switch;
 use crate::pilot::{Manoeuvre, Takeoff};
 use crate::rehearse::{Part, Trial};
-use crate::route::{Body, Deed, Route, Step, Target};
+use crate::route::{Deed, Key, Route, Step, Target};
+use crate::seating::seat;
 use crate::state::State;
 use crate::{Game, spot};
-use dotbsp_manifest::Treatment;
-use dotbsp_plugin::component::{Command, EntityId, Motion, Pose, Space, World as _};
+use dotbsp_plugin::component::{Buttons, Command, EntityId, Motion, Space, World as _, facing};
 use dotbsp_sim::World;
 use dotbsp_sim::collide::Aabb;
 use glam::{DVec3, Vec3};
 use serde::Serialize;
 
-/// The roles that games give to where a course begins and ends.
-const START_ROLES: [&str; 2] = ["start", "runner_spawn"];
+/// The roles that games give to where a course ends.
 const FINISH_ROLES: [&str; 2] = ["finish", "end"];
 /// Bodies land, and the map's start-up logic runs, before the first step.
 const WARM_UP_SECONDS: f64 = 0.5;
@@ -48,12 +47,7 @@ pub struct Failure {
 impl<'a> Run<'a> {
     /// From a cold start: puts the route's bodies at spawns of a world that has just been built.
     pub fn start(mut world: World, route: &'a Route, game: Game<'a>) -> Result<Self, String> {
-        let mut taken = Vec::new();
-        for body in &route.bodies {
-            let (spawn, pose, team) = choose_spawn(&world, body, &taken)?;
-            taken.push(spawn);
-            world.add_body(team, pose);
-        }
+        seat(&mut world, &route.bodies)?;
         world.advance((WARM_UP_SECONDS * world.settings().rate) as u64);
         Ok(Self::resume(world, route, game))
     }
@@ -121,6 +115,16 @@ impl<'a> Run<'a> {
                 step.body,
                 std::iter::repeat_n(Command::default(), ticks(*seconds)),
             ),
+            Deed::Press(key, at, seconds) => {
+                for _ in 0..ticks(*seconds).max(1) {
+                    let look = at
+                        .as_ref()
+                        .map(|name| self.look_at(player, name))
+                        .transpose()?;
+                    self.give(step.body, [Command { look, ..held(*key) }]);
+                }
+                self.give(step.body, [Command::default()]);
+            }
             Deed::WaitUntil(condition, seconds) => {
                 for left in (0..=ticks(*seconds)).rev() {
                     match condition.check(&State::of(&self.world, &self.bodies)) {
@@ -243,7 +247,30 @@ impl<'a> Run<'a> {
         })
     }
 
-    /// The entities and boxes with this role, or else the entities with this name.
+    /// The pitch and yaw towards the middle of the nearest.
+    fn look_at(&self, player: EntityId, name: &str) -> Result<[f32; 2], String> {
+        let (world, (entities, boxes)) = (&self.world, self.find(name)?);
+        let middle = |id: EntityId| {
+            world
+                .bounds(id)
+                .map(|[low, high]| low.midpoint(high))
+                .or(world.pose(id).map(|pose| pose.origin))
+        };
+        let eyes = world.body(player).unwrap_or_default().eyes;
+        let points = entities
+            .into_iter()
+            .filter_map(middle)
+            .chain(boxes.iter().map(|bounds| bounds.centre().as_vec3()));
+        let view = facing(
+            points
+                .min_by_key(|point| point.distance(eyes).to_bits())
+                .unwrap_or(eyes)
+                - eyes,
+        );
+        Ok([view.x, view.y])
+    }
+
+    /// The entities and boxes with this role, or else the entities with this name, or else the body.
     fn find(&self, name: &str) -> Result<(Vec<EntityId>, Vec<Aabb>), String> {
         let places: Vec<_> = self
             .world
@@ -268,6 +295,13 @@ impl<'a> Run<'a> {
             .collect();
         if entities.is_empty() && boxes.is_empty() {
             entities = self.world.find(name);
+            let bodies = self
+                .bodies
+                .iter()
+                .filter(|(body, _)| body.eq_ignore_ascii_case(name));
+            if entities.is_empty() {
+                entities.extend(bodies.map(|(_, id)| id));
+            }
         }
         (!entities.is_empty() || !boxes.is_empty())
             .then_some((entities, boxes))
@@ -296,56 +330,17 @@ impl<'a> Run<'a> {
     }
 }
 
-/// The first spawn of its role that no other body has, with the team that the spawn is for.
-fn choose_spawn(
-    world: &World,
-    body: &Body,
-    taken: &[EntityId],
-) -> Result<(EntityId, Pose, i32), String> {
-    let blueprint = world.blueprint();
-    let with_role = |role: Option<&str>| {
-        let is_one = |index: u32| {
-            blueprint.entities[index as usize].treatment == Treatment::Spawn
-                && role.is_none_or(|role| {
-                    blueprint.roles.iter().any(|place| {
-                        place.entity == Some(index) && place.role.eq_ignore_ascii_case(role)
-                    })
-                })
-        };
-        let mut spawns: Vec<_> = world
-            .entities()
-            .into_iter()
-            .filter(|entity| entity.enabled && entity.source.is_some_and(is_one))
-            .collect();
-        // Where a map has team spawns, a plain start is most often only the editor's camera.
-        spawns.sort_by_key(|spawn| {
-            (
-                taken.contains(&spawn.id),
-                spawn.class == "info_player_start",
-            )
-        });
-        spawns.first().copied()
+fn held(key: Key) -> Command {
+    let buttons = match key {
+        Key::Forward => Buttons::NONE,
+        Key::Jump => Buttons::JUMP,
+        Key::Use => Buttons::USE,
+        Key::Attack => Buttons::ATTACK,
+        Key::Attack2 => Buttons::ATTACK2,
     };
-    let spawn = match &body.spawn {
-        Some(role) => with_role(Some(role)).ok_or(format!("no spawn has the role {role}"))?,
-        None => START_ROLES
-            .into_iter()
-            .map(Some)
-            .chain([None])
-            .find_map(with_role)
-            .ok_or("the map has no spawn")?,
-    };
-    let by_class = [
-        ("info_player_terrorist", 2),
-        ("info_player_counterterrorist", 3),
-    ]
-    .into_iter()
-    .find(|(class, _)| *class == spawn.class);
-    Ok((
-        spawn.id,
-        spawn.pose,
-        body.team
-            .or(by_class.map(|(_, team)| team))
-            .unwrap_or(spawn.team),
-    ))
+    Command {
+        forward: f32::from(key == Key::Forward),
+        buttons,
+        ..Command::default()
+    }
 }

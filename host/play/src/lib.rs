@@ -13,6 +13,7 @@ mod harness;
 mod nav;
 mod pilot;
 mod rehearse;
+mod seating;
 
 pub use harness::{Failure, Run};
 

@@ -55,6 +55,8 @@ pub enum Deed {
     Break(String),
     /// A hint: runs at a point, and jumps after so many seconds, or at the edge.
     Jump(DVec3, Option<f64>),
+    /// Holds a key for so many seconds, looking at a role, an entity or a body. It claims no success.
+    Press(Key, Option<String>, f64),
     Wait(f64),
     WaitUntil(Condition, f64),
     Expect(Condition),
@@ -62,6 +64,16 @@ pub enum Deed {
     /// For probes only.
     Put(DVec3),
     Fire([String; 3]),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Key {
+    Forward,
+    Jump,
+    Use,
+    Attack,
+    Attack2,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -103,6 +115,9 @@ struct FileStep {
     r#break: Option<String>,
     jump: Option<DVec3>,
     after: Option<f64>,
+    press: Option<Key>,
+    at: Option<String>,
+    hold: Option<f64>,
     wait: Option<f64>,
     wait_until: Option<Condition>,
     within: Option<f64>,
@@ -267,7 +282,7 @@ impl FileStep {
         ];
         let checks = [
             (
-                [self.after, self.wait, self.within]
+                [self.after, self.hold, self.wait, self.within]
                     .iter()
                     .flatten()
                     .all(|seconds| (0.0..=LONGEST).contains(seconds)),
@@ -283,6 +298,10 @@ impl FileStep {
             (
                 self.after.is_none() || self.jump.is_some(),
                 "`after` goes with `jump`",
+            ),
+            (
+                self.press.is_some() || (self.at.is_none() && self.hold.is_none()),
+                "`at` and `hold` go with `press`",
             ),
             (
                 self.within.is_none() || self.wait_until.is_some(),
@@ -313,6 +332,8 @@ impl FileStep {
             self.r#use.map(Deed::Use),
             self.r#break.map(Deed::Break),
             self.jump.map(|aim| Deed::Jump(aim, self.after)),
+            self.press
+                .map(|key| Deed::Press(key, self.at, self.hold.unwrap_or(0.0))),
             self.wait.map(Deed::Wait),
             self.wait_until
                 .map(|condition| Deed::WaitUntil(condition, self.within.unwrap_or(30.0))),
@@ -321,7 +342,7 @@ impl FileStep {
             self.put.map(Deed::Put),
             self.fire.map(fire),
         ];
-        let [deed] = <[Deed; 1]>::try_from(Vec::from_iter(deeds.into_iter().flatten())).map_err(|_| "a step is exactly one of finish, travel, use, break, jump, wait, wait_until, expect, beat, put and fire")?;
+        let [deed] = <[Deed; 1]>::try_from(Vec::from_iter(deeds.into_iter().flatten())).map_err(|_| "a step is exactly one of finish, travel, use, break, jump, press, wait, wait_until, expect, beat, put and fire")?;
         Ok(Step { body, deed, line })
     }
 }

@@ -1,9 +1,10 @@
 //! The state of a run as named fields of text: what golden traces hold, and what routes ask about.
 
 use dotbsp_formats::tsv::{self, Row};
-use dotbsp_plugin::component::{EntityId, Space, Vec3, World as _};
+use dotbsp_plugin::component::{EntityId, Space, Value, Vec3, World as _};
 use dotbsp_sim::{Entity, World};
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
@@ -58,13 +59,30 @@ impl State {
         keeps: impl Fn(&str, &str) -> bool,
     ) -> Self {
         let mut state = Self::default();
-        state.add(
-            "game",
-            [
-                ("tick", world.now().0.to_string()),
-                ("round", world.round().to_string()),
-            ],
-        );
+        let name_of = |id: EntityId| {
+            bodies
+                .iter()
+                .find(|(_, body)| *body == id)
+                .map(|(name, _)| name.as_str())
+        };
+        let published = |subject: Option<EntityId>| {
+            world.facts(subject).map(|(name, fact)| {
+                let body = if let Value::Entity(id) = fact.value {
+                    name_of(id)
+                } else {
+                    None
+                };
+                (
+                    name.to_lowercase().into(),
+                    body.map_or_else(|| world.describe(&fact.value), str::to_owned),
+                )
+            })
+        };
+        let clock = [
+            ("tick".into(), world.now().0.to_string()),
+            ("round".into(), world.round().to_string()),
+        ];
+        state.add::<Cow<str>>("game", published(None).chain(clock));
         for (name, global) in world.globals() {
             state.add(
                 &format!("global:{name}"),
@@ -80,12 +98,7 @@ impl State {
                 [("count", count.to_string()), ("last", last.clone())],
             );
         }
-        let named = |entity: &Entity| {
-            bodies
-                .iter()
-                .find(|(_, id)| *id == entity.id)
-                .map(|(name, _)| name.as_str())
-        };
+        let named = |entity: &Entity| name_of(entity.id);
         let mut entities = world.entities();
         // Bodies come first, so that they keep their names.
         entities.sort_by_key(|entity| named(entity).is_none());
@@ -93,18 +106,30 @@ impl State {
             let Some(component) = entity.component() else {
                 continue;
             };
+            let own = entity
+                .facts()
+                .into_iter()
+                .map(|(name, value)| (name, value.to_string()));
             let fields = fields(world, entity)
                 .into_iter()
+                .map(|(name, value)| (name.into(), value));
+            let fields = fields
+                .chain(own)
+                .chain(published(Some(entity.id)))
                 .filter(|(field, _)| keeps(component, field));
             state.add(named(entity).unwrap_or(entity.label()), fields);
         }
         state
     }
 
-    fn add(&mut self, subject: &str, fields: impl IntoIterator<Item = (&'static str, String)>) {
+    fn add<N: Into<String>>(
+        &mut self,
+        subject: &str,
+        fields: impl IntoIterator<Item = (N, String)>,
+    ) {
         let fields: Fields = fields
             .into_iter()
-            .map(|(name, value)| (name.to_owned(), value))
+            .map(|(name, value)| (name.into(), value))
             .collect();
         if !fields.is_empty() {
             let subject = subject.to_lowercase();
@@ -153,12 +178,6 @@ fn fields(world: &World, entity: &Entity) -> Vec<(&'static str, String)> {
             ("colour", format!("{r} {g} {b} {a}")),
         ]);
     }
-    fields.extend(
-        entity
-            .facts()
-            .into_iter()
-            .map(|(name, value)| (name, value.to_string())),
-    );
     fields
 }
 

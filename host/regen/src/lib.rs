@@ -58,6 +58,8 @@ pub enum Error {
     TooLarge(String),
     #[error("the output cannot be read back: {0}")]
     ReadBack(String),
+    #[error("{0}")]
+    Plugin(String),
 }
 
 /// Everything that a map's output depends on.
@@ -81,12 +83,26 @@ pub struct Regenerated {
     pub coverage: Coverage,
     /// The game paths that were looked for among the base-game records.
     pub base_paths: BTreeSet<String>,
+    /// What the game's plugins say of single entities, each after that entity's name.
+    pub notes: Vec<String>,
+}
+
+impl Regenerated {
+    /// The bytes of the manifest.
+    pub fn manifest(&self) -> &[u8] {
+        let file = self
+            .files
+            .iter()
+            .find(|(name, _)| name.ends_with(".manifest.json"));
+        file.map_or(&[], |(_, bytes)| bytes)
+    }
 }
 
 pub fn regenerate(job: &Job) -> Result<Regenerated> {
     let credit = credits::required(job.terms)?;
     with_map(job, |map| {
         let mut built = build(job, map, credit)?;
+        let notes = inspect(job, &mut built)?;
         let manifest = document::compact(&built.manifest);
         let measured = measure::read_back(map, &built.surfaces, &built.glb, &manifest)?;
         let base_paths = map.records.asked_of_base_game();
@@ -106,6 +122,7 @@ pub fn regenerate(job: &Job) -> Result<Regenerated> {
             shared: built.stand_ins.files,
             coverage,
             base_paths,
+            notes,
         })
     })
 }
@@ -121,6 +138,39 @@ struct Built<'a> {
     glb: Vec<u8>,
     surfaces: surfaces::Surfaces<'a>,
     stand_ins: stand_ins::StandIns,
+    unsuited: Vec<String>,
+}
+
+/// Adds what the game's plugins have to say, and gives their notes as lines.
+fn inspect(job: &Job, built: &mut Built) -> Result<Vec<String>> {
+    let (manifest, mut lines) = (&mut built.manifest, Vec::new());
+    let findings = job
+        .runtime
+        .inspect
+        .as_ref()
+        .map(|inspect| inspect(manifest))
+        .transpose();
+    for (plugin, findings) in findings.map_err(Error::Plugin)?.into_iter().flatten() {
+        built.unsuited.extend(findings.unsuited);
+        for (number, text) in findings.notes {
+            let unknown = || {
+                Error::Plugin(format!(
+                    "the plugin \"{plugin}\" has a note on entity {number}, and there is none"
+                ))
+            };
+            let entity = manifest.entities.get(number).ok_or_else(unknown)?;
+            lines.push(format!(
+                "{} ({number}): {text}",
+                entity.targetname.as_ref().unwrap_or(&entity.classname)
+            ));
+            manifest.notes.push(dotbsp_manifest::Note {
+                plugin: plugin.clone(),
+                entity: entity.index,
+                text,
+            });
+        }
+    }
+    Ok(lines)
 }
 
 fn with_map<T>(job: &Job, work: impl FnOnce(&map::Map) -> Result<T>) -> Result<T> {
@@ -199,8 +249,10 @@ fn build<'a>(
             .iter()
             .flat_map(|thing| dotbsp_rules::scripts::unhandled(thing.index, thing.keys))
             .collect(),
+        notes: Vec::new(),
     };
     Ok(Built {
+        unsuited: Vec::new(),
         manifest,
         glb,
         surfaces,

@@ -19,6 +19,7 @@ pub(crate) struct Map<'a> {
     pub rules: Rules<'a>,
     pub records: Records<'a>,
     pub metres_per_unit: f32,
+    pub solid_props: bool,
     pub entities: &'a [Entity<'a>],
     pub things: Vec<Thing<'a>>,
     /// The world comes first.
@@ -71,6 +72,7 @@ impl<'a> Map<'a> {
             rules,
             records: Records::new(bsp.pak(), job.base_game),
             metres_per_unit: job.game.metres_per_unit,
+            solid_props: job.game.solid_props,
             placements: placements(bsp, &things),
             entities,
             things,

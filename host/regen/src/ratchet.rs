@@ -34,6 +34,13 @@ pub fn compare(baseline: &Coverage, report: &Coverage) -> Vec<Rise> {
                 .collect(),
         })
     });
+    let (before, after) = (&baseline.unsuited, &report.unsuited);
+    let unsuited = (after.len() > before.len()).then(|| Rise {
+        what: "unsuited",
+        before: before.len() as f64,
+        after: after.len() as f64,
+        new: Vec::from_iter(after.iter().filter(|why| !before.contains(why)).cloned()),
+    });
     let (before, after) = (baseline.geometry, report.geometry);
     let shares = [
         ("drawn", before.drawn, after.drawn),
@@ -43,6 +50,7 @@ pub fn compare(baseline: &Coverage, report: &Coverage) -> Vec<Rise> {
         .into_iter()
         .filter(|(_, before, after)| after + SLACK < *before);
     counts
+        .chain(unsuited)
         .chain(fallen.map(|(what, before, after)| Rise {
             what,
             before,

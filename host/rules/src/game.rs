@@ -1,11 +1,11 @@
 //! A game: what its plugins give, then what its folder overrides.
 
+use crate::settings::Settings;
 use crate::table::Tier;
 use crate::tables::{NAMES, Source, Tables};
 use crate::{Error, Result, map_tier};
-use dotbsp_formats::text::{decode, line_of, suggestion};
+use dotbsp_formats::text::suggestion;
 use dotbsp_manifest::Movement;
-use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -17,14 +17,28 @@ const KEPT_CLASSES: &str = "worldspawn info_target func_wall func_illusionary fu
     move_rope keyframe_rope info_node* info_hint infodecal info_projecteddecal info_ladder info_player_*";
 const SETTINGS: &str = "game.toml";
 
+/// A plugin that could not be loaded.
+#[derive(Debug, Clone)]
+pub struct Broken {
+    pub plugin: String,
+    pub why: String,
+}
+
+/// The plugins that were found.
+#[derive(Debug, Clone, Default)]
+pub struct Installed {
+    pub gifts: Vec<Gift>,
+    pub broken: Vec<Broken>,
+}
+
 /// What one installed plugin gives.
 #[derive(Debug, Clone, Default)]
 pub struct Gift {
     pub plugin: String,
     /// `None` for a plugin that any game may list.
     pub game: Option<String>,
-    pub metres_per_unit: Option<f32>,
-    pub baked_light: Option<bool>,
+    /// As in a `game.toml`.
+    pub settings: String,
     /// Each table's name and file.
     pub tables: Vec<(String, Vec<u8>)>,
     pub roles: Vec<Role>,
@@ -53,6 +67,7 @@ pub struct Game {
     pub metres_per_unit: f32,
     /// Whether the map's lightmaps are kept.
     pub baked_light: bool,
+    pub solid_props: bool,
     pub allow_cvars: Vec<String>,
     /// The classes that a round restart leaves alone.
     pub kept_classes: Vec<String>,
@@ -63,24 +78,15 @@ pub struct Game {
     map_files: BTreeMap<String, PathBuf>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Settings {
-    plugins: Option<Vec<String>>,
-    metres_per_unit: Option<toml::Spanned<f32>>,
-    baked_light: Option<bool>,
-    #[serde(default)]
-    allow_cvars: Vec<String>,
-    kept_classes: Option<Vec<String>>,
-    movement: Option<toml::Spanned<toml::Table>>,
-    #[serde(skip)]
-    profile: Movement,
-}
-
 impl Game {
     /// Joins the installed plugins with `<games>/<name>/`, which need not exist.
     /// Unless `needs_plugin` is false, a game that finds no plugin must say `plugins = []`.
-    pub fn load(name: &str, games: &Path, installed: &[Gift], needs_plugin: bool) -> Result<Self> {
+    pub fn load(
+        name: &str,
+        games: &Path,
+        installed: &Installed,
+        needs_plugin: bool,
+    ) -> Result<Self> {
         let folder = entries(games)?
             .remove(name)
             .unwrap_or_else(|| games.join(name));
@@ -91,10 +97,33 @@ impl Game {
             .transpose()?
             .unwrap_or_default();
         let settings_path = folder.join(SETTINGS);
+        // With no list, going on without a broken `<game>` or `<game>-maps` would make wrong maps.
+        let is_wanted = |plugin: &str| match &settings.plugins {
+            Some(listed) => listed
+                .iter()
+                .any(|name| name.trim().to_lowercase().replace('_', "-") == plugin),
+            None => format!("{plugin}-").starts_with(&format!("{}-", name.replace('_', "-"))),
+        };
+        let is_missing = |plugin: &str| {
+            installed
+                .gifts
+                .iter()
+                .all(|gift| gift.plugin.replace('_', "-") != plugin)
+        };
+        if let Some(Broken { plugin, why }) = installed
+            .broken
+            .iter()
+            .find(|broken| is_wanted(&broken.plugin) && is_missing(&broken.plugin))
+        {
+            return Err(Error(format!(
+                "the game \"{name}\" cannot use the plugin \"{plugin}\": {why}"
+            )));
+        }
         let gifts = match &settings.plugins {
-            Some(listed) => listed_gifts(name, listed, installed)
+            Some(listed) => listed_gifts(name, listed, &installed.gifts)
                 .map_err(|why| Error::at(&settings_path, why))?,
             None => installed
+                .gifts
                 .iter()
                 .filter(|gift| gift.game.as_deref() == Some(name))
                 .collect(),
@@ -105,29 +134,34 @@ impl Game {
                 "no installed plugin serves the game \"{name}\"; install one (see --plugins), or write `plugins = []` in {path}"
             )));
         }
-        refuse_overlap(name, &gifts)?;
+        let given = gifts.iter().map(|gift| {
+            Settings::parse(&gift.settings, &format!("plugin {}: settings", gift.plugin))
+        });
+        let given: Vec<Settings> = given.collect::<Result<_>>()?;
+        refuse_overlap(name, &gifts, &given)?;
+        let settings = given.into_iter().fold(settings, Settings::over);
 
         let listing = |name: &str| {
             inside
                 .get(name)
                 .map_or(Ok(BTreeMap::new()), |folder| entries(folder))
         };
-        let own_scale = settings.metres_per_unit.map(toml::Spanned::into_inner);
         Ok(Self {
             name: name.to_owned(),
             plugins: gifts.iter().map(|gift| gift.plugin.clone()).collect(),
-            metres_per_unit: own_scale
-                .or(gifts.iter().find_map(|gift| gift.metres_per_unit))
-                .unwrap_or(METRES_PER_UNIT),
-            baked_light: settings
-                .baked_light
-                .or(gifts.iter().find_map(|gift| gift.baked_light))
-                .unwrap_or(true),
-            allow_cvars: settings
-                .allow_cvars
-                .iter()
-                .map(|cvar| cvar.trim().to_lowercase())
-                .collect(),
+            metres_per_unit: settings.scale().unwrap_or(METRES_PER_UNIT),
+            baked_light: settings.baked_light.unwrap_or(true),
+            solid_props: settings.solid_props.unwrap_or(true),
+            allow_cvars: Vec::from_iter(
+                settings
+                    .allow_cvars
+                    .iter()
+                    .flatten()
+                    .map(|cvar| cvar.trim().to_lowercase()),
+            ),
+            movement: settings
+                .profile()
+                .map_err(|why| Error::at(&settings_path, why))?,
             kept_classes: match settings.kept_classes {
                 Some(listed) => listed
                     .iter()
@@ -135,7 +169,6 @@ impl Game {
                     .collect(),
                 None => KEPT_CLASSES.split(' ').map(str::to_owned).collect(),
             },
-            movement: settings.profile,
             roles: gifts.iter().flat_map(|gift| gift.roles.clone()).collect(),
             tables: game_tier(&gifts, &listing("rules")?, &folder)?,
             map_files: listing("maps")?,
@@ -156,6 +189,7 @@ impl Game {
                 &self.plugins,
                 self.metres_per_unit,
                 self.baked_light,
+                self.solid_props,
                 &self.allow_cvars,
                 &self.kept_classes,
                 self.movement,
@@ -171,38 +205,6 @@ impl Game {
             map_tier::read(path, &self.folder)
         })
     }
-}
-
-impl Settings {
-    fn read(path: &Path) -> Result<Self> {
-        let text =
-            decode(&crate::read(path)?).map_err(|error| Error::within(path.display(), error))?;
-        let fault = |offset: usize, cause: &str| {
-            Error(format!(
-                "{}:{}: {cause}",
-                path.display(),
-                line_of(text.as_bytes(), offset)
-            ))
-        };
-        let mut settings: Self = toml::from_str(&text)
-            .map_err(|error| fault(error.span().map_or(0, |span| span.start), error.message()))?;
-        if let Some(table) = settings.movement.take() {
-            let start = table.span().start;
-            settings.profile = crate::movement::resolve(table.into_inner())
-                .map_err(|cause| fault(start, &cause))?;
-        }
-        match &settings.metres_per_unit {
-            Some(scale) if !is_scale(*scale.get_ref()) => Err(fault(
-                scale.span().start,
-                "metres_per_unit must lie between 0.0001 and 100",
-            )),
-            _ => Ok(settings),
-        }
-    }
-}
-
-fn is_scale(metres_per_unit: f32) -> bool {
-    (1e-4..=100.0).contains(&metres_per_unit)
 }
 
 fn listed_gifts<'a>(
@@ -231,24 +233,14 @@ fn listed_gifts<'a>(
 }
 
 /// Two plugins may share a game, but not a thing. Rows are checked as they are read.
-fn refuse_overlap(game: &str, gifts: &[&Gift]) -> Result<()> {
+fn refuse_overlap(game: &str, gifts: &[&Gift], settings: &[Settings]) -> Result<()> {
     let mut givers = BTreeMap::new();
-    for gift in gifts {
-        if gift.metres_per_unit.is_some_and(|scale| !is_scale(scale)) {
-            return Err(Error(format!(
-                "the plugin \"{}\" gives a scale outside 0.0001 to 100 metres a unit",
-                gift.plugin
-            )));
-        }
-        let scale = gift.metres_per_unit.map(|_| "a scale".to_owned());
-        let light = gift
-            .baked_light
-            .map(|_| "a choice of baked light".to_owned());
+    for (gift, settings) in gifts.iter().zip(settings) {
         let roles = gift
             .roles
             .iter()
             .map(|role| format!("the role \"{}\"", role.name));
-        for thing in roles.chain(scale).chain(light) {
+        for thing in roles.chain(settings.given().map(|key| format!("the setting {key}"))) {
             if let Some(other) = givers.insert(thing.clone(), &gift.plugin) {
                 return Err(Error(format!(
                     "the plugins \"{other}\" and \"{}\" both give {thing} to the game \"{game}\"",

@@ -15,6 +15,7 @@ mod cells;
 mod map_tier;
 mod movement;
 mod roles;
+mod settings;
 mod table;
 mod tables;
 

@@ -82,7 +82,7 @@ pub(crate) fn alternatives(
 
 #[derive(Debug)]
 pub(crate) struct Table<T> {
-    rules: Vec<Rule<T>>,
+    pub rules: Vec<Rule<T>>,
     /// Each pattern with its rule, in the order in which they are tried.
     patterns: Vec<(Pattern, usize)>,
 }

@@ -53,6 +53,16 @@ pub(crate) struct Source<'a> {
 }
 
 impl Tables {
+    /// Each component that a class row names, after that row's file and line.
+    pub fn components(&self) -> impl Iterator<Item = (String, &str)> {
+        self.classes.rules.iter().filter_map(|rule| {
+            Some((
+                format!("{}:{}", rule.origin.file, rule.origin.line),
+                rule.row.component.as_deref()?,
+            ))
+        })
+    }
+
     /// The default tier, which is compiled into the host.
     pub fn defaults() -> &'static Self {
         static TABLES: LazyLock<Tables> = LazyLock::new(|| {

@@ -78,7 +78,10 @@ fn world(entities: usize, busy: usize) -> World {
     };
     World::new(
         Arc::new(blueprint),
-        Arc::new(Components::new(dotbsp_components::all())),
+        Arc::new(Components::new(
+            dotbsp_components::all().map(|kind| kind as _),
+            Vec::new(),
+        )),
         Settings::default(),
         Callables::default(),
     )

@@ -12,9 +12,10 @@ pub struct Blueprint {
     /// The classes that a round restart leaves alone. Each may end in `*`.
     pub kept_classes: Vec<String>,
     pub movement: Movement,
-    /// These two are empty when there is only entity text.
+    /// These three are empty when there is only entity text.
     pub bulk: Vec<Option<Bulk>>,
     pub scenery: Scenery,
+    pub zones: Vec<crate::sites::Zone>,
 }
 
 impl From<Manifest> for Blueprint {
@@ -26,6 +27,7 @@ impl From<Manifest> for Blueprint {
                 .map(|entity| bulk(&manifest, entity))
                 .collect(),
             scenery: Scenery::new(&manifest),
+            zones: crate::sites::zones(&manifest),
             entities: manifest.entities,
             roles: manifest.roles,
             allow_cvars: manifest.allow_cvars,
@@ -71,7 +73,7 @@ impl Blueprint {
     }
 }
 
-fn bulk(manifest: &Manifest, entity: &Entity) -> Option<Bulk> {
+pub(crate) fn bulk(manifest: &Manifest, entity: &Entity) -> Option<Bulk> {
     if entity.treatment == Treatment::Pickup {
         return Some(Bulk {
             bounds: PICKUP,
@@ -95,6 +97,7 @@ fn bulk(manifest: &Manifest, entity: &Entity) -> Option<Bulk> {
     Some(Bulk {
         bounds: [model.bounds.0, model.bounds.1].map(|corner| corner * prop.scale),
         mass: model.mass.filter(|_| prop.rigid),
+        is_rigid: prop.rigid,
         health: breakable.map(|breakable| breakable.health),
         gibs: breakable.and_then(|breakable| breakable.gibs.clone()),
         blast: breakable

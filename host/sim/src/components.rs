@@ -4,12 +4,16 @@ use crate::budget::NESTING;
 use crate::wire::Word;
 use crate::{World, common};
 use dotbsp_plugin::component::{
-    Context, Declaration, EntityId, Instance, Registration, Roles, World as _,
+    Context, Declaration, EntityId, Factory, Hook, Instance, Roles, World as _,
 };
+use dotbsp_plugin::game::GameFactory;
 
 pub struct Components {
     /// By name. A declaration lives as long as the program, like its code.
     list: Vec<Kind>,
+    pub(crate) games: Vec<&'static dyn GameFactory>,
+    /// The game that gives the four callables.
+    pub(crate) called: Option<usize>,
 }
 
 pub(crate) type Kind = &'static Registered;
@@ -18,13 +22,16 @@ pub(crate) struct Registered {
     pub declaration: Declaration,
     /// In the order of the declaration.
     pub inputs: Vec<Word>,
-    pub registration: &'static Registration,
+    pub factory: &'static dyn Factory,
 }
 
 impl Components {
-    pub fn new(registrations: impl IntoIterator<Item = &'static Registration>) -> Self {
-        let kind = |registration: &'static Registration| -> Kind {
-            let declaration = (registration.declaration)();
+    pub fn new(
+        factories: impl IntoIterator<Item = &'static dyn Factory>,
+        games: Vec<&'static dyn GameFactory>,
+    ) -> Self {
+        let kind = |factory: &'static dyn Factory| -> Kind {
+            let declaration = factory.declaration();
             Box::leak(Box::new(Registered {
                 inputs: declaration
                     .inputs
@@ -32,12 +39,16 @@ impl Components {
                     .map(|input| Word::of(input.name))
                     .collect(),
                 declaration,
-                registration,
+                factory,
             }))
         };
-        let mut list: Vec<Kind> = registrations.into_iter().map(kind).collect();
+        let mut list: Vec<Kind> = factories.into_iter().map(kind).collect();
         list.sort_by_key(|kind| kind.declaration.name);
-        Self { list }
+        Self {
+            list,
+            called: games.iter().position(|game| game.gives_callables()),
+            games,
+        }
     }
 
     pub fn declarations(&self) -> impl Iterator<Item = &Declaration> {
@@ -59,6 +70,11 @@ impl Components {
 }
 
 impl World {
+    /// A filter answers whether it passes.
+    pub(crate) fn run_hook(&mut self, id: EntityId, roles: Roles, hook: Hook) -> Option<bool> {
+        self.with_instance(id, roles, 0, |instance, cx| instance.run(cx, hook))?
+    }
+
     /// Calls an entity's component. `None` if it has none, or if that is already running:
     /// a filter that asks itself gets no answer.
     pub(crate) fn with_instance<T>(

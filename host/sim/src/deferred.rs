@@ -3,13 +3,15 @@
 
 use crate::World;
 use crate::budget::CHAIN;
-use dotbsp_plugin::component::{Call, Damage, EntityId, Roles, World as _};
+use dotbsp_plugin::component::{Call, Damage, EntityId, Hook, Roles, World as _};
+use dotbsp_plugin::game::Happening;
 
 pub(crate) enum Deferred {
     Call(Call),
     Damage(Damage),
     FindOccupants(EntityId),
     EndContacts(EntityId),
+    Games(Box<Happening>),
 }
 
 impl World {
@@ -30,6 +32,9 @@ impl World {
                 Some(Deferred::Damage(damage)) => self.deal(damage),
                 Some(Deferred::FindOccupants(volume)) => self.find_occupants(volume),
                 Some(Deferred::EndContacts(volume)) => self.evict_all(volume),
+                Some(Deferred::Games(happening)) => {
+                    (0..self.games.len()).for_each(|slot| self.run_game(slot, (*happening).clone()))
+                }
                 None => break,
             }
         }
@@ -68,14 +73,13 @@ impl World {
             Some(true) => self.call_game(Call::Damage(damage)),
             Some(false) => {}
             None => {
-                _ = self.with_instance(
+                _ = self.run_hook(
                     damage.victim,
                     Roles {
                         activator: damage.attacker,
                         caller: None,
                     },
-                    0,
-                    |instance, cx| instance.damaged(cx, &damage),
+                    Hook::Damaged(damage),
                 )
             }
         }

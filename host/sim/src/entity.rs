@@ -8,6 +8,7 @@ use crate::{Run, Tick};
 use dotbsp_plugin::component::{EntityId, Instance, Place, Pose, Solidity, Value};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -44,6 +45,8 @@ pub struct Entity {
     pub frame: i32,
     pub solidity: Solidity,
     pub is_usable: bool,
+    /// A plugin moves it by physics.
+    pub is_loose: bool,
     /// The course that it follows.
     pub run: Option<Run>,
     pub team: i32,
@@ -95,13 +98,14 @@ impl Entity {
     }
 
     /// What its component shows of its state.
-    pub fn facts(&self) -> Vec<(&'static str, Value)> {
+    pub fn facts(&self) -> Vec<(Cow<'static, str>, Value)> {
         let own = self.instance.iter().flat_map(|instance| instance.facts());
         let published = self
             .published
             .clone()
             .filter(|value| !matches!(value, Value::Entity(_) | Value::None));
-        own.chain(published.map(|value| ("value", value))).collect()
+        own.chain(published.map(|value| ("value".into(), value)))
+            .collect()
     }
 
     pub fn is_touching(&self, volume: EntityId) -> bool {
@@ -188,6 +192,7 @@ impl Entities {
                 frame: 0,
                 solidity: Solidity::Solid,
                 is_usable: false,
+                is_loose: false,
                 run: None,
                 angles: Vec3::ZERO,
                 blocker: None,

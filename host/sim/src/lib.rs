@@ -17,16 +17,20 @@ mod components;
 mod deferred;
 mod deliver;
 mod entity;
+mod games;
 mod hierarchy;
 mod lifecycle;
 mod movers;
 mod names;
 mod queue;
 mod services;
+mod sites;
 mod snapshot;
+mod solids;
 mod space;
 mod template;
 mod touch;
+mod view;
 mod wire;
 
 pub use blueprint::Blueprint;
@@ -35,11 +39,14 @@ pub use callables::{Callable, Callables};
 pub use clock::{Settings, Tick, Timing};
 pub use components::Components;
 pub use entity::Entity;
+pub use games::Fact;
 pub use movers::Run;
 pub use snapshot::SnapshotError;
+pub use view::view;
 
 use dotbsp_manifest::{Movement, Treatment};
 use dotbsp_plugin::component::{EntityId, Global, Ladder, Pose, Roles, Value, World as _};
+use dotbsp_plugin::game::{GameInstance, Happening};
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -51,6 +58,9 @@ pub struct World {
     components: Arc<Components>,
     callables: Callables,
     state: State,
+    /// In the order of their plugins. Each is taken out while it runs.
+    games: Vec<Option<Box<dyn GameInstance>>>,
+    fault: Option<String>,
     /// Derived from the entities, and so not saved.
     names: names::Index,
     classes: names::Index,
@@ -65,7 +75,7 @@ pub struct World {
     trace: Option<Vec<trace::Line>>,
 }
 
-/// All that a snapshot holds, apart from the components' own state.
+/// All that a snapshot holds, apart from the components' and the games' own state.
 #[derive(Clone, Serialize, Deserialize)]
 struct State {
     settings: Settings,
@@ -91,6 +101,7 @@ struct State {
     may_be_stuck: bool,
     globals: BTreeMap<String, Global>,
     events: BTreeMap<String, (u64, String)>,
+    facts: games::Facts,
     /// By the template's place in the map.
     templates: Arc<BTreeMap<u32, template::Template>>,
     spawns: u32,
@@ -136,6 +147,7 @@ impl World {
             thinks: BTreeMap::new(),
             globals: BTreeMap::new(),
             events: BTreeMap::new(),
+            facts: Arc::default(),
             templates: Arc::default(),
             spawns: 0,
             wires: 0,
@@ -145,18 +157,29 @@ impl World {
             unhandled: BTreeMap::new(),
         };
         let mut world = Self::around(state, blueprint, components, callables);
-        world.while_busy(Self::populate);
+        world.games = Vec::from_iter(
+            world
+                .components
+                .games
+                .iter()
+                .map(|game| Some(game.create())),
+        );
+        world.while_busy(|world| {
+            world.populate();
+            world.tell_games(|| Happening::RoundStarted);
+        });
         world
     }
 
     /// The only thing that moves time on. In each tick entities think, bodies move and
-    /// touch, movers move, the queue is drained, and the killed are freed.
+    /// touch, games tick, movers move, the queue is drained, and the killed are freed.
     /// From inside a callable it does nothing.
     pub fn advance(&mut self, ticks: u64) {
         for _ in 0..ticks {
             self.while_busy(|world| {
                 world.run_thinks();
                 world.run_bodies();
+                world.tick_games();
                 world.run_movers();
                 world.end_touches();
                 world.drain();
@@ -184,6 +207,12 @@ impl World {
             self.classes.clone(),
             self.occupied.clone(),
         );
+        fork.games = Vec::from_iter(
+            self.games
+                .iter()
+                .map(|game| Some(game.as_ref()?.duplicate())),
+        );
+        fork.fault.clone_from(&self.fault);
         fork
     }
 
@@ -355,6 +384,8 @@ impl World {
             components,
             callables,
             state,
+            games: Vec::new(),
+            fault: None,
             names: Default::default(),
             classes: Default::default(),
             occupied: Default::default(),

@@ -2,7 +2,8 @@
 
 use crate::wire::{self, Link, Wire, Word};
 use crate::{World, common};
-use dotbsp_plugin::component::{Call, EntityId, Motion, Pose, Roles, Space, World as _};
+use dotbsp_plugin::component::{Call, EntityId, Hook, Motion, Pose, Roles, Space, World as _};
+use dotbsp_plugin::game::Happening;
 use std::sync::Arc;
 
 impl World {
@@ -42,9 +43,12 @@ impl World {
             self.edit_body(player, |body| body.is_alive = false);
         }
         self.populate();
-        for player in self.state.players.clone() {
-            self.respawn(player, self.spawn_of(player).unwrap_or_default());
-        }
+        self.tell_games(|| Happening::RoundStarted);
+        self.state
+            .players
+            .clone()
+            .into_iter()
+            .for_each(|player| self.revive(player));
     }
 
     /// Creates the map's entities in file order, lets templates take their members, and starts the rest.
@@ -59,7 +63,7 @@ impl World {
         let mut ids = self.create(&wanted);
         for &id in &ids {
             if let Some(kind) = self.entity(id).and_then(|entity| entity.kind) {
-                self.with_context(id, kind, Roles::default(), 0, kind.registration.prepare);
+                self.with_context(id, kind, Roles::default(), 0, |cx| kind.factory.prepare(cx));
             }
         }
         self.remove_template_originals(&mut ids);
@@ -126,7 +130,7 @@ impl World {
         for &id in ids {
             if let Some(kind) = self.entity(id).and_then(|entity| entity.kind) {
                 let instance =
-                    self.with_context(id, kind, Roles::default(), 0, kind.registration.spawn);
+                    self.with_context(id, kind, Roles::default(), 0, |cx| kind.factory.spawn(cx));
                 self.state
                     .entities
                     .get_mut(id)
@@ -139,9 +143,7 @@ impl World {
         for &id in ids {
             if self.is_alive(id) {
                 self.bind(id, "damagefilter");
-                self.with_instance(id, Roles::default(), 0, |instance, cx| {
-                    instance.activate(cx)
-                });
+                self.run_hook(id, Roles::default(), Hook::Activate);
             }
         }
     }
@@ -157,9 +159,7 @@ impl World {
             "origin" => pose.origin = vector,
             "angles" => (pose, angles) = (Pose::new(pose.origin, vector), Some(vector)),
             _ => {
-                self.with_instance(id, Roles::default(), 0, |instance, cx| {
-                    instance.key_changed(cx, key)
-                });
+                self.run_hook(id, Roles::default(), Hook::KeyChanged(key));
                 return;
             }
         }
@@ -188,7 +188,7 @@ impl World {
                 .filter(|entity| !entity.is_dying && entity.next_think == Some(now))
             {
                 entity.next_think = None;
-                self.with_instance(id, Roles::default(), 0, |instance, cx| instance.think(cx));
+                self.run_hook(id, Roles::default(), Hook::Think);
             }
         }
     }
@@ -200,10 +200,11 @@ impl World {
     }
 
     pub(crate) fn free(&mut self, id: EntityId) {
-        self.with_instance(id, Roles::default(), 0, |instance, cx| instance.removed(cx));
+        self.run_hook(id, Roles::default(), Hook::Removed);
         self.touch(id, Vec::new());
         self.end_touches();
 
+        self.forget_facts(id);
         self.state.moving.remove(&id);
         self.state.ladders.retain(|(other, _)| *other != id);
         self.occupied.remove(crate::entity::slot(id) as u32);

@@ -2,7 +2,9 @@
 
 use crate::collide::{Aabb, Mask, Piece, Region, turn_of};
 use crate::{Entity, Tick, World};
-use dotbsp_plugin::component::{Course, EntityId, Place, Pose, Progress, Roles, Solidity, Space};
+use dotbsp_plugin::component::{
+    Course, EntityId, Hook, Place, Pose, Progress, Roles, Solidity, Space,
+};
 use glam::{DMat3, DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -182,26 +184,30 @@ impl World {
     }
 
     fn report(&mut self, id: EntityId, activator: Option<EntityId>, progress: Progress) {
-        self.with_instance(
+        self.run_hook(
             id,
             Roles {
                 activator,
                 caller: None,
             },
-            0,
-            |instance, cx| instance.moved(cx, progress),
+            Hook::Moved(progress),
         );
     }
 
     /// The mover has taken its step. Either every body makes way, or none moves and one is the blocker.
-    fn carry_bodies(&mut self, mover: EntityId, before: &Pose) -> Result<(), EntityId> {
+    /// Gives those that were shoved, not carried.
+    pub(crate) fn carry_bodies(
+        &mut self,
+        mover: EntityId,
+        before: &Pose,
+    ) -> Result<Vec<EntityId>, EntityId> {
         let solids: Vec<_> = self
             .family(mover)
             .filter(|member| member.solidity == Solidity::Solid && !member.is_dying)
             .filter_map(|member| Some((member.id, member.bounds?)))
             .collect();
         let Some(all) = solids.iter().map(|(_, bounds)| *bounds).reduce(Aabb::join) else {
-            return Ok(());
+            return Ok(Vec::new());
         };
         let is_member = |id: Option<EntityId>| solids.iter().any(|(member, _)| Some(*member) == id);
         let mut moves = Vec::new();
@@ -231,15 +237,22 @@ impl World {
                 );
                 moves.push((
                     id,
+                    is_rider,
                     self.make_way(&hull, carried, is_rider, |piece| is_member(piece.owner))
                         .ok_or(id)?,
                 ));
             }
         }
-        for (id, by) in moves.into_iter().filter(|(_, by)| *by != DVec3::ZERO) {
+        moves.retain(|(.., by)| *by != DVec3::ZERO);
+        for &(id, _, by) in &moves {
             self.edit_body(id, |body| body.walker.origin += by);
         }
-        Ok(())
+        Ok(Vec::from_iter(
+            moves
+                .into_iter()
+                .filter(|(_, is_rider, _)| !is_rider)
+                .map(|(id, ..)| id),
+        ))
     }
 
     /// The move that takes a body along with a mover and clear of it; `None` if there is no room.

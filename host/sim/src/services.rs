@@ -6,8 +6,9 @@ use crate::wire::Wire;
 use crate::{Entity, World};
 
 use dotbsp_plugin::component::{
-    self, Call, EntityId, Global, Operation, Pose, Roles, Stream, Value, World as _,
+    self, Call, EntityId, Global, Hook, Operation, Pose, Roles, Stream, Value, World as _,
 };
+use dotbsp_plugin::map::{Link, Map};
 use rand_pcg::rand_core::Rng;
 use std::sync::Arc;
 
@@ -22,6 +23,50 @@ impl component::World for World {
 
     fn keys(&self, entity: EntityId) -> &[(String, String)] {
         self.entity(entity).map_or(&[], |entity| &entity.keys)
+    }
+
+    fn key(&self, entity: EntityId, key: &str) -> &str {
+        self.entity(entity)
+            .and_then(|entity| entity.key(key))
+            .unwrap_or_default()
+    }
+
+    fn component(&self, entity: EntityId) -> Option<&str> {
+        self.entity(entity)?.component()
+    }
+
+    fn links(&self, entity: EntityId) -> Vec<Link> {
+        let wires = self
+            .entity(entity)
+            .into_iter()
+            .flat_map(|entity| &entity.links)
+            .map(|link| &link.wire);
+        Vec::from_iter(wires.map(|wire| {
+            Link {
+                output: wire.output.clone(),
+                target: wire.target.clone(),
+                input: wire.input.clone(),
+                param: wire
+                    .param
+                    .as_ref()
+                    .map(Value::to_string)
+                    .unwrap_or_default(),
+                delay: wire.delay,
+            }
+        }))
+    }
+
+    fn number(&self, entity: EntityId) -> Option<usize> {
+        Some(self.entity(entity)?.source? as usize)
+    }
+
+    fn map(&self) -> Map {
+        let blueprint = &self.blueprint;
+        crate::view::of_parts(
+            &blueprint.entities,
+            blueprint.bulk.iter().cloned(),
+            &blueprint.roles,
+        )
     }
 
     fn is_alive(&self, entity: EntityId) -> bool {
@@ -86,14 +131,13 @@ impl component::World for World {
             return None;
         }
         self.chains.filters_asked = Some(asked.map_or(1, |asked| asked + 1));
-        let verdict = self.with_instance(
+        let verdict = self.run_hook(
             filter,
             Roles {
                 activator: subject,
                 caller: None,
             },
-            0,
-            |instance, cx| instance.passes(cx, damage),
+            Hook::Passes(damage),
         );
         if asked.is_none() && self.chains.filters_asked.take() >= Some(FILTERS) {
             self.refuse(
@@ -101,7 +145,7 @@ impl component::World for World {
                 &format!("one test may ask {FILTERS} filters"),
             );
         }
-        verdict?
+        verdict
     }
 
     fn fire(&mut self, entity: EntityId, output: &str, value: Value, roles: Roles) {
@@ -117,10 +161,14 @@ impl component::World for World {
     }
 
     fn send(&mut self, to: EntityId, input: &str, delay: f32, roles: Roles) {
+        self.send_with(to, input, Value::None, delay, roles);
+    }
+
+    fn send_with(&mut self, to: EntityId, input: &str, value: Value, delay: f32, roles: Roles) {
         self.enqueue(
             Arc::new(Wire::new(0, "", "", input, "", delay)),
             Some(to),
-            Value::None,
+            value,
             roles,
         );
     }
@@ -221,6 +269,10 @@ impl component::World for World {
 
     fn spawn_members(&mut self, template: EntityId, at: Pose) -> Option<Vec<EntityId>> {
         self.build(template, at)
+    }
+
+    fn spawn_copy(&mut self, number: usize, at: Pose) -> Option<EntityId> {
+        self.build_copy(number, at)
     }
 
     fn time(&self) -> f64 {

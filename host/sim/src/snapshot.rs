@@ -23,8 +23,8 @@ pub enum SnapshotError {
     Component(String),
 }
 
-/// The map's fingerprint, the world, and each entity's component state, oldest first.
-type Body<S> = (u32, S, Vec<Option<Vec<u8>>>);
+/// The map's fingerprint, the world, each entity's component state, oldest first, and each plugin's name and game.
+type Body<S> = (u32, S, Vec<Option<Vec<u8>>>, Vec<(String, Vec<u8>)>);
 
 impl World {
     /// The whole state: entities, links, queue, globals and random streams.
@@ -37,10 +37,23 @@ impl World {
             });
             bytes.transpose()
         });
+        let games = self
+            .components
+            .games
+            .iter()
+            .zip(&self.games)
+            .map(|(factory, game)| {
+                let bytes = game.as_ref().and_then(|game| game.save());
+                Ok((
+                    factory.name().to_owned(),
+                    bytes.ok_or_else(|| SnapshotError::Component(plugin(factory.name())))?,
+                ))
+            });
         let body: Body<&State> = (
             self.blueprint.fingerprint(),
             &self.state,
             saved.collect::<Result<_, _>>()?,
+            games.collect::<Result<_, _>>()?,
         );
         let body = postcard::to_allocvec(&body).map_err(|_| SnapshotError::Damaged)?;
         Ok([
@@ -59,12 +72,29 @@ impl World {
         snapshot: &[u8],
         callables: Callables,
     ) -> Result<Self, SnapshotError> {
-        let (fingerprint, state, saved): Body<State> =
+        let (fingerprint, state, saved, games): Body<State> =
             postcard::from_bytes(body(snapshot)?).map_err(|_| SnapshotError::Damaged)?;
-        if fingerprint != blueprint.fingerprint() {
+        let has_same_games = components
+            .games
+            .iter()
+            .map(|game| game.name())
+            .eq(games.iter().map(|(name, _)| name));
+        if fingerprint != blueprint.fingerprint() || !has_same_games {
             return Err(SnapshotError::OtherMap);
         }
+        let games = components
+            .games
+            .iter()
+            .zip(games)
+            .map(|(factory, (name, bytes))| {
+                factory
+                    .restore(&bytes)
+                    .map(Some)
+                    .ok_or(SnapshotError::Component(plugin(&name)))
+            });
+        let games = games.collect::<Result<_, _>>()?;
         let mut world = Self::around(state, blueprint, components, callables);
+        world.games = games;
         for (id, bytes) in world.state.entities.ids().into_iter().zip(saved) {
             let entity = world
                 .state
@@ -78,9 +108,7 @@ impl World {
                 .components
                 .find(source.map_or(crate::bodies::PLAYER, |source| &source.component));
             if let Some(bytes) = bytes {
-                let instance = entity
-                    .kind
-                    .and_then(|kind| (kind.registration.restore)(&bytes));
+                let instance = entity.kind.and_then(|kind| kind.factory.restore(&bytes));
                 entity.instance = Some(
                     instance.ok_or_else(|| SnapshotError::Component(entity.label().to_owned()))?,
                 );
@@ -91,6 +119,10 @@ impl World {
         }
         Ok(world)
     }
+}
+
+fn plugin(name: &str) -> String {
+    format!("the plugin \"{name}\"")
 }
 
 fn body(snapshot: &[u8]) -> Result<&[u8], SnapshotError> {

@@ -51,6 +51,12 @@ impl Space for World {
             .map(Into::into)
     }
 
+    fn solidity(&self, entity: EntityId) -> Solidity {
+        self.entity(entity)
+            .filter(|entity| !entity.is_dying)
+            .map_or(Solidity::None, |entity| entity.solidity)
+    }
+
     fn set_solidity(&mut self, id: EntityId, solidity: Solidity) {
         let Some(entity) = self.state.entities.get_mut(id) else {
             return;

@@ -106,16 +106,9 @@ impl World {
             .get(&self.entity(id)?.source?)
             .filter(|template| !template.members.is_empty())?
             .clone();
-        if self.state.entities.len() + template.members.len()
-            > self.blueprint.entities.len() + ENTITIES
-        {
-            let what = format!("runaway template {}", self.label(id));
-            self.refuse(
-                &what,
-                &format!("there may be {ENTITIES} entities beyond the map's own"),
-            );
-            return None;
-        }
+        self.make_room(template.members.len(), |world| {
+            format!("runaway template {}", world.label(id))
+        })?;
         self.state.spawns = (self.state.spawns + 1) % 10_000;
         let suffix = format!("&{:04}", self.state.spawns);
         let fix_up = |text: &mut String| {
@@ -143,6 +136,33 @@ impl World {
         ));
         self.start(&members);
         Some(members)
+    }
+
+    pub(crate) fn build_copy(&mut self, number: usize, at: Pose) -> Option<EntityId> {
+        let mut copy = self.blueprint.entities.get(number)?.clone();
+        self.make_room(1, |_| format!("runaway copies of {}", copy.classname))?;
+        copy.links.clear();
+        copy.keys
+            .retain(|(key, _)| !is_name_key(key) && !key.eq_ignore_ascii_case("parentname"));
+        let made = self.create(&[(
+            number as u32,
+            &copy,
+            at.with_origin(crate::bodies::tame(at.origin)),
+        )]);
+        self.start(&made);
+        made.first().copied()
+    }
+
+    fn make_room(&mut self, count: usize, what: impl FnOnce(&Self) -> String) -> Option<()> {
+        let has_room =
+            self.state.entities.len() + count <= self.blueprint.entities.len() + ENTITIES;
+        if !has_room {
+            self.refuse(
+                &what(self),
+                &format!("there may be {ENTITIES} entities beyond the map's own"),
+            );
+        }
+        has_room.then_some(())
     }
 }
 

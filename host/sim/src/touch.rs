@@ -3,7 +3,7 @@
 use crate::collide::{Aabb, Region};
 use crate::space::pieces;
 use crate::{Entity, World};
-use dotbsp_plugin::component::{Contact, EntityId, Roles, Solidity};
+use dotbsp_plugin::component::{Contact, EntityId, Hook, Roles, Solidity};
 use glam::DVec3;
 
 impl World {
@@ -83,10 +83,24 @@ impl World {
         let inside = self
             .living_hulls()
             .filter(|(_, hull)| self.is_touched(volume, hull, DVec3::ZERO));
-        let new = inside.map(|(player, _)| player).filter(|&player| {
-            self.entity(player)
-                .is_some_and(|player| !player.touching.contains(&id))
+        let is_for_all = volume.solidity == Solidity::VolumeForAll;
+        let things = volume
+            .bounds
+            .filter(|_| is_for_all)
+            .map(|bounds| self.entities_in(&Region::Box(bounds)));
+        let loose = things.into_iter().flatten().filter(|thing| {
+            thing.is_loose
+                && thing
+                    .bounds
+                    .is_some_and(|bounds| self.is_touched(volume, &bounds, DVec3::ZERO))
         });
+        let new = inside
+            .map(|(player, _)| player)
+            .chain(loose.map(|thing| thing.id))
+            .filter(|&player| {
+                self.entity(player)
+                    .is_some_and(|player| !player.touching.contains(&id))
+            });
         for player in new.collect::<Vec<_>>() {
             self.edit(player, |entity| entity.touching.push(id));
             self.contact(id, player, Contact::Began);
@@ -116,9 +130,7 @@ impl World {
                 activator: Some(toucher),
                 caller: Some(toucher),
             };
-            self.with_instance(touched, roles, 0, |instance, cx| {
-                instance.touched(cx, contact)
-            });
+            self.run_hook(touched, roles, Hook::Touched(contact));
         }
     }
 

@@ -6,40 +6,35 @@
 
 pub mod plain;
 
+mod plugins;
+
 pub use dotbsp_manifest::Movement;
 pub use dotbsp_manifest::document::Error;
 pub use dotbsp_plugin::component::{
-    BodyState, Buttons, Call, Command, Damage, Effect, EntityId, Event, Motion, Pose, Space, Value,
-    Vec3, World as Services,
+    BodyState, Buttons, Call, Command, Damage, Effect, EntityId, Event, Motion, Players, Pose,
+    Site, Space, Value, Vec3, World as Services,
 };
 pub use dotbsp_sim::{
-    Callables, Entity, Report, Settings, SnapshotError, Tick, Timing, Unhandled, World,
+    Callables, Entity, Fact, Report, Settings, SnapshotError, Tick, Timing, Unhandled, World,
 };
+pub use plugins::{PluginError, Plugins};
 
-use dotbsp_manifest::{Manifest, document};
 use dotbsp_sim::Components;
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 /// Builds the world of a `<map>.manifest.json`: its collision, entities, movers and logic.
+/// It has the built-in components alone; [`Plugins::load`] adds a game's.
 pub fn load(
     manifest: impl AsRef<Path>,
     settings: Settings,
     callables: Callables,
 ) -> Result<World, Error> {
-    let manifest: Manifest = document::read(manifest.as_ref())?;
-    Ok(World::new(
-        Arc::new(manifest.into()),
-        components(),
-        settings,
-        callables,
-    ))
+    Plugins::default().load(manifest, settings, callables)
 }
 
 /// The built-in components, for the crates of this workspace.
 #[doc(hidden)]
 pub fn components() -> Arc<Components> {
-    static ALL: LazyLock<Arc<Components>> =
-        LazyLock::new(|| Arc::new(Components::new(dotbsp_components::all())));
-    ALL.clone()
+    Plugins::default().components()
 }

@@ -1,4 +1,4 @@
-//! The whole path on the sample courses: build, generate, store, regenerate, play, draw.
+//! The whole path on the sample maps: build, generate, store, regenerate, play, draw.
 
 use crate::Result;
 use std::fs;
@@ -34,10 +34,10 @@ pub fn run() -> Result<()> {
         dotbsp
     };
 
-    let mut manifests = Vec::new();
+    let mut samples = Vec::new();
     for game in listing(Path::new("games"))? {
-        let samples = game.join("samples");
-        let descriptions = listing(&samples)
+        let own = game.join("samples");
+        let descriptions = listing(&own)
             .unwrap_or_default()
             .into_iter()
             .filter(|path| path.extension().is_some_and(|ending| ending == "toml"));
@@ -56,10 +56,11 @@ pub fn run() -> Result<()> {
                 dotbsp("store")
                     .arg(map)
                     .arg("--credits")
-                    .arg(samples.join("credits.tsv")),
+                    .arg(own.join("credits.tsv")),
             )?;
             let folder = out.join(game.file_name().unwrap_or_default()).join(&*id);
-            manifests.push((
+            samples.push((
+                game.join("routes").join(format!("{id}.toml")),
                 folder.join(format!("{id}.manifest.json")),
                 scratch.join(format!("{id}.png")),
             ));
@@ -67,8 +68,16 @@ pub fn run() -> Result<()> {
     }
     println!();
     succeed(dotbsp("fleet").arg("--out").arg(&out))?;
-    for (manifest, picture) in manifests {
-        succeed(dotbsp("play").arg(&manifest))?;
+    for (route, manifest, picture) in samples {
+        println!("\n{}", route.display());
+        succeed(
+            dotbsp("play")
+                .arg(route)
+                .args(["--seed", "0", "--manifest"])
+                .arg(&manifest)
+                .arg("--checkpoints")
+                .arg(scratch.join("checkpoints")),
+        )?;
         succeed(dotbsp("shot").arg(manifest).arg("--out").arg(picture))?;
     }
     Ok(())

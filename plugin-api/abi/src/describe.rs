@@ -1,14 +1,14 @@
 //! `describe/1`: who a plugin is, its rule tier and its roles. Every plugin has it.
 
 use abi_stable::StableAbi;
-use abi_stable::std_types::{ROption, RResult, RString, RVec};
+use abi_stable::std_types::{ROption, RString, RVec};
 
 /// The table.
 #[repr(C)]
 #[derive(StableAbi)]
 pub struct Describe {
-    /// Called once, after loading. A panic inside the plugin comes back as the error's text.
-    pub describe: extern "C" fn() -> RResult<Description, RString>,
+    /// Called once, after loading.
+    pub describe: extern "C" fn() -> crate::Outcome<Description>,
 }
 
 impl crate::Table for Describe {
@@ -23,10 +23,8 @@ pub struct Description {
     pub version: RString,
     /// The game that it serves; none for a plugin that any game may list.
     pub game: ROption<RString>,
-    /// The game's scale.
-    pub metres_per_unit: ROption<f32>,
-    /// Whether maps keep their lightmaps.
-    pub baked_light: ROption<bool>,
+    /// The game's settings, in the form of a `game.toml` without `plugins`.
+    pub settings: RString,
     /// Its part of the game tier.
     pub tables: RVec<RuleTable>,
     /// The roles that the game looks for.

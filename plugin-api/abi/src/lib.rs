@@ -8,12 +8,17 @@
 // Tables are passed as raw pointers, and the derives expand to unsafe code.
 #![allow(unsafe_code)]
 
+pub mod components;
 pub mod describe;
+pub mod game;
+pub mod inspect;
 pub mod marker;
 
+mod handles;
 mod root;
 mod table;
 
+pub use handles::{Frame, Host, Object, Outcome};
 pub use root::{Root, RootRef};
 pub use table::{RawTable, Table};
 

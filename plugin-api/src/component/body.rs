@@ -55,7 +55,7 @@ impl std::ops::BitOr for Buttons {
 }
 
 /// A body as it is now.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct BodyState {
     /// Under the middle of its feet.
     pub origin: Vec3,

@@ -2,9 +2,10 @@
 
 use super::{Buttons, EntityId, Value};
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// One call to one of the four callables.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Call {
     /// To `damage`.
     Damage(Damage),
@@ -17,7 +18,7 @@ pub enum Call {
 }
 
 /// Something is hurt, or healed.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Damage {
     /// Who or what is hurt.
     pub victim: EntityId,
@@ -49,7 +50,7 @@ impl Damage {
 }
 
 /// A change to how a body moves. Speeds are in map units a second.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Motion {
     /// Its velocity becomes this.
@@ -83,7 +84,7 @@ pub enum Motion {
 }
 
 /// Something to draw or play is switched.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Effect {
     /// Such as `spark`.
     pub kind: String,
@@ -96,7 +97,7 @@ pub struct Effect {
 }
 
 /// Something for the game to show or decide: text, a hint, a score, a command.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     /// Such as `chat`.
     pub kind: String,
@@ -121,6 +122,16 @@ impl Event {
     pub fn with(mut self, name: &str, value: impl Into<Value>) -> Self {
         self.data.push((name.to_owned(), value.into()));
         self
+    }
+
+    /// Who has died, if this is the event `died`.
+    pub fn death(&self) -> Option<EntityId> {
+        self.player.filter(|_| self.kind == "died")
+    }
+
+    /// One of its values, if that is text; otherwise empty.
+    pub fn text(&self, name: &str) -> &str {
+        self.get(name).and_then(Value::as_text).unwrap_or_default()
     }
 
     /// One of its values.

@@ -2,8 +2,9 @@
 
 use super::{
     Call, Damage, Declaration, Effect, EntityId, Event, Motion, Pose, Roles, Stream, Value, Vec3,
-    World,
+    World, Wrapped,
 };
+use crate::game::{Erased, Game};
 
 /// What a component is called with. Reading a key or raising an output that the
 /// component does not declare is a bug, and panics in a debug build.
@@ -37,6 +38,28 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// The component inside this one.
+    pub fn wrapped(&mut self) -> Wrapped<'_> {
+        Wrapped {
+            world: self.world,
+            roles: self.roles,
+        }
+    }
+
+    /// Works on the state of this plugin's own game. `None` if that is not a `G`, or if one
+    /// of its hooks is what has set this component off.
+    pub fn with_game<G: Game, T>(
+        &mut self,
+        work: impl FnOnce(&mut G, &mut dyn World) -> T,
+    ) -> Option<T> {
+        let mut game = self.world.game_slot(0)?.take()?;
+        let result = game
+            .downcast::<Erased<G>>()
+            .map(|game| work(&mut game.0, self.world));
+        *self.world.game_slot(0)? = Some(game);
+        result
+    }
+
     /// A key's text; empty if it is absent.
     pub fn text(&self, key: &str) -> &str {
         debug_assert!(
@@ -49,12 +72,7 @@ impl<'a> Context<'a> {
 
     /// A key of any entity; empty if it is absent.
     pub fn text_of(&self, entity: EntityId, key: &str) -> &str {
-        let pair = self
-            .world
-            .keys(entity)
-            .iter()
-            .find(|(name, _)| name.eq_ignore_ascii_case(key));
-        pair.map_or("", |(_, value)| value)
+        self.world.key(entity, key)
     }
 
     /// A key of any entity as a float; 0 if it is absent.
@@ -195,8 +213,7 @@ impl<'a> Context<'a> {
 
     /// One of `count` places, each as likely, from the logic stream.
     pub fn pick(&mut self, count: usize) -> Option<usize> {
-        let last = count.checked_sub(1)?;
-        Some(last.min((self.world.random(Stream::Logic) * count as f32) as usize))
+        self.world.pick(count)
     }
 
     /// Whether this entity's class name starts so.

@@ -22,7 +22,20 @@ pub struct DeclaredInput {
     pub name: &'static str,
     /// Why it is deliberately not acted on, if it is not.
     pub ignored: Option<&'static str>,
-    pub(crate) check: Option<fn(&Sending) -> Option<&'static str>>,
+    pub(crate) check: Option<Check>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Check {
+    Own(fn(&Sending) -> Option<&'static str>),
+    /// Asks a plugin.
+    Foreign(&'static (dyn Fn(&Sending) -> Option<&'static str> + Sync)),
+}
+
+impl std::fmt::Debug for Check {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("Check")
+    }
 }
 
 /// What is known of one link before the map runs.
@@ -69,6 +82,21 @@ impl DeclaredInput {
 
     /// Why this link would come to nothing; `None` if it is acted on.
     pub fn refusal(&self, sending: &Sending) -> Option<&'static str> {
-        self.ignored.or_else(|| self.check?(sending))
+        self.ignored.or_else(|| match self.check? {
+            Check::Own(check) => check(sending),
+            Check::Foreign(check) => check(sending),
+        })
+    }
+
+    #[doc(hidden)]
+    pub fn asking(self, check: &'static (dyn Fn(&Sending) -> Option<&'static str> + Sync)) -> Self {
+        Self {
+            check: Some(Check::Foreign(check)),
+            ..self
+        }
+    }
+
+    pub(crate) fn is_conditional(&self) -> bool {
+        self.check.is_some()
     }
 }

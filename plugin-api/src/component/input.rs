@@ -67,7 +67,7 @@ impl<C> Input<C> {
     /// For an input that acts on some links only: `check` tells coverage why another would come to nothing.
     #[must_use]
     pub const fn unless(mut self, check: fn(&Sending) -> Option<&'static str>) -> Self {
-        self.declared.check = Some(check);
+        self.declared.check = Some(super::declaration::Check::Own(check));
         self
     }
 

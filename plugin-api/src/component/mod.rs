@@ -31,11 +31,15 @@ mod calls;
 mod context;
 mod declaration;
 mod input;
+mod players;
 mod pose;
 mod registry;
+mod shortcuts;
+mod solids;
 mod space;
 mod value;
 mod world;
+mod wrapped;
 
 pub use body::{BodyState, Buttons, Command};
 pub use calls::{Call, Damage, Effect, Event, Motion};
@@ -44,20 +48,28 @@ pub use declaration::{Declaration, DeclaredInput, Sending};
 pub use dotbsp_keys::name_matches;
 pub use glam::Vec3;
 pub use input::Input;
+pub use players::{Players, Site};
 pub use pose::{Pose, direction, facing};
 #[doc(hidden)]
-pub use registry::{Instance, Registration};
+pub use registry::{Factory, Facts, Hook, Instance, Internals, Registration};
+pub use solids::{Carried, Solids};
 pub use space::{Bulk, Contact, Course, Hit, Ladder, Place, Progress, Solidity, Space};
 pub use value::Value;
 pub use world::{EntityId, Global, GlobalState, Operation, Roles, Stream, World};
+pub use wrapped::Wrapped;
 
 /// The behaviour of an entity. The value is its state, which is saved and
 /// restored with the world; a component must keep none elsewhere.
 pub trait Component:
     serde::Serialize + serde::de::DeserializeOwned + Send + Sync + 'static
 {
-    /// What the `component` column of `classes.tsv` calls it.
+    /// What the `component` column of `classes.tsv` calls it. With a built-in
+    /// component's name, it takes that one's place in its game.
     const NAME: &'static str;
+    /// The component that runs inside it, which may have its own name. That one spawns first, and
+    /// gets the inputs that are not declared here. A hook that is written here reaches it
+    /// only through [`Context::wrapped`]. The two share their entity's think time.
+    const WRAPS: Option<&'static str> = None;
     /// The keys that it reads. One that ends in `*` stands for all that start so.
     const KEYS: &'static [&'static str] = &[];
     /// The inputs that it takes, each with its handler.
@@ -72,28 +84,49 @@ pub trait Component:
     fn spawn(cx: &mut Context) -> Self;
 
     /// Called once all have spawned: the time to look up names.
-    fn activate(&mut self, _: &mut Context) {}
+    fn activate(&mut self, cx: &mut Context) {
+        cx.wrapped().activate();
+    }
 
     /// Called at the time that [`Context::think_in`] set.
-    fn think(&mut self, _: &mut Context) {}
+    fn think(&mut self, cx: &mut Context) {
+        cx.wrapped().think();
+    }
 
     /// `AddOutput` has set a key. Only state that was copied from one needs this.
-    fn key_changed(&mut self, _: &mut Context, _key: &str) {}
+    fn key_changed(&mut self, cx: &mut Context, key: &str) {
+        cx.wrapped().key_changed(key);
+    }
 
     /// A player, the context's activator, has joined or begun a new round.
-    fn player_spawned(&mut self, _: &mut Context) {}
+    fn player_spawned(&mut self, cx: &mut Context) {
+        cx.wrapped().player_spawned();
+    }
 
     /// The context's activator touches it.
-    fn touched(&mut self, _: &mut Context, _: Contact) {}
+    fn touched(&mut self, cx: &mut Context, contact: Contact) {
+        cx.wrapped().touched(contact);
+    }
 
     /// Its course has arrived, or met the context's activator.
-    fn moved(&mut self, _: &mut Context, _: Progress) {}
+    fn moved(&mut self, cx: &mut Context, progress: Progress) {
+        cx.wrapped().moved(progress);
+    }
 
     /// It is hurt. The context's activator is the attacker.
-    fn damaged(&mut self, _: &mut Context, _: &Damage) {}
+    fn damaged(&mut self, cx: &mut Context, damage: &Damage) {
+        cx.wrapped().damaged(damage);
+    }
+
+    /// The game's `move_body` has been carried out on it, and it is no player.
+    fn pushed(&mut self, cx: &mut Context, motion: Motion) {
+        cx.wrapped().pushed(motion);
+    }
 
     /// It has been killed, and is freed when this returns.
-    fn removed(&mut self, _: &mut Context) {}
+    fn removed(&mut self, cx: &mut Context) {
+        cx.wrapped().removed();
+    }
 
     /// What golden traces and routes see of its state, by name.
     fn facts(&self) -> Vec<(&'static str, Value)> {
@@ -102,8 +135,8 @@ pub trait Component:
 
     /// For a filter: whether the context's activator passes. `damage` holds the
     /// damage bits when the filter guards against damage.
-    fn passes(&mut self, _: &mut Context, _damage: Option<i32>) -> Option<bool> {
-        None
+    fn passes(&mut self, cx: &mut Context, damage: Option<i32>) -> Option<bool> {
+        cx.wrapped().passes(damage)
     }
 }
 

@@ -47,6 +47,11 @@ impl Pose {
         }
     }
 
+    /// With a unit quaternion, `[x, y, z, w]`.
+    pub const fn turned(origin: Vec3, rotation: [f32; 4]) -> Self {
+        Self { origin, rotation }
+    }
+
     /// Turned the same way, somewhere else.
     #[must_use]
     pub fn with_origin(self, origin: Vec3) -> Self {

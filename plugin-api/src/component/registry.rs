@@ -2,13 +2,65 @@
 
 #![expect(missing_docs, reason = "each item mirrors one of `Component`'s")]
 
-use super::{Component, Contact, Context, Damage, Declaration, Progress, Value};
+use super::{Component, Contact, Context, Damage, Declaration, Motion, Progress, Roles, Value};
+use crate::game::GameInstance;
+use serde::{Deserialize, Serialize};
+use std::any::Any;
+use std::borrow::Cow;
+
+pub type Facts = Vec<(Cow<'static, str>, Value)>;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub enum Hook<'a> {
+    Input(&'a str, Value),
+    Activate,
+    Think,
+    KeyChanged(&'a str),
+    PlayerSpawned,
+    Touched(Contact),
+    Moved(Progress),
+    Damaged(Damage),
+    Pushed(Motion),
+    Removed,
+    Passes(Option<i32>),
+}
+
+pub trait Factory: Sync {
+    fn declaration(&self) -> Declaration;
+    fn prepare(&'static self, cx: &mut Context);
+    fn spawn(&'static self, cx: &mut Context) -> Box<dyn Instance>;
+    fn restore(&'static self, saved: &[u8]) -> Option<Box<dyn Instance>>;
+}
+
+pub trait Instance: Send + Sync {
+    /// `index` is the input's place in the declaration. `None` if the value does not convert.
+    fn input(&mut self, cx: &mut Context, index: usize, value: &Value) -> Option<()>;
+    /// An input answers whether it was taken, and a filter whether it passes.
+    fn run(&mut self, cx: &mut Context, hook: Hook) -> Option<bool>;
+    fn facts(&self) -> Facts;
+    fn duplicate(&self) -> Box<dyn Instance>;
+    fn save(&self) -> Option<Vec<u8>>;
+}
+
+/// What only dotbsp calls on a world. It also keeps others from implementing one, so that it can grow.
+pub trait Internals {
+    fn run_wrapped(&mut self, _: Roles, _: Hook) -> Option<bool> {
+        None
+    }
+
+    /// Where a plugin's game is kept; it holds `None` while that game runs.
+    fn game_slot(&mut self, slot: usize) -> Option<&mut Option<Box<dyn GameInstance>>>;
+
+    /// A plugin has failed, so the run cannot be trusted from here on.
+    fn fail(&mut self, _why: &str) {}
+}
 
 pub struct Registration {
-    pub declaration: fn() -> Declaration,
-    pub prepare: fn(&mut Context),
-    pub spawn: fn(&mut Context) -> Box<dyn Instance>,
-    pub restore: fn(&[u8]) -> Option<Box<dyn Instance>>,
+    pub wraps: Option<&'static str>,
+    declaration: fn() -> Declaration,
+    prepare: fn(&mut Context),
+    spawn: fn(&mut Context) -> Box<dyn Instance>,
+    restore: fn(&[u8]) -> Option<Box<dyn Instance>>,
 }
 
 inventory::collect!(Registration);
@@ -16,6 +68,7 @@ inventory::collect!(Registration);
 impl Registration {
     pub const fn of<C: Component>() -> Self {
         Self {
+            wraps: C::WRAPS,
             declaration: || Declaration {
                 name: C::NAME,
                 keys: C::KEYS,
@@ -34,26 +87,33 @@ impl Registration {
     }
 }
 
-pub trait Instance: Send + Sync {
-    /// `index` is the input's place in the declaration. `None` if the value does not convert.
-    fn input(&mut self, cx: &mut Context, index: usize, value: &Value) -> Option<()>;
-    fn activate(&mut self, cx: &mut Context);
-    fn think(&mut self, cx: &mut Context);
-    fn key_changed(&mut self, cx: &mut Context, key: &str);
-    fn player_spawned(&mut self, cx: &mut Context);
-    fn passes(&mut self, cx: &mut Context, damage: Option<i32>) -> Option<bool>;
-    fn touched(&mut self, cx: &mut Context, contact: Contact);
-    fn moved(&mut self, cx: &mut Context, progress: Progress);
-    fn damaged(&mut self, cx: &mut Context, damage: &Damage);
-    fn removed(&mut self, cx: &mut Context);
-    fn facts(&self) -> Vec<(&'static str, Value)>;
-    fn duplicate(&self) -> Box<dyn Instance>;
-    fn save(&self) -> Option<Vec<u8>>;
+impl Factory for Registration {
+    fn declaration(&self) -> Declaration {
+        (self.declaration)()
+    }
+
+    fn prepare(&'static self, cx: &mut Context) {
+        (self.prepare)(cx);
+    }
+
+    fn spawn(&'static self, cx: &mut Context) -> Box<dyn Instance> {
+        (self.spawn)(cx)
+    }
+
+    fn restore(&'static self, saved: &[u8]) -> Option<Box<dyn Instance>> {
+        (self.restore)(saved)
+    }
 }
 
 impl Clone for Box<dyn Instance> {
     fn clone(&self) -> Self {
         self.duplicate()
+    }
+}
+
+impl dyn GameInstance {
+    pub fn downcast<T: Any>(&mut self) -> Option<&mut T> {
+        (self as &mut dyn Any).downcast_mut()
     }
 }
 
@@ -64,44 +124,36 @@ impl<C: Component> Instance for Erased<C> {
         C::INPUTS.get(index)?.handle(&mut self.0, cx, value)
     }
 
-    fn activate(&mut self, cx: &mut Context) {
-        self.0.activate(cx);
+    fn run(&mut self, cx: &mut Context, hook: Hook) -> Option<bool> {
+        let component = &mut self.0;
+        match hook {
+            Hook::Input(name, value) => {
+                let input = C::INPUTS
+                    .iter()
+                    .find(|input| input.declared.name.eq_ignore_ascii_case(name))?;
+                return Some(input.handle(component, cx, &value).is_some());
+            }
+            Hook::Passes(damage) => return component.passes(cx, damage),
+            Hook::Activate => component.activate(cx),
+            Hook::Think => component.think(cx),
+            Hook::KeyChanged(key) => component.key_changed(cx, key),
+            Hook::PlayerSpawned => component.player_spawned(cx),
+            Hook::Touched(contact) => component.touched(cx, contact),
+            Hook::Moved(progress) => component.moved(cx, progress),
+            Hook::Damaged(damage) => component.damaged(cx, &damage),
+            Hook::Pushed(motion) => component.pushed(cx, motion),
+            Hook::Removed => component.removed(cx),
+        }
+        None
     }
 
-    fn think(&mut self, cx: &mut Context) {
-        self.0.think(cx);
-    }
-
-    fn key_changed(&mut self, cx: &mut Context, key: &str) {
-        self.0.key_changed(cx, key);
-    }
-
-    fn player_spawned(&mut self, cx: &mut Context) {
-        self.0.player_spawned(cx);
-    }
-
-    fn passes(&mut self, cx: &mut Context, damage: Option<i32>) -> Option<bool> {
-        self.0.passes(cx, damage)
-    }
-
-    fn touched(&mut self, cx: &mut Context, contact: Contact) {
-        self.0.touched(cx, contact);
-    }
-
-    fn moved(&mut self, cx: &mut Context, progress: Progress) {
-        self.0.moved(cx, progress);
-    }
-
-    fn damaged(&mut self, cx: &mut Context, damage: &Damage) {
-        self.0.damaged(cx, damage);
-    }
-
-    fn removed(&mut self, cx: &mut Context) {
-        self.0.removed(cx);
-    }
-
-    fn facts(&self) -> Vec<(&'static str, Value)> {
-        self.0.facts()
+    fn facts(&self) -> Facts {
+        Vec::from_iter(
+            self.0
+                .facts()
+                .into_iter()
+                .map(|(name, value)| (name.into(), value)),
+        )
     }
 
     fn duplicate(&self) -> Box<dyn Instance> {

@@ -29,7 +29,7 @@ pub enum Course {
 }
 
 /// What has come of a [`Course`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Progress {
     /// It is at its goal.
     Arrived,
@@ -59,7 +59,7 @@ pub enum Solidity {
 }
 
 /// How the activator touches an entity.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Contact {
     /// It has come into this volume. `Held` follows at once.
@@ -81,12 +81,14 @@ pub enum Contact {
 }
 
 /// What regen found out about an entity's brushes or model.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Bulk {
     /// The lowest and the highest corner, in its own space.
     pub bounds: [Vec3; 2],
     /// In kilograms, for a rigid body of known mass.
     pub mass: Option<f32>,
+    /// It is a model that physics would move.
+    pub is_rigid: bool,
     /// For a model that can break.
     pub health: Option<f32>,
     /// What a broken model leaves.
@@ -109,7 +111,7 @@ pub enum Ladder {
 }
 
 /// Where a line met something.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Hit {
     /// `None` for the world.
     pub entity: Option<EntityId>,
@@ -135,6 +137,8 @@ pub trait Space {
     fn bulk(&self, entity: EntityId) -> Option<&Bulk>;
     /// The lowest and highest corner of the room that it takes in the world, if it takes any.
     fn bounds(&self, entity: EntityId) -> Option<[Vec3; 2]>;
+    /// What it is to a body. [`Solidity::None`] once it has been killed.
+    fn solidity(&self, entity: EntityId) -> Solidity;
     /// A new volume is told at once of the bodies in it. One that stops being a
     /// volume hears of their leaving when they next move.
     fn set_solidity(&mut self, entity: EntityId, solidity: Solidity);

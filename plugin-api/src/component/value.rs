@@ -98,6 +98,24 @@ impl From<&str> for Value {
     }
 }
 
+macro_rules! from {
+    ($($variant:ident($kind:ty)),*) => {$(
+        impl From<$kind> for Value {
+            fn from(value: $kind) -> Self {
+                Self::$variant(value)
+            }
+        }
+    )*};
+}
+
+from!(
+    Bool(bool),
+    Int(i32),
+    Float(f32),
+    Vector(Vec3),
+    Entity(EntityId)
+);
+
 /// The engine's own text form, in which the float 3 is `3`.
 impl fmt::Display for Value {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {

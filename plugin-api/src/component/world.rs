@@ -1,6 +1,7 @@
 //! All that a component can ask of the world that it runs in.
 
-use super::{Call, Pose, Space, Value};
+use super::{Call, Internals, Players, Pose, Solids, Space, Value};
+use crate::map::{Link, Map};
 use serde::{Deserialize, Serialize};
 
 /// One entity, for as long as it lives. Ids sort in the order of creation.
@@ -17,7 +18,7 @@ pub struct Roles {
 }
 
 /// One seed feeds both streams, and neither disturbs the other.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stream {
     /// For draws that change what happens.
     Logic,
@@ -44,7 +45,7 @@ pub enum GlobalState {
 }
 
 /// What regen made of a script that it recognised. It comes from a file, so check it.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Operation {
     /// Such as `kill_players`.
     pub name: String,
@@ -55,14 +56,16 @@ pub struct Operation {
 }
 
 /// The running map. Asking about an entity that has gone gives `None` or
-/// nothing, and acting on one does nothing.
-pub trait World: Space {
+/// nothing, and acting on one does nothing. Only dotbsp implements it.
+pub trait World: Space + Players + Solids + Internals {
     /// Its current class name; `None` once it has been freed.
     fn class(&self, entity: EntityId) -> Option<&str>;
     /// Its current name; empty if it has none.
     fn name(&self, entity: EntityId) -> &str;
     /// Its keys as they now stand, each once.
     fn keys(&self, entity: EntityId) -> &[(String, String)];
+    /// One key, in any letter case; empty if it is absent.
+    fn key(&self, entity: EntityId, key: &str) -> &str;
     /// Whether it exists and has not been killed.
     fn is_alive(&self, entity: EntityId) -> bool;
     /// Its own switch, which starts from `StartDisabled`.
@@ -77,6 +80,14 @@ pub trait World: Space {
     fn set_key(&mut self, entity: EntityId, key: &str, value: &str);
     /// What the game's rules call it.
     fn role(&self, entity: EntityId) -> Option<&str>;
+    /// The name of the component that runs it.
+    fn component(&self, entity: EntityId) -> Option<&str>;
+    /// Its links as they now stand.
+    fn links(&self, entity: EntityId) -> Vec<Link>;
+    /// Its place in the [`map`](Self::map), or that of the entity that it was built from.
+    fn number(&self, entity: EntityId) -> Option<usize>;
+    /// A copy of the map as it was before it ran. Ask for it once, not in each tick.
+    fn map(&self) -> Map;
     /// Erases its name and kills its descendants now, and frees them all as the tick ends.
     fn kill(&mut self, entity: EntityId);
 
@@ -100,6 +111,8 @@ pub trait World: Space {
     fn longest_delay(&self, entity: EntityId, output: &str) -> Option<f32>;
     /// Queues an input for one entity.
     fn send(&mut self, to: EntityId, input: &str, delay: f32, roles: Roles);
+    /// As [`send`](Self::send), with a value.
+    fn send_with(&mut self, to: EntityId, input: &str, value: Value, delay: f32, roles: Roles);
     /// As [`send`](Self::send) with no delay, for a message between components. A trace leaves it out.
     fn tell(&mut self, to: EntityId, input: &str, roles: Roles);
     /// Looks up the name in a key now, so that renaming changes nothing later.
@@ -134,6 +147,9 @@ pub trait World: Space {
     );
     /// Builds a template's members around a pose. `None` if it has none, or there is no room in the budget.
     fn spawn_members(&mut self, template: EntityId, at: Pose) -> Option<Vec<EntityId>>;
+    /// Builds an entity of the map again, by its [`number`](Self::number), with no name, parent or links.
+    /// `None` if there is no such entity, or no room in the budget.
+    fn spawn_copy(&mut self, number: usize, at: Pose) -> Option<EntityId>;
 
     /// The seconds since the map was loaded.
     fn time(&self) -> f64;

@@ -1,22 +1,150 @@
 //! Runners cross a course whose traps one activator sets off.
 
-use dotbsp_plugin::{Description, Plugin};
+mod traps;
 
-struct Deathrun;
+use dotbsp_plugin::prelude::*;
+
+dotbsp_plugin::export!(Deathrun);
+
+const RUNNERS: Side = Side {
+    name: "runners",
+    spawn: "runner_spawn",
+};
+const ACTIVATOR: Side = Side {
+    name: "activator",
+    spawn: "activator_spawn",
+};
+const TEAMS: Teams = Teams {
+    few: ACTIVATOR,
+    many: RUNNERS,
+    one_in: usize::MAX,
+};
+const PACING: Pacing = Pacing {
+    least_players: 2,
+    prepare: 0.0,
+    play: 360.0,
+    over: 8.0,
+};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Deathrun {
+    round: Round,
+}
 
 impl Plugin for Deathrun {
     const NAME: &str = "deathrun";
+    type Game = Self;
 
     fn describe() -> Description {
         Description::of_game("deathrun")
             .table("roles", include_bytes!("../rules/roles.tsv"))
             .metres_per_unit(0.0254)
-            .spawn_role("runner_spawn")
-            .spawn_role("activator_spawn")
+            .movement_like("cs")
+            .allow_cvars(&["sv_airaccelerate", "sv_gravity"])
+            .spawn_role(RUNNERS.spawn)
+            .spawn_role(ACTIVATOR.spawn)
             .required_role("button")
             .optional_role("finish")
             .optional_role("weapon")
     }
+
+    fn inspect(map: &Map, findings: &mut Findings) {
+        let buttons = traps::of_buttons(map);
+        findings.require(
+            buttons.iter().any(|button| button.is_trap),
+            "no button sets off a trap",
+        );
+        findings.require(
+            map.has(ACTIVATOR.spawn),
+            "the activator has no spawn of their own",
+        );
+        findings.notes.extend(
+            buttons
+                .into_iter()
+                .map(|button| (button.number, button.to_string())),
+        );
+    }
 }
 
-dotbsp_plugin::export!(Deathrun);
+impl Game for Deathrun {
+    fn round_started(&mut self, world: &mut dyn World) {
+        self.round.reset(world);
+        world.clear_facts(&["armed"]);
+        let buttons = traps::of_buttons(&world.map());
+        for entity in world
+            .sites("button")
+            .into_iter()
+            .filter_map(|site| site.entity)
+        {
+            if let Some(button) = buttons
+                .iter()
+                .find(|button| Some(button.number) == world.number(entity))
+            {
+                world.set_fact(Some(entity), "trap", button.is_trap.into());
+                world.set_fact(Some(entity), "does", button.deeds().as_str().into());
+            }
+        }
+        TEAMS.deal(world);
+    }
+
+    fn joined(&mut self, world: &mut dyn World, player: EntityId, wish: Option<&str>) {
+        TEAMS.join(world, player, wish);
+    }
+
+    fn tick(&mut self, world: &mut dyn World) {
+        match self.round.advance(world, PACING) {
+            Some(Turn::TimeUp) => _ = self.round.finish(world, ACTIVATOR.name),
+            Some(Turn::Revive(player)) => TEAMS.side_of(world, player).seat(world, player),
+            _ => self.round.finish_by_elimination(world, TEAMS),
+        }
+    }
+
+    fn entered(&mut self, world: &mut dyn World, player: EntityId, site: &Site) {
+        if site.role == "finish" && RUNNERS.has(world, player) {
+            world.announce(Event::new("finished", Some(player)));
+            self.round.finish(world, RUNNERS.name);
+        }
+    }
+
+    fn fired(
+        &mut self,
+        world: &mut dyn World,
+        entity: EntityId,
+        output: &str,
+        activator: Option<EntityId>,
+    ) {
+        if output == "OnPressed" && world.fact(Some(entity), "trap") == true.into() {
+            let does = world.fact(Some(entity), "does");
+            world.announce(
+                Event::new("trap", None)
+                    .with("by", activator.map_or(Value::None, Value::Entity))
+                    .with("does", does),
+            );
+        }
+    }
+
+    /// A player hurts only the other side, and only with a weapon from the map.
+    fn damage(&mut self, world: &mut dyn World, damage: Damage) {
+        let is_fair = |attacker| {
+            world.fact(Some(attacker), "armed") == true.into()
+                && TEAMS.side_of(world, attacker) != TEAMS.side_of(world, damage.victim)
+        };
+        if world.assailant(&damage).is_none_or(is_fair) {
+            world.apply_damage(damage);
+        }
+    }
+
+    fn event(&mut self, world: &mut dyn World, event: Event) {
+        match (event.kind.as_str(), event.player) {
+            ("pickup", Some(player)) if event.text("role") == "weapon" => {
+                world.set_fact(Some(player), "armed", true.into())
+            }
+            ("strip", Some(player)) => world.set_fact(Some(player), "armed", Value::None),
+            ("died", Some(player)) if self.round.is_before_play() => {
+                self.round.revive_in(world, player, 2.0)
+            }
+            _ => {}
+        }
+        world.pass_on(Call::Event(event));
+    }
+}

@@ -1,22 +1,221 @@
 //! Timed surf, bunny-hop and climb runs.
 
-use dotbsp_plugin::{Description, Plugin};
+use dotbsp_plugin::prelude::*;
+use std::collections::BTreeMap;
 
-struct G2gFast;
+dotbsp_plugin::export!(G2gFast);
+
+/// A round ends sooner once every player has a time.
+const PACING: Pacing = Pacing {
+    least_players: 1,
+    prepare: 0.0,
+    play: 1200.0,
+    over: 10.0,
+};
+/// Nobody leaves a start zone faster, so that no speed is built up before the clock runs.
+const START_SPEED: f32 = 290.0;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct G2gFast {
+    round: Round,
+    runs: BTreeMap<EntityId, Run>,
+    /// Each player's best in this round.
+    times: BTreeMap<EntityId, f32>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Run {
+    began: f64,
+    /// The stages that it has passed, by their sites' numbers.
+    stages: Vec<usize>,
+}
 
 impl Plugin for G2gFast {
     const NAME: &str = "g2gfast";
+    type Game = Self;
 
     fn describe() -> Description {
         Description::of_game("g2gfast")
             .table("roles", include_bytes!("../rules/roles.tsv"))
             .table("classes", include_bytes!("../rules/classes.tsv"))
             .baked_light(true)
+            // Times are comparable only if no rule can move a surface.
+            .solid_props(false)
+            .movement_like("cs")
+            .movement("air_accelerate", 100.0)
+            .auto_jump()
+            .allow_cvars(&["sv_airaccelerate", "sv_gravity"])
             .spawn_role("runner_spawn")
             .required_role("start")
             .required_role("end")
             .optional_role("stage")
     }
+
+    fn inspect(map: &Map, findings: &mut Findings) {
+        findings.require(
+            map.has("end"),
+            "it has no end zone or button, so no run can be timed",
+        );
+    }
 }
 
-dotbsp_plugin::export!(G2gFast);
+impl Game for G2gFast {
+    fn round_started(&mut self, world: &mut dyn World) {
+        self.round.reset(world);
+        world.clear_facts(&["best", "splits", "run_began"]);
+        self.times.clear();
+    }
+
+    fn joined(&mut self, world: &mut dyn World, player: EntityId, _: Option<&str>) {
+        world.respawn_at(player, "runner_spawn");
+    }
+
+    /// On a map with no start, the clock runs from the spawn.
+    fn spawned(&mut self, world: &mut dyn World, player: EntityId) {
+        match world.sites("start").is_empty() {
+            true => self.start(world, player),
+            false => self.stop(world, player),
+        }
+    }
+
+    fn left(&mut self, _: &mut dyn World, player: EntityId) {
+        self.runs.remove(&player);
+        self.times.remove(&player);
+    }
+
+    fn tick(&mut self, world: &mut dyn World) {
+        let turn = self.round.advance(world, PACING);
+        if let Some(Turn::Revive(player)) = turn {
+            world.respawn_at(player, "runner_spawn");
+        }
+        if turn == Some(Turn::TimeUp)
+            || (!self.times.is_empty() && self.times.len() == world.players().len())
+        {
+            let fastest = self.times.iter().min_by(|a, b| a.1.total_cmp(b.1));
+            self.round.finish(
+                world,
+                fastest.map_or("nobody".into(), |(&player, _)| Value::from(player)),
+            );
+        }
+    }
+
+    fn entered(&mut self, world: &mut dyn World, player: EntityId, site: &Site) {
+        match site.role.as_str() {
+            "start" => self.stop(world, player),
+            "stage" => self.split(world, player, site.number),
+            "end" => self.finish(world, player),
+            _ => {}
+        }
+    }
+
+    fn exited(&mut self, world: &mut dyn World, player: EntityId, site: &Site) {
+        if let Some(body) = world.body(player).filter(|_| site.role == "start") {
+            let level = body.velocity.truncate();
+            if level.length() > START_SPEED {
+                world.move_body(
+                    player,
+                    Motion::Velocity(level.clamp_length_max(START_SPEED).extend(body.velocity.z)),
+                );
+            }
+            self.start(world, player);
+        }
+    }
+
+    /// Climb maps have buttons instead of zones.
+    fn fired(
+        &mut self,
+        world: &mut dyn World,
+        entity: EntityId,
+        output: &str,
+        activator: Option<EntityId>,
+    ) {
+        let Some(player) =
+            activator.filter(|&player| output == "OnPressed" && world.is_living(player))
+        else {
+            return;
+        };
+        match world.role(entity) {
+            Some("start") => self.start(world, player),
+            Some("end") => self.finish(world, player),
+            _ => {}
+        }
+    }
+
+    /// Only the map's own hazards hurt.
+    fn damage(&mut self, world: &mut dyn World, damage: Damage) {
+        if world.assailant(&damage).is_none() && damage.attacker.is_some() {
+            world.apply_damage(damage);
+        }
+    }
+
+    fn event(&mut self, world: &mut dyn World, event: Event) {
+        if let Some(player) = event.death() {
+            self.stop(world, player);
+            self.round.revive_in(world, player, 1.0);
+        }
+        world.pass_on(Call::Event(event));
+    }
+}
+
+impl G2gFast {
+    fn start(&mut self, world: &mut dyn World, player: EntityId) {
+        self.runs.insert(
+            player,
+            Run {
+                began: world.time(),
+                stages: Vec::new(),
+            },
+        );
+        world.set_fact(Some(player), "run_began", (world.time() as f32).into());
+        world.set_fact(Some(player), "splits", Value::None);
+    }
+
+    fn stop(&mut self, world: &mut dyn World, player: EntityId) {
+        self.runs.remove(&player);
+        world.set_fact(Some(player), "run_began", Value::None);
+    }
+
+    fn split(&mut self, world: &mut dyn World, player: EntityId, stage: usize) {
+        let Some(run) = self
+            .runs
+            .get_mut(&player)
+            .filter(|run| !run.stages.contains(&stage))
+        else {
+            return;
+        };
+        run.stages.push(stage);
+        let time = (world.time() - run.began) as f32;
+        let splits = format!("{} {time:.3}", world.fact(Some(player), "splits"));
+        world.set_fact(Some(player), "splits", splits.trim().into());
+        world.announce(
+            Event::new("split", Some(player))
+                .with("stage", run.stages.len() as i32)
+                .with("time", time),
+        );
+    }
+
+    fn finish(&mut self, world: &mut dyn World, player: EntityId) {
+        let Some(time) = self
+            .runs
+            .get(&player)
+            .map(|run| (world.time() - run.began) as f32)
+        else {
+            return;
+        };
+        self.stop(world, player);
+        let best = *self
+            .times
+            .entry(player)
+            .and_modify(|best| *best = best.min(time))
+            .or_insert(time);
+        world.set_fact(Some(player), "best", best.into());
+        if world
+            .fact(None, "record")
+            .as_float()
+            .is_none_or(|record| time < record)
+        {
+            world.set_fact(None, "record", time.into());
+        }
+        world.announce(Event::new("finished", Some(player)).with("time", time));
+    }
+}

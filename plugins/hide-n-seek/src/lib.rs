@@ -1,19 +1,133 @@
-//! Hiders get a head start, and seekers tag them.
+//! Hiders get a head start, and seekers tag them by touch. A tagged hider seeks too.
 
-use dotbsp_plugin::{Description, Plugin};
+use dotbsp_plugin::prelude::*;
 
-struct HideNSeek;
+dotbsp_plugin::export!(HideNSeek);
+
+const HIDERS: Side = Side {
+    name: "hiders",
+    spawn: "hider_spawn",
+};
+const SEEKERS: Side = Side {
+    name: "seekers",
+    spawn: "seeker_spawn",
+};
+const TEAMS: Teams = Teams {
+    few: SEEKERS,
+    many: HIDERS,
+    one_in: 4,
+};
+const PACING: Pacing = Pacing {
+    least_players: 2,
+    prepare: 15.0,
+    play: 180.0,
+    over: 8.0,
+};
+/// An arm's length between two bodies.
+const REACH: f32 = 16.0;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct HideNSeek {
+    round: Round,
+}
 
 impl Plugin for HideNSeek {
     const NAME: &str = "hide-n-seek";
+    type Game = Self;
 
     fn describe() -> Description {
         Description::of_game("hide-n-seek")
             .table("roles", include_bytes!("../rules/roles.tsv"))
             .table("classes", include_bytes!("../rules/classes.tsv"))
-            .spawn_role("hider_spawn")
-            .spawn_role("seeker_spawn")
+            .movement_like("cs")
+            .spawn_role(HIDERS.spawn)
+            .spawn_role(SEEKERS.spawn)
+    }
+
+    fn inspect(map: &Map, findings: &mut Findings) {
+        findings.require(
+            map.has(HIDERS.spawn) && map.has(SEEKERS.spawn),
+            "hiders and seekers start in the same place",
+        );
     }
 }
 
-dotbsp_plugin::export!(HideNSeek);
+impl Game for HideNSeek {
+    fn round_started(&mut self, world: &mut dyn World) {
+        self.round.reset(world);
+        world.clear_facts(&["blind", "tags"]);
+        TEAMS.deal(world);
+    }
+
+    fn joined(&mut self, world: &mut dyn World, player: EntityId, wish: Option<&str>) {
+        TEAMS.join(
+            world,
+            player,
+            if self.round.is_playing() {
+                Some(SEEKERS.spawn)
+            } else {
+                wish
+            },
+        );
+    }
+
+    fn spawned(&mut self, world: &mut dyn World, player: EntityId) {
+        if self.round.phase() == Phase::Preparing && SEEKERS.has(world, player) {
+            world.blindfold(player, true);
+        }
+    }
+
+    fn tick(&mut self, world: &mut dyn World) {
+        match self.round.advance(world, PACING) {
+            Some(turn @ (Turn::Prepare | Turn::Play)) => {
+                SEEKERS
+                    .members(world)
+                    .into_iter()
+                    .for_each(|seeker| world.blindfold(seeker, turn == Turn::Prepare));
+            }
+            Some(Turn::TimeUp) => _ = self.round.finish(world, HIDERS.name),
+            Some(Turn::Revive(player)) => TEAMS.side_of(world, player).seat(world, player),
+            None if self.round.is_playing() => self.seek(world),
+            None => {}
+        }
+    }
+
+    fn damage(&mut self, world: &mut dyn World, damage: Damage) {
+        if world.assailant(&damage).is_none() {
+            world.apply_damage(damage);
+        }
+    }
+
+    /// A hider who dies in play comes back as a seeker.
+    fn event(&mut self, world: &mut dyn World, event: Event) {
+        if let Some(player) = event.death() {
+            if self.round.is_playing() {
+                SEEKERS.enlist(world, player);
+            }
+            self.round.revive_in(world, player, 3.0);
+        }
+        world.pass_on(Call::Event(event));
+    }
+}
+
+impl HideNSeek {
+    fn seek(&mut self, world: &mut dyn World) {
+        let seekers = SEEKERS.living(world);
+        for hider in HIDERS.living(world) {
+            if let Some(&seeker) = seekers
+                .iter()
+                .find(|&&seeker| world.gap(seeker, hider) <= REACH && world.sees(seeker, hider))
+            {
+                SEEKERS.enlist(world, hider);
+                world.add_to_fact(Some(seeker), "tags", 1);
+                world.announce(Event::new("tagged", Some(hider)).with("by", seeker));
+            }
+        }
+        if let Some((winner, _)) = [(SEEKERS, HIDERS), (HIDERS, SEEKERS)]
+            .into_iter()
+            .find(|(_, other)| other.members(world).is_empty())
+        {
+            self.round.finish(world, winner.name);
+        }
+    }
+}

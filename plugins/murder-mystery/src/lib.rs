@@ -1,21 +1,166 @@
 //! Secret traitors among innocents, on Trouble in Terrorist Town maps.
 
-use dotbsp_plugin::{Description, Plugin};
+mod button;
+mod logic;
+mod loot;
+mod role;
+mod settings;
 
-struct MurderMystery;
+use dotbsp_plugin::prelude::*;
+use role::Role;
+
+dotbsp_plugin::export!(MurderMystery);
+
+const PACING: Pacing = Pacing {
+    least_players: 2,
+    prepare: 10.0,
+    play: 300.0,
+    over: 10.0,
+};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct MurderMystery {
+    round: Round,
+}
+
+/// Numbered as `RoundEnd` gives it to a map.
+#[derive(Clone, Copy, PartialEq)]
+enum Ending {
+    Traitors = 2,
+    Innocents = 3,
+    TimeLimit = 4,
+}
 
 impl Plugin for MurderMystery {
     const NAME: &str = "murder-mystery";
+    type Game = Self;
 
     fn describe() -> Description {
         Description::of_game("murder-mystery")
             .table("roles", include_bytes!("../rules/roles.tsv"))
+            .table("classes", include_bytes!("../rules/classes.tsv"))
             .spawn_role("player_spawn")
             .required_role("weapon_spawn")
             .optional_role("loot_spawn")
             .optional_role("spectator_spawn")
             .optional_role("traitor_button")
     }
+
+    fn inspect(map: &Map, findings: &mut Findings) {
+        findings.require(map.has("weapon_spawn"), "it has no weapon spawn");
+        findings.require(
+            map.with_role("player_spawn").count() >= 4,
+            "it has fewer than four spawns",
+        );
+    }
 }
 
-dotbsp_plugin::export!(MurderMystery);
+impl Game for MurderMystery {
+    fn round_started(&mut self, world: &mut dyn World) {
+        self.round.reset(world);
+        world.clear_facts(&["role", "allies", "detective", "weapon", "ammo"]);
+        loot::stock(world);
+        world
+            .shuffled_players()
+            .into_iter()
+            .for_each(|player| world.respawn_at(player, "player_spawn"));
+    }
+
+    /// One who comes during play has no role, and watches.
+    fn joined(&mut self, world: &mut dyn World, player: EntityId, _: Option<&str>) {
+        world.respawn_at(
+            player,
+            if self.round.is_playing() {
+                "spectator_spawn"
+            } else {
+                "player_spawn"
+            },
+        );
+    }
+
+    fn spawned(&mut self, world: &mut dyn World, player: EntityId) {
+        if self.round.is_playing() {
+            world.kill_body(player, None);
+        }
+    }
+
+    fn tick(&mut self, world: &mut dyn World) {
+        match self.round.advance(world, PACING) {
+            Some(Turn::Prepare) => settings::tell(world, "RoundPreparation", Value::None),
+            Some(Turn::Play) => {
+                let dead = Vec::from_iter(
+                    world
+                        .players()
+                        .iter()
+                        .copied()
+                        .filter(|&player| !world.is_living(player)),
+                );
+                role::deal(world, &dead);
+                settings::tell(world, "RoundStart", Value::None);
+            }
+            Some(Turn::TimeUp) => self.end(world, Ending::TimeLimit),
+            Some(Turn::Revive(player)) if self.round.is_before_play() => {
+                world.respawn_at(player, "player_spawn")
+            }
+            _ if self.round.is_playing() => {
+                let living = world
+                    .players()
+                    .iter()
+                    .filter(|&&player| world.is_living(player));
+                let roles = Vec::from_iter(living.filter_map(|&player| Role::of(world, player)));
+                match roles.iter().filter(|&&role| role == Role::Traitor).count() {
+                    0 => self.end(world, Ending::Innocents),
+                    count if count == roles.len() => self.end(world, Ending::Traitors),
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn pressed(&mut self, world: &mut dyn World, player: EntityId, buttons: Buttons) {
+        if buttons.has(Buttons::USE) {
+            button::press_in_view(world, player);
+        }
+        if buttons.has(Buttons::ATTACK) && !loot::is_loaded(world, player) {
+            settings::pry(world, player);
+        }
+    }
+
+    fn damage(&mut self, world: &mut dyn World, damage: Damage) {
+        match world.assailant(&damage) {
+            None => world.apply_damage(damage),
+            Some(attacker) if self.round.is_playing() => {
+                let amount = damage.amount * loot::spend_hit(world, attacker, damage.victim);
+                world.apply_damage(Damage { amount, ..damage });
+            }
+            Some(_) => {}
+        }
+    }
+
+    fn event(&mut self, world: &mut dyn World, event: Event) {
+        if let Some(player) = event.death().filter(|_| self.round.is_before_play()) {
+            self.round.revive_in(world, player, 1.0);
+        }
+        world.pass_on(Call::Event(event));
+    }
+}
+
+impl MurderMystery {
+    /// Roles become public.
+    fn end(&mut self, world: &mut dyn World, ending: Ending) {
+        if self.round.finish(
+            world,
+            if ending == Ending::Traitors {
+                "traitors"
+            } else {
+                "innocents"
+            },
+        ) {
+            for player in world.players().to_vec() {
+                world.set_fact(Some(player), "role", world.fact(Some(player), "role"));
+            }
+            settings::tell(world, "RoundEnd", Value::Int(ending as i32));
+        }
+    }
+}

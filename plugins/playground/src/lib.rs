@@ -1,11 +1,31 @@
-//! A sandbox in which players spawn props and push them about.
+//! A sandbox in which players spawn props and push them about; the `physics` plugin moves them.
+//! Where a map has a goal, whoever gets a prop of theirs into it wins the round.
 
-use dotbsp_plugin::{Description, Plugin};
+mod props;
 
-struct Playground;
+use dotbsp_plugin::prelude::*;
+use props::Props;
+
+dotbsp_plugin::export!(Playground);
+
+/// The map is cleaned up after each round.
+const PACING: Pacing = Pacing {
+    least_players: 1,
+    prepare: 0.0,
+    play: 900.0,
+    over: 10.0,
+};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Playground {
+    round: Round,
+    props: Props,
+    goals: Vec<[Vec3; 2]>,
+}
 
 impl Plugin for Playground {
     const NAME: &str = "playground";
+    type Game = Self;
 
     fn describe() -> Description {
         Description::of_game("playground")
@@ -13,7 +33,105 @@ impl Plugin for Playground {
             .spawn_role("player_spawn")
             .optional_role("prop_spawner")
             .optional_role("pickup")
+            .optional_role("goal")
+    }
+
+    fn inspect(map: &Map, findings: &mut Findings) {
+        findings.require(
+            map.has("prop_spawner"),
+            "it has no prop for players to copy",
+        );
     }
 }
 
-dotbsp_plugin::export!(Playground);
+impl Game for Playground {
+    fn round_started(&mut self, world: &mut dyn World) {
+        self.round.reset(world);
+        world.clear_facts(&["props"]);
+        self.props = Props::default();
+        self.goals = world
+            .sites("goal")
+            .into_iter()
+            .filter_map(|site| site.bounds)
+            .collect();
+    }
+
+    fn joined(&mut self, world: &mut dyn World, player: EntityId, _: Option<&str>) {
+        world.respawn_at(player, "player_spawn");
+    }
+
+    fn left(&mut self, world: &mut dyn World, player: EntityId) {
+        self.props.clean_up(world, player);
+    }
+
+    fn tick(&mut self, world: &mut dyn World) {
+        match self.round.advance(world, PACING) {
+            Some(Turn::TimeUp) => _ = self.round.finish(world, "nobody"),
+            Some(Turn::Revive(player)) => world.respawn_at(player, "player_spawn"),
+            _ => {}
+        }
+        if let Some(scorer) = self
+            .goals
+            .iter()
+            .find_map(|goal| self.props.owner_within(world, *goal))
+        {
+            self.round.finish(world, scorer);
+        }
+    }
+
+    /// Use copies the spawner in view, and the second attack copies it again, or with crouch cleans up.
+    fn pressed(&mut self, world: &mut dyn World, player: EntityId, buttons: Buttons) {
+        let is_crouching = world
+            .body(player)
+            .is_some_and(|body| body.command.buttons.has(Buttons::CROUCH));
+        if buttons.has(Buttons::ATTACK2) && is_crouching {
+            self.props.clean_up(world, player);
+        } else if buttons.has(Buttons::ATTACK2)
+            || (buttons.has(Buttons::USE) && self.props.choose(world, player))
+        {
+            self.props.spawn(world, player);
+        }
+    }
+
+    /// Nobody is hurt by another player, or by a thrown prop.
+    fn damage(&mut self, world: &mut dyn World, damage: Damage) {
+        if world.assailant(&damage).is_none()
+            && damage
+                .attacker
+                .is_none_or(|attacker| !world.is_loose(attacker))
+        {
+            world.apply_damage(damage);
+        }
+    }
+
+    /// `lua_run`'s whitelisted operations arrive as events. No Lua is ever run.
+    fn event(&mut self, world: &mut dyn World, event: Event) {
+        let players = event
+            .player
+            .map_or_else(|| world.players().to_vec(), |player| vec![player]);
+        match event.kind.as_str() {
+            "script.cleanup_map" => world.restart_round(),
+            "script.kill_players" => players
+                .into_iter()
+                .for_each(|player| world.kill_body(player, None)),
+            "script.set_player_speed" => {
+                if let Some(speed) = event
+                    .get("walk")
+                    .or(event.get("run"))
+                    .and_then(Value::as_float)
+                {
+                    players
+                        .into_iter()
+                        .for_each(|player| world.set_run_speed(player, speed));
+                }
+            }
+            _ => {
+                event
+                    .death()
+                    .into_iter()
+                    .for_each(|player| self.round.revive_in(world, player, 1.0));
+                world.pass_on(Call::Event(event));
+            }
+        }
+    }
+}

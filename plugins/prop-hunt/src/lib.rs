@@ -1,19 +1,114 @@
 //! Players hide as the furniture of a map while others hunt them.
 
-use dotbsp_plugin::{Description, Plugin};
+mod disguise;
 
-struct PropHunt;
+use dotbsp_plugin::prelude::*;
+
+dotbsp_plugin::export!(PropHunt);
+
+const HUNTERS: Side = Side {
+    name: "hunters",
+    spawn: "hunter_spawn",
+};
+const PROPS: Side = Side {
+    name: "props",
+    spawn: "prop_spawn",
+};
+const TEAMS: Teams = Teams {
+    few: HUNTERS,
+    many: PROPS,
+    one_in: 3,
+};
+/// The preparation is the hunters' blind period.
+const PACING: Pacing = Pacing {
+    least_players: 2,
+    prepare: 20.0,
+    play: 240.0,
+    over: 8.0,
+};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct PropHunt {
+    round: Round,
+}
 
 impl Plugin for PropHunt {
     const NAME: &str = "prop-hunt";
+    type Game = Self;
 
     fn describe() -> Description {
         Description::of_game("prop-hunt")
             .table("roles", include_bytes!("../rules/roles.tsv"))
-            .spawn_role("hunter_spawn")
-            .spawn_role("prop_spawn")
+            .spawn_role(HUNTERS.spawn)
+            .spawn_role(PROPS.spawn)
             .required_role("wearable")
+    }
+
+    fn inspect(map: &Map, findings: &mut Findings) {
+        let bulks = map
+            .with_role("wearable")
+            .filter_map(|place| map.entities[place.entity?].bulk.as_ref());
+        findings.require(
+            bulks.filter_map(disguise::Disguise::of).next().is_some(),
+            "it has no prop of a size that can be worn",
+        );
     }
 }
 
-dotbsp_plugin::export!(PropHunt);
+impl Game for PropHunt {
+    fn round_started(&mut self, world: &mut dyn World) {
+        self.round.reset(world);
+        world.clear_facts(&["blind"]);
+        TEAMS.deal(world);
+    }
+
+    fn joined(&mut self, world: &mut dyn World, player: EntityId, wish: Option<&str>) {
+        TEAMS.join(world, player, wish);
+    }
+
+    fn spawned(&mut self, world: &mut dyn World, player: EntityId) {
+        disguise::take_off(world, player);
+        if self.round.phase() == Phase::Preparing && HUNTERS.has(world, player) {
+            world.blindfold(player, true);
+        }
+    }
+
+    fn tick(&mut self, world: &mut dyn World) {
+        match self.round.advance(world, PACING) {
+            Some(turn @ (Turn::Prepare | Turn::Play)) => {
+                HUNTERS
+                    .members(world)
+                    .into_iter()
+                    .for_each(|hunter| world.blindfold(hunter, turn == Turn::Prepare));
+            }
+            Some(Turn::TimeUp) => _ = self.round.finish(world, PROPS.name),
+            Some(Turn::Revive(player)) => TEAMS.side_of(world, player).seat(world, player),
+            None => self.round.finish_by_elimination(world, TEAMS),
+        }
+    }
+
+    fn pressed(&mut self, world: &mut dyn World, player: EntityId, buttons: Buttons) {
+        if buttons.has(Buttons::USE) && PROPS.has(world, player) {
+            disguise::put_on(world, player);
+        }
+    }
+
+    /// Only hunters hurt others: props alone, and only once they can see.
+    fn damage(&mut self, world: &mut dyn World, damage: Damage) {
+        let is_fair = |attacker| {
+            self.round.is_playing()
+                && HUNTERS.has(world, attacker)
+                && PROPS.has(world, damage.victim)
+        };
+        if world.assailant(&damage).is_none_or(is_fair) {
+            world.apply_damage(damage);
+        }
+    }
+
+    fn event(&mut self, world: &mut dyn World, event: Event) {
+        if let Some(player) = event.death().filter(|_| self.round.is_before_play()) {
+            self.round.revive_in(world, player, 2.0);
+        }
+        world.pass_on(Call::Event(event));
+    }
+}

@@ -6,6 +6,7 @@ struct WipeoutMaps;
 
 impl Plugin for WipeoutMaps {
     const NAME: &str = "wipeout-maps";
+    type Game = ();
 
     fn describe() -> Description {
         Description::of_game("wipeout")

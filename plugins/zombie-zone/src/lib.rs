@@ -1,22 +1,145 @@
 //! Humans hold out behind barricades against spreading infection.
 
-use dotbsp_plugin::{Description, Plugin};
+mod barricade;
+mod supplies;
 
-struct ZombieZone;
+use dotbsp_plugin::prelude::*;
+
+dotbsp_plugin::export!(ZombieZone);
+
+const HUMANS: Side = Side {
+    name: "humans",
+    spawn: "human_spawn",
+};
+const ZOMBIES: Side = Side {
+    name: "zombies",
+    spawn: "zombie_spawn",
+};
+const TEAMS: Teams = Teams {
+    few: ZOMBIES,
+    many: HUMANS,
+    one_in: 5,
+};
+/// Zombies are held while the humans prepare.
+const PACING: Pacing = Pacing {
+    least_players: 2,
+    prepare: 15.0,
+    play: 240.0,
+    over: 8.0,
+};
+/// How far a zombie's claws reach from its body.
+const CLAWS: f32 = 48.0;
+const ZOMBIE_HEALTH: i32 = 400;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct ZombieZone {
+    round: Round,
+}
 
 impl Plugin for ZombieZone {
     const NAME: &str = "zombie-zone";
+    type Game = Self;
 
     fn describe() -> Description {
         Description::of_game("zombie-zone")
             .table("roles", include_bytes!("../rules/roles.tsv"))
-            .spawn_role("human_spawn")
-            .spawn_role("zombie_spawn")
+            .movement_like("cs")
+            .spawn_role(HUMANS.spawn)
+            .spawn_role(ZOMBIES.spawn)
             .optional_role("weapon")
             .optional_role("ammo")
             .optional_role("health")
             .optional_role("barricade")
     }
+
+    fn inspect(map: &Map, findings: &mut Findings) {
+        findings.require(
+            map.has("barricade"),
+            "it has nothing to build a barricade of",
+        );
+    }
 }
 
-dotbsp_plugin::export!(ZombieZone);
+impl Game for ZombieZone {
+    fn round_started(&mut self, world: &mut dyn World) {
+        self.round.reset(world);
+        world.clear_facts(&["armed", "ammo", "infections"]);
+        TEAMS.deal(world);
+    }
+
+    fn joined(&mut self, world: &mut dyn World, player: EntityId, wish: Option<&str>) {
+        TEAMS.join(
+            world,
+            player,
+            if self.round.is_playing() {
+                Some(ZOMBIES.spawn)
+            } else {
+                wish
+            },
+        );
+    }
+
+    fn spawned(&mut self, world: &mut dyn World, player: EntityId) {
+        if ZOMBIES.has(world, player) {
+            world.set_health(player, ZOMBIE_HEALTH, ZOMBIE_HEALTH);
+            world.move_body(
+                player,
+                Motion::Freeze(self.round.phase() == Phase::Preparing),
+            );
+        }
+    }
+
+    fn tick(&mut self, world: &mut dyn World) {
+        match self.round.advance(world, PACING) {
+            Some(turn @ (Turn::Prepare | Turn::Play)) => {
+                ZOMBIES.members(world).into_iter().for_each(|zombie| {
+                    world.move_body(zombie, Motion::Freeze(turn == Turn::Prepare))
+                });
+            }
+            Some(Turn::TimeUp) => _ = self.round.finish(world, HUMANS.name),
+            Some(Turn::Revive(player)) => TEAMS.side_of(world, player).seat(world, player),
+            None if self.round.is_playing() && HUMANS.living(world).is_empty() => {
+                _ = self.round.finish(world, ZOMBIES.name)
+            }
+            None => {}
+        }
+    }
+
+    fn damage(&mut self, world: &mut dyn World, damage: Damage) {
+        let Some(attacker) = world.assailant(&damage) else {
+            return world.apply_damage(damage);
+        };
+        match [attacker, damage.victim].map(|player| TEAMS.side_of(world, player)) {
+            _ if !self.round.is_playing() => {}
+            [ZOMBIES, HUMANS] if world.gap(attacker, damage.victim) <= CLAWS => {
+                infect(world, damage.victim, attacker)
+            }
+            [HUMANS, ZOMBIES] => {
+                let amount = damage.amount * supplies::spend_shot(world, attacker);
+                world.apply_damage(Damage { amount, ..damage });
+            }
+            _ => {}
+        }
+    }
+
+    /// Whoever dies in play rises as a zombie.
+    fn event(&mut self, world: &mut dyn World, event: Event) {
+        if let Some(player) = event.death() {
+            if self.round.is_playing() {
+                ZOMBIES.enlist(world, player);
+            }
+            self.round.revive_in(world, player, 5.0);
+        }
+        if let Some(player) = event.player.filter(|_| event.kind == "pickup") {
+            supplies::give(world, player, event.text("role"));
+        }
+        world.pass_on(Call::Event(event));
+    }
+}
+
+fn infect(world: &mut dyn World, human: EntityId, zombie: EntityId) {
+    ZOMBIES.enlist(world, human);
+    world.set_health(human, ZOMBIE_HEALTH, ZOMBIE_HEALTH);
+    world.add_to_fact(Some(zombie), "infections", 1);
+    world.announce(Event::new("infected", Some(human)).with("by", zombie));
+}

@@ -97,15 +97,17 @@ fn with_job<T>(places: &Places, text: &str, work: impl FnOnce(&Job) -> Result<T>
     let [(name, hash)] = &select(&store, text)?[..] else {
         bail!("{text} stands for several maps; name one as GAME/MAP");
     };
-    let game = Games::find(places).load(&name.game)?;
-    work(&Job {
+    let ready = Games::find(places).ready(&name.game)?;
+    let game = &ready.game;
+    let done = work(&Job {
         id: &name.id,
         hash,
         source: &store.entry(hash).source()?,
         terms: &store.entry(hash).credit()?.terms,
-        game: &game,
+        game,
         map_tables: &game.map_tables(name.id.as_str())?,
         base_game: &places.base_game()?,
-        runtime: &crate::games::runtime(&name.game),
-    })
+        runtime: &ready.runtime,
+    });
+    ready.check().and(done)
 }

@@ -5,16 +5,15 @@ mod outputs;
 mod print;
 
 use crate::args::{Places, wrong_usage};
-use crate::games::Games;
+use crate::games::{Games, Ready};
 use crate::{Status, say};
 use anyhow::{Result, anyhow};
 use baseline::Verdict;
 use dotbsp_manifest::coverage::Coverage;
-use dotbsp_regen::{Job, Runtime};
+use dotbsp_regen::Job;
 use dotbsp_rules::Rules;
 use dotbsp_rules::base_game::BaseGame;
-use dotbsp_rules::game::Game;
-use dotbsp_store::{GameName, MapHash, MapName, Store};
+use dotbsp_store::{MapHash, MapName, Store};
 use outputs::Outputs;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -69,6 +68,9 @@ struct Done {
     /// Its inputs had not changed, so it was not regenerated.
     unchanged: bool,
     coverage: Coverage,
+    /// The manifest has them too.
+    #[serde(skip)]
+    notes: Vec<String>,
     ratchet: Option<Verdict>,
 }
 
@@ -77,7 +79,6 @@ struct Run<'a> {
     mode: Mode,
     store: Store,
     base_game: BaseGame,
-    runtimes: BTreeMap<GameName, Runtime>,
     outputs: Outputs,
     bar: indicatif::ProgressBar,
 }
@@ -95,19 +96,21 @@ pub fn run(
     for (name, _) in &maps {
         games.entry(&name.game).or_insert_with(|| {
             plugins
-                .load(&name.game)
+                .ready(&name.game)
+                .map_err(|error| format!("{error:#}"))
                 .inspect_err(|error| say::error(error))
         });
     }
+    plugins.warn_of_others(&Vec::from_iter(
+        games
+            .values()
+            .filter_map(|game| game.as_ref().err().cloned()),
+    ));
     let run = Run {
         args,
         mode,
         store: places.store(),
         base_game: places.base_game()?,
-        runtimes: games
-            .keys()
-            .map(|&game| (game.clone(), crate::games::runtime(game)))
-            .collect(),
         outputs: Outputs::new(&args.out)?,
         bar: say::progress("regenerating", maps.len()),
     };
@@ -132,7 +135,7 @@ pub fn run(
                 run.bar
                     .suspend(|| say::error(format_args!("{name}: {error:#}")))
             }),
-            Err(error) => Err(error.clone().into()),
+            Err(error) => Err(anyhow!("{error}")),
         };
         run.bar.inc(1);
         Outcome {
@@ -186,7 +189,7 @@ impl OutputArgs {
 
 impl Run<'_> {
     /// A bug that one map meets must not cost the others.
-    fn guarded(&self, name: &MapName, hash: &MapHash, game: &Game) -> Result<Done> {
+    fn guarded(&self, name: &MapName, hash: &MapHash, game: &Ready) -> Result<Done> {
         let work = std::panic::AssertUnwindSafe(|| self.one(name, hash, game));
         std::panic::catch_unwind(work).unwrap_or_else(|_| {
             Err(anyhow!(
@@ -195,23 +198,24 @@ impl Run<'_> {
         })
     }
 
-    fn one(&self, name: &MapName, hash: &MapHash, game: &Game) -> Result<Done> {
+    fn one(&self, name: &MapName, hash: &MapHash, ready: &Ready) -> Result<Done> {
+        let game = &ready.game;
         let entry = self.store.entry(hash);
         let terms = entry.credit()?.terms;
         let map_tables = game.map_tables(name.id.as_str())?;
         let rules = Rules::new(&game.tables, &map_tables).fingerprint();
         let inputs = self.outputs.fingerprint(&format!(
-            "{hash} {terms:?} {} {rules} {:?}",
+            "{hash} {terms:?} {} {rules} {}",
             game.fingerprint(),
-            self.runtimes[&name.game].callables
+            ready.fingerprint
         ));
 
         let current = (self.mode == Mode::Fleet)
             .then(|| self.outputs.current(name, &inputs, &self.base_game))
             .flatten();
         let unchanged = current.is_some();
-        let coverage = match current {
-            Some(coverage) => coverage,
+        let (coverage, notes) = match current {
+            Some(coverage) => (coverage, Vec::new()),
             None => {
                 let job = Job {
                     id: &name.id,
@@ -221,11 +225,12 @@ impl Run<'_> {
                     game,
                     map_tables: &map_tables,
                     base_game: &self.base_game,
-                    runtime: &self.runtimes[&name.game],
+                    runtime: &ready.runtime,
                 };
                 let regenerated = dotbsp_regen::regenerate(&job)?;
+                ready.check()?;
                 self.outputs.write(name, inputs, &regenerated)?;
-                regenerated.coverage
+                (regenerated.coverage, regenerated.notes)
             }
         };
 
@@ -243,6 +248,7 @@ impl Run<'_> {
             folder,
             unchanged,
             coverage,
+            notes,
             ratchet,
         })
     }

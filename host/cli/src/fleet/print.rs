@@ -13,6 +13,13 @@ pub fn summary(summary: &Summary, mode: Mode, out: &Path) {
         if let Some(done) = done {
             say::line(name);
             report(&done.coverage);
+            done.notes
+                .iter()
+                .for_each(|note| say::line(format_args!("  {note}")));
+            done.coverage
+                .unsuited
+                .iter()
+                .for_each(|why| say::line(format_args!("  does not suit the game: {why}")));
             say::line(format_args!("The files are in {}", done.folder));
         }
         return;
@@ -36,6 +43,12 @@ pub fn summary(summary: &Summary, mode: Mode, out: &Path) {
             &header,
             game.iter().map(|outcome| row(outcome, header.len())),
         );
+        for Outcome { name, done, .. } in game {
+            let reasons = done.iter().flat_map(|done| &done.coverage.unsuited);
+            reasons.for_each(|why| {
+                say::line(format_args!("{} does not suit the game: {why}", name.id))
+            });
+        }
         say::line("");
     }
     let done: Vec<&Done> = summary

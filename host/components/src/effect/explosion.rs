@@ -150,6 +150,13 @@ impl Component for Shockwave {
                     cx.fire("OnPushedPlayer");
                 }
                 None if !cx.flag(NO_DAMAGE) => cx.hurt(victim, magnitude * share, Damage::BLAST),
+                None if cx.world.is_loose(victim) => {
+                    let away = cx.world.pose(victim).unwrap_or_default().origin - centre;
+                    cx.move_body(
+                        victim,
+                        Motion::Impulse(away.normalize_or_zero() * magnitude * share),
+                    );
+                }
                 _ => {}
             }
         }

@@ -74,7 +74,16 @@ impl Component for Spawn {
     const KEYS: &[&str] = &["StartDisabled"];
     const INPUTS: &[Input<Self>] = &[Input::ENABLE, Input::DISABLE];
 
-    fn spawn(_: &mut Context) -> Self {
+    /// Counter-Strike's spawns have their team in their class.
+    fn spawn(cx: &mut Context) -> Self {
+        for (class, team) in [
+            ("info_player_terrorist", "2"),
+            ("info_player_counterterrorist", "3"),
+        ] {
+            if cx.class_starts_with(class) {
+                cx.world.set_key(cx.me, "TeamNum", team);
+            }
+        }
         Self
     }
 }

@@ -157,10 +157,11 @@ impl Gate {
             None => {
                 flags & EVERYTHING != 0
                     || (flags & PHYSICS_OBJECTS != 0
-                        && cx
-                            .world
-                            .bulk(toucher)
-                            .is_some_and(|bulk| bulk.mass.is_some()))
+                        && (cx.world.is_loose(toucher)
+                            || cx
+                                .world
+                                .bulk(toucher)
+                                .is_some_and(|bulk| bulk.mass.is_some())))
             }
         };
         is_admitted

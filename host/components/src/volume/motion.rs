@@ -6,6 +6,10 @@ use serde::{Deserialize, Serialize};
 
 dotbsp_plugin::register!(Volume<Teleport>, Volume<Push>, Volume<Gravity>);
 
+fn can_move(cx: &Context, toucher: EntityId) -> bool {
+    cx.world.body(toucher).is_some() || cx.world.is_loose(toucher)
+}
+
 #[derive(Serialize, Deserialize)]
 struct Teleport;
 
@@ -21,12 +25,13 @@ impl Action for Teleport {
     /// Velocity is kept and never turned. With a landmark, so are the view and the offset from it.
     fn act(&mut self, cx: &mut Context, toucher: EntityId) {
         let pose = |key| cx.world.pose(cx.find_first(cx.text(key))?);
-        let (Some(target), Some(body)) = (pose("target"), cx.world.body(toucher)) else {
+        let from = cx.world.pose(toucher).filter(|_| can_move(cx, toucher));
+        let (Some(target), Some(from)) = (pose("target"), from) else {
             return;
         };
         let motion = match pose("landmark") {
             Some(landmark) => Motion::Teleport {
-                origin: target.origin + (body.origin - landmark.origin),
+                origin: target.origin + (from.origin - landmark.origin),
                 angles: None,
             },
             None => Motion::Teleport {
@@ -68,7 +73,7 @@ impl Action for Push {
 
     fn act(&mut self, cx: &mut Context, toucher: EntityId) {
         const ONCE: i32 = 128;
-        if cx.player().is_none() || cx.world.parent(toucher).is_some() {
+        if !can_move(cx, toucher) || cx.world.parent(toucher).is_some() {
             return;
         }
         let velocity = (cx.pose().turn(self.direction) * self.speed)

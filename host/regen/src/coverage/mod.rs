@@ -63,6 +63,7 @@ pub(crate) fn report(
         geometry: measured.geometry,
         links,
         stand_ins: stand_ins(built),
+        unsuited: built.unsuited.clone(),
         counts: BTreeMap::new(),
         missing: BTreeMap::new(),
         reasons: BTreeMap::new(),

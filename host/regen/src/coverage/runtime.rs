@@ -1,31 +1,28 @@
 //! What the runtime says that it does. Coverage believes this, never a table.
 
 use crate::map::Thing;
+use dotbsp_manifest::Manifest;
 use dotbsp_plugin::component::{Declaration, Sending};
-use std::collections::BTreeSet;
+use dotbsp_plugin::map::Findings;
+use std::sync::Arc;
 
 /// The four ways out to a game.
 const CALLABLES: [&str; 4] = ["damage", "move_body", "effect", "event"];
 
-#[derive(Debug, Clone, Default)]
+/// What each of a game's plugins makes of a map. The error names the plugin that failed.
+type Inspect = dyn Fn(&Manifest) -> Result<Vec<(String, Findings)>, String> + Send + Sync;
+
+#[derive(Clone, Default)]
 pub struct Runtime {
     pub components: Vec<Declaration>,
     /// What every entity has.
     pub common: Declaration,
-    /// The callables that the game provides.
-    pub callables: BTreeSet<String>,
+    /// The game provides the four callables.
+    pub has_callables: bool,
+    pub inspect: Option<Arc<Inspect>>,
 }
 
 impl Runtime {
-    /// For a game that provides all four callables.
-    #[must_use]
-    pub fn with_all_callables(self) -> Self {
-        Self {
-            callables: CALLABLES.map(str::to_owned).into(),
-            ..self
-        }
-    }
-
     pub(super) fn component(&self, name: &str) -> Option<&Declaration> {
         self.components
             .iter()
@@ -53,9 +50,7 @@ impl Runtime {
     }
 
     pub(super) fn absent_callables(&self) -> impl Iterator<Item = &'static str> {
-        CALLABLES
-            .into_iter()
-            .filter(|name| !self.callables.contains(*name))
+        CALLABLES.into_iter().filter(|_| !self.has_callables)
     }
 
     /// The component's own declaration comes first, as it does on delivery.

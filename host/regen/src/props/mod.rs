@@ -76,7 +76,10 @@ impl Props {
             Prop {
                 model: index as u32,
                 scale: placed.scale,
-                solid: placed.solid && !placed.in_skybox && model.collision != Collision::None,
+                solid: map.solid_props
+                    && placed.solid
+                    && !placed.in_skybox
+                    && model.collision != Collision::None,
                 rigid: placed.rigid.is_some_and(|by_class| {
                     model
                         .physics

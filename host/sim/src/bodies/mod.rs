@@ -7,7 +7,10 @@ mod tick;
 use crate::World;
 use crate::movement::Walker;
 use dotbsp_manifest::Movement;
-use dotbsp_plugin::component::{BodyState, Buttons, Command, EntityId, Pose, Roles, World as _};
+use dotbsp_plugin::component::{
+    BodyState, Buttons, Command, EntityId, Hook, Pose, Roles, World as _,
+};
+use dotbsp_plugin::game::Happening;
 use glam::{DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +24,8 @@ pub(crate) struct Body {
     pub walker: Walker,
     pub is_alive: bool,
     pub control: Control,
+    /// The numbers of the places with a role that it is in.
+    pub zones: Vec<usize>,
     command: Command,
     /// Where it last looked for volumes.
     tested_at: DVec3,
@@ -107,23 +112,29 @@ impl Body {
 impl World {
     /// Adds a player with the reference body, which [`command`](Self::command) moves.
     pub fn add_body(&mut self, team: i32, spawn: Pose) -> EntityId {
-        self.join(team, spawn, Control::Commanded)
+        self.join(team, spawn, Control::Commanded, None)
+    }
+
+    /// The same, for one who asks for the side that spawns at this role. A game's plugin may seat a player elsewhere.
+    pub fn add_body_as(&mut self, role: &str, team: i32, spawn: Pose) -> EntityId {
+        self.join(team, spawn, Control::Commanded, Some(role))
     }
 
     /// Adds a player whose body the game moves, and [reports](Self::report_body) on.
     pub fn add_player(&mut self, team: i32, spawn: Pose) -> EntityId {
-        self.join(team, spawn, Control::Reported)
+        self.join(team, spawn, Control::Reported, None)
     }
 
     /// Adds a player that is nowhere: links reach it, and it touches nothing.
     pub fn add_spectator(&mut self, team: i32) -> EntityId {
-        self.join(team, Pose::default(), Control::Absent)
+        self.join(team, Pose::default(), Control::Absent, None)
     }
 
     pub fn remove_player(&mut self, id: EntityId) {
         if self.state.players.contains(&id) {
             self.use_named("game_playerleave", id);
             self.state.players.retain(|&player| player != id);
+            self.tell_games(|| Happening::Left(id));
             self.kill(id);
         }
     }
@@ -162,6 +173,9 @@ impl World {
 
     /// Alive and whole again. It keeps its name, as in the original.
     pub fn respawn(&mut self, id: EntityId, spawn: Pose) {
+        if !self.state.players.contains(&id) {
+            return;
+        }
         let health = self.state.profile.health as i32;
         self.set_parent(id, None);
         self.edit_body(id, |body| {
@@ -178,16 +192,26 @@ impl World {
             };
             body.jump_to(spawn.origin);
         });
-        if self.body_mut(id).is_some() {
-            self.set_key(id, "classname", PLAYER);
-            self.free_body(id);
-            let roles = Roles {
-                activator: Some(id),
-                caller: Some(id),
-            };
-            for other in self.state.entities.ids() {
-                self.with_instance(other, roles, 0, |instance, cx| instance.player_spawned(cx));
-            }
+        self.set_key(id, "classname", PLAYER);
+        self.free_body(id);
+        self.tell_games(|| Happening::Spawned(id));
+        let roles = Roles {
+            activator: Some(id),
+            caller: Some(id),
+        };
+        for other in self.state.entities.ids() {
+            self.run_hook(other, roles, Hook::PlayerSpawned);
+        }
+    }
+
+    /// Respawns one whom no game has.
+    pub(crate) fn revive(&mut self, id: EntityId) {
+        if let Some(spawn) = self
+            .body_mut(id)
+            .filter(|body| !body.is_alive)
+            .map(|body| body.spawn)
+        {
+            self.respawn(id, spawn);
         }
     }
 
@@ -230,7 +254,7 @@ impl World {
         }
     }
 
-    fn join(&mut self, team: i32, spawn: Pose, control: Control) -> EntityId {
+    fn join(&mut self, team: i32, spawn: Pose, control: Control, wish: Option<&str>) -> EntityId {
         let id = self
             .state
             .entities
@@ -238,13 +262,15 @@ impl World {
         self.edit(id, |entity| {
             entity.body = Some(Box::new(Body {
                 control,
+                spawn,
                 ..Body::default()
             }))
         });
         self.set_key(id, "TeamNum", &team.to_string());
         self.state.players.push(id);
         self.start(&[id]);
-        self.respawn(id, spawn);
+        self.tell_games(|| Happening::Joined(id, wish.map(str::to_owned)));
+        self.revive(id);
         id
     }
 }

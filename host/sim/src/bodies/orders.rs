@@ -3,7 +3,9 @@
 use super::tame;
 use crate::World;
 use crate::collide::Region;
-use dotbsp_plugin::component::{Call, Damage, EntityId, Event, Motion, Value, World as _};
+use dotbsp_plugin::component::{
+    Call, Damage, EntityId, Event, Hook, Motion, Roles, Value, World as _,
+};
 use glam::{DVec3, Vec3};
 
 impl World {
@@ -67,12 +69,13 @@ impl World {
         }
     }
 
-    /// Carries out a motion on a body. It does nothing to any other entity.
+    /// Carries out a motion on a body. Any other entity has its component told.
     pub fn apply_motion(&mut self, id: EntityId, motion: Motion) {
         /// At a larger time step, friction and gravity would no longer make sense.
         const FASTEST: f32 = 16.0;
         let (blueprint, profile) = (self.blueprint.clone(), self.state.profile);
         let Some(hull) = self.walker(id).map(|walker| walker.hull(&profile)) else {
+            self.run_hook(id, Roles::default(), Hook::Pushed(motion));
             return;
         };
         let overhead = matches!(motion, Motion::Push(_))

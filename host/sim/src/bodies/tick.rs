@@ -4,7 +4,8 @@ use super::Control;
 use crate::World;
 use crate::collide::{Mask, Region};
 use crate::movement::{self, Hold, Moved, Surroundings, Walker};
-use dotbsp_plugin::component::{Command, Contact, Damage, EntityId, Space};
+use dotbsp_plugin::component::{Buttons, Command, Contact, Damage, EntityId, Space};
+use dotbsp_plugin::game::Happening;
 use glam::DVec3;
 
 impl World {
@@ -61,7 +62,10 @@ impl World {
             return self.touch(id, Vec::new());
         }
         let command = Command {
-            buttons: body.command.buttons.without(body.suppressed),
+            buttons: body
+                .command
+                .buttons
+                .without(body.suppressed | Buttons::CROUCH.when(body.walker.size.is_some())),
             ..body.command
         };
         let pressed = command
@@ -90,10 +94,10 @@ impl World {
             body.walker = walker;
             travelled = walker.origin - std::mem::replace(&mut body.tested_at, walker.origin);
         });
-        self.touch(
-            id,
-            self.volumes_touched(&walker.hull(&self.state.profile), travelled),
-        );
+        let hull = walker.hull(&self.state.profile);
+        let volumes = self.volumes_touched(&hull, travelled);
+        self.visit_zones(id, &hull, travelled, &volumes);
+        self.touch(id, volumes);
         self.tell_solids(id, &before, &walker, &moved);
         if moved.fall_damage > 0.0 {
             self.hurt(Damage {
@@ -104,6 +108,9 @@ impl World {
             });
         }
         self.act(id, command.buttons, pressed);
+        if pressed != Buttons::NONE && self.body(id).is_some_and(|body| body.is_alive) {
+            self.tell_games(|| Happening::Pressed(id, pressed));
+        }
         if !is_reported {
             self.breathe(id, seconds);
         }

@@ -28,6 +28,10 @@ impl Mask {
     pub const LADDER: Self = Self(4);
     pub const LIQUID: Self = Self(8);
     pub const SLIME: Self = Self(16);
+    /// It stops a rigid body.
+    pub const THING: Self = Self(32);
+    /// What a prop and terrain are.
+    pub(crate) const WALL: Self = Self(Self::PLAYER.0 | Self::SHOT.0 | Self::THING.0);
 
     pub fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0

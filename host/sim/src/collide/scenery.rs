@@ -63,11 +63,7 @@ impl Scenery {
 
         let mut scaled = BTreeMap::new();
         let mut of_prop = |scenery: &mut Self, prop: &Prop| {
-            let mask = Mask(if prop.solid {
-                Mask::PLAYER.0 | Mask::SHOT.0
-            } else {
-                0
-            });
+            let mask = if prop.solid { Mask::WALL } else { Mask(0) };
             let hulls = manifest
                 .models
                 .get(prop.model as usize)
@@ -155,6 +151,32 @@ impl Scenery {
         pieces
     }
 
+    /// The number and the corners of each piece of a kind in a box, in the order of their numbers.
+    pub(crate) fn corners(&self, bounds: Aabb, mask: Mask) -> Vec<(u32, Vec<Vec3>)> {
+        let mut leaves = Region::Box(bounds).leaves(&self.tree);
+        leaves.sort_unstable();
+        let corners = leaves.into_iter().filter_map(|leaf| {
+            let piece = Some(self.piece(&self.fixed[leaf as usize]))
+                .filter(|piece| piece.mask.meets(mask))?;
+            let corners = match piece.shape {
+                Shape::Hull {
+                    solid,
+                    offset,
+                    turn,
+                } => {
+                    let place = |point: &Vec3| {
+                        (turn.unwrap_or(DMat3::IDENTITY) * point.as_dvec3() + offset).as_vec3()
+                    };
+                    solid.points.iter().map(place).collect()
+                }
+                Shape::Triangle(corners) => corners.to_vec(),
+                Shape::Box => return None,
+            };
+            Some((leaf, corners))
+        });
+        corners.collect()
+    }
+
     pub(crate) fn gather<'a>(&'a self, region: &Region, pieces: &mut Vec<Piece<'a>>) {
         pieces.extend(
             region
@@ -189,7 +211,7 @@ impl Scenery {
             Fixed::Triangle(corners, grip) => Piece::new(
                 Shape::Triangle(*corners),
                 Aabb::around(corners.map(DVec3::from)),
-                Mask(Mask::PLAYER.0 | Mask::SHOT.0),
+                Mask::WALL,
                 *grip,
             ),
         }
@@ -238,6 +260,7 @@ fn mask(hull: &Hull) -> Mask {
             Mask::SHOT,
             hull.kind == HullKind::Solid && hull.contents & GRATE == 0,
         ),
+        (Mask::THING, hull.kind == HullKind::Solid),
         (Mask::LADDER, hull.kind == HullKind::Ladder),
         (Mask::LIQUID, is_water),
         (Mask::SLIME, is_water && hull.contents & SLIME != 0),

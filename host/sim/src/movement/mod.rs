@@ -32,6 +32,8 @@ pub struct Walker {
     pub gravity: f64,
     /// Instead of the profile's.
     pub run_speed: Option<f64>,
+    /// Its width and height, instead of the profile's.
+    pub size: Option<[f32; 2]>,
     pub ground: Option<Ground>,
     pub hold: Option<Hold>,
     pub is_crouched: bool,
@@ -106,10 +108,22 @@ impl Walker {
     }
 
     pub fn hull(&self, profile: &Movement) -> Aabb {
-        hull(profile, self.is_crouched).moved(self.origin)
+        let own = |[width, height]: [f32; 2]| {
+            [
+                Vec3::new(-width, -width, 0.0) / 2.0,
+                Vec3::new(width / 2.0, width / 2.0, height),
+            ]
+            .into()
+        };
+        self.size
+            .map_or_else(|| hull(profile, self.is_crouched), own)
+            .moved(self.origin)
     }
 
     pub fn eyes(&self, profile: &Movement) -> DVec3 {
+        if let Some([_, height]) = self.size {
+            return self.origin + DVec3::Z * f64::from(height) * 0.9;
+        }
         let lowered = if self.is_crouched { 1.0 } else { self.crouch };
         self.origin
             + DVec3::Z

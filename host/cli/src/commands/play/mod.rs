@@ -4,7 +4,7 @@ mod session;
 
 use crate::args::{Places, wrong_usage};
 use crate::{Status, say};
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow};
 use dotbsp_manifest::{Manifest, Paths, document};
 use dotbsp_play::golden::Golden;
 use dotbsp_play::route::Route;
@@ -96,7 +96,14 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
         .clone()
         .or_else(|| Some(dirs::cache_dir()?.join("dotbsp").join("checkpoints")))
         .filter(|_| is_route);
-    let session = Session::new(&route, manifest, &bytes, checkpoints, golden.as_ref())?;
+    let session = Session::new(
+        places,
+        &route,
+        manifest,
+        &bytes,
+        checkpoints,
+        golden.as_ref(),
+    )?;
     let played = route
         .seeds
         .par_iter()
@@ -178,24 +185,15 @@ fn regenerate(places: &Places, file: &Path, route: &Route) -> Result<Vec<u8>> {
             .into(),
     );
     let name = game.map_or(map.clone(), |game| format!("{game}/{map}"));
-    let files = super::with_job(
-        places,
-        &name,
-        |job| Ok(dotbsp_regen::regenerate(job)?.files),
-    );
-    let files = files.with_context(|| {
+    let manifest = super::with_job(places, &name, |job| {
+        Ok(dotbsp_regen::regenerate(job)?.manifest().to_vec())
+    });
+    manifest.with_context(|| {
         format!(
             "{}: its map must be stored, or given with --manifest",
             file.display()
         )
-    })?;
-    let Some((_, bytes)) = files
-        .into_iter()
-        .find(|(name, _)| name.ends_with(".manifest.json"))
-    else {
-        bail!("regen wrote no manifest")
-    };
-    Ok(bytes)
+    })
 }
 
 fn report(file: &Path, route: &Route, played: &Played, as_json: bool) {

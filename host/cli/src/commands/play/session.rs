@@ -1,12 +1,14 @@
 //! Playing one seed of a route: carried from a cold start, or from a segment's checkpoint.
 
+use crate::args::Places;
+use crate::games::Games;
 use anyhow::{Context, Result, anyhow};
 use dotbsp_manifest::Manifest;
 use dotbsp_play::golden::{Beat, Divergence, Golden};
 use dotbsp_play::route::Route;
 use dotbsp_play::{Failure, Run};
 use dotbsp_sim::Blueprint;
-use dotbsp_world::{Settings, Vec3, World, plain};
+use dotbsp_world::{Plugins, Settings, Vec3, World, plain};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 use std::path::PathBuf;
@@ -15,9 +17,10 @@ use std::sync::Arc;
 pub struct Session<'a> {
     route: &'a Route,
     blueprint: Arc<Blueprint>,
+    plugins: Plugins,
     golden: Option<&'a Golden>,
     checkpoints: Option<PathBuf>,
-    /// Of the program and the map. A checkpoint is named by this and by all the steps that led to it, so a stale one is never found.
+    /// Of the program, the plugins and the map. A checkpoint is named by this and by all the steps that led to it, so a stale one is never found.
     inputs: Sha256,
 }
 
@@ -45,6 +48,7 @@ impl Played {
 
 impl<'a> Session<'a> {
     pub fn new(
+        places: &Places,
         route: &'a Route,
         manifest: Manifest,
         bytes: &[u8],
@@ -54,18 +58,22 @@ impl<'a> Session<'a> {
         let program = std::env::current_exe()
             .and_then(std::fs::read)
             .context("dotbsp cannot read its own file")?;
+        let (plugins, fingerprint) = Games::open(places, &manifest.plugins)?;
         Ok(Self {
             route,
+            plugins,
             blueprint: Arc::new(manifest.into()),
             golden,
             checkpoints,
-            inputs: Sha256::new_with_prefix(program).chain_update(bytes),
+            inputs: Sha256::new_with_prefix(program)
+                .chain_update(bytes)
+                .chain_update(fingerprint),
         })
     }
 
     /// `only` is a segment, counted from 0. If the one before has left no checkpoint, it is played first.
     pub fn play(&self, seed: u64, only: Option<usize>) -> Result<Played> {
-        let (route, components) = (self.route, dotbsp_world::components());
+        let (route, components) = (self.route, self.plugins.components());
         let saved = only.and_then(|only| std::fs::read(self.checkpoint(seed, only)?).ok());
         let loaded = saved.and_then(|bytes| {
             World::restore(
@@ -98,6 +106,9 @@ impl<'a> Session<'a> {
         let mut failure = None;
         for number in first..=last {
             failure = run.play_segment(number).err();
+            run.world
+                .fault()
+                .map_or(Ok(()), |fault| Err(anyhow!("{fault}")))?;
             if failure.is_some() {
                 break;
             }

@@ -105,6 +105,9 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
     for tick in first..=last {
         any_failed |= !stimulate(&mut world, &args, tick);
         world.advance(1);
+        world
+            .fault()
+            .map_or(Ok(()), |fault| Err(anyhow!("in tick {tick}, {fault}")))?;
         let lines = world.take_trace();
         file.iter_mut().try_for_each(|file| file.write(&lines))?;
         found.extend(lines.into_iter().filter(|_| expected.is_some()));
@@ -121,7 +124,7 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
     if places.json {
         let unhandled: Vec<_> = world.unhandled().collect();
         say::json(
-            &serde_json::json!({ "ticks": last + 1 - first, "delivered": world.delivered(), "events": told, "unhandled": unhandled, "difference": difference }),
+            &serde_json::json!({ "ticks": last + 1 - first, "delivered": world.delivered(), "events": told, "facts": facts(&world), "unhandled": unhandled, "difference": difference }),
         );
     } else {
         print(&world, &told, last + 1 - first);
@@ -145,23 +148,17 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
 }
 
 fn start(places: &Places, args: &Args, told: mpsc::Sender<Told>) -> Result<World> {
-    let blueprint = Arc::new(blueprint(places, &args.map, args.game.as_ref())?);
+    let (blueprint, plugins) = blueprint(places, &args.map, args.game.as_ref())?;
+    let (blueprint, components) = (
+        Arc::new(blueprint),
+        Games::open(places, &plugins)?.0.components(),
+    );
     let callables = plain::observed(move |world, call| {
         if let Call::Event(event) = call {
-            let text = |value: &Value| {
-                if let Value::Entity(id) = value {
-                    world
-                        .entity(*id)
-                        .map_or("", |entity| entity.label())
-                        .to_owned()
-                } else {
-                    value.to_string()
-                }
-            };
             let data = event
                 .data
                 .iter()
-                .map(|(name, value)| (name.clone(), text(value)))
+                .map(|(name, value)| (name.clone(), world.describe(value)))
                 .collect();
             _ = told.send(Told {
                 tick: world.now().0,
@@ -174,18 +171,13 @@ fn start(places: &Places, args: &Args, told: mpsc::Sender<Told>) -> Result<World
         let named = || path.display().to_string();
         return World::restore(
             blueprint,
-            dotbsp_world::components(),
+            components,
             &std::fs::read(path).with_context(named)?,
             callables,
         )
         .with_context(named);
     }
-    let mut world = World::new(
-        blueprint,
-        dotbsp_world::components(),
-        args.clock.settings(),
-        callables,
-    );
+    let mut world = World::new(blueprint, components, args.clock.settings(), callables);
     let spawns = world.spawns(None);
     for at in 0..usize::from(args.players) {
         match spawns.iter().cycle().nth(at) {
@@ -199,13 +191,20 @@ fn start(places: &Places, args: &Args, told: mpsc::Sender<Told>) -> Result<World
     Ok(world)
 }
 
-fn blueprint(places: &Places, path: &Path, game: Option<&GameName>) -> Result<Blueprint> {
+/// With the names of its plugins.
+fn blueprint(
+    places: &Places,
+    path: &Path,
+    game: Option<&GameName>,
+) -> Result<(Blueprint, Vec<String>)> {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     if extension == "json" {
         if game.is_some() {
             wrong_usage("--game goes with entity text; a manifest has its game's rules in it");
         }
-        return Ok(document::read::<Manifest>(path)?.into());
+        let manifest: Manifest = document::read(path)?;
+        let plugins = manifest.plugins.clone();
+        return Ok((manifest.into(), plugins));
     }
     anyhow::ensure!(
         extension != "bsp" && !path.is_dir(),
@@ -231,13 +230,16 @@ fn blueprint(places: &Places, path: &Path, game: Option<&GameName>) -> Result<Bl
         "{}: there is no entity in it",
         path.display()
     );
-    Ok(Blueprint {
-        entities,
-        allow_cvars: game.allow_cvars,
-        kept_classes: game.kept_classes,
-        movement: game.movement,
-        ..Blueprint::default()
-    })
+    Ok((
+        Blueprint {
+            entities,
+            allow_cvars: game.allow_cvars,
+            kept_classes: game.kept_classes,
+            movement: game.movement,
+            ..Blueprint::default()
+        },
+        game.plugins,
+    ))
 }
 
 /// Says whether each stimulus found its entity.
@@ -278,6 +280,26 @@ fn stimulate(world: &mut World, args: &Args, tick: u64) -> bool {
     all_found
 }
 
+/// What the plugins have published of the game and of each player.
+fn facts(world: &World) -> BTreeMap<String, BTreeMap<&str, String>> {
+    let players = (1..)
+        .zip(world.players())
+        .map(|(number, &id)| (format!("player {number}"), Some(id)));
+    let all = players
+        .chain([("game".to_owned(), None)])
+        .map(|(name, subject)| {
+            (
+                name,
+                BTreeMap::from_iter(
+                    world
+                        .facts(subject)
+                        .map(|(name, fact)| (name, world.describe(&fact.value))),
+                ),
+            )
+        });
+    all.filter(|(_, facts)| !facts.is_empty()).collect()
+}
+
 fn print(world: &World, told: &[Told], ticks: u64) {
     for Told { tick, kind, data } in told {
         let fields = data.iter().filter(|(name, value)| {
@@ -294,6 +316,10 @@ fn print(world: &World, told: &[Told], ticks: u64) {
             "tick {tick}: {kind} {}",
             fields.collect::<Vec<_>>().join(" ")
         ));
+    }
+    for (subject, facts) in facts(world) {
+        let facts = Vec::from_iter(facts.iter().map(|(name, value)| format!("{name}={value}")));
+        say::line(format_args!("{subject}: {}", facts.join(" ")));
     }
     let rows: Vec<_> = world
         .unhandled()

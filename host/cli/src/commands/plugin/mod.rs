@@ -1,0 +1,46 @@
+//! `dotbsp plugin`: a game team's loop.
+
+mod check;
+mod install;
+mod list;
+mod new;
+
+use crate::Status;
+use crate::args::Places;
+use anyhow::Result;
+use std::path::PathBuf;
+
+#[derive(clap::Subcommand)]
+pub enum Args {
+    /// List the installed plugins, and say why any was refused
+    List,
+    /// Write the crate of a new game's plugin, in a folder of its name
+    New {
+        /// Lower-case letters, digits and -. It names the plugin and its game
+        name: String,
+        /// Depend on the SDK in this folder [default: a copy of this dotbsp's, inside the crate]
+        #[arg(long, value_name = "PATH")]
+        sdk: Option<PathBuf>,
+    },
+    /// Check a plugin's level, layouts, tables, declarations, determinism, and save and restore
+    Check {
+        /// A library, or a crate, which is built first
+        #[arg(value_name = "FILE | CRATE_DIR")]
+        plugin: PathBuf,
+    },
+    /// Put a plugin into the plugins folder
+    Install {
+        /// A library, or a crate, which is built first
+        #[arg(value_name = "FILE | CRATE_DIR")]
+        plugin: PathBuf,
+    },
+}
+
+pub fn run(places: &Places, args: Args) -> Result<Status> {
+    match args {
+        Args::List => list::run(places),
+        Args::New { name, sdk } => new::run(places, &name, sdk.as_deref()),
+        Args::Check { plugin } => check::run(places, &install::library(&plugin)?),
+        Args::Install { plugin } => install::run(places, &install::library(&plugin)?),
+    }
+}

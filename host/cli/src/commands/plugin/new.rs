@@ -1,0 +1,81 @@
+//! `dotbsp plugin new`.
+
+use crate::args::{Places, wrong_usage};
+use crate::{Status, say};
+use anyhow::{Context, Result, ensure};
+use include_dir::{Dir, include_dir};
+use std::path::{Path, PathBuf};
+
+/// The SDK is not published, so the host carries its source.
+static SDK: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../plugin-api");
+static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/template");
+
+pub fn run(places: &Places, name: &str, sdk: Option<&Path>) -> Result<Status> {
+    let is_plain = name.starts_with(|c: char| c.is_ascii_lowercase())
+        && name
+            .chars()
+            .all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-');
+    if !is_plain || name == "default" {
+        wrong_usage(
+            "NAME must start with a lower-case letter, have only those, digits and -, and not be \"default\"",
+        );
+    }
+    ensure!(
+        Path::new(name).symlink_metadata().is_err(),
+        "{name}: it is there already; choose another name, or move it away"
+    );
+    let sdk_path = sdk.map_or(Ok("sdk".into()), locate)?;
+
+    // The crate appears whole or not at all.
+    let draft = tempfile::Builder::new()
+        .prefix(".draft-")
+        .tempdir_in(".")
+        .context("the current folder")?;
+    let root = draft.path().join(name);
+    for file in files(&TEMPLATE) {
+        let text = String::from_utf8_lossy(file.contents()).replace("my-game", name);
+        let text = text.replace(
+            "\"sdk\" }",
+            &format!("{} }}", serde_json::to_string(&sdk_path)?),
+        );
+        // Under its own name, Cargo would take the template for a crate of this workspace.
+        let path = file.path().to_string_lossy();
+        dotbsp_store::files::write_whole(
+            &root.join(path.trim_end_matches(".in")),
+            text.as_bytes(),
+        )?;
+    }
+    for file in files(&SDK).into_iter().filter(|_| sdk.is_none()) {
+        dotbsp_store::files::write_whole(&root.join("sdk").join(file.path()), file.contents())?;
+    }
+    std::fs::rename(root, name).with_context(|| name.to_owned())?;
+    match places.json {
+        true => say::json(&serde_json::json!({ "crate": name, "sdk": sdk_path })),
+        false => say::line(format_args!(
+            "The crate is in {name}. `dotbsp plugin install {name}` builds and installs it."
+        )),
+    }
+    Ok(Status::Done)
+}
+
+/// The SDK's own folder, or a checkout that holds it.
+fn locate(sdk: &Path) -> Result<PathBuf> {
+    let folder = [sdk.join("plugin-api"), sdk.to_owned()]
+        .into_iter()
+        .find(|folder| folder.join("abi/Cargo.toml").is_file());
+    Ok(folder
+        .with_context(|| {
+            format!(
+                "{}: there is no SDK here; name dotbsp's plugin-api folder",
+                sdk.display()
+            )
+        })?
+        .canonicalize()?)
+}
+
+fn files(folder: &'static Dir) -> Vec<&'static include_dir::File<'static>> {
+    folder
+        .files()
+        .chain(folder.dirs().flat_map(files))
+        .collect()
+}

@@ -1,0 +1,132 @@
+//! Runs a plugin's code in a process of its own, so that a crash or an endless loop costs one answer.
+//!
+//! Question and answer go by file, as a plugin may print, and may end the process with any status.
+
+use crate::Status;
+use anyhow::{Context, Result};
+use dotbsp_loader::{Cause, Library, Summary};
+use dotbsp_plugin::boundary::{SendingMessage, decode, encode};
+use dotbsp_plugin::map::{Findings, Map};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+use wait_timeout::ChildExt;
+
+const QUESTION: &str = "question";
+const ANSWER: &str = "answer";
+
+#[derive(clap::Args)]
+pub struct Args {
+    plugin: PathBuf,
+    folder: PathBuf,
+    seconds: u64,
+}
+
+/// Starts one for each question.
+#[derive(Clone)]
+pub struct Worker {
+    pub plugin: PathBuf,
+    pub seconds: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Question {
+    Summary,
+    Inspect(Map),
+    Refusal([usize; 2], SendingMessage),
+    Trial(crate::trial::Test, Vec<u8>),
+}
+
+impl Worker {
+    /// A library with no marker, or with a newer level, is never opened.
+    pub fn summary(&self) -> Result<Summary, Cause> {
+        dotbsp_loader::level_of(&std::fs::read(&self.plugin).map_err(unreadable)?)?;
+        self.ask(&Question::Summary)
+    }
+
+    pub fn inspect(&self, map: Map) -> Result<Findings, Cause> {
+        self.ask(&Question::Inspect(map))
+    }
+
+    pub fn refusal(
+        &self,
+        component_and_input: [usize; 2],
+        sending: SendingMessage,
+    ) -> Result<Option<String>, Cause> {
+        self.ask(&Question::Refusal(component_and_input, sending))
+    }
+
+    /// The inner error is what the plugin did wrong on this manifest.
+    pub fn trial(
+        &self,
+        test: crate::trial::Test,
+        manifest: Vec<u8>,
+    ) -> Result<Result<(), String>, Cause> {
+        self.ask(&Question::Trial(test, manifest))
+    }
+
+    fn ask<T: DeserializeOwned>(&self, question: &Question) -> Result<T, Cause> {
+        let folder = tempfile::tempdir().map_err(unstarted)?;
+        std::fs::write(folder.path().join(QUESTION), encode(question)).map_err(unstarted)?;
+        let mut worker = Command::new(std::env::current_exe().map_err(unstarted)?);
+        worker
+            .args(["plugin-worker", "--"])
+            .arg(&self.plugin)
+            .arg(folder.path())
+            .arg(self.seconds.to_string());
+        let mut worker = worker
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .map_err(unstarted)?;
+        let Some(status) = worker
+            .wait_timeout(Duration::from_secs(self.seconds))
+            .map_err(unstarted)?
+        else {
+            _ = worker.kill().and_then(|()| worker.wait());
+            return Err(Cause::Hung(self.seconds));
+        };
+        let answer = std::fs::read(folder.path().join(ANSWER)).ok();
+        answer
+            .and_then(|bytes| decode(&bytes))
+            .unwrap_or(Err(Cause::Crashed(status.to_string())))
+    }
+}
+
+/// The worker's own side.
+pub fn run(args: Args) -> Result<Status> {
+    // If the parent is killed, nobody else will end a plugin that never returns.
+    std::thread::spawn(move || {
+        std::thread::sleep(Duration::from_secs(args.seconds.saturating_add(5)));
+        std::process::abort();
+    });
+    let question = decode(&std::fs::read(args.folder.join(QUESTION))?)
+        .context("the question cannot be read")?;
+    std::fs::write(args.folder.join(ANSWER), answer(&args.plugin, question))?;
+    Ok(Status::Done)
+}
+
+fn answer(plugin: &Path, question: Question) -> Vec<u8> {
+    let library = || Library::open(plugin);
+    match question {
+        Question::Summary => encode(&library().map(|library| &library.summary)),
+        Question::Inspect(map) => encode(&library().and_then(|library| library.inspect(&map))),
+        Question::Refusal([component, input], sending) => {
+            encode(&library().and_then(|library| library.refusal(component, input, &sending)))
+        }
+        Question::Trial(test, manifest) => encode(&Ok::<_, Cause>(
+            crate::trial::run(plugin, test, &manifest).map_err(|error| format!("{error:#}")),
+        )),
+    }
+}
+
+fn unreadable(error: std::io::Error) -> Cause {
+    Cause::Unreadable(error.to_string())
+}
+
+fn unstarted(error: std::io::Error) -> Cause {
+    Cause::Unreadable(format!("no worker process could be run for it: {error}"))
+}

@@ -1,0 +1,110 @@
+//! The game my-game: collect coins, and be the first at the goal.
+
+mod coin;
+
+use dotbsp_plugin::prelude::*;
+
+dotbsp_plugin::export!(MyGame);
+
+const PACING: Pacing = Pacing {
+    least_players: 1,
+    prepare: 0.0,
+    play: 300.0,
+    over: 5.0,
+};
+
+/// The game's state in one running map. It is saved with the world.
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct MyGame {
+    round: Round,
+}
+
+impl Plugin for MyGame {
+    const NAME: &str = "my-game";
+    type Game = Self;
+
+    fn describe() -> Description {
+        Description::of_game("my-game")
+            .table("roles", include_bytes!("../rules/roles.tsv"))
+            .table("classes", include_bytes!("../rules/classes.tsv"))
+            .spawn_role("player_spawn")
+            .optional_role("goal")
+    }
+
+    fn inspect(map: &Map, findings: &mut Findings) {
+        findings.require(map.has("goal"), "it has no goal, so nobody can win");
+    }
+}
+
+impl Game for MyGame {
+    fn round_started(&mut self, world: &mut dyn World) {
+        self.round.reset(world);
+    }
+
+    fn joined(&mut self, world: &mut dyn World, player: EntityId, _: Option<&str>) {
+        world.respawn_at(player, "player_spawn");
+    }
+
+    fn tick(&mut self, world: &mut dyn World) {
+        match self.round.advance(world, PACING) {
+            Some(Turn::TimeUp) => _ = self.round.finish(world, "nobody"),
+            Some(Turn::Revive(player)) => world.respawn_at(player, "player_spawn"),
+            _ => {}
+        }
+    }
+
+    fn entered(&mut self, world: &mut dyn World, player: EntityId, site: &Site) {
+        if site.role == "goal" {
+            self.round.finish(world, player);
+        }
+    }
+
+    // The four callables. `pass_on` hands a call to the program that runs the map.
+
+    fn damage(&mut self, world: &mut dyn World, damage: Damage) {
+        if world.assailant(&damage).is_none() {
+            world.apply_damage(damage);
+        }
+    }
+
+    fn move_body(&mut self, world: &mut dyn World, body: EntityId, motion: Motion) {
+        world.pass_on(Call::MoveBody(body, motion));
+    }
+
+    fn effect(&mut self, world: &mut dyn World, effect: Effect) {
+        world.pass_on(Call::Effect(effect));
+    }
+
+    fn event(&mut self, world: &mut dyn World, event: Event) {
+        if let Some(player) = event.death() {
+            self.round.revive_in(world, player, 2.0);
+        }
+        world.pass_on(Call::Event(event));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use dotbsp_plugin::map::RolePlace;
+
+    fn complaints(roles: &[&str]) -> Vec<String> {
+        let place = |role: &&str| RolePlace {
+            role: role.to_string(),
+            ..RolePlace::default()
+        };
+        let map = Map {
+            places: roles.iter().map(place).collect(),
+            ..Map::default()
+        };
+        let mut findings = Findings::default();
+        MyGame::inspect(&map, &mut findings);
+        findings.unsuited
+    }
+
+    #[test]
+    fn only_a_map_with_a_goal_suits() {
+        assert_eq!(complaints(&["player_spawn"]).len(), 1);
+        assert!(complaints(&["player_spawn", "goal"]).is_empty());
+    }
+}

@@ -1,0 +1,71 @@
+//! A game's plugins, opened in this process.
+
+use crate::{Callables, Error, Settings, World};
+use dotbsp_loader::Library;
+use dotbsp_manifest::{Manifest, document};
+use dotbsp_plugin::component::Factory;
+use dotbsp_sim::Components;
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+/// The built-in components, with those of a game's plugins laid over them, and that game's hooks.
+/// The default has no plugin.
+#[derive(Clone)]
+pub struct Plugins(Arc<Components>);
+
+/// Names the plugin and the cause.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct PluginError(String);
+
+impl Plugins {
+    /// Opens library files, in the order of a manifest's `plugins`. They are trusted native
+    /// code, and are never unloaded, so open them once.
+    pub fn open(files: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, PluginError> {
+        let open = |file: &Path| {
+            Library::open(file).map_err(|cause| PluginError(format!("{}: {cause}", file.display())))
+        };
+        let libraries: Vec<_> = files
+            .into_iter()
+            .map(|file| open(file.as_ref()))
+            .collect::<Result<_, _>>()?;
+        let assembly = dotbsp_loader::assemble(built_in(), &libraries).map_err(PluginError)?;
+        Ok(Self(Arc::new(Components::new(
+            assembly.components,
+            assembly.games,
+        ))))
+    }
+
+    /// As [`load`](crate::load). What the game's own callables pass on comes to `callables`.
+    pub fn load(
+        &self,
+        manifest: impl AsRef<Path>,
+        settings: Settings,
+        callables: Callables,
+    ) -> Result<World, Error> {
+        let manifest: Manifest = document::read(manifest.as_ref())?;
+        Ok(World::new(
+            Arc::new(manifest.into()),
+            self.components(),
+            settings,
+            callables,
+        ))
+    }
+
+    #[doc(hidden)]
+    pub fn components(&self) -> Arc<Components> {
+        self.0.clone()
+    }
+}
+
+impl Default for Plugins {
+    fn default() -> Self {
+        static NONE: LazyLock<Plugins> =
+            LazyLock::new(|| Plugins(Arc::new(Components::new(built_in(), Vec::new()))));
+        NONE.clone()
+    }
+}
+
+fn built_in() -> impl Iterator<Item = &'static dyn Factory> {
+    dotbsp_components::all().map(|registration| registration as &dyn Factory)
+}

@@ -1,0 +1,139 @@
+//! What games keep doing with a world, built from its other methods.
+
+use super::{Call, Damage, EntityId, Event, Hit, Motion, Stream, Value, Vec3, World, direction};
+
+impl dyn World + '_ {
+    /// Calls the game's `event`.
+    pub fn announce(&mut self, event: Event) {
+        self.call(Call::Event(event));
+    }
+
+    /// Calls the game's `move_body`.
+    pub fn move_body(&mut self, body: EntityId, motion: Motion) {
+        self.call(Call::MoveBody(body, motion));
+    }
+
+    /// Whether it is a player who is alive.
+    pub fn is_living(&self, player: EntityId) -> bool {
+        self.body(player).is_some_and(|body| body.is_alive)
+    }
+
+    /// Who dealt some damage, if that is a player other than the victim.
+    pub fn assailant(&self, damage: &Damage) -> Option<EntityId> {
+        damage
+            .attacker
+            .filter(|&attacker| attacker != damage.victim && self.body(attacker).is_some())
+    }
+
+    /// What a player looks at, within so many units.
+    pub fn aim(&self, player: EntityId, reach: f32) -> Option<Hit> {
+        let body = self.body(player)?;
+        self.trace_line(
+            body.eyes,
+            body.eyes + direction(body.view) * reach,
+            &[player],
+        )
+    }
+
+    /// Whether nothing stands between a player's eyes and the middle of another.
+    pub fn sees(&self, player: EntityId, other: EntityId) -> bool {
+        let line = self.body(player).zip(self.middle(other));
+        line.is_some_and(|(body, middle)| {
+            self.trace_line(body.eyes, middle, &[player, other])
+                .is_none()
+        })
+    }
+
+    /// The middle of its bounds, or its origin if it takes up no room.
+    pub fn middle(&self, entity: EntityId) -> Option<Vec3> {
+        self.bounds(entity)
+            .map(|[low, high]| low.midpoint(high))
+            .or_else(|| Some(self.pose(entity)?.origin))
+    }
+
+    /// Holds a player still, with the fact `blind` for their client to act on, or lets them go.
+    pub fn blindfold(&mut self, player: EntityId, is_blind: bool) {
+        self.move_body(player, Motion::Freeze(is_blind));
+        self.set_fact(
+            Some(player),
+            "blind",
+            if is_blind { true.into() } else { Value::None },
+        );
+    }
+
+    /// Withdraws these facts and secrets from every player.
+    pub fn clear_facts(&mut self, names: &[&str]) {
+        for player in self.players().to_vec() {
+            names
+                .iter()
+                .for_each(|name| self.set_fact(Some(player), name, Value::None));
+        }
+    }
+
+    /// The distance between the bounds of two things; infinite if one takes up no room.
+    pub fn gap(&self, one: EntityId, other: EntityId) -> f32 {
+        self.bounds(one)
+            .zip(self.bounds(other))
+            .map_or(f32::INFINITY, |(one, other)| {
+                (one[0] - other[1])
+                    .max(other[0] - one[1])
+                    .max(Vec3::ZERO)
+                    .length()
+            })
+    }
+
+    /// One of `count` places, each as likely, from the logic stream.
+    pub fn pick(&mut self, count: usize) -> Option<usize> {
+        let last = count.checked_sub(1)?;
+        Some(last.min((self.random(Stream::Logic) * count as f32) as usize))
+    }
+
+    /// The players, in an order drawn from the logic stream.
+    pub fn shuffled_players(&mut self) -> Vec<EntityId> {
+        let mut left = self.players().to_vec();
+        Vec::from_iter(std::iter::from_fn(|| {
+            Some(left.remove(self.pick(left.len())?))
+        }))
+    }
+
+    /// Adds to a fact that is a whole number, and gives the sum.
+    pub fn add_to_fact(&mut self, subject: Option<EntityId>, name: &str, more: i32) -> i32 {
+        let sum = self
+            .fact(subject, name)
+            .as_int()
+            .unwrap_or(0)
+            .saturating_add(more);
+        self.set_fact(subject, name, sum.into());
+        sum
+    }
+
+    /// Respawns a player at the first site of a role where nobody stands, on that spawn's team.
+    /// With no such site, where they last spawned.
+    pub fn respawn_at(&mut self, player: EntityId, role: &str) {
+        const ELBOW_ROOM: f32 = 24.0;
+        let others = self.players().iter().filter(|&&other| other != player);
+        let others: Vec<_> = others
+            .filter_map(|&other| self.body(other).filter(|body| body.is_alive))
+            .collect();
+        let sites = self.sites(role).into_iter().filter_map(|site| {
+            // A start zone is no place to stand unless there is nothing better.
+            let is_spawn = site
+                .entity
+                .is_some_and(|entity| self.component(entity) == Some("spawn"));
+            let team = site.entity.map_or(0, |entity| self.team(entity));
+            let is_near =
+                |origin: Vec3| origin.truncate().distance(site.pose.origin.truncate()) < ELBOW_ROOM;
+            let crowd = others.iter().filter(|body| is_near(body.origin)).count();
+            // Where a map has team spawns, a plain start is most often only the editor's camera.
+            site.pose
+                .origin
+                .is_finite()
+                .then_some(((!is_spawn, team == 0, crowd), site.pose, team))
+        });
+        let best = sites.min_by_key(|(rank, ..)| *rank);
+        if let Some((_, _, team @ 1..)) = best {
+            self.set_key(player, "TeamNum", &team.to_string());
+        }
+        self.respawn(player, best.map(|(_, pose, _)| pose));
+    }
+}

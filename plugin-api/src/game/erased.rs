@@ -1,0 +1,69 @@
+//! Games with their types erased, for the runtime. Not part of the API.
+
+#![expect(missing_docs, reason = "each item mirrors one of `Game`'s")]
+
+use super::Game;
+use crate::component::{Buttons, Call, EntityId, Site, World};
+use serde::{Deserialize, Serialize};
+use std::any::Any;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub enum Happening {
+    RoundStarted,
+    Tick,
+    Joined(EntityId, Option<String>),
+    Spawned(EntityId),
+    Left(EntityId),
+    Pressed(EntityId, Buttons),
+    Entered(EntityId, Site),
+    Exited(EntityId, Site),
+    Fired(EntityId, String, Option<EntityId>),
+    Call(Call),
+}
+
+pub trait GameFactory: Sync {
+    /// The name of its plugin.
+    fn name(&self) -> &str;
+    fn gives_callables(&self) -> bool;
+    fn create(&'static self) -> Box<dyn GameInstance>;
+    fn restore(&'static self, saved: &[u8]) -> Option<Box<dyn GameInstance>>;
+}
+
+pub trait GameInstance: Any + Send + Sync {
+    fn run(&mut self, world: &mut dyn World, happening: Happening);
+    fn duplicate(&self) -> Box<dyn GameInstance>;
+    fn save(&self) -> Option<Vec<u8>>;
+}
+
+pub struct Erased<G>(pub G);
+
+impl<G: Game> GameInstance for Erased<G> {
+    fn run(&mut self, world: &mut dyn World, happening: Happening) {
+        let game = &mut self.0;
+        match happening {
+            Happening::RoundStarted => game.round_started(world),
+            Happening::Tick => game.tick(world),
+            Happening::Joined(player, wish) => game.joined(world, player, wish.as_deref()),
+            Happening::Spawned(player) => game.spawned(world, player),
+            Happening::Left(player) => game.left(world, player),
+            Happening::Pressed(player, buttons) => game.pressed(world, player, buttons),
+            Happening::Entered(player, site) => game.entered(world, player, &site),
+            Happening::Exited(player, site) => game.exited(world, player, &site),
+            Happening::Fired(entity, output, activator) => {
+                game.fired(world, entity, &output, activator)
+            }
+            Happening::Call(Call::Damage(damage)) => game.damage(world, damage),
+            Happening::Call(Call::MoveBody(body, motion)) => game.move_body(world, body, motion),
+            Happening::Call(Call::Effect(effect)) => game.effect(world, effect),
+            Happening::Call(Call::Event(event)) => game.event(world, event),
+        }
+    }
+
+    fn duplicate(&self) -> Box<dyn GameInstance> {
+        Box::new(Self(self.0.clone()))
+    }
+
+    fn save(&self) -> Option<Vec<u8>> {
+        postcard::to_allocvec(&self.0).ok()
+    }
+}

@@ -1,0 +1,146 @@
+//! The clock of a round: waiting, preparing, playing, and over.
+
+use super::{Side, Teams};
+use crate::component::{EntityId, Event, Value, World};
+use serde::{Deserialize, Serialize};
+
+/// How a game's rounds go. Times are in seconds.
+#[derive(Debug, Clone, Copy)]
+pub struct Pacing {
+    /// With fewer, it waits.
+    pub least_players: usize,
+    /// Before play begins.
+    pub prepare: f32,
+    /// The limit on play.
+    pub play: f32,
+    /// From the win to the next round.
+    pub over: f32,
+}
+
+/// Where a round stands. It is the game's fact `phase`, in lower case.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Phase {
+    /// There are too few players.
+    #[default]
+    Waiting,
+    /// Nobody can win yet.
+    Preparing,
+    /// The clock runs.
+    Playing,
+    /// It has been won.
+    Over,
+}
+
+/// What [`Round::advance`] asks the game to act on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Turn {
+    /// There are enough players now.
+    Prepare,
+    /// Play begins.
+    Play,
+    /// The game must [`finish`](Round::finish) the round, or hears this again in the next tick.
+    TimeUp,
+    /// The time that [`Round::revive_in`] set has come.
+    Revive(EntityId),
+}
+
+/// Keep one in a game's state. It publishes the facts `phase`, `phase_began` and `winner`.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Round {
+    phase: Phase,
+    began: f64,
+    revivals: Vec<(EntityId, f64)>,
+}
+
+impl Round {
+    /// Call it from [`Game::round_started`](super::Game::round_started).
+    pub fn reset(&mut self, world: &mut dyn World) {
+        self.revivals.clear();
+        self.enter(world, Phase::Waiting);
+        world.set_fact(None, "winner", Value::None);
+    }
+
+    /// Call it from [`Game::tick`](super::Game::tick). It restarts a round that has been over for long enough.
+    pub fn advance(&mut self, world: &mut dyn World, pacing: Pacing) -> Option<Turn> {
+        let (now, seconds) = (world.time(), self.seconds(world));
+        match self.phase {
+            Phase::Waiting if world.players().len() >= pacing.least_players => {
+                self.enter(world, Phase::Preparing);
+                return Some(Turn::Prepare);
+            }
+            Phase::Preparing if seconds >= pacing.prepare => {
+                self.enter(world, Phase::Playing);
+                return Some(Turn::Play);
+            }
+            Phase::Playing if seconds >= pacing.play => return Some(Turn::TimeUp),
+            Phase::Over if seconds >= pacing.over => world.restart_round(),
+            _ => {}
+        }
+        let due = self.revivals.iter().position(|&(_, time)| time <= now)?;
+        let (player, _) = self.revivals.remove(due);
+        world
+            .body(player)
+            .filter(|body| !body.is_alive)
+            .map(|_| Turn::Revive(player))
+    }
+
+    /// Ends a round that is being played, with the event `round_over`. Says whether it did.
+    /// The winner is a side's name or a player.
+    pub fn finish(&mut self, world: &mut dyn World, winner: impl Into<Value>) -> bool {
+        let is_playing = self.is_playing();
+        if is_playing {
+            let winner = winner.into();
+            self.enter(world, Phase::Over);
+            world.set_fact(None, "winner", winner.clone());
+            world.announce(Event::new("round_over", None).with("winner", winner));
+        }
+        is_playing
+    }
+
+    /// [Finishes](Self::finish) the round if one side has nobody alive. If neither has, the few win.
+    pub fn finish_by_elimination(&mut self, world: &mut dyn World, Teams { few, many, .. }: Teams) {
+        let is_out = |side: &Side| self.is_playing() && side.living(world).is_empty();
+        if let Some((winner, _)) = [(few, many), (many, few)]
+            .into_iter()
+            .find(|(_, other)| is_out(other))
+        {
+            self.finish(world, winner.name);
+        }
+    }
+
+    /// Has [`advance`](Self::advance) give [`Turn::Revive`] after this long, if the player is still dead.
+    pub fn revive_in(&mut self, world: &dyn World, player: EntityId, seconds: f32) {
+        self.revivals
+            .push((player, world.time() + f64::from(seconds)));
+    }
+
+    /// Where it stands.
+    pub fn phase(&self) -> Phase {
+        self.phase
+    }
+
+    /// Whether the clock runs.
+    pub fn is_playing(&self) -> bool {
+        self.phase == Phase::Playing
+    }
+
+    /// Whether play is still to come.
+    pub fn is_before_play(&self) -> bool {
+        matches!(self.phase, Phase::Waiting | Phase::Preparing)
+    }
+
+    /// Since this phase began.
+    pub fn seconds(&self, world: &dyn World) -> f32 {
+        (world.time() - self.began) as f32
+    }
+
+    fn enter(&mut self, world: &mut dyn World, phase: Phase) {
+        (self.phase, self.began) = (phase, world.time());
+        world.set_fact(
+            None,
+            "phase",
+            format!("{phase:?}").to_lowercase().as_str().into(),
+        );
+        world.set_fact(None, "phase_began", (self.began as f32).into());
+    }
+}

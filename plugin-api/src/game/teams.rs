@@ -1,0 +1,97 @@
+//! Who plays on which side, and where each side spawns.
+
+use crate::component::{EntityId, World};
+
+/// A group of players. A player's is their fact `side`. It is not the map's team number,
+/// which comes from the spawn, so that the map's own team filters still work.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Side {
+    /// Such as `runners`.
+    pub name: &'static str,
+    /// The role of its spawns.
+    pub spawn: &'static str,
+}
+
+/// Two sides, one of which gets a share of the players.
+#[derive(Debug, Clone, Copy)]
+pub struct Teams {
+    /// It gets one player as soon as there are two.
+    pub few: Side,
+    /// Everyone else.
+    pub many: Side,
+    /// One player in so many is among the few.
+    pub one_in: usize,
+}
+
+impl Side {
+    /// Whether a player is on it.
+    pub fn has(self, world: &dyn World, player: EntityId) -> bool {
+        world.fact(Some(player), "side").as_text() == Some(self.name)
+    }
+
+    /// Its players, in the order in which they joined.
+    pub fn members(self, world: &dyn World) -> Vec<EntityId> {
+        Vec::from_iter(
+            world
+                .players()
+                .iter()
+                .copied()
+                .filter(|&player| self.has(world, player)),
+        )
+    }
+
+    /// Those of them who are alive.
+    pub fn living(self, world: &dyn World) -> Vec<EntityId> {
+        let mut members = self.members(world);
+        members.retain(|&player| world.is_living(player));
+        members
+    }
+
+    /// Puts a player on it where they stand.
+    pub fn enlist(self, world: &mut dyn World, player: EntityId) {
+        world.set_fact(Some(player), "side", self.name.into());
+    }
+
+    /// Puts a player on it, and respawns them at one of its spawns.
+    pub fn seat(self, world: &mut dyn World, player: EntityId) {
+        self.enlist(world, player);
+        world.respawn_at(player, self.spawn);
+    }
+}
+
+impl Teams {
+    /// Seats a newcomer on the side whose spawn they wish for, or else on the one that is short.
+    pub fn join(self, world: &mut dyn World, player: EntityId, wish: Option<&str>) {
+        let is_short = self.few.members(world).len() < self.share(world);
+        let wished = [self.few, self.many]
+            .into_iter()
+            .find(|side| Some(side.spawn) == wish);
+        wished
+            .unwrap_or(if is_short { self.few } else { self.many })
+            .seat(world, player);
+    }
+
+    /// Seats everyone anew, with the few picked at random.
+    pub fn deal(self, world: &mut dyn World) {
+        let share = self.share(world);
+        for (at, player) in world.shuffled_players().into_iter().enumerate() {
+            (if at < share { self.few } else { self.many }).seat(world, player);
+        }
+    }
+
+    /// The side that a player is on.
+    pub fn side_of(self, world: &dyn World, player: EntityId) -> Side {
+        if self.few.has(world, player) {
+            self.few
+        } else {
+            self.many
+        }
+    }
+
+    fn share(self, world: &dyn World) -> usize {
+        match world.players().len() {
+            0 | 1 => 0,
+            count => (count / self.one_in.max(2)).max(1),
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! A regenerated map as it stands before it runs, and what a plugin can say of it.
+
+use crate::component::{Bulk, Pose, Vec3, name_matches};
+use serde::{Deserialize, Serialize};
+
+/// A read-only view of a map. To make one in a test, fill in its default.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Map {
+    /// In the order of the source map. An entity's number is its place here.
+    pub entities: Vec<Entity>,
+    /// Where the game's roles were found.
+    pub places: Vec<RolePlace>,
+}
+
+/// One entity of a [`Map`].
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Entity {
+    /// Its class name.
+    pub class: String,
+    /// Empty if it has none.
+    pub name: String,
+    /// What the class table gave it.
+    pub component: String,
+    /// Where it starts.
+    pub pose: Pose,
+    /// Every pair that is not a link, in file order.
+    pub keys: Vec<(String, String)>,
+    /// In file order.
+    pub links: Vec<Link>,
+    /// `None` if it has neither brushes nor a model.
+    pub bulk: Option<Bulk>,
+}
+
+/// When `output` fires, `input` is sent to `target`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Link {
+    /// Of the entity that has the link.
+    pub output: String,
+    /// A name or a class. It may have a `*`, or start with `!`.
+    pub target: String,
+    /// Of the target.
+    pub input: String,
+    /// Empty if the output's own value is sent.
+    pub param: String,
+    /// In seconds.
+    pub delay: f32,
+}
+
+/// Somewhere that means something to the game.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct RolePlace {
+    /// As a row of `roles.tsv` gives it.
+    pub role: String,
+    /// The entity's number; `None` for a box from the map's own rules.
+    pub entity: Option<usize>,
+    /// Where it is.
+    pub origin: Vec3,
+    /// The lowest and highest corner, for boxes and brush entities.
+    pub bounds: Option<[Vec3; 2]>,
+    /// A spawn that stands in because the map has none for this role.
+    pub is_borrowed: bool,
+}
+
+/// What [`Plugin::inspect`](crate::Plugin::inspect) has to say.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Findings {
+    /// Each reason why the map does not suit the game. Regen prints them, and coverage keeps them.
+    pub unsuited: Vec<String>,
+    /// An entity's number and something worth knowing of it. The manifest keeps them.
+    pub notes: Vec<(usize, String)>,
+}
+
+impl Map {
+    /// The places that have a role.
+    pub fn with_role<'a>(&'a self, role: &'a str) -> impl Iterator<Item = &'a RolePlace> {
+        self.places.iter().filter(move |place| place.role == role)
+    }
+
+    /// Whether the map has a place of its own for a role.
+    pub fn has(&self, role: &str) -> bool {
+        self.with_role(role).any(|place| !place.is_borrowed)
+    }
+
+    /// The numbers of the entities that a link of `sender` reaches as the map starts: by name, or else by class.
+    pub fn receivers(&self, sender: usize, link: &Link) -> Vec<usize> {
+        if ["!self", "!caller"]
+            .iter()
+            .any(|own| link.target.eq_ignore_ascii_case(own))
+        {
+            return vec![sender];
+        }
+        let by = |text: fn(&Entity) -> &str| {
+            let matches = |text: &str| !text.is_empty() && name_matches(&link.target, text);
+            Vec::from_iter((0..self.entities.len()).filter(|&at| matches(text(&self.entities[at]))))
+        };
+        Some(by(|entity| &entity.name))
+            .filter(|named| !named.is_empty())
+            .unwrap_or_else(|| by(|entity| &entity.class))
+    }
+}
+
+impl Entity {
+    /// A key's last value, in any letter case; empty if it is absent.
+    pub fn text(&self, key: &str) -> &str {
+        let pair = self
+            .keys
+            .iter()
+            .rfind(|(name, _)| name.eq_ignore_ascii_case(key));
+        pair.map_or("", |(_, value)| value)
+    }
+
+    /// A key as the engine reads a float; 0 if it is absent.
+    pub fn float(&self, key: &str) -> f32 {
+        dotbsp_keys::float(self.text(key))
+    }
+
+    /// Its name, or its class if it has none.
+    pub fn label(&self) -> &str {
+        if self.name.is_empty() {
+            &self.class
+        } else {
+            &self.name
+        }
+    }
+}
+
+impl Findings {
+    /// Unless the condition holds, the map does not suit the game, for this reason.
+    pub fn require(&mut self, holds: bool, otherwise: &str) {
+        self.unsuited.extend((!holds).then(|| otherwise.to_owned()));
+    }
+}

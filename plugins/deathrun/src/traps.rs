@@ -1,0 +1,134 @@
+//! What each button does, found by following its links through the map's logic.
+
+use dotbsp_plugin::map::{Entity, Link, Map};
+use std::collections::{BTreeSet, VecDeque};
+
+/// The components that can kill a runner, or take the floor from under one.
+const DANGERS: &str = "hurt_volume push_volume teleport_volume gravity_volume point_hurt point_teleport explosion \
+    shockwave fire laser beam door rotating_door prop_door move_linear rotor platform train track_train conveyor \
+    breakable breakable_sheet toggle_brush toggle_wall point_template env_entity_maker thruster";
+/// Every link of these may fire when they get an input.
+const LOGIC: &[&str] = &["logic_", "math_", "filter_"];
+const DEEDS_SHOWN: usize = 6;
+
+pub struct Button {
+    pub number: usize,
+    pub is_trap: bool,
+    /// The dangerous ones come first.
+    deeds: Vec<String>,
+}
+
+pub fn of_buttons(map: &Map) -> Vec<Button> {
+    map.with_role("button")
+        .filter_map(|place| place.entity)
+        .map(|number| follow(map, number))
+        .collect()
+}
+
+fn follow(map: &Map, button: usize) -> Button {
+    let (mut seen, mut deeds) = (BTreeSet::new(), Vec::new());
+    let own = map.entities[button]
+        .links
+        .iter()
+        .filter(|link| !link.output.eq_ignore_ascii_case("OnUseLocked"));
+    let mut pending = VecDeque::from_iter(own.map(|link| (button, link, link.delay)));
+    while let Some((sender, link, time)) = pending.pop_front() {
+        for number in map
+            .receivers(sender, link)
+            .into_iter()
+            .filter(|&number| number != button)
+        {
+            if !seen.insert((number, link.input.to_lowercase())) {
+                continue;
+            }
+            let receiver = &map.entities[number];
+            let onward = receiver
+                .links
+                .iter()
+                .filter(|next| leads_to(receiver, link, next));
+            pending.extend(onward.map(|next| (number, next, time + next.delay)));
+            let deed = (!is_danger(receiver), describe(receiver, link, time));
+            if !is_logic(receiver) && !deeds.contains(&deed) {
+                deeds.push(deed);
+            }
+        }
+    }
+    deeds.sort_by_key(|(is_harmless, _)| *is_harmless);
+    Button {
+        number: button,
+        is_trap: deeds.iter().any(|(is_harmless, _)| !is_harmless),
+        deeds: deeds.into_iter().map(|(_, deed)| deed).collect(),
+    }
+}
+
+fn is_logic(entity: &Entity) -> bool {
+    LOGIC.iter().any(|start| entity.class.starts_with(start))
+}
+
+fn is_danger(entity: &Entity) -> bool {
+    DANGERS.split(' ').any(|danger| danger == entity.component)
+        || entity.bulk.as_ref().is_some_and(|bulk| bulk.is_rigid)
+}
+
+/// Whether an input can set off one of its receiver's own links.
+fn leads_to(receiver: &Entity, sent: &Link, next: &Link) -> bool {
+    let (input, output) = (sent.input.to_lowercase(), next.output.to_lowercase());
+    match input.as_str() {
+        "kill" | "killhierarchy" | "disable" | "lock" | "unlock" | "addoutput" => false,
+        _ if output.starts_with("onuser") => {
+            input.strip_prefix("fire") == output.strip_prefix("on")
+        }
+        "enable" => receiver.class == "logic_timer",
+        _ => {
+            is_logic(receiver)
+                || [
+                    "onopen",
+                    "onfully",
+                    "onbreak",
+                    "onpressed",
+                    "onentityspawned",
+                ]
+                .iter()
+                .any(|start| output.starts_with(start))
+        }
+    }
+}
+
+fn describe(receiver: &Entity, link: &Link, time: f32) -> String {
+    let delay = if time >= 0.05 {
+        format!(" after {time:.1} s")
+    } else {
+        String::new()
+    };
+    format!(
+        "{} {} ({}){delay}",
+        link.input,
+        receiver.label(),
+        receiver.class
+    )
+}
+
+impl Button {
+    pub fn deeds(&self) -> String {
+        match self.deeds.len() {
+            0 => "nothing".into(),
+            ..=DEEDS_SHOWN => self.deeds.join(", "),
+            count => format!(
+                "{}, and {} more",
+                self.deeds[..DEEDS_SHOWN].join(", "),
+                count - DEEDS_SHOWN
+            ),
+        }
+    }
+}
+
+impl std::fmt::Display for Button {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(
+            formatter,
+            "{}: {}",
+            if self.is_trap { "trap" } else { "no trap" },
+            self.deeds()
+        )
+    }
+}

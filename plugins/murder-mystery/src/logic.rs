@@ -1,0 +1,79 @@
+//! `ttt_logic_role`, `ttt_game_text` and `ttt_win`.
+
+use crate::role::Role;
+use crate::{Ending, MurderMystery};
+use dotbsp_plugin::prelude::*;
+
+dotbsp_plugin::register!(RoleTest, RoleText, Win);
+
+#[derive(Serialize, Deserialize)]
+struct RoleTest;
+
+impl Component for RoleTest {
+    const NAME: &str = "role_test";
+    const KEYS: &[&str] = &["Role"];
+    const OUTPUTS: &[&str] = &["OnPass", "OnFail"];
+    const INPUTS: &[Input<Self>] = &[Input::void("TestActivator", |_, cx| {
+        const ANY: i32 = 3;
+        if let Some(player) = cx.player() {
+            let role = Role::of(cx.world, player).unwrap_or(Role::Innocent);
+            cx.fire(if [ANY, role as i32].contains(&cx.int("Role")) {
+                "OnPass"
+            } else {
+                "OnFail"
+            });
+        }
+    })];
+
+    fn spawn(_: &mut Context) -> Self {
+        Self
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct RoleText;
+
+impl Component for RoleText {
+    const NAME: &str = "role_text";
+    const KEYS: &[&str] = &["message", "color", "receive"];
+    const INPUTS: &[Input<Self>] = &[Input::void("Display", |_, cx| {
+        let receives = |player: &EntityId| match (cx.int("receive"), Role::of(cx.world, *player)) {
+            (0, _) => cx.player() == Some(*player),
+            (2, role) => role == Some(Role::Detective),
+            (3, role) => role == Some(Role::Traitor),
+            (4, role) => role != Some(Role::Traitor),
+            _ => true,
+        };
+        let [r, g, b, _] = cx.colour("color");
+        for player in Vec::from_iter(cx.world.players().iter().copied().filter(receives)) {
+            cx.event(
+                Event::new("text", Some(player))
+                    .with("text", cx.text("message"))
+                    .with("colour", Value::Colour([r, g, b, 255])),
+            );
+        }
+    })];
+
+    fn spawn(_: &mut Context) -> Self {
+        Self
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Win;
+
+impl Component for Win {
+    const NAME: &str = "win";
+    const INPUTS: &[Input<Self>] = &[
+        Input::void("TraitorWin", |_, cx| end(cx, Ending::Traitors)),
+        Input::void("InnocentWin", |_, cx| end(cx, Ending::Innocents)),
+    ];
+
+    fn spawn(_: &mut Context) -> Self {
+        Self
+    }
+}
+
+fn end(cx: &mut Context, ending: Ending) {
+    cx.with_game(|game: &mut MurderMystery, world| game.end(world, ending));
+}

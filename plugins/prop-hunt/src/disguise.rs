@@ -1,0 +1,88 @@
+//! Which props can be worn, what wearing one does, and what shooting a real one costs.
+
+use crate::{HUNTERS, PropHunt};
+use dotbsp_plugin::component::Bulk;
+use dotbsp_plugin::prelude::*;
+
+dotbsp_plugin::register!(Decoy);
+
+const REACH: f32 = 96.0;
+/// Of the longest side. A smaller prop could never be found, and a larger one gets through no door.
+const SIZES: std::ops::RangeInclusive<f32> = 8.0..=96.0;
+const CUBIC_UNITS_PER_HEALTH: f32 = 250.0;
+const MOST_HEALTH: f32 = 200.0;
+const WRONG_GUESS: f32 = 5.0;
+
+pub struct Disguise {
+    size: Vec3,
+    health: i32,
+}
+
+impl Disguise {
+    pub fn of(bulk: &Bulk) -> Option<Self> {
+        let size = bulk.bounds[1] - bulk.bounds[0];
+        let health =
+            (size.element_product() / CUBIC_UNITS_PER_HEALTH).clamp(1.0, MOST_HEALTH) as i32;
+        SIZES
+            .contains(&size.max_element())
+            .then_some(Self { size, health })
+    }
+}
+
+/// The prop that the player looks at. They keep their share of health.
+pub fn put_on(world: &mut dyn World, player: EntityId) {
+    let prop = world
+        .aim(player, REACH)
+        .and_then(|hit| hit.entity)
+        .filter(|&prop| world.role(prop) == Some("wearable"));
+    let Some((prop, body)) = prop.zip(world.body(player)) else {
+        return;
+    };
+    let Some(Disguise { size, health }) = world.bulk(prop).and_then(Disguise::of) else {
+        return world.announce(
+            Event::new("hint", Some(player))
+                .with("text", "That is too large or too small to wear."),
+        );
+    };
+    // A body's hull does not turn, so it is as wide as the prop's narrow side.
+    world.set_size(player, size.x.min(size.y), size.z);
+    world.set_health(
+        player,
+        (body.health.saturating_mul(health) / body.max_health.max(1)).max(1),
+        health,
+    );
+    let model = Value::from(world.key(prop, "model"));
+    world.set_fact(Some(player), "wearing", model);
+    world.set_fact(Some(player), "size", size.into());
+}
+
+pub fn take_off(world: &mut dyn World, player: EntityId) {
+    ["wearing", "size"]
+        .into_iter()
+        .for_each(|fact| world.set_fact(Some(player), fact, Value::None));
+}
+
+/// Wraps every prop: a hunter who shoots a real one is hurt.
+#[derive(Serialize, Deserialize)]
+struct Decoy;
+
+impl Component for Decoy {
+    const NAME: &str = "prop";
+    const WRAPS: Option<&str> = Some("prop");
+
+    fn spawn(_: &mut Context) -> Self {
+        Self
+    }
+
+    fn damaged(&mut self, cx: &mut Context, damage: &Damage) {
+        let is_playing =
+            cx.with_game(|game: &mut PropHunt, _| game.round.is_playing()) == Some(true);
+        let hunter = cx
+            .player()
+            .filter(|&player| is_playing && HUNTERS.has(cx.world, player));
+        if let Some(hunter) = hunter.filter(|_| cx.world.role(cx.me) == Some("wearable")) {
+            cx.hurt(hunter, WRONG_GUESS, Damage::GENERIC);
+        }
+        cx.wrapped().damaged(damage);
+    }
+}
