@@ -26,8 +26,22 @@ pub fn sample(name: &str) -> MapFile {
 }
 
 pub fn sample_text(name: &str) -> String {
-    let path = crate::checkout().join(format!("games/wipeout/samples/{name}.toml"));
-    std::fs::read_to_string(path).unwrap()
+    let (game, _) = samples()
+        .into_iter()
+        .find(|(_, sample)| sample == name)
+        .unwrap();
+    std::fs::read_to_string(crate::checkout().join(format!("games/{game}/samples/{name}.toml")))
+        .unwrap()
+}
+
+/// The game and the name of each.
+pub fn samples() -> Vec<(String, String)> {
+    let files = crate::files_under(&crate::checkout().join("games")).into_keys();
+    let parts = |path: String| {
+        let (game, file) = path.split_once("/samples/")?;
+        Some((game.to_owned(), file.strip_suffix(".toml")?.to_owned()))
+    };
+    files.filter_map(parts).collect()
 }
 
 /// Calls regen in this process, for the game `default`.

@@ -5,12 +5,18 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-/// Cargo builds another package's binary for no test, so ask for it once.
+/// Cargo builds another package's binary for no test, and an example not for every run, so ask for them once.
 pub(crate) static DOTBSP: LazyLock<PathBuf> = LazyLock::new(|| {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo
-        .current_dir(checkout())
-        .args(["build", "--quiet", "--workspace", "--bin", "dotbsp"]);
+    cargo.current_dir(checkout()).args([
+        "build",
+        "--quiet",
+        "--workspace",
+        "--bin",
+        "dotbsp",
+        "--example",
+        "specimen",
+    ]);
     cargo.args((!cfg!(debug_assertions)).then_some("--release"));
     assert!(cargo.status().unwrap().success(), "dotbsp does not build");
     let suite = std::env::current_exe().unwrap();
@@ -27,7 +33,10 @@ pub fn checkout() -> &'static Path {
 /// The plugins are dev-dependencies, so their libraries lie beside the test.
 pub fn plugin_file(name: &str) -> PathBuf {
     let file = format!("{DLL_PREFIX}{}{DLL_SUFFIX}", name.replace('-', "_"));
-    std::env::current_exe().unwrap().with_file_name(file)
+    match name {
+        "specimen" => DOTBSP.with_file_name("examples").join(file),
+        _ => std::env::current_exe().unwrap().with_file_name(file),
+    }
 }
 
 /// A path in the folder of other people's maps and definitions, which must be there.

@@ -5,6 +5,7 @@ use dotbsp_manifest::coverage::Coverage;
 use dotbsp_manifest::glb::Glb;
 use dotbsp_manifest::{Entity, Manifest, Material, document};
 use dotbsp_mapgen::MapFile;
+use dotbsp_world::{Plugins, Settings, World, plain};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::fs;
@@ -61,6 +62,23 @@ impl Sandbox {
         for file in plugins.iter().map(|name| plugin_file(name)) {
             fs::copy(&file, self.path("plugins").join(file.file_name().unwrap())).unwrap();
         }
+    }
+
+    /// The checkout's folder of a game, and the plugins that it lists.
+    pub fn adopt(&self, game: &str) {
+        let folder = crate::checkout().join("games").join(game);
+        for file in files_under(&folder).into_keys() {
+            self.write(
+                &format!("games/{game}/{file}"),
+                fs::read(folder.join(&file)).unwrap(),
+            );
+        }
+        self.install(&Vec::from_iter(
+            self.text(&format!("games/{game}/game.toml"))
+                .split('"')
+                .skip(1)
+                .step_by(2),
+        ));
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
@@ -176,6 +194,24 @@ impl Ran {
 }
 
 impl Converted {
+    /// Running, with its plugins loaded from their library files.
+    pub fn world(&self, seed: u64) -> World {
+        let settings = Settings {
+            seed,
+            ..Settings::default()
+        };
+        let path = self
+            .folder
+            .join(format!("{}.manifest.json", self.manifest.map));
+        self.plugins()
+            .load(path, settings, plain::callables())
+            .unwrap()
+    }
+
+    pub fn plugins(&self) -> Plugins {
+        Plugins::open(self.manifest.plugins.iter().map(|name| plugin_file(name))).unwrap()
+    }
+
     #[track_caller]
     pub fn entity(&self, name: &str) -> &Entity {
         let mut entities = self.manifest.entities.iter();

@@ -10,15 +10,8 @@ fn with_sample(name: &str, edits: &[(&str, &str)]) -> Sandbox {
         assert!(text.contains(from), "{from}");
         text = text.replace(from, to);
     }
-    sandbox.install(&["wipeout", "wipeout-maps"]);
+    sandbox.adopt("wipeout");
     sandbox.store(&format!("wipeout/{name}"), &compile(&text));
-    let game = checkout().join("games/wipeout");
-    for file in dotbsp_tests::files_under(&game).into_keys() {
-        sandbox.write(
-            &format!("games/wipeout/{file}"),
-            std::fs::read(game.join(&file)).unwrap(),
-        );
-    }
     sandbox
 }
 

@@ -4,11 +4,12 @@ use dotbsp_manifest::coverage::Kind;
 use dotbsp_tests::{Ran, Sandbox, plugin_file, room_with};
 use std::env::consts::DLL_SUFFIX;
 
-pub const ALL: [&str; 9] = [
+pub const ALL: [&str; 10] = [
     "deathrun",
     "g2gfast",
     "hide-n-seek",
     "murder-mystery",
+    "physics",
     "playground",
     "prop-hunt",
     "wipeout",
@@ -210,7 +211,7 @@ fn a_library_with_another_layout_is_refused() {
     let sandbox = Sandbox::default();
     let mut library = std::fs::read(plugin_file("playground")).unwrap();
     // A renamed field, as an edited copy of the boundary would record it.
-    let (field, renamed) = (b"metres_per_unit", b"inches_per_unit");
+    let (field, renamed) = (b"is_conditional", b"is_provisional");
     let places: Vec<_> = (0..library.len())
         .filter(|&at| library[at..].starts_with(field))
         .collect();
@@ -222,9 +223,10 @@ fn a_library_with_another_layout_is_refused() {
     sandbox.store("playground/m", &room_with(""));
 
     sandbox.run("plugin list").prints("not a dotbsp plugin");
-    sandbox
-        .run("fleet --out out")
-        .exits(1, "its description is not laid out as its API level says");
+    sandbox.run("fleet --out out").exits(
+        1,
+        "its table components/1 is not laid out as its API level says",
+    );
 }
 
 #[test]

@@ -1,10 +1,10 @@
-//! The sample courses, and the generator that writes them.
+//! The sample maps, and the generator that writes them.
 
 use dotbsp_formats::bsp::Bsp;
 use dotbsp_manifest::coverage::Kind;
-use dotbsp_tests::{Ran, Sandbox, checkout, files_under, sample};
+use dotbsp_tests::{Ran, Sandbox, checkout, files_under, sample, samples};
 
-const SAMPLES: [&str; 2] = ["foundry_run", "garden_dash"];
+const COURSES: [&str; 2] = ["foundry_run", "garden_dash"];
 
 /// Runs Khronos's validator on every glb under the sandbox's `out`, which must hold `count`.
 pub fn validate_glbs(sandbox: &Sandbox, count: usize) {
@@ -38,9 +38,9 @@ pub fn committed_fleet(sandbox: &Sandbox) {
 
 fn converted_samples() -> Sandbox {
     let sandbox = Sandbox::default();
-    SAMPLES
+    samples()
         .iter()
-        .for_each(|name| sandbox.store(&format!("wipeout/{name}"), &sample(name)));
+        .for_each(|(game, name)| sandbox.store(&format!("{game}/{name}"), &sample(name)));
     committed_fleet(&sandbox);
     sandbox
 }
@@ -48,8 +48,8 @@ fn converted_samples() -> Sandbox {
 #[test]
 fn the_samples_convert_whole_with_their_roles() {
     let sandbox = converted_samples();
-    for name in SAMPLES {
-        let converted = sandbox.output(&format!("wipeout/{name}"));
+    for (game, name) in samples() {
+        let converted = sandbox.output(&format!("{game}/{name}"));
         let coverage = &converted.coverage;
         assert_eq!(
             (
@@ -63,6 +63,13 @@ fn the_samples_convert_whole_with_their_roles() {
             coverage.missing(Kind::Roles).is_empty()
                 && coverage.missing(Kind::GlassOpaque).is_empty()
         );
+        assert!(
+            coverage.unsuited.is_empty() && coverage.missing(Kind::Callables).is_empty(),
+            "{name}"
+        );
+    }
+    for name in COURSES {
+        let converted = sandbox.output(&format!("wipeout/{name}"));
         assert_eq!(
             ["finish", "checkpoint_1"].map(|name| converted.entity(name).role.clone().unwrap()),
             ["finish", "checkpoint"]
@@ -72,7 +79,7 @@ fn the_samples_convert_whole_with_their_roles() {
 
 #[test]
 fn an_independent_reader_finds_the_same_in_what_we_generate() {
-    for name in SAMPLES {
+    for name in COURSES {
         let bytes = sample(name).to_bytes();
         let (ours, theirs) = (Bsp::read(&bytes).unwrap(), vbsp::Bsp::read(&bytes).unwrap());
         assert_eq!(
@@ -110,5 +117,5 @@ fn an_independent_reader_finds_the_same_in_what_we_generate() {
 #[test]
 #[ignore = "needs Node.js and `npm ci` in tests/gltf"]
 fn the_samples_are_valid_gltf() {
-    validate_glbs(&converted_samples(), SAMPLES.len());
+    validate_glbs(&converted_samples(), samples().len());
 }

@@ -17,6 +17,8 @@ pub use dotbsp_plugin::component::{
 pub use dotbsp_sim::{
     Callables, Entity, Fact, Report, Settings, SnapshotError, Tick, Timing, Unhandled, World,
 };
+#[doc(hidden)]
+pub use plugins::built_in;
 pub use plugins::{PluginError, Plugins};
 
 use dotbsp_sim::Components;

@@ -66,6 +66,8 @@ impl Default for Plugins {
     }
 }
 
-fn built_in() -> impl Iterator<Item = &'static dyn Factory> {
+/// For the crates of this workspace.
+#[doc(hidden)]
+pub fn built_in() -> impl Iterator<Item = &'static dyn Factory> {
     dotbsp_components::all().map(|registration| registration as &dyn Factory)
 }

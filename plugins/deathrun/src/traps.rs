@@ -14,7 +14,7 @@ const DEEDS_SHOWN: usize = 6;
 pub struct Button {
     pub number: usize,
     pub is_trap: bool,
-    /// The dangerous ones come first.
+    /// The dangerous ones come first, and then the early ones.
     deeds: Vec<String>,
 }
 
@@ -47,17 +47,21 @@ fn follow(map: &Map, button: usize) -> Button {
                 .iter()
                 .filter(|next| leads_to(receiver, link, next));
             pending.extend(onward.map(|next| (number, next, time + next.delay)));
-            let deed = (!is_danger(receiver), describe(receiver, link, time));
+            let deed = (
+                !is_danger(receiver),
+                time.max(0.0).to_bits(),
+                describe(receiver, link, time),
+            );
             if !is_logic(receiver) && !deeds.contains(&deed) {
                 deeds.push(deed);
             }
         }
     }
-    deeds.sort_by_key(|(is_harmless, _)| *is_harmless);
+    deeds.sort();
     Button {
         number: button,
-        is_trap: deeds.iter().any(|(is_harmless, _)| !is_harmless),
-        deeds: deeds.into_iter().map(|(_, deed)| deed).collect(),
+        is_trap: deeds.iter().any(|(is_harmless, ..)| !is_harmless),
+        deeds: deeds.into_iter().map(|(.., deed)| deed).collect(),
     }
 }
 
@@ -112,7 +116,7 @@ impl Button {
     pub fn deeds(&self) -> String {
         match self.deeds.len() {
             0 => "nothing".into(),
-            ..=DEEDS_SHOWN => self.deeds.join(", "),
+            1..=DEEDS_SHOWN => self.deeds.join(", "),
             count => format!(
                 "{}, and {} more",
                 self.deeds[..DEEDS_SHOWN].join(", "),

@@ -115,7 +115,7 @@ impl Scene {
             .sleeping(true)
             .linear_damping(0.1)
             .angular_damping(0.1)
-            .soft_ccd_prediction(64.0);
+            .ccd_enabled(true);
         let is_ghost = world.solidity(entity) == Solidity::None;
         let body = self.insert(
             builder,

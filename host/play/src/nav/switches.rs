@@ -48,7 +48,7 @@ impl Wiring {
     pub fn may_change(&self, world: &World, id: EntityId) -> bool {
         lineage(world, id).any(|entity| {
             self.senders(entity.id).next().is_some()
-                || fact(entity, "stage").is_some()
+                || fact(entity, "locked").and(fact(entity, "stage")).is_some()
                 || entity.component() == Some("platform")
                 || is_fragile(entity)
         })

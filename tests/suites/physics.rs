@@ -1,0 +1,213 @@
+//! The `physics` plugin: rigid things, joints and drives, and that they are saved exactly.
+
+use dotbsp_tests::{Converted, Sandbox, cases};
+use dotbsp_world::{Command, Damage, Pose, Services, Space, Vec3, World, plain};
+
+const SECOND: u64 = 67;
+const BLOCK: &str = "func_physbox block | box 100 -16 200 132 16 232 | at 116 0 216";
+
+fn converted(map: &str) -> (Sandbox, Converted) {
+    let sandbox = Sandbox::default();
+    sandbox.install(&["physics"]);
+    sandbox.write("games/rigid/game.toml", "plugins = ['physics']");
+    sandbox.store("rigid/m", &cases::map(map));
+    let converted = sandbox.regen("rigid/m");
+    (sandbox, converted)
+}
+
+fn world(map: &str) -> World {
+    converted(map).1.world(0)
+}
+
+/// Sends `target:Input[:param]`, if one is given, runs, and says where the entity `block` then is.
+fn after(world: &mut World, input: &str, seconds: f32) -> Pose {
+    if let [target, input, rest @ ..] = &Vec::from_iter(input.split(':'))[..] {
+        world.send_input(target, input, &rest.concat(), None);
+    }
+    world.advance((seconds * SECOND as f32) as u64);
+    assert_eq!((world.fault(), world.unhandled().next()), (None, None));
+    world.pose(world.find("block")[0]).unwrap()
+}
+
+#[track_caller]
+fn assert_near(found: Vec3, expected: [f32; 3], within: f32) {
+    assert!(
+        found.distance(expected.into()) <= within,
+        "{found} is not within {within} of {expected:?}"
+    );
+}
+
+#[test]
+fn a_frozen_box_falls_when_told_rests_on_a_breakable_and_falls_again_when_that_goes() {
+    let mut world = world(&format!(
+        "{BLOCK} | spawnflags 32768 | OnMotionEnabled heard,Kill,,0,-1\ninfo_target heard\nfunc_breakable shelf | box 50 -64 90 200 64 100"
+    ));
+    assert_near(after(&mut world, "", 1.0).origin, [116.0, 0.0, 216.0], 0.0);
+    assert_near(
+        after(&mut world, "block:EnableMotion", 6.0).origin,
+        [116.0, 0.0, 116.0],
+        1.0,
+    );
+    assert!(world.find("heard").is_empty());
+    assert_near(
+        after(&mut world, "shelf:Break", 3.0).origin,
+        [116.0, 0.0, 16.0],
+        1.0,
+    );
+}
+
+#[test]
+fn a_prop_at_rest_is_moved_by_a_player_a_shot_a_door_and_a_push() {
+    let map = "prop_physics block | at 100 0 0 | model models/barrel.mdl
+        func_door ram | box 60 -100 0 140 -60 60 | movedir 0 90 0 | speed 50 | lip -60 | wait -1
+        trigger_push wind | box 0 -200 0 400 200 100 | pushdir 0 180 0 | speed 600 | spawnflags 8 | StartDisabled 1";
+    let start = world(map);
+    let fresh = || start.fork(plain::callables());
+    assert_near(after(&mut fresh(), "", 2.0).origin, [100.0, 0.0, 0.0], 0.0);
+    assert!(after(&mut fresh(), "ram:Open", 3.0).origin.y > 40.0);
+    assert!(after(&mut fresh(), "wind:Enable", 1.0).origin.x < 50.0);
+
+    let mut world = fresh();
+    let player = world.add_body(0, Pose::at(Vec3::Z));
+    let mut shot = world.fork(plain::callables());
+    shot.hurt(Damage {
+        victim: shot.find("block")[0],
+        amount: 50.0,
+        kind: Damage::BULLET,
+        attacker: Some(player),
+    });
+    assert!(after(&mut shot, "", 1.0).origin.x > 110.0);
+    world.command(
+        player,
+        Command {
+            forward: 1.0,
+            ..Command::default()
+        },
+    );
+    assert!(after(&mut world, "", 2.0).origin.x > 160.0);
+}
+
+#[test]
+fn a_hinge_swings_in_its_plane_and_a_ball_socket_keeps_its_length() {
+    let pivot = Vec3::new(16.0, 0.0, 216.0);
+    let mut hinged = world(&format!(
+        "{BLOCK}\nphys_hinge joint | at 16 0 216 | attach1 block | hingeaxis 16 10 216
+        phys_thruster | at 116 0 216 | angles 0 90 0 | attach1 block | force 300 | spawnflags 19"
+    ));
+    let swung = after(&mut hinged, "", 0.6).origin;
+    assert!(
+        (swung.distance(pivot) - 100.0).abs() < 2.0 && swung.z < 150.0 && swung.y.abs() < 1.0,
+        "{swung}"
+    );
+    let held = after(&mut hinged, "joint:SetHingeFriction:100000", 0.3).origin;
+    assert_near(after(&mut hinged, "", 0.5).origin, held.into(), 8.0);
+
+    let mut socketed = world(&format!(
+        "{BLOCK}\nphys_ballsocket joint | at 16 0 216 | attach1 block
+        phys_thruster | at 116 0 216 | angles 0 90 0 | attach1 block | force 300 | spawnflags 19"
+    ));
+    let swung = after(&mut socketed, "", 0.6).origin;
+    assert!(
+        (swung.distance(pivot) - 100.0).abs() < 2.0 && swung.y > 20.0,
+        "{swung}"
+    );
+    assert!(after(&mut socketed, "joint:TurnOff", 2.0).origin.z < 40.0);
+}
+
+#[test]
+fn a_weld_holds_until_it_is_broken_or_overloaded() {
+    let weld = |limit: u32| {
+        world(&format!(
+            "{BLOCK}\nphys_constraint joint | at 116 0 232 | attach1 block | forcelimit {limit} | OnBreak heard,Kill,,0,-1\ninfo_target heard"
+        ))
+    };
+    let mut strong = weld(1000);
+    assert_near(after(&mut strong, "", 1.0).origin, [116.0, 0.0, 216.0], 1.0);
+    assert!(
+        after(&mut strong, "joint:Break", 2.0).origin.z < 20.0 && strong.find("heard").is_empty()
+    );
+    assert!(after(&mut weld(1), "", 2.0).origin.z < 20.0);
+}
+
+#[test]
+fn a_motor_turns_at_its_speed() {
+    let mut world = world(&format!(
+        "{BLOCK}\nphys_motor motor | at 116 0 216 | attach1 block | axis 116 0 300 | speed 45 | spawnflags 4"
+    ));
+    assert_near(after(&mut world, "", 1.0).angles(), [0.0; 3], 1.0);
+    let turned = after(&mut world, "motor:TurnOn", 1.0);
+    assert_near(turned.angles(), [0.0, 45.0, 0.0], 3.0);
+    assert_near(turned.origin, [116.0, 0.0, 216.0], 1.0);
+    assert_near(
+        after(&mut world, "motor:SetSpeed:-90", 1.0).angles(),
+        [0.0, -45.0, 0.0],
+        6.0,
+    );
+}
+
+#[test]
+fn a_thruster_lifts_a_rider_and_tips_over_what_is_not_kept_upright() {
+    let map = |flags: u32| {
+        format!(
+            "func_physbox block | box -64 -64 0 64 64 16 | at 0 0 8
+        phys_thruster lift | at 10 0 8 | angles -90 0 0 | attach1 block | force 1000 | spawnflags 22
+        phys_keepupright | at 0 0 8 | attach1 block | angularlimit 150 | spawnflags {flags}"
+        )
+    };
+    let mut level = world(&map(0));
+    let rider = level.add_body(0, Pose::at(Vec3::Z * 18.0));
+    after(&mut level, "", 0.5);
+    let risen = after(&mut level, "lift:Activate", 1.0);
+    assert!(
+        (80.0..120.0).contains(&risen.origin.z) && risen.turn(Vec3::Z).z > 0.99,
+        "{risen:?}"
+    );
+    assert!(level.body(rider).unwrap().origin.z > risen.origin.z);
+    assert!(after(&mut level, "lift:Deactivate", 3.0).origin.z < 10.0);
+    assert!(
+        after(&mut world(&map(1)), "lift:Activate", 0.8)
+            .turn(Vec3::Z)
+            .z
+            < 0.9
+    );
+}
+
+#[test]
+fn a_pile_that_is_saved_or_forked_in_mid_fall_lands_exactly_the_same() {
+    let boxes = (1..12).map(|at| {
+        format!(
+            "\nfunc_physbox | box {0} -16 {1} {2} 16 {3}",
+            90 + at * 3,
+            200 + at * 40,
+            122 + at * 3,
+            232 + at * 40
+        )
+    });
+    let (_sandbox, converted) = converted(&format!(
+        "{BLOCK}{}\nphys_ballsocket | at 116 40 216 | attach1 block",
+        String::from_iter(boxes)
+    ));
+    let (mut carried, components) = (converted.world(0), converted.plugins().components());
+    let mut copies = Vec::new();
+    for _ in 0..6 {
+        copies.push(carried.fork(plain::callables()));
+        copies.push(
+            World::restore(
+                carried.blueprint().clone(),
+                components.clone(),
+                &carried.save().unwrap(),
+                plain::callables(),
+            )
+            .unwrap(),
+        );
+        copies
+            .iter_mut()
+            .chain([&mut carried])
+            .for_each(|world| world.advance(SECOND / 2));
+    }
+    let poses = |world: &World| Vec::from_iter(world.entities().iter().map(|entity| entity.pose));
+    assert_ne!(poses(&carried), poses(&converted.world(0)));
+    copies
+        .iter()
+        .for_each(|copy| assert_eq!(poses(copy), poses(&carried)));
+}
