@@ -2,12 +2,15 @@
 
 pub mod cases;
 
+mod godot;
 mod maps;
 mod programs;
 mod sandbox;
+mod served;
 mod wander;
 
 pub use maps::{ROOM, blueprint, compile, room_with, sample, sample_text, samples, with_job};
 pub use programs::{checkout, manifests_named_on_command_line, plugin_file, shared};
 pub use sandbox::{Converted, Ran, Sandbox, files_under, read_json};
-pub use wander::wander;
+pub use served::{Client, Served};
+pub use wander::{stir, wander};

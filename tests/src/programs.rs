@@ -7,24 +7,22 @@ use std::sync::LazyLock;
 
 /// Cargo builds another package's binary for no test, and an example not for every run, so ask for them once.
 pub(crate) static DOTBSP: LazyLock<PathBuf> = LazyLock::new(|| {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(checkout()).args([
-        "build",
-        "--quiet",
-        "--workspace",
-        "--bin",
-        "dotbsp",
-        "--example",
-        "specimen",
-    ]);
-    cargo.args((!cfg!(debug_assertions)).then_some("--release"));
-    assert!(cargo.status().unwrap().success(), "dotbsp does not build");
-    let suite = std::env::current_exe().unwrap();
-    suite
-        .parent()
-        .unwrap()
-        .with_file_name(format!("dotbsp{EXE_SUFFIX}"))
+    build(&["--bin", "dotbsp", "--example", "specimen"]).join(format!("dotbsp{EXE_SUFFIX}"))
 });
+
+/// Gives the folder that holds what was built.
+pub(crate) fn build(targets: &[&str]) -> PathBuf {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(checkout()).args(["build", "--quiet"]);
+    cargo.args(targets);
+    cargo.args((!cfg!(debug_assertions)).then_some("--release"));
+    assert!(
+        cargo.status().unwrap().success(),
+        "{targets:?} does not build"
+    );
+    let suite = std::env::current_exe().unwrap();
+    suite.ancestors().nth(2).unwrap().into()
+}
 
 pub fn checkout() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()

@@ -200,12 +200,15 @@ impl Converted {
             seed,
             ..Settings::default()
         };
-        let path = self
-            .folder
-            .join(format!("{}.manifest.json", self.manifest.map));
         self.plugins()
-            .load(path, settings, plain::callables())
+            .load(self.path(), settings, plain::callables())
             .unwrap()
+    }
+
+    /// Of the manifest.
+    pub fn path(&self) -> PathBuf {
+        self.folder
+            .join(format!("{}.manifest.json", self.manifest.map))
     }
 
     pub fn plugins(&self) -> Plugins {

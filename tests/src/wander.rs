@@ -1,6 +1,6 @@
-//! Seeded random input for bodies.
+//! Seeded random input for bodies, and for a map's logic.
 
-use dotbsp_world::{Buttons, Command, EntityId, Space, World};
+use dotbsp_world::{Buttons, Command, EntityId, Space, Value, World};
 use std::hash::BuildHasher;
 
 /// Gives each body a new command every half second or so, and respawns the dead. It keeps
@@ -35,5 +35,19 @@ pub fn wander(world: &mut World, bodies: &[EntityId]) {
                 buttons,
             },
         );
+    }
+}
+
+/// Raises one of the map's outputs, as if this player had set it off.
+pub fn stir(world: &mut World, player: EntityId) {
+    let outputs = Vec::from_iter(world.entities().into_iter().flat_map(|entity| {
+        let links = entity.links();
+        links.map(|(output, ..)| (entity.label(), output))
+    }));
+    let roll =
+        foldhash::quality::FixedState::with_seed(world.settings().seed).hash_one(world.now().0);
+    if let Some(&(name, output)) = outputs.get(roll as usize % outputs.len().max(1)) {
+        let (name, output) = (name.to_owned(), output.to_owned());
+        world.emit(&name, &output, &Value::None, Some(player));
     }
 }

@@ -209,6 +209,7 @@ fn links_count_as_implemented_only_where_a_component_declares_the_input() {
         [
             "func_door.lip",
             "func_door.fly",
+            "damage",
             "effect",
             "event",
             "move_body"

@@ -43,6 +43,8 @@ pub enum Command {
     Run(commands::run::Args),
     /// Play a route with the bot and compare with its golden trace, or try a map from spawn to finish
     Play(commands::play::Args),
+    /// Run a map, and serve a page in which to walk it
+    Serve(commands::serve::Args),
     /// Work with game plugins
     #[command(subcommand)]
     Plugin(commands::plugin::Args),

@@ -40,6 +40,7 @@ fn main() -> ExitCode {
         Command::Shot(args) => commands::shot::run(&places, args),
         Command::Run(args) => commands::run::run(&places, args),
         Command::Play(args) => commands::play::run(&places, args),
+        Command::Serve(args) => commands::serve::run(&places, args),
         Command::Plugin(args) => commands::plugin::run(&places, args),
         Command::PluginWorker(args) => worker::run(args),
     };

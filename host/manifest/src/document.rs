@@ -7,6 +7,11 @@ use std::path::{Path, PathBuf};
 pub trait Document {
     const FORMAT: &'static str;
     const VERSION: u32;
+
+    /// What is wrong with one that has the right form.
+    fn fault(&self) -> Option<String> {
+        None
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -71,7 +76,11 @@ pub fn parse<T: Document + DeserializeOwned>(bytes: &[u8]) -> Result<T, Cause> {
             known: T::VERSION,
         });
     }
-    serde_json::from_slice(bytes).map_err(malformed)
+    let document: T = serde_json::from_slice(bytes).map_err(malformed)?;
+    match document.fault() {
+        Some(fault) => Err(malformed(serde::de::Error::custom(fault))),
+        None => Ok(document),
+    }
 }
 
 pub fn read<T: Document + DeserializeOwned>(path: &Path) -> Result<T, Error> {

@@ -104,7 +104,7 @@ pub struct Render {
     pub alpha: u8,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum RenderMode {
     /// Alpha is ignored.
@@ -113,6 +113,18 @@ pub enum RenderMode {
     Additive,
     /// Never drawn.
     None,
+}
+
+impl RenderMode {
+    /// From an entity's `rendermode` key.
+    pub fn numbered(number: i32) -> Self {
+        match number {
+            1 | 2 | 4 => Self::Translucent,
+            3 | 5 | 7..=9 => Self::Additive,
+            6 | 10 => Self::None,
+            _ => Self::Normal,
+        }
+    }
 }
 
 /// A placed model.

@@ -75,6 +75,13 @@ pub struct Note {
 impl document::Document for Manifest {
     const FORMAT: &str = "dot-bsp-manifest";
     const VERSION: u32 = 1;
+
+    fn fault(&self) -> Option<String> {
+        if !(self.metres_per_unit.is_normal() && self.metres_per_unit > 0.0) {
+            return Some("metres_per_unit must be more than 0".into());
+        }
+        Some(format!("movement: {}", self.movement.fault()?))
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -111,6 +118,18 @@ pub struct MaterialExtras {
     /// Adds its light to what lies behind, which glTF itself cannot say.
     #[serde(skip_serializing_if = "is_default")]
     pub additive: bool,
+    /// Present where an entity's colour, alpha or being hidden has changed the material.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plain: Option<Plain>,
+}
+
+/// A material before its entity changed it: what a runtime that recolours the entity starts from.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Plain {
+    pub tint: glam::Vec3,
+    pub alpha: f32,
+    pub kind: SurfaceKind,
+    pub emissive: bool,
 }
 
 /// What a glb primitive is for.

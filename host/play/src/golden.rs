@@ -65,6 +65,19 @@ impl Golden {
         self.runs.insert(seed, recorded);
     }
 
+    /// The tick and name of each beat.
+    pub fn schedule(&self, seed: u64) -> Vec<(u64, String)> {
+        let mut tick = 0;
+        let beats = self.runs.get(&seed).into_iter().flatten().map(|recorded| {
+            let game = recorded.changes.get("game").and_then(Option::as_ref);
+            tick = game
+                .and_then(|game| game.get("tick")?.parse().ok())
+                .unwrap_or(tick);
+            (tick, recorded.beat.clone())
+        });
+        beats.collect()
+    }
+
     /// `beats` begin after `skipped` of the route's. If `is_whole`, no beat of the golden trace may be left over.
     pub fn compare(
         &self,

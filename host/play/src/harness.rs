@@ -47,7 +47,9 @@ pub struct Failure {
 impl<'a> Run<'a> {
     /// From a cold start: puts the route's bodies at spawns of a world that has just been built.
     pub fn start(mut world: World, route: &'a Route, game: Game<'a>) -> Result<Self, String> {
-        seat(&mut world, &route.bodies)?;
+        for body in &route.bodies {
+            seat(&mut world, body)?;
+        }
         world.advance((WARM_UP_SECONDS * world.settings().rate) as u64);
         Ok(Self::resume(world, route, game))
     }
@@ -313,7 +315,7 @@ impl<'a> Run<'a> {
 
     fn give(&mut self, body: usize, commands: impl IntoIterator<Item = Command>) {
         let player = self.bodies[body].1;
-        for command in commands {
+        for command in commands.into_iter().map(crate::mouse::by_counts) {
             self.commands.push((self.world.now().0, body, command));
             self.world.command(player, command);
             self.world.advance(1);

@@ -10,12 +10,15 @@ pub mod state;
 mod bot;
 mod goal;
 mod harness;
+mod mouse;
 mod nav;
 mod pilot;
 mod rehearse;
 mod seating;
 
 pub use harness::{Failure, Run};
+pub use mouse::COUNTS_PER_DEGREE;
+pub use seating::seat;
 
 use dotbsp_plugin::component::EntityId;
 use dotbsp_sim::{Callables, World};

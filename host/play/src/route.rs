@@ -253,7 +253,7 @@ impl Segment {
 }
 
 impl Body {
-    fn lone() -> Self {
+    pub fn lone() -> Self {
         Self {
             name: "bot".into(),
             spawn: None,

@@ -2,42 +2,40 @@
 
 use crate::route::Body;
 use dotbsp_manifest::Treatment;
-use dotbsp_plugin::component::EntityId;
+use dotbsp_plugin::component::{EntityId, World as _};
 use dotbsp_sim::{Entity, World};
 
 /// The roles that games give to where a course begins.
 const START_ROLES: [&str; 2] = ["runner_spawn", "start"];
 
-/// Each gets the first spawn of its role that no other has, and that spawn's team. A game's plugin has the last word.
-pub(crate) fn seat(world: &mut World, bodies: &[Body]) -> Result<(), String> {
-    let mut taken = Vec::new();
-    for body in bodies {
-        let with_role = |role| Some((role, first_spawn(world, role, &taken)?));
-        let (role, spawn) = match &body.spawn {
-            Some(role) => {
-                with_role(Some(role.as_str())).ok_or(format!("no spawn has the role {role}"))?
-            }
-            None => START_ROLES
-                .into_iter()
-                .map(Some)
-                .chain([None])
-                .find_map(with_role)
-                .ok_or("the map has no spawn")?,
-        };
-        let (id, pose, team) = (spawn.id, spawn.pose, spawn.team);
-        taken.push(id);
-        let player = match role {
-            Some(role) => world.add_body_as(&role.to_lowercase(), body.team.unwrap_or(team), pose),
-            None => world.add_body(body.team.unwrap_or(team), pose),
-        };
-        if let Some(team) = body.team {
-            dotbsp_plugin::component::World::set_key(world, player, "TeamNum", &team.to_string());
+/// At the first spawn of its role that no other player has, and in that spawn's team. A game's plugin has the last word.
+pub fn seat(world: &mut World, body: &Body) -> Result<EntityId, String> {
+    let with_role = |role| Some((role, first_spawn(world, role)?));
+    let (role, spawn) = match &body.spawn {
+        Some(role) => {
+            with_role(Some(role.as_str())).ok_or(format!("no spawn has the role {role}"))?
         }
+        None => START_ROLES
+            .into_iter()
+            .map(Some)
+            .chain([None])
+            .find_map(with_role)
+            .ok_or("the map has no spawn")?,
+    };
+    let (pose, team) = (spawn.pose, body.team.unwrap_or(spawn.team));
+    let player = match role {
+        Some(role) => world.add_body_as(&role.to_lowercase(), team, pose),
+        None => world.add_body(team, pose),
+    };
+    if let Some(team) = body.team {
+        world.set_key(player, "TeamNum", &team.to_string());
     }
-    Ok(())
+    Ok(player)
 }
 
-fn first_spawn<'a>(world: &'a World, role: Option<&str>, taken: &[EntityId]) -> Option<&'a Entity> {
+fn first_spawn<'a>(world: &'a World, role: Option<&str>) -> Option<&'a Entity> {
+    let players = world.players().iter();
+    let taken: Vec<_> = players.filter_map(|&id| world.spawn_of(id)).collect();
     let blueprint = world.blueprint();
     let has_role = |index: u32, role: &str| {
         blueprint
@@ -56,7 +54,7 @@ fn first_spawn<'a>(world: &'a World, role: Option<&str>, taken: &[EntityId]) -> 
     // Where a map has team spawns, a plain start is most often only the editor's camera.
     spawns.min_by_key(|spawn| {
         (
-            taken.contains(&spawn.id),
+            taken.contains(&spawn.pose),
             spawn.class == "info_player_start",
         )
     })

@@ -116,12 +116,7 @@ fn link(source: dotbsp_formats::entities::Link) -> Link {
 fn render(thing: &Thing, is_waiting: bool) -> Render {
     const NO_DRAW_EFFECT: i32 = 32;
     let keys = thing.keys;
-    let mode = match keys.int("rendermode").unwrap_or(0) {
-        1 | 2 | 4 => RenderMode::Translucent,
-        3 | 5 | 7..=9 => RenderMode::Additive,
-        6 | 10 => RenderMode::None,
-        _ => RenderMode::Normal,
-    };
+    let mode = RenderMode::numbered(keys.int("rendermode").unwrap_or(0));
     let is_off = match thing.row.and_then(|row| row.hidden_by.as_ref()) {
         Some(HiddenBy::Key(key)) => keys.is_on(key),
         Some(HiddenBy::Flag(bit)) => keys.has_flag(*bit),

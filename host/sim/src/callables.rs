@@ -34,6 +34,7 @@ impl World {
     }
 
     pub(crate) fn call_program(&mut self, call: Call) {
+        self.note_call(&call);
         match call {
             Call::Damage(damage) => self.pass("damage", |all| &mut all.damage, damage),
             Call::MoveBody(body, motion) => {

@@ -3,13 +3,15 @@
 use crate::bodies::Body;
 use crate::collide::Aabb;
 use crate::components::Kind;
+use crate::replicate::Playing;
 use crate::wire::Link;
 use crate::{Run, Tick};
+use dotbsp_manifest::RenderMode;
 use dotbsp_plugin::component::{EntityId, Instance, Place, Pose, Solidity, Value};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// What delivery reads comes first.
@@ -65,6 +67,8 @@ pub struct Entity {
     /// Each key whose name has been looked up, and what was found.
     pub(crate) bound: Vec<(String, EntityId)>,
     pub(crate) body: Option<Box<Body>>,
+    /// What a client that joins must still be told of.
+    pub(crate) effects: Vec<Arc<Playing>>,
     /// In the world, for an entity with brushes or a model.
     #[serde(skip)]
     pub(crate) bounds: Option<Aabb>,
@@ -106,6 +110,11 @@ impl Entity {
             .filter(|value| !matches!(value, Value::Entity(_) | Value::None));
         own.chain(published.map(|value| ("value".into(), value)))
             .collect()
+    }
+
+    /// How its colour's alpha is used.
+    pub fn render_mode(&self) -> RenderMode {
+        RenderMode::numbered(self.key("rendermode").map_or(0, dotbsp_keys::int))
     }
 
     pub fn is_touching(&self, volume: EntityId) -> bool {
@@ -154,6 +163,9 @@ pub(crate) struct Entities {
     slots: Vec<Option<(EntityId, Arc<Entity>)>>,
     vacant: Vec<u32>,
     created: u64,
+    /// Those that may have changed, come or gone. It is kept only for replication.
+    #[serde(skip)]
+    changed: Option<BTreeSet<EntityId>>,
 }
 
 const SLOT_BITS: u32 = 24;
@@ -199,6 +211,7 @@ impl Entities {
                 touching: Vec::new(),
                 bound: Vec::new(),
                 body: None,
+                effects: Vec::new(),
                 bounds: None,
                 is_dying: false,
                 next_think: None,
@@ -208,6 +221,7 @@ impl Entities {
                 instance: None,
             }),
         ));
+        mark(&mut self.changed, id);
         id
     }
 
@@ -230,6 +244,7 @@ impl Entities {
             .get_mut(slot(id))?
             .as_mut()
             .filter(|(held, _)| *held == id)?;
+        mark(&mut self.changed, id);
         Some(Arc::make_mut(entity))
     }
 
@@ -239,7 +254,24 @@ impl Entities {
             .get_mut(slot(id))?
             .take_if(|(held, _)| *held == id)?;
         self.vacant.push(slot(id) as u32);
+        mark(&mut self.changed, id);
         Some(entity)
+    }
+
+    /// At first every entity counts as changed.
+    pub fn track_changes(&mut self) {
+        if self.changed.is_none() {
+            self.changed = Some(self.ids().into_iter().collect());
+        }
+    }
+
+    pub fn stop_tracking(&mut self) {
+        self.changed = None;
+    }
+
+    /// `None` if they are not tracked.
+    pub fn take_changes(&mut self) -> Option<BTreeSet<EntityId>> {
+        self.changed.as_mut().map(std::mem::take)
     }
 
     pub fn len(&self) -> usize {
@@ -261,4 +293,10 @@ impl Entities {
 
 pub(crate) fn slot(id: EntityId) -> usize {
     (id.0 & ((1 << SLOT_BITS) - 1)) as usize
+}
+
+fn mark(changed: &mut Option<BTreeSet<EntityId>>, id: EntityId) {
+    if let Some(changed) = changed {
+        changed.insert(id);
+    }
 }

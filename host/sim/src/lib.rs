@@ -6,6 +6,7 @@
 pub mod budget;
 pub mod collide;
 pub mod movement;
+pub mod replicate;
 pub mod trace;
 
 mod blueprint;
@@ -73,6 +74,7 @@ pub struct World {
     /// How deep components are calling into each other.
     depth: usize,
     trace: Option<Vec<trace::Line>>,
+    authority: replicate::Authority,
 }
 
 /// All that a snapshot holds, apart from the components' and the games' own state.
@@ -190,10 +192,13 @@ impl World {
             if self.state.is_restart_due {
                 self.restart_round();
             }
+            if !self.is_busy {
+                self.replicate();
+            }
         }
     }
 
-    /// A world that goes on from here by itself, for trying things out. It is cheap, and keeps no trace.
+    /// A world that goes on from here by itself, for trying things out. It is cheap, and has no trace and no peers.
     /// Do not call it from inside a callable.
     pub fn fork(&self, callables: Callables) -> Self {
         let mut fork = Self::around(
@@ -212,6 +217,7 @@ impl World {
                 .iter()
                 .map(|game| Some(game.as_ref()?.duplicate())),
         );
+        fork.state.entities.stop_tracking();
         fork.fault.clone_from(&self.fault);
         fork
     }
@@ -394,6 +400,7 @@ impl World {
             is_busy: false,
             depth: 0,
             trace: None,
+            authority: Default::default(),
         }
     }
 }

@@ -1,7 +1,8 @@
 //! How entities come and go: loading, keys, thinking, freeing, and a new round.
 
 use crate::wire::{self, Link, Wire, Word};
-use crate::{World, common};
+use crate::{Entity, World, common};
+use dotbsp_manifest::RenderMode;
 use dotbsp_plugin::component::{Call, EntityId, Hook, Motion, Pose, Roles, Space, World as _};
 use dotbsp_plugin::game::Happening;
 use std::sync::Arc;
@@ -150,7 +151,12 @@ impl World {
 
     /// `AddOutput`: the entity is not spawned again, but it moves, and its component is told.
     pub(crate) fn change_key(&mut self, id: EntityId, key: &str, value: &str) {
+        let mode = |world: &Self| world.entity(id).map(Entity::render_mode);
+        let was_undrawn = mode(self) == Some(RenderMode::None);
         self.set_key(id, key, value);
+        if was_undrawn && mode(self) != Some(RenderMode::None) {
+            self.edit(id, |entity| entity.is_visible = entity.enabled);
+        }
         let Some(mut pose) = self.pose(id) else {
             return;
         };

@@ -21,35 +21,7 @@ pub struct Run {
 impl Run {
     /// Where it is after so many steps, and whether it has arrived.
     pub fn after(&self, steps: u64, rate: f64) -> (Place, bool) {
-        let seconds = steps as f64 / rate;
-        let along = |from: Vec3, by: Vec3, times: f64| from.as_dvec3() + by.as_dvec3() * times;
-        let Place { origin, angles } = self.from;
-        match self.course {
-            Course::To {
-                goal,
-                seconds: whole,
-            } => {
-                // The slack keeps a whole number of ticks from rounding up through 32-bit error.
-                if steps as f64 >= f64::from(whole) * rate - 1e-3 {
-                    return (goal, true);
-                }
-                let share = seconds / f64::from(whole);
-                (
-                    Place {
-                        origin: along(origin, goal.origin - origin, share).as_vec3(),
-                        angles: along(angles, goal.angles - angles, share).as_vec3(),
-                    },
-                    false,
-                )
-            }
-            Course::Steady(pace) => (
-                Place {
-                    origin: along(origin, pace.origin, seconds).as_vec3(),
-                    angles: (along(angles, pace.angles, seconds) % 360.0).as_vec3(),
-                },
-                false,
-            ),
-        }
+        along(self.from, self.course, steps as f64, rate)
     }
 
     fn velocity(&self) -> Vec3 {
@@ -57,6 +29,39 @@ impl Run {
             Course::To { goal, seconds } => (goal.origin - self.from.origin) / seconds.max(0.01),
             Course::Steady(pace) => pace.origin,
         }
+    }
+}
+
+/// Where a course has led after so many steps, and whether that is its end.
+pub(crate) fn along(from: Place, course: Course, steps: f64, rate: f64) -> (Place, bool) {
+    let seconds = steps / rate;
+    let moved = |from: Vec3, by: Vec3, times: f64| from.as_dvec3() + by.as_dvec3() * times;
+    let Place { origin, angles } = from;
+    match course {
+        Course::To {
+            goal,
+            seconds: whole,
+        } => {
+            // The slack keeps a whole number of ticks from rounding up through 32-bit error.
+            if steps >= f64::from(whole) * rate - 1e-3 {
+                return (goal, true);
+            }
+            let share = seconds / f64::from(whole);
+            (
+                Place {
+                    origin: moved(origin, goal.origin - origin, share).as_vec3(),
+                    angles: moved(angles, goal.angles - angles, share).as_vec3(),
+                },
+                false,
+            )
+        }
+        Course::Steady(pace) => (
+            Place {
+                origin: moved(origin, pace.origin, seconds).as_vec3(),
+                angles: (moved(angles, pace.angles, seconds) % 360.0).as_vec3(),
+            },
+            false,
+        ),
     }
 }
 
@@ -135,7 +140,8 @@ impl World {
             .run
             .filter(|run| run.ordered < self.state.now || matches!(run.course, Course::Steady(_)))
         else {
-            return;
+            // Clients who were told of its course expect a step.
+            return self.edit(id, |_| {});
         };
         let (next, has_arrived) = run.after(run.steps + 1, self.state.settings.rate);
         let (before, place, former_blocker) = (

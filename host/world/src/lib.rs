@@ -8,12 +8,13 @@ pub mod plain;
 
 mod plugins;
 
-pub use dotbsp_manifest::Movement;
 pub use dotbsp_manifest::document::Error;
+pub use dotbsp_manifest::{Movement, RenderMode};
 pub use dotbsp_plugin::component::{
     BodyState, Buttons, Call, Command, Damage, Effect, EntityId, Event, Motion, Players, Pose,
-    Site, Space, Value, Vec3, World as Services,
+    Site, Solidity, Space, Value, Vec3, World as Services,
 };
+pub use dotbsp_sim::replicate;
 pub use dotbsp_sim::{
     Callables, Entity, Fact, Report, Settings, SnapshotError, Tick, Timing, Unhandled, World,
 };

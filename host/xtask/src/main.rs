@@ -1,18 +1,36 @@
-//! Project chores: `cargo xtask demo`.
+//! Project chores, and what they share.
 
 mod demo;
+mod dist;
+mod godot;
+mod samples;
 
-use std::process::ExitCode;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
+const USAGE: &str = "usage: cargo xtask CHORE
+
+  demo               build the host and the plugins, and convert, play and draw the sample maps
+  godot [--release]  build the extension, the plugins and the samples into host/godot/project
+  dist [--dev]       pack host, plugins, SDK, games and the Godot addon into one archive
+  bench              measure the fleet beside vbsp and srctools, on the real maps";
+
 fn main() -> ExitCode {
-    let outcome = match std::env::args().nth(1).as_deref() {
-        Some("demo") => demo::run(),
+    let arguments = Vec::from_iter(std::env::args().skip(1));
+    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    std::env::set_current_dir(checkout).expect("the checkout is where this was built");
+    let outcome = match Vec::from_iter(arguments.iter().map(String::as_str))[..] {
+        ["demo"] => demo::run(),
+        ["godot"] => godot::run(false),
+        ["godot", "--release"] => godot::run(true),
+        ["dist"] => dist::run(true),
+        ["dist", "--dev"] => dist::run(false),
+        ["bench"] => succeed(cargo().args(["bench", "--bench", "fleet"])),
         _ => {
-            eprintln!(
-                "usage: cargo xtask demo\n\n  demo  build the host and the plugins, and convert the sample courses"
-            );
+            eprintln!("{USAGE}");
             return ExitCode::from(2);
         }
     };
@@ -22,5 +40,66 @@ fn main() -> ExitCode {
             eprintln!("error: {error}");
             ExitCode::FAILURE
         }
+    }
+}
+
+fn cargo() -> Command {
+    Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))
+}
+
+/// Gives the folder that then holds the programs and the libraries.
+fn build(flags: &[&str], is_release: bool) -> Result<PathBuf> {
+    let release = is_release.then_some("--release");
+    succeed(cargo().arg("build").args(flags).args(release))?;
+    Ok(target()?.join(if is_release { "release" } else { "debug" }))
+}
+
+fn target() -> Result<PathBuf> {
+    let program = std::env::current_exe()?;
+    Ok(program.ancestors().nth(2).ok_or("no target folder")?.into())
+}
+
+/// An empty folder in the target folder, by as short a path as there is.
+fn scratch(name: &str) -> Result<PathBuf> {
+    let folder = target()?.join(name);
+    if folder.exists() {
+        fs::remove_dir_all(&folder)?;
+    }
+    fs::create_dir(&folder)?;
+    let near = folder.strip_prefix(std::env::current_dir()?);
+    Ok(near.unwrap_or(&folder).into())
+}
+
+/// By rename, as a running program may have the old one open.
+fn copy_into(files: impl IntoIterator<Item = PathBuf>, folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder)?;
+    for file in files {
+        let draft = folder.join(".draft");
+        fs::copy(&file, &draft).map_err(|error| format!("{}: {error}", file.display()))?;
+        fs::rename(draft, folder.join(name_of(&file)))?;
+    }
+    Ok(())
+}
+
+fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().display().to_string()
+}
+
+fn listing(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = fs::read_dir(folder)?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<Result<Vec<_>>>()?;
+    paths.sort();
+    Ok(paths)
+}
+
+fn succeed(command: &mut Command) -> Result<()> {
+    let program = command.get_program().to_string_lossy().into_owned();
+    match command
+        .status()
+        .map_err(|error| format!("{program}: {error}"))?
+    {
+        status if status.success() => Ok(()),
+        status => Err(format!("{program} ended with {status}").into()),
     }
 }

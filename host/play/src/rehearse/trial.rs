@@ -72,6 +72,7 @@ impl Trial {
     }
 
     pub fn tick(&mut self, command: Command) {
+        let command = crate::mouse::by_counts(command);
         self.recent.push(command);
         self.world.command(self.player, command);
         self.world.advance(1);

@@ -2,7 +2,9 @@
 
 use crate::stand_ins::StandIns;
 use dotbsp_manifest::space::linear;
-use dotbsp_manifest::{Layer, Look, Material, MaterialExtras, Render, RenderMode, SurfaceKind};
+use dotbsp_manifest::{
+    Layer, Look, Material, MaterialExtras, Plain, Render, RenderMode, SurfaceKind,
+};
 use dotbsp_rules::library::Texture;
 use glam::Vec3;
 use gltf::json::extensions::texture::{
@@ -29,6 +31,7 @@ pub(crate) struct Finish {
     pub layer: Layer,
     /// An index into the manifest's materials.
     pub material: Option<u32>,
+    pub plain: Option<Plain>,
 }
 
 impl Default for Finish {
@@ -45,6 +48,7 @@ impl Default for Finish {
             reflective: false,
             layer: Layer::Prop,
             material: None,
+            plain: None,
         }
     }
 }
@@ -68,6 +72,7 @@ impl Finish {
             reflective: material.reflective,
             layer,
             material: Some(index),
+            plain: None,
         }
     }
 
@@ -90,7 +95,7 @@ impl Finish {
 
     /// As an entity's render mode, colour and alpha change it.
     pub fn rendered(mut self, render: &Render) -> Self {
-        let alpha = f32::from(render.alpha) / 255.0;
+        let (plain, alpha) = (self.look(), f32::from(render.alpha) / 255.0);
         self.tint *= linear(render.colour);
         (self.kind, self.alpha) = match render.mode {
             // For viewers that cannot hide a node.
@@ -101,7 +106,17 @@ impl Finish {
             }
             _ => (self.kind, self.alpha),
         };
+        self.plain = Some(plain).filter(|plain| *plain != self.look());
         self
+    }
+
+    fn look(&self) -> Plain {
+        Plain {
+            tint: self.tint,
+            alpha: self.alpha,
+            kind: self.kind,
+            emissive: self.emissive,
+        }
     }
 
     pub(super) fn to_gltf(&self, texture: Option<Index<json::Texture>>) -> json::Material {
@@ -142,6 +157,7 @@ impl Finish {
                 material: self.material,
                 layer: self.layer,
                 additive: self.kind == SurfaceKind::Additive,
+                plain: self.plain,
             }),
             ..Default::default()
         }

@@ -8,7 +8,7 @@ use crate::World;
 use crate::movement::Walker;
 use dotbsp_manifest::Movement;
 use dotbsp_plugin::component::{
-    BodyState, Buttons, Command, EntityId, Hook, Pose, Roles, World as _,
+    BodyState, Buttons, Call, Command, EntityId, Hook, Motion, Pose, Roles, World as _,
 };
 use dotbsp_plugin::game::Happening;
 use glam::{DVec3, Vec3};
@@ -172,6 +172,7 @@ impl World {
     }
 
     /// Alive and whole again. It keeps its name, as in the original.
+    /// A body that the game moves hears of it through `move_body`.
     pub fn respawn(&mut self, id: EntityId, spawn: Pose) {
         if !self.state.players.contains(&id) {
             return;
@@ -194,6 +195,22 @@ impl World {
         });
         self.set_key(id, "classname", PLAYER);
         self.free_body(id);
+        if self
+            .body_mut(id)
+            .is_some_and(|body| body.control == Control::Reported)
+        {
+            let (origin, angles) = (spawn.origin, Some(spawn.angles()));
+            let (scale, suppress) = (1.0, Buttons::NONE);
+            for motion in [
+                Motion::Teleport { origin, angles },
+                Motion::Velocity(Vec3::ZERO),
+                Motion::Gravity(1.0),
+                Motion::Speed { scale, suppress },
+                Motion::Freeze(false),
+            ] {
+                self.call(Call::MoveBody(id, motion));
+            }
+        }
         self.tell_games(|| Happening::Spawned(id));
         let roles = Roles {
             activator: Some(id),

@@ -1,0 +1,149 @@
+//! Reads a map's files through Godot's file access. All that can fail does so here, before a node is made.
+
+use dotbsp_manifest::glb::{Geometry, Glb};
+use dotbsp_manifest::{Manifest, MaterialExtras, NodeExtras, Plain, SurfaceKind, document};
+use glam::{Mat4, Vec3};
+use gltf::material::AlphaMode;
+use godot::classes::FileAccess;
+use godot::classes::file_access::ModeFlags;
+use godot::global::Error;
+use godot::prelude::*;
+use image::RgbaImage;
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+pub struct Source {
+    pub manifest: Manifest,
+    pub nodes: Vec<Placed>,
+    /// These three are numbered as in the glb. A primitive comes with its material's number.
+    pub meshes: Vec<Vec<(Geometry, usize)>>,
+    pub materials: Vec<Finish>,
+    pub images: Vec<RgbaImage>,
+    /// By the manifest's name for each file.
+    pub sounds: BTreeMap<String, PackedByteArray>,
+}
+
+/// A node that has a mesh.
+pub struct Placed {
+    pub mesh: usize,
+    /// In the map, or in its 3D skybox before that is enlarged.
+    pub transform: Mat4,
+    pub extras: NodeExtras,
+}
+
+#[derive(Clone)]
+pub struct Finish {
+    pub look: Plain,
+    pub extras: MaterialExtras,
+    pub image: Option<usize>,
+    pub repeat: [f32; 2],
+    pub is_two_sided: bool,
+}
+
+/// Why a map was not loaded.
+pub struct Refusal {
+    pub code: Error,
+    pub message: String,
+}
+
+impl Refusal {
+    pub fn new(code: Error, path: &str, cause: impl Display) -> Self {
+        Self {
+            code,
+            message: format!("{path}: {cause}"),
+        }
+    }
+
+    fn corrupt(path: &str, cause: impl Display) -> Self {
+        Self::new(Error::ERR_FILE_CORRUPT, path, cause)
+    }
+}
+
+impl Source {
+    pub fn read(path: &str) -> Result<Self, Refusal> {
+        let manifest: Manifest = document::parse(read(path)?.as_slice())
+            .map_err(|cause| Refusal::corrupt(path, cause))?;
+        let folder = GString::from(path).get_base_dir();
+        let beside = |name: &str| folder.path_join(name).simplify_path().to_string();
+        let glb_path = beside(&manifest.glb);
+        let bytes = read(&glb_path)?;
+        let damaged = |cause: String| Refusal::corrupt(&glb_path, cause);
+        let glb = Glb::parse(bytes.as_slice()).map_err(damaged)?;
+
+        let primitive = |primitive: gltf::Primitive| {
+            let material = primitive.material().index();
+            let material = material.ok_or("a mesh has no material".to_owned())?;
+            Ok((glb.geometry(&primitive)?, material))
+        };
+        let meshes = glb.document().meshes();
+        let meshes = meshes.map(|mesh| mesh.primitives().map(primitive).collect());
+        let images = glb.document().images().map(|image| {
+            match &glb.document().as_json().images[image.index()].uri {
+                Some(name) => decode(&beside(name), read(&beside(name))?.as_slice()),
+                None => decode(&glb_path, glb.image(&image).unwrap_or_default()),
+            }
+        });
+        let sounds = manifest.sounds.iter().filter_map(|it| it.file.as_ref());
+        let sounds = sounds.map(|name| Ok((name.clone(), read(&beside(name))?)));
+        Ok(Self {
+            nodes: nodes(&glb),
+            meshes: meshes.collect::<Result<_, _>>().map_err(damaged)?,
+            materials: glb.document().materials().map(finish).collect(),
+            images: images.collect::<Result<_, _>>()?,
+            sounds: sounds.collect::<Result<_, _>>()?,
+            manifest,
+        })
+    }
+}
+
+fn read(path: &str) -> Result<PackedByteArray, Refusal> {
+    let file = FileAccess::open(path, ModeFlags::READ).ok_or_else(|| {
+        let code = FileAccess::get_open_error();
+        let cause = godot::global::error_string(code.ord().into());
+        let advice = "a map needs its whole folder, and `_stand_ins` two folders up";
+        Refusal::new(code, path, format_args!("{cause}; {advice}"))
+    })?;
+    Ok(file.clone().get_buffer(file.get_length() as i64))
+}
+
+fn decode(path: &str, bytes: &[u8]) -> Result<RgbaImage, Refusal> {
+    let image = image::load_from_memory(bytes).map_err(|cause| Refusal::corrupt(path, cause))?;
+    Ok(image.into_rgba8())
+}
+
+fn nodes(glb: &Glb) -> Vec<Placed> {
+    let placed = glb.nodes().into_iter().filter_map(|placed| {
+        Some(Placed {
+            mesh: placed.node.mesh()?.index(),
+            transform: Mat4::from_cols_array_2d(&placed.node.transform().matrix()),
+            extras: placed.extras,
+        })
+    });
+    placed.collect()
+}
+
+fn finish(material: gltf::Material) -> Finish {
+    let (extras, pbr) = (
+        Glb::material_extras(&material),
+        material.pbr_metallic_roughness(),
+    );
+    let ([red, green, blue, alpha], texture) = (pbr.base_color_factor(), pbr.base_color_texture());
+    let transform = texture.as_ref().and_then(|it| it.texture_transform());
+    Finish {
+        look: Plain {
+            tint: Vec3::new(red, green, blue),
+            alpha,
+            kind: match material.alpha_mode() {
+                _ if extras.additive => SurfaceKind::Additive,
+                AlphaMode::Opaque => SurfaceKind::Opaque,
+                AlphaMode::Mask => SurfaceKind::AlphaTest,
+                AlphaMode::Blend => SurfaceKind::Translucent,
+            },
+            emissive: material.emissive_factor() != [0.0; 3],
+        },
+        extras,
+        image: texture.as_ref().map(|it| it.texture().source().index()),
+        repeat: transform.map_or([1.0; 2], |transform| transform.scale()),
+        is_two_sided: material.double_sided(),
+    }
+}

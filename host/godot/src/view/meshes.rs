@@ -1,0 +1,192 @@
+//! The glb's meshes as Godot's: what never moves once, and each entity's whenever it spawns.
+
+use super::glow::Glow;
+use super::paint::{Coat, Paints};
+use crate::source::{Placed, Source};
+use crate::space::{Space, transform, vector};
+use dotbsp_manifest::glb::Geometry;
+use dotbsp_manifest::{Entity, Prop};
+use dotbsp_world::Pose;
+use dotbsp_world::replicate::Thing;
+use glam::{Vec2, Vec3};
+use godot::classes::mesh::{ArrayType, PrimitiveType};
+use godot::classes::multi_mesh::TransformFormat;
+use godot::classes::{ArrayMesh, MeshInstance3D, MultiMesh, MultiMeshInstance3D};
+use godot::prelude::*;
+use std::collections::BTreeMap;
+
+/// The render layer of all that has baked light. The map's own lights leave it out.
+pub const BAKED_LAYER: u32 = 1 << 19;
+
+pub struct Meshes {
+    space: Space,
+    paints: Paints,
+    /// For each mesh of the glb, its primitives and their materials' numbers.
+    all: Vec<Vec<(Gd<ArrayMesh>, usize)>>,
+    of_entity: BTreeMap<u32, Vec<(usize, Transform3D)>>,
+    /// For what has no baked light of its own.
+    usual_light: Vec3,
+}
+
+/// One primitive of an entity.
+pub struct Worn {
+    node: Gd<MeshInstance3D>,
+    coat: Coat,
+}
+
+impl Meshes {
+    pub fn new(source: &Source, glow: &Glow) -> Self {
+        let primitives = |mesh: &Vec<(Geometry, usize)>| {
+            let drawn = mesh.iter().filter(|(it, _)| !it.triangles.is_empty());
+            Vec::from_iter(drawn.map(|(geometry, material)| (array_mesh(geometry), *material)))
+        };
+        let mut of_entity = BTreeMap::<_, Vec<_>>::new();
+        for node in &source.nodes {
+            if let Some(entity) = node.extras.entity {
+                let parts = of_entity.entry(entity).or_default();
+                parts.push((node.mesh, transform(node.transform)));
+            }
+        }
+        let manifest = &source.manifest;
+        Self {
+            space: Space::local(manifest.metres_per_unit),
+            paints: Paints::new(source, glow),
+            all: source.meshes.iter().map(primitives).collect(),
+            of_entity,
+            usual_light: Vec3::splat(match (&manifest.lightmap, manifest.lights.is_empty()) {
+                (None, true) => 1.0,
+                _ => 0.5,
+            }),
+        }
+    }
+
+    /// `stages` are the map's and the 3D skybox's.
+    pub fn add_fixed(&mut self, source: &Source, mut stages: [Gd<Node3D>; 2]) {
+        let mut props = BTreeMap::<_, Vec<_>>::new();
+        let fixed = source.nodes.iter();
+        for node in fixed.filter(|node| node.extras.entity.is_none() && !node.extras.hidden) {
+            let (stage, is_far) = (usize::from(node.extras.skybox), node.extras.skybox);
+            let prop = node.extras.static_prop;
+            match prop.and_then(|index| source.manifest.static_props.get(index as usize)) {
+                Some(placed) => {
+                    let same = props.entry((node.mesh, is_far)).or_default();
+                    same.push((node, self.light_of(Some(placed.prop))));
+                }
+                None => {
+                    let (placed, light) = (transform(node.transform), self.usual_light);
+                    for mut worn in self.add(node.mesh, placed, light, is_far, &mut stages[stage]) {
+                        worn.node.set_material_override(&self.paints.of(&worn.coat));
+                    }
+                }
+            }
+        }
+        for ((mesh, is_far), placed) in props {
+            self.add_copies(mesh, &placed, is_far, &mut stages[usize::from(is_far)]);
+        }
+    }
+
+    pub fn add_entity(&self, entity: &Entity, node: &mut Gd<Node3D>) -> Vec<Worn> {
+        let pose = Pose::new(entity.origin, entity.angles);
+        let back = self.space.transform(&pose).affine_inverse();
+        let light = self.light_of(entity.prop);
+        let parts = self.of_entity.get(&entity.index).into_iter().flatten();
+        parts
+            .flat_map(|&(mesh, placed)| self.add(mesh, back * placed, light, entity.skybox, node))
+            .collect()
+    }
+
+    pub fn dress(&mut self, worn: &mut Worn, thing: &Thing) {
+        worn.node.set_visible(thing.is_visible);
+        let render = Some((thing.colour, thing.mode));
+        if std::mem::replace(&mut worn.coat.render, render) != render {
+            worn.node.set_material_override(&self.paints.of(&worn.coat));
+        }
+    }
+
+    fn light_of(&self, prop: Option<Prop>) -> Vec3 {
+        prop.and_then(|prop| prop.light).unwrap_or(self.usual_light)
+    }
+
+    fn add(
+        &self,
+        mesh: usize,
+        placed: Transform3D,
+        light: Vec3,
+        is_far: bool,
+        parent: &mut Gd<Node3D>,
+    ) -> Vec<Worn> {
+        let worn = self.all[mesh].iter().map(|(mesh, material)| {
+            let mut node = MeshInstance3D::new_alloc();
+            node.set_mesh(mesh);
+            node.set_transform(placed);
+            node.set_layer_mask(BAKED_LAYER);
+            parent.add_child(&node);
+            let coat = Coat::new(*material, light, is_far);
+            Worn { node, coat }
+        });
+        worn.collect()
+    }
+
+    /// Each copy's colour is the baked light around it.
+    fn add_copies(
+        &mut self,
+        mesh: usize,
+        placed: &[(&Placed, Vec3)],
+        is_far: bool,
+        parent: &mut Gd<Node3D>,
+    ) {
+        let numbers = placed.iter().flat_map(|(node, light)| {
+            let [x, y, z] = [0, 1, 2].map(|row| node.transform.row(row));
+            [x, y, z, light.extend(1.0)].map(|four| four.to_array())
+        });
+        let numbers = PackedFloat32Array::from_iter(numbers.flatten());
+        for (mesh, material) in &self.all[mesh] {
+            let mut copies = MultiMesh::new_gd();
+            copies.set_transform_format(TransformFormat::TRANSFORM_3D);
+            copies.set_use_colors(true);
+            copies.set_mesh(mesh);
+            copies.set_instance_count(placed.len() as i32);
+            copies.set_buffer(&numbers);
+            let mut node = MultiMeshInstance3D::new_alloc();
+            node.set_multimesh(&copies);
+            node.set_layer_mask(BAKED_LAYER);
+            node.set_material_override(&self.paints.of(&Coat::new(*material, Vec3::ONE, is_far)));
+            parent.add_child(&node);
+        }
+    }
+}
+
+/// Godot's triangles run clockwise.
+pub fn array_mesh(geometry: &Geometry) -> Gd<ArrayMesh> {
+    let triples = |all: &[Vec3]| PackedVector3Array::from_iter(all.iter().copied().map(vector));
+    let pairs =
+        |all: &[Vec2]| PackedVector2Array::from_iter(all.iter().map(|it| Vector2::new(it.x, it.y)));
+    // Some renderers take a copy's colour only where the mesh has its own.
+    let alphas = geometry
+        .alphas
+        .iter()
+        .copied()
+        .chain(std::iter::repeat(1.0));
+    let colours = alphas.map(|alpha| Color::from_rgba(1.0, 1.0, 1.0, alpha));
+    let colours = PackedColorArray::from_iter(colours.take(geometry.positions.len()));
+    let corners = geometry.triangles.iter().flat_map(|&[a, b, c]| [a, c, b]);
+    let corners = PackedInt32Array::from_iter(corners.map(|corner| corner as i32));
+
+    let mut arrays = VarArray::new();
+    arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
+    for (kind, values) in [
+        (ArrayType::VERTEX, triples(&geometry.positions).to_variant()),
+        (ArrayType::NORMAL, triples(&geometry.normals).to_variant()),
+        (ArrayType::TEX_UV, pairs(&geometry.uvs).to_variant()),
+        (ArrayType::TEX_UV2, pairs(&geometry.light_uvs).to_variant()),
+        (ArrayType::COLOR, colours.to_variant()),
+        (ArrayType::INDEX, corners.to_variant()),
+    ] {
+        if values.booleanize() {
+            arrays.set(kind.ord() as usize, &values);
+        }
+    }
+    let mut mesh = ArrayMesh::new_gd();
+    mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays);
+    mesh
+}

@@ -1,0 +1,168 @@
+//! A glb material as Godot draws it: its stand-in under baked light, as `dotbsp shot` has it.
+
+use super::glow::Glow;
+use crate::source::{Finish, Source};
+use crate::space::vector;
+use dotbsp_manifest::space::linear;
+use dotbsp_manifest::{Layer, Plain, RenderMode, SurfaceKind};
+use glam::Vec3;
+use godot::classes::image::Format;
+use godot::classes::{Image, ImageTexture, Shader, ShaderMaterial};
+use godot::prelude::*;
+use image::RgbaImage;
+use std::collections::{BTreeMap, HashMap};
+
+/// Past this many, materials that nothing wears are let go: a colour that fades makes one each tick.
+const KEPT: usize = 4096;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Coat {
+    material: usize,
+    /// The bits of the baked light around a prop.
+    light: [u32; 3],
+    is_far: bool,
+    /// An entity's colour and mode; `None` keeps the glb's own.
+    pub render: Option<([u8; 4], RenderMode)>,
+}
+
+pub struct Paints {
+    finishes: Vec<Finish>,
+    textures: BTreeMap<usize, Gd<ImageTexture>>,
+    shared: Vec<(&'static str, Variant)>,
+    has_lightmap: bool,
+    /// By what each has defined.
+    shaders: BTreeMap<String, Gd<Shader>>,
+    made: HashMap<Coat, Gd<ShaderMaterial>>,
+}
+
+impl Coat {
+    pub fn new(material: usize, light: Vec3, is_far: bool) -> Self {
+        Self {
+            material,
+            light: light.to_array().map(f32::to_bits),
+            is_far,
+            render: None,
+        }
+    }
+}
+
+impl Paints {
+    pub fn new(source: &Source, glow: &Glow) -> Self {
+        let mut textures = BTreeMap::new();
+        for number in source.materials.iter().filter_map(|finish| finish.image) {
+            if !textures.contains_key(&number) {
+                let mut image = image_of(&source.images[number]);
+                image.generate_mipmaps();
+                textures.extend(ImageTexture::create_from_image(&image).map(|it| (number, it)));
+            }
+        }
+        Self {
+            finishes: source.materials.clone(),
+            textures,
+            shared: glow.uniforms(),
+            has_lightmap: source.manifest.lightmap.is_some(),
+            shaders: BTreeMap::new(),
+            made: HashMap::new(),
+        }
+    }
+
+    pub fn of(&mut self, coat: &Coat) -> Gd<ShaderMaterial> {
+        if let Some(known) = self.made.get(coat) {
+            return known.clone();
+        }
+        if self.made.len() >= KEPT {
+            self.made.clear();
+        }
+        let material = self.make(coat);
+        self.made.insert(coat.clone(), material.clone());
+        material
+    }
+
+    fn make(&mut self, coat: &Coat) -> Gd<ShaderMaterial> {
+        let finish = &self.finishes[coat.material];
+        let plain = finish.extras.plain.unwrap_or(finish.look);
+        let look = coat.render.map_or(finish.look, |it| recoloured(plain, it));
+        let (layer, kind) = (finish.extras.layer, look.kind);
+        let defined = [
+            ("BAKED", self.has_lightmap && layer != Layer::Prop),
+            ("TWO_SIDED", finish.is_two_sided),
+            ("CUTS_OUT", kind == SurfaceKind::AlphaTest),
+            ("BLENDS", kind >= SurfaceKind::Translucent),
+            ("ADDS", kind == SurfaceKind::Additive),
+            ("LAID_OVER", matches!(layer, Layer::Blend | Layer::Decal)),
+        ];
+        let defined = defined.into_iter().filter(|(_, is_so)| *is_so);
+        let defined = String::from_iter(defined.map(|(name, _)| format!("#define {name}\n")));
+        let shader = self.shaders.entry(defined).or_insert_with_key(|defined| {
+            shader(
+                "spatial",
+                &(defined.clone() + include_str!("surface.gdshader")),
+            )
+        });
+
+        let mut material = material(shader, &self.shared);
+        // What lies on a wall is drawn before the glass in front of it.
+        material.set_render_priority(match layer {
+            Layer::Blend => -2,
+            Layer::Decal => -1,
+            _ => 0,
+        });
+        let texture = finish.image.and_then(|image| self.textures.get(&image));
+        let glows = look.emissive || kind == SurfaceKind::Additive;
+        for (name, value) in [
+            ("image", texture.cloned().to_variant()),
+            ("repeats", Vector2::from_array(finish.repeat).to_variant()),
+            ("tint", vector(look.tint).to_variant()),
+            ("alpha", look.alpha.to_variant()),
+            ("glow", f32::from(glows).to_variant()),
+            (
+                "around",
+                Vector3::from_array(coat.light.map(f32::from_bits)).to_variant(),
+            ),
+            ("is_far", coat.is_far.to_variant()),
+        ] {
+            material.set_shader_parameter(name, &value);
+        }
+        material
+    }
+}
+
+pub fn shader(kind: &str, code: &str) -> Gd<Shader> {
+    let (mut shader, common) = (Shader::new_gd(), include_str!("common.gdshaderinc"));
+    shader.set_code(&format!("shader_type {kind};\n{common}\n{code}"));
+    shader
+}
+
+pub fn material(shader: &Gd<Shader>, uniforms: &[(&str, Variant)]) -> Gd<ShaderMaterial> {
+    let mut material = ShaderMaterial::new_gd();
+    material.set_shader(shader);
+    for (name, value) in uniforms {
+        material.set_shader_parameter(*name, value);
+    }
+    material
+}
+
+pub fn image_of(pixels: &RgbaImage) -> Gd<Image> {
+    let (width, height) = (pixels.width() as i32, pixels.height() as i32);
+    let bytes = PackedByteArray::from(pixels.as_raw().as_slice());
+    let mut image = Image::new_gd();
+    image.set_data(width, height, false, Format::RGBA8, &bytes);
+    image
+}
+
+fn recoloured(plain: Plain, ([red, green, blue, alpha], mode): ([u8; 4], RenderMode)) -> Plain {
+    let share = match mode {
+        RenderMode::Normal => 1.0,
+        _ => f32::from(alpha) / 255.0,
+    };
+    Plain {
+        tint: plain.tint * linear([red, green, blue]),
+        alpha: plain.alpha * share,
+        kind: match mode {
+            RenderMode::Additive => SurfaceKind::Additive,
+            _ if share < 1.0 => plain.kind.max(SurfaceKind::Translucent),
+            _ => plain.kind,
+        },
+        ..plain
+    }
+}

@@ -1,0 +1,89 @@
+//! Runs a world as the authority behind a WebSocket, and serves the page that is its client.
+//!
+//! The world ticks on the caller's thread. Sockets live on another, and never make it wait.
+
+mod authority;
+mod files;
+mod guard;
+mod inspect;
+mod line;
+mod message;
+mod routes;
+mod seat;
+
+pub use files::MapFiles;
+
+use dotbsp_plugin::component::EntityId;
+use dotbsp_sim::World;
+use std::net::{SocketAddr, TcpListener};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+/// Why this build has no page, if it has none.
+pub const NO_PAGE: Option<&str> = option_env!("DOTBSP_NO_PAGE");
+
+/// Decides who plays, and when it is over.
+pub trait Host {
+    /// A body for a page that has connected. The error is shown to it.
+    fn seat(&mut self, world: &mut World) -> Result<EntityId, String>;
+
+    fn unseat(&mut self, world: &mut World, player: EntityId);
+
+    fn ticked(&mut self, world: &World) -> ControlFlow<()>;
+
+    /// Something for whoever runs the server to know.
+    fn warn(&mut self, text: &str);
+}
+
+pub struct Server {
+    listener: TcpListener,
+    guard: guard::Guard,
+    files: MapFiles,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{}: {cause}", path.display())]
+    File { path: PathBuf, cause: String },
+    #[error("cannot listen on {0}: {1}")]
+    Listen(SocketAddr, std::io::Error),
+    #[error("the server cannot start: {0}")]
+    Start(std::io::Error),
+}
+
+impl Server {
+    /// `names` are the host names that it answers to, beside its addresses and `localhost`.
+    pub fn bind(address: SocketAddr, names: Vec<String>, files: MapFiles) -> Result<Self, Error> {
+        Ok(Self {
+            listener: TcpListener::bind(address).map_err(|error| Error::Listen(address, error))?,
+            guard: guard::Guard::new(address.ip(), names),
+            files,
+        })
+    }
+
+    pub fn address(&self) -> Result<SocketAddr, Error> {
+        self.listener.local_addr().map_err(Error::Start)
+    }
+
+    /// Until the host ends it.
+    pub fn run(self, world: World, host: &mut dyn Host, is_paused: bool) -> Result<(), Error> {
+        let (news, inbox) = std::sync::mpsc::channel();
+        let router = routes::router(self.guard, self.files, news);
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()
+            .map_err(Error::Start)?;
+        self.listener.set_nonblocking(true).map_err(Error::Start)?;
+        let listener = {
+            let _inside = runtime.enter();
+            tokio::net::TcpListener::from_std(self.listener).map_err(Error::Start)?
+        };
+        // A tick's packet is small, and must not wait for the next.
+        let listener = axum::serve::ListenerExt::tap_io(listener, |stream| {
+            _ = stream.set_nodelay(true);
+        });
+        std::thread::spawn(move || runtime.block_on(axum::serve(listener, router).into_future()));
+        authority::Authority::new(world, host, is_paused).run(&inbox);
+        Ok(())
+    }
+}

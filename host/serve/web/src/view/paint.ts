@@ -1,0 +1,114 @@
+// A glb material as the page draws it: its stand-in under baked light, as `dotbsp shot` has it.
+
+import * as THREE from "three";
+import type { SurfaceKind, Triple } from "../map";
+import type { Colour, RenderMode } from "../net/protocol";
+import type { Haze } from "./haze";
+import type { Lightmap } from "./lightmap";
+import fragmentShader from "./surface.fragment.glsl";
+import vertexShader from "./surface.vertex.glsl";
+
+/** A material before its entity's colour and render mode change it. */
+interface Look {
+  tint: Triple;
+  alpha: number;
+  kind: SurfaceKind;
+  emissive: boolean;
+}
+
+export interface Extras {
+  layer?: "surface" | "blend" | "decal" | "prop";
+  material?: number;
+  additive?: boolean;
+  plain?: Look;
+}
+
+export interface Setting {
+  haze: Haze;
+  lightmap: Lightmap | undefined;
+  /** The baked light around a prop. */
+  light: Triple;
+  /** No rule chose its stand-in. */
+  isDefault: boolean;
+}
+
+export const showsDefaults: THREE.IUniform<number> = { value: 0 };
+
+const WHITE = new THREE.DataTexture(new Uint8Array([255, 255, 255, 255]), 1, 1);
+WHITE.needsUpdate = true;
+
+export class Paint extends THREE.ShaderMaterial {
+  private readonly look: Look;
+  private readonly isLaidOver: boolean;
+  private readonly fixed: Record<string, boolean>;
+
+  constructor(source: THREE.MeshStandardMaterial, setting: Setting) {
+    super({ vertexShader, fragmentShader, side: source.side, forceSinglePass: true });
+    const { layer, plain }: Extras = source.userData;
+    this.look = plain ?? lookOf(source);
+    this.isLaidOver = layer === "blend" || layer === "decal";
+    this.fixed = { BAKED: layer !== "prop" && !!setting.lightmap, FADES: layer === "blend" };
+    this.vertexColors = layer === "blend";
+    this.polygonOffset = this.isLaidOver;
+    this.polygonOffsetFactor = this.polygonOffsetUnits = -1;
+    if (source.map) {
+      source.map.anisotropy = 8;
+    }
+    this.uniforms = {
+      image: { value: source.map ?? WHITE },
+      repeat: { value: source.map?.repeat ?? new THREE.Vector2(1, 1) },
+      light: { value: new THREE.Vector3(...setting.light) },
+      isDefault: { value: Number(setting.isDefault) },
+      cutOff: { value: 0.5 },
+      showsDefaults,
+      ...setting.haze.uniforms,
+      ...setting.lightmap?.uniforms,
+    };
+    this.wear(this.look);
+  }
+
+  /** For what no entity recolours, such as a static prop: the glb's own colours. */
+  static asWritten(source: THREE.MeshStandardMaterial, setting: Setting): Paint {
+    const paint = new Paint(source, setting);
+    paint.wear(lookOf(source));
+    return paint;
+  }
+
+  recolour([red, green, blue, amount]: Colour, mode: RenderMode): void {
+    const tint = new THREE.Color().setRGB(red / 255, green / 255, blue / 255, THREE.SRGBColorSpace);
+    const { r, g, b } = tint.multiply(new THREE.Color(...this.look.tint));
+    const share = mode === "normal" ? 1 : amount / 255;
+    const faded = share < 1 && this.look.kind !== "additive" ? "translucent" : this.look.kind;
+    this.wear({
+      tint: [r, g, b],
+      alpha: this.look.alpha * share,
+      kind: mode === "additive" ? mode : faded,
+      emissive: this.look.emissive,
+    });
+  }
+
+  private wear({ tint, alpha, kind, emissive }: Look): void {
+    const isAdditive = kind === "additive";
+    Object.assign(this.uniforms, {
+      tint: { value: new THREE.Vector4(...tint, alpha) },
+      glow: { value: Number(emissive || isAdditive) },
+      additive: { value: Number(isAdditive) },
+    });
+    this.defines = { ...this.fixed, CUTS_OUT: kind === "alpha_test" };
+    this.transparent = isAdditive || kind === "translucent";
+    this.depthWrite = !this.transparent && !this.isLaidOver;
+    this.blending = isAdditive ? THREE.AdditiveBlending : THREE.NormalBlending;
+    this.needsUpdate = true;
+  }
+}
+
+function lookOf(source: THREE.MeshStandardMaterial): Look {
+  const { additive }: Extras = source.userData;
+  const solid = source.alphaTest > 0 ? "alpha_test" : "opaque";
+  return {
+    tint: [source.color.r, source.color.g, source.color.b],
+    alpha: source.opacity,
+    kind: additive ? "additive" : source.transparent ? "translucent" : solid,
+    emissive: source.emissive.getHex() !== 0,
+  };
+}

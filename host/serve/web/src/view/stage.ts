@@ -1,0 +1,91 @@
+// The renderer and its two passes: the sky with the 3D skybox, and then the map. All is in map units, with Z up.
+
+import * as THREE from "three";
+import type { Manifest } from "../map";
+import { Haze } from "./haze";
+import fragmentShader from "./sky.fragment.glsl";
+import vertexShader from "./sky.vertex.glsl";
+
+/** A camera looks along its -Z, and a body along its X. */
+const CAMERA_AXES = new THREE.Matrix4().makeBasis(
+  new THREE.Vector3(0, -1, 0),
+  new THREE.Vector3(0, 0, 1),
+  new THREE.Vector3(-1, 0, 0),
+);
+
+export interface Space {
+  scene: THREE.Scene;
+  haze: Haze;
+}
+
+export class Stage {
+  readonly renderer: THREE.WebGLRenderer;
+  readonly camera = new THREE.PerspectiveCamera(74, 1, 4, 100_000);
+  readonly world: Space;
+  readonly skybox: Space;
+
+  constructor(
+    canvas: HTMLCanvasElement,
+    private readonly environment: Manifest["environment"],
+  ) {
+    const { fog, skybox, sky } = environment;
+    this.renderer = new THREE.WebGLRenderer({ canvas, antialias: true });
+    this.renderer.autoClear = false;
+    this.world = { scene: new THREE.Scene(), haze: new Haze(fog) };
+    this.skybox = { scene: new THREE.Scene(), haze: new Haze(skybox?.fog ?? null, skybox?.scale) };
+    this.world.scene.add(openings(sky.openings));
+    this.skybox.scene.add(dome(sky));
+  }
+
+  lookFrom(eyes: THREE.Matrix4): void {
+    this.camera.position.setFromMatrixPosition(eyes);
+    this.camera.quaternion.setFromRotationMatrix(eyes.clone().multiply(CAMERA_AXES));
+    this.camera.updateMatrixWorld();
+  }
+
+  draw(): void {
+    const { renderer, camera } = this;
+    const { clientWidth, clientHeight, width, height } = renderer.domElement;
+    const density = Math.min(devicePixelRatio, 2);
+    const size = new THREE.Vector2(clientWidth, clientHeight).multiplyScalar(density).floor();
+    if (size.x !== width || size.y !== height) {
+      renderer.setSize(size.x, size.y, false);
+    }
+    camera.aspect = clientWidth / clientHeight;
+    camera.updateProjectionMatrix();
+
+    const far = camera.clone();
+    const { skybox } = this.environment;
+    if (skybox) {
+      far.position.divideScalar(skybox.scale).add(new THREE.Vector3(...skybox.origin));
+    }
+    renderer.clear();
+    renderer.render(this.skybox.scene, far);
+    renderer.clearDepth();
+    renderer.render(this.world.scene, camera);
+  }
+}
+
+function dome({ horizon, zenith }: Manifest["environment"]["sky"]): THREE.Mesh {
+  const material = new THREE.ShaderMaterial({
+    vertexShader,
+    fragmentShader,
+    uniforms: { horizon: { value: horizon }, zenith: { value: zenith } },
+    side: THREE.BackSide,
+    depthTest: false,
+  });
+  const mesh = new THREE.Mesh(new THREE.BoxGeometry(100, 100, 100), material);
+  return Object.assign(mesh, { frustumCulled: false, renderOrder: -1 });
+}
+
+/** They write only depth, so the sky stays, and hides whatever of the map lies behind. */
+function openings(polygons: Manifest["environment"]["sky"]["openings"]): THREE.Mesh {
+  const corners = polygons.flatMap((polygon) =>
+    polygon.slice(2).flatMap((last, at) => [polygon[0], polygon[at + 1], last]),
+  );
+  const geometry = new THREE.BufferGeometry().setFromPoints(
+    corners.map((corner) => new THREE.Vector3(...(corner ?? []))),
+  );
+  const mesh = new THREE.Mesh(geometry, new THREE.MeshBasicMaterial({ colorWrite: false }));
+  return Object.assign(mesh, { renderOrder: -1 });
+}

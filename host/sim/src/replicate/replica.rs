@@ -1,0 +1,127 @@
+//! A client's copy of a world's state.
+
+use super::{Packet, PacketError, Position, Record, Thing, thing};
+use crate::Tick;
+use dotbsp_plugin::component::{EntityId, Pose, Value};
+use std::collections::BTreeMap;
+
+/// What the packets of [`World::add_peer`](crate::World::add_peer) add up to. It runs no logic.
+/// Two are equal if they hold the same state, whenever they last heard.
+#[derive(Debug, Clone, Default)]
+pub struct Replica {
+    tick: Tick,
+    rate: Option<f64>,
+    round: u32,
+    things: BTreeMap<EntityId, Thing>,
+    facts: BTreeMap<Option<EntityId>, BTreeMap<String, Value>>,
+}
+
+impl Replica {
+    /// Gives the packet back, for a client that acts on each change. An error changes nothing.
+    pub fn apply(&mut self, bytes: &[u8]) -> Result<Packet, PacketError> {
+        let packet = Packet::from_bytes(bytes)?;
+        if self.rate.is_none() && !matches!(packet.records.first(), Some(Record::Begin(..))) {
+            return Err(PacketError::NoSnapshot);
+        }
+        for record in &packet.records {
+            self.take(record);
+        }
+        self.tick = packet.tick;
+        Ok(packet)
+    }
+
+    /// Of the last packet. Time goes on without one: count the ticks since.
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    /// Ticks a second; `None` before the snapshot.
+    pub fn rate(&self) -> Option<f64> {
+        self.rate
+    }
+
+    pub fn round(&self) -> u32 {
+        self.round
+    }
+
+    pub fn things(&self) -> &BTreeMap<EntityId, Thing> {
+        &self.things
+    }
+
+    /// What plugins have published of an entity, or with `None` of the game.
+    pub fn facts(&self, subject: Option<EntityId>) -> impl Iterator<Item = (&str, &Value)> {
+        let facts = self.facts.get(&subject).into_iter().flatten();
+        facts.map(|(name, value)| (name.as_str(), value))
+    }
+
+    /// In the world, at a tick that may lie between two.
+    pub fn pose(&self, id: EntityId, tick: f64) -> Option<Pose> {
+        let rate = self.rate?;
+        let family = std::iter::successors(self.things.get(&id), |thing| {
+            self.things.get(&thing.parent?)
+        });
+        // The authority allows no loop of parents, but bytes can say anything.
+        let family = family.take(self.things.len());
+        family
+            .map(|thing| thing.position.at(tick, rate))
+            .reduce(|inner, outer| outer.place(&inner))
+    }
+
+    fn take(&mut self, record: &Record) {
+        match *record {
+            Record::Begin(_, _, rate) => {
+                *self = Self {
+                    rate: Some(rate),
+                    ..Self::default()
+                }
+            }
+            Record::Round(round) => self.round = round,
+            Record::Spawned(id, source) => _ = self.things.insert(id, Thing::new(source)),
+            Record::Killed(id) => _ = self.things.remove(&id),
+            Record::Parented(id, parent) => self.edit(id, |thing| thing.parent = parent),
+            Record::Placed(id, pose) => {
+                self.edit(id, |thing| thing.position = Position::Still(pose))
+            }
+            Record::Moving(id, glide) => {
+                self.edit(id, |thing| thing.position = Position::Moving(glide))
+            }
+            Record::Shown(id) => self.edit(id, |thing| thing.is_visible = true),
+            Record::Hidden(id) => self.edit(id, |thing| thing.is_visible = false),
+            Record::Recoloured(id, colour, mode) => {
+                self.edit(id, |thing| (thing.colour, thing.mode) = (colour, mode))
+            }
+            Record::Framed(id, frame) => self.edit(id, |thing| thing.frame = frame),
+            Record::Switched(id, solidity, enabled) => self.edit(id, |thing| {
+                (thing.solidity, thing.enabled) = (solidity, enabled)
+            }),
+            Record::Body(id, figure) => self.edit(id, |thing| thing.body = Some(figure)),
+            Record::Fact(subject, ref name, ref value) => self.set_fact(subject, name, value),
+            Record::Effect(id, ref playing) => {
+                self.edit(id, |thing| thing::keep(&mut thing.effects, playing.clone()))
+            }
+            Record::Event(_) => {}
+        }
+    }
+
+    fn edit(&mut self, id: EntityId, change: impl FnOnce(&mut Thing)) {
+        self.things.get_mut(&id).map(change);
+    }
+
+    fn set_fact(&mut self, subject: Option<EntityId>, name: &str, value: &Value) {
+        let facts = self.facts.entry(subject).or_default();
+        match value {
+            Value::None => facts.remove(name),
+            _ => facts.insert(name.to_owned(), value.clone()),
+        };
+        if facts.is_empty() {
+            self.facts.remove(&subject);
+        }
+    }
+}
+
+impl PartialEq for Replica {
+    fn eq(&self, other: &Self) -> bool {
+        (self.rate, self.round, &self.things, &self.facts)
+            == (other.rate, other.round, &other.things, &other.facts)
+    }
+}

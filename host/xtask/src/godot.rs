@@ -1,0 +1,48 @@
+//! The Godot addon, built into a folder.
+
+use crate::{Result, listing, succeed};
+use std::env::consts::{DLL_EXTENSION, DLL_PREFIX};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const PROJECT: &str = "host/godot/project";
+const ADDON: &str = "addons/dot_map";
+
+/// Makes the example project ready to open: the extension, the plugins and the sample maps.
+pub fn run(is_release: bool) -> Result<()> {
+    let programs = crate::build(&["--workspace"], is_release)?;
+    let project = Path::new(PROJECT);
+    let addon = copy_addon(&programs, project)?;
+    crate::copy_into(plugin_files(&programs)?, &addon.join("plugins"))?;
+
+    let maps = project.join("maps");
+    let samples = crate::samples::Samples::store(&programs, "godot")?;
+    succeed(samples.dotbsp("fleet").arg("--out").arg(&maps))?;
+    fs::write(maps.join(".gdignore"), "")?;
+    // The editor writes this when it first opens the project. With it, the game runs at once.
+    fs::create_dir_all(project.join(".godot"))?;
+    let listed = format!("res://{ADDON}/dot_map.gdextension\n");
+    fs::write(project.join(".godot/extension_list.cfg"), listed)?;
+    println!("\nPlay it with: godot --path {PROJECT}");
+    Ok(())
+}
+
+/// Gives the addon's folder.
+pub fn copy_addon(programs: &Path, project: &Path) -> Result<PathBuf> {
+    let addon = project.join(ADDON);
+    crate::copy_into([library(programs, "dot_map")], &addon.join("bin"))?;
+    let description = Path::new(PROJECT).join(ADDON).join("dot_map.gdextension");
+    crate::copy_into([description], &addon)?;
+    Ok(addon)
+}
+
+pub fn plugin_files(programs: &Path) -> Result<Vec<PathBuf>> {
+    let crates = listing(Path::new("plugins"))?.into_iter();
+    Ok(Vec::from_iter(crates.map(|folder| {
+        library(programs, &crate::name_of(&folder).replace('-', "_"))
+    })))
+}
+
+fn library(programs: &Path, name: &str) -> PathBuf {
+    programs.join(format!("{DLL_PREFIX}{name}.{DLL_EXTENSION}"))
+}
