@@ -11,7 +11,7 @@ export async function withBrowser(work) {
     args: ["--disable-quic", "--enable-unsafe-swiftshader"],
   });
   const faults = [];
-  const open = async (address, width = 1280, height = 720, until = "#curtain[hidden]") => {
+  const open = async (address, width = 1280, height = 720, until = "#curtain[hidden]", file = "") => {
     const page = await browser.newPage({ viewport: { width, height } });
     page.setDefaultTimeout(PATIENCE);
     page.on("pageerror", (error) => faults.push(error.stack));
@@ -20,7 +20,7 @@ export async function withBrowser(work) {
       const isOwn = [address, "blob:", "data:"].some((own) => request.url().startsWith(own));
       if (!isOwn) faults.push(`it asked for ${request.url()}`);
     });
-    await page.goto(address);
+    await page.goto(address + file);
     await page.waitForSelector(until, { state: "attached" });
     return page;
   };

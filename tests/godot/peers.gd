@@ -29,6 +29,7 @@ func run():
 		server.put_packet(bytes)
 	server.peer_connected.connect(func(_id): authority.add_peer(send))
 	var heard = 0
+	var watched = ["door", "lamp", "glass"].map(func(name): return authority.find(name)[0])
 	for tick in 120:
 		if tick == 10:
 			expect(struck(client, Vector3(0, 0, 20), Vector3(120, 0, 20)), "a shut door")
@@ -44,8 +45,10 @@ func run():
 				expect(client.apply(line.get_packet()) == OK, client.get_error_message())
 				heard += 1
 		await physics_frame
-		for name in ["door", "lamp", "glass"]:
-			expect(state(client, name) == state(authority, name), [tick, name])
+		for id in watched:
+			var states = [client.state_of(id), authority.state_of(id)]
+			for key in ["transform", "color", "visible", "solid"]:
+				expect(states[0].get(key) == states[1].get(key), [tick, states])
 
 	for map in [authority, client]:
 		var door = map.node_of(map.find("door")[0])

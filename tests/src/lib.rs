@@ -1,6 +1,7 @@
 //! What the end-to-end suites share: a sandbox around the real binary, and small maps.
 
 pub mod cases;
+pub mod mutate;
 
 mod godot;
 mod maps;
@@ -9,8 +10,13 @@ mod sandbox;
 mod served;
 mod wander;
 
-pub use maps::{ROOM, blueprint, compile, room_with, sample, sample_text, samples, with_job};
-pub use programs::{checkout, manifests_named_on_command_line, plugin_file, shared};
+pub use maps::{
+    ROOM, blueprint, compile, crowded, gma, room_with, sample, sample_text, samples, with_job,
+    with_source,
+};
+pub use programs::{
+    capped, checkout, example, in_shell, manifests_named_on_command_line, plugin_file, shared,
+};
 pub use sandbox::{Converted, Ran, Sandbox, files_under, read_json};
 pub use served::{Client, Served};
 pub use wander::{stir, wander};

@@ -46,11 +46,14 @@ pub fn samples() -> Vec<(String, String)> {
 
 /// Calls regen in this process, for the game `default`.
 pub fn with_job<T>(map: &MapFile, runtime: &Runtime, work: impl FnOnce(&Job) -> T) -> T {
-    let source = map.to_bytes();
+    with_source(&map.to_bytes(), runtime, work)
+}
+
+pub fn with_source<T>(source: &[u8], runtime: &Runtime, work: impl FnOnce(&Job) -> T) -> T {
     work(&Job {
         id: &"m".parse().unwrap(),
-        hash: &dotbsp_store::MapHash::of(&source),
-        source: &source,
+        hash: &dotbsp_store::MapHash::of(source),
+        source,
         terms: &dotbsp_store::Terms {
             author: Some("A".into()),
             page: Some("P".into()),
@@ -78,4 +81,58 @@ pub fn blueprint(map: &MapFile) -> Arc<Blueprint> {
             .unwrap()
             .into(),
     )
+}
+
+/// A Garry's Mod add-on.
+pub fn gma(members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = [
+        &b"GMAD\x03"[..],
+        &[0; 16],
+        b"\0name\0about\0author\0",
+        &[1, 0, 0, 0],
+    ]
+    .concat();
+    for (number, (name, bytes)) in (1u32..).zip(members) {
+        archive.extend(
+            [
+                &number.to_le_bytes()[..],
+                name.as_bytes(),
+                &[0],
+                &(bytes.len() as u64).to_le_bytes(),
+                &crc32fast::hash(bytes).to_le_bytes(),
+            ]
+            .concat(),
+        );
+    }
+    archive.extend([0; 4]);
+    archive.extend(members.iter().flat_map(|(_, bytes)| *bytes));
+    archive
+}
+
+/// A hall with this many pillars, and as many doors, buttons and relays that are wired together.
+pub fn crowded(count: usize) -> MapFile {
+    let side = (count as f64).sqrt().ceil() as usize;
+    let (mut world, mut entities) = (String::new(), String::new());
+    for at in 0..count {
+        let (x, y) = (at % side * 128, at / side * 128);
+        let block = |from: usize, texture: &str| {
+            let (low, high) = (x + from, x + from + 16);
+            format!(
+                "{{ box = [{low}, {y}, 0, {high}, {}, 96], texture = '{texture}' }}",
+                y + 64
+            )
+        };
+        world += &format!("{},", block(0, "brick/wall"));
+        entities += &format!(
+            "{{ class = 'func_door', name = 'door{at}', brushes = [{}] }},
+             {{ class = 'func_button', OnPressed = 'relay{at},Trigger,,0,-1', brushes = [{}] }},
+             {{ class = 'logic_relay', name = 'relay{at}', OnTrigger = 'door{at},Open,,0,-1' }},",
+            block(32, "metal/door"),
+            block(64, "metal/plate")
+        );
+    }
+    let far = side * 128;
+    compile(&format!(
+        "world = [{{ room = [-64, -64, 0, {far}, {far}, 128], texture = 'concrete/floor' }}, {world}]\nentities = [{entities}]"
+    ))
 }

@@ -6,9 +6,8 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 /// Cargo builds another package's binary for no test, and an example not for every run, so ask for them once.
-pub(crate) static DOTBSP: LazyLock<PathBuf> = LazyLock::new(|| {
-    build(&["--bin", "dotbsp", "--example", "specimen"]).join(format!("dotbsp{EXE_SUFFIX}"))
-});
+pub(crate) static DOTBSP: LazyLock<PathBuf> =
+    LazyLock::new(|| build(&["--bin", "dotbsp", "--examples"]).join(format!("dotbsp{EXE_SUFFIX}")));
 
 /// Gives the folder that holds what was built.
 pub(crate) fn build(targets: &[&str]) -> PathBuf {
@@ -26,6 +25,11 @@ pub(crate) fn build(targets: &[&str]) -> PathBuf {
 
 pub fn checkout() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// One of this package's example programs.
+pub fn example(name: &str) -> PathBuf {
+    DOTBSP.with_file_name("examples").join(name)
 }
 
 /// The plugins are dev-dependencies, so their libraries lie beside the test.
@@ -63,4 +67,28 @@ pub fn manifests_named_on_command_line() -> Vec<PathBuf> {
     files
         .filter(|path| path.to_string_lossy().ends_with(".manifest.json"))
         .collect()
+}
+
+/// The same command, as `"$@"` in a script that `shell` runs.
+pub fn in_shell(command: &Command, shell: &str, script: &str) -> Command {
+    let mut words = shell.split_whitespace();
+    let mut outer = Command::new(words.next().unwrap());
+    outer.args(words).args(["-ec", script, "-"]);
+    outer.arg(command.get_program()).args(command.get_args());
+    outer.envs(
+        command
+            .get_envs()
+            .filter_map(|(name, value)| Some((name, value?))),
+    );
+    outer.current_dir(command.get_current_dir().unwrap_or(Path::new(".")));
+    outer
+}
+
+/// With at most this much memory to write to. Threads are few, as their stacks count.
+pub fn capped(command: &Command, megabytes: usize) -> Command {
+    let script = format!(
+        "ulimit -d {}; RAYON_NUM_THREADS=2 exec \"$@\"",
+        megabytes << 10
+    );
+    in_shell(command, "sh", &script)
 }

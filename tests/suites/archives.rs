@@ -1,6 +1,6 @@
 //! Maps inside archives.
 
-use dotbsp_tests::{Ran, Sandbox, files_under, room_with};
+use dotbsp_tests::{Ran, Sandbox, files_under, gma, room_with};
 use std::io::{Cursor, Read, Write};
 
 type Members<'a> = &'a [(&'a str, &'a [u8])];
@@ -36,31 +36,6 @@ fn seven_zip(members: Members) -> Vec<u8> {
         .push_archive_entries(entries.collect(), readers.collect())
         .unwrap();
     archive.finish().unwrap().into_inner()
-}
-
-fn gma(members: Members) -> Vec<u8> {
-    let mut archive = [
-        &b"GMAD\x03"[..],
-        &[0; 16],
-        b"\0name\0about\0author\0",
-        &[1, 0, 0, 0],
-    ]
-    .concat();
-    for (number, (name, bytes)) in (1u32..).zip(members) {
-        archive.extend(
-            [
-                &number.to_le_bytes()[..],
-                name.as_bytes(),
-                &[0],
-                &(bytes.len() as u64).to_le_bytes(),
-                &crc32fast::hash(bytes).to_le_bytes(),
-            ]
-            .concat(),
-        );
-    }
-    archive.extend([0; 4]);
-    archive.extend(members.iter().flat_map(|(_, bytes)| *bytes));
-    archive
 }
 
 /// RAR 4, with nothing compressed.

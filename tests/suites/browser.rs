@@ -9,7 +9,7 @@ use std::process::Command;
 
 const ROUTE: &str = "games/wipeout/routes/foundry_run.toml";
 
-fn drive(script: &str, arguments: &[String]) {
+pub fn drive(script: &str, arguments: &[String]) {
     let mut node = Command::new("node");
     node.arg(checkout().join("tests/browser").join(script));
     node.args(arguments);

@@ -85,6 +85,47 @@ fn only_maps_whose_inputs_changed_are_regenerated() {
 }
 
 #[test]
+fn an_edit_to_one_row_regenerates_only_the_maps_that_it_reaches() {
+    let sandbox = with_maps(2);
+    sandbox.store("default/odd", &room_with(
+        "props = [{ model = 'models/odd.mdl', at = [0, 0, 0] }]
+         entities = [{ class = 'odd_thing', name = 'goal' }, { class = 'ambient_generic', message = 'odd.wav' },
+           { class = 'func_brush', brushes = [{ box = [0, 0, 0, 8, 8, 8], texture = 'odd/wall' }] }]",
+    ));
+    sandbox.run("fleet --out out").succeeds();
+    let edits = [
+        ("textures", "match\tstand_in\nodd/*\tice", 1),
+        (
+            "textures",
+            "match\tstand_in\tnote\n# moved\nodd/*|unused\tice\tthe same",
+            0,
+        ),
+        ("textures", "match\tstand_in\nodd/*\tsnow", 1),
+        ("textures", "match\tstand_in\nodd/*\tsnow\nbrick/*\tsand", 3),
+        ("materials", "match\tfriction\nsnow\t0.1", 1),
+        (
+            "models",
+            "match\tshape\tsize\nmodels/odd.mdl\tbox\t9 9 9",
+            1,
+        ),
+        ("sounds", "match\tstand_in\nodd.wav\tbell", 1),
+        ("classes", "match\ttreatment\nodd_thing\tpoint", 1),
+        ("roles", "match\trole\n*[targetname=^other$]\tfinish", 0),
+        ("roles", "match\trole\n*[targetname=^goal$]\tfinish", 1),
+        ("sounds", "match\tstand_in", 1),
+    ];
+    for (number, (table, rows, count)) in edits.into_iter().enumerate() {
+        sandbox.write(&format!("games/default/rules/{table}.tsv"), rows);
+        let ran = sandbox.run("fleet --out out").succeeds();
+        ran.prints(&format!("3 maps: {count} regenerated"));
+        sandbox.run(&format!("fleet --out cold{number}")).succeeds();
+        let [warm, cold] =
+            ["out", &format!("cold{number}")].map(|it| files_under(&sandbox.path(it)));
+        assert_eq!(warm, cold, "{rows}");
+    }
+}
+
+#[test]
 fn shards_divide_the_fleet() {
     let sandbox = with_maps(6);
     let names = |shard: usize| {

@@ -32,7 +32,7 @@ fn button_room() -> Sandbox {
   {{ box = [-200, -16, 0, -198, 16, 128], texture = 'tools/toolsinvisibleladder' }},
   {{ box = [-256, -256, 0, -128, -128, 40], texture = 'water/pool' }},
   {{ box = [-64, 200, 0, 64, 208, 128], texture = 'tools/toolsplayerclip' }},
-]\n{}",
+]\n{}\n[textures]\n'water/pool' = {{ kind = 'water' }}",
         BUTTON_ROOM.replace("entities = [", note)
     )));
     sandbox.add_godot_project();
@@ -52,7 +52,7 @@ fn the_trace_equals_that_of_run() {
     let foundry = "emit:5:lava_trigger:OnTrigger fire:9:door_button:Press fire:40:left_button:Press fire:41:right_button:Press emit:300:finish:OnTrigger";
     let mut traces = Vec::new();
     for (name, stimuli) in COURSES.into_iter().zip([foundry, "fire:700:spinner:Stop"]) {
-        for seed in [1, 2, 3] {
+        for seed in 0..5 {
             let path = manifest(&format!("wipeout/{name}"));
             sandbox.check_in_godot(
                 "trace",
@@ -71,7 +71,7 @@ fn the_trace_equals_that_of_run() {
         }
     }
     assert!(traces[0].contains("\"Break\""));
-    assert!(traces[3] != traces[4] || traces[4] != traces[5]);
+    assert!(traces[6..].iter().any(|trace| *trace != traces[5]));
 }
 
 #[test]
@@ -109,7 +109,7 @@ fn a_bad_manifest_is_refused_by_name_and_the_map_before_it_stays() {
         ("/metres_per_unit", json!(0), "metres_per_unit"),
         ("/movement/width", json!(-1), "each number must lie between"),
         // An index that points nowhere is a part that is left out.
-        ("/entities/2/brush_model", json!(999), "OK: "),
+        ("/entities/4/brush_model", json!(999), "OK: "),
         ("/brush_models/0/hulls/0/points", json!([]), "OK: "),
     ];
     let mut paths = vec!["nothing.json".to_owned()];

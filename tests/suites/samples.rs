@@ -12,7 +12,7 @@ pub fn validate_glbs(sandbox: &Sandbox, count: usize) {
         .into_keys()
         .filter(|path| path.ends_with(".glb"));
     let mut node = std::process::Command::new("node");
-    node.arg(checkout().join("tests/gltf/validate.mjs"))
+    node.arg(checkout().join("tests/validators/glb.mjs"))
         .args(glbs)
         .current_dir(sandbox.path("out"));
     Ran::of(node)

@@ -24,7 +24,7 @@ pub struct Args {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Store maps from files, folders and archives; list, check or remove stored ones
+    /// Store maps from files, folders and archives; list, check, repair or remove stored ones
     Store(commands::store::Args),
     /// Regenerate one map or one game
     Regen(commands::regen::RegenArgs),
@@ -48,6 +48,10 @@ pub enum Command {
     /// Work with game plugins
     #[command(subcommand)]
     Plugin(commands::plugin::Args),
+    /// Print the JSON Schema of one of the files that dotbsp writes
+    Schema { file: commands::schema::File },
+    /// Print a script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
     #[command(hide = true)]
     PluginWorker(crate::worker::Args),
 }

@@ -13,6 +13,8 @@ use dotbsp_world::Plugins;
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 
 pub struct Games<'a> {
@@ -200,7 +202,19 @@ pub fn gift(summary: &Summary) -> Gift {
 fn fingerprint(plugins: &[Plugin]) -> Result<String> {
     let mut hasher = Sha256::new();
     for Plugin { path, .. } in plugins {
-        hasher.update(std::fs::read(path).map_err(|error| anyhow!("{}: {error}", path.display()))?);
+        hasher.update(digest_of(path).map_err(|error| anyhow!("{}: {error}", path.display()))?);
     }
     Ok(hex::encode(hasher.finalize()))
+}
+
+/// Read piece by piece, which is quicker than to hold it.
+pub fn digest_of(path: &Path) -> std::io::Result<[u8; 32]> {
+    let mut file = BufReader::with_capacity(1 << 16, std::fs::File::open(path)?);
+    let mut hasher = Sha256::new();
+    while let piece @ [_, ..] = file.fill_buf()? {
+        let length = piece.len();
+        hasher.update(piece);
+        file.consume(length);
+    }
+    Ok(hasher.finalize().into())
 }

@@ -42,6 +42,8 @@ fn main() -> ExitCode {
         Command::Play(args) => commands::play::run(&places, args),
         Command::Serve(args) => commands::serve::run(&places, args),
         Command::Plugin(args) => commands::plugin::run(&places, args),
+        Command::Schema { file } => Ok(commands::schema::schema(file)),
+        Command::Completions { shell } => Ok(commands::schema::completions(shell)),
         Command::PluginWorker(args) => worker::run(args),
     };
     let status = outcome.unwrap_or_else(|error| {

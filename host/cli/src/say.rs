@@ -17,24 +17,31 @@ pub fn warning(text: impl Display) {
     eprintln!("warning: {}", inert(text));
 }
 
+/// Written as it is made: a fleet's may be large.
 pub fn json(value: &impl serde::Serialize) {
-    let text =
-        serde_json::to_string_pretty(value).expect("results are structs whose maps have text keys");
-    // JSON leaves these control characters as they are, and a terminal would act on them.
-    let escape = |c: char| {
-        if c >= '\x7f' && acts(c) {
-            format!("\\u{:04x}", c as u32)
-        } else {
-            c.to_string()
+    let mut terminal = Escaping(std::io::BufWriter::new(std::io::stdout().lock()));
+    let _ = serde_json::to_writer_pretty(&mut terminal, value);
+    let _ = terminal.write_all(b"\n").and_then(|()| terminal.flush());
+}
+
+/// JSON leaves some control characters as they are, and a terminal would act on them.
+struct Escaping<W>(W);
+
+impl<W: Write> Write for Escaping<W> {
+    /// The serialiser hands over whole characters.
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        for c in String::from_utf8_lossy(bytes).chars() {
+            match c >= '\x7f' && acts(c) {
+                true => write!(self.0, "\\u{:04x}", c as u32)?,
+                false => write!(self.0, "{c}")?,
+            }
         }
-    };
-    print(
-        &text
-            .chars()
-            .map(escape)
-            .chain(["\n".into()])
-            .collect::<String>(),
-    );
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        self.0.flush()
+    }
 }
 
 /// Prints rows in aligned columns under a header.
@@ -83,11 +90,11 @@ pub fn inert(text: impl Display) -> String {
 }
 
 /// Control characters, and those that reverse the direction of text.
-fn acts(c: char) -> bool {
+pub fn acts(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// A reader that has gone away, as with `| head`, is no reason to stop the work.
-fn print(text: &str) {
+pub fn print(text: &str) {
     let _ = std::io::stdout().write_all(text.as_bytes());
 }

@@ -1,8 +1,9 @@
 //! Entity text: blocks of ordered key and value pairs, and the links among them.
 
 use crate::keyvalues::{Token, Tokens};
-use crate::{Error, Result, number};
+use crate::{Error, Result, limits, number};
 use glam::Vec3;
+use schemars::JsonSchema;
 use std::borrow::Cow;
 use std::cell::Cell;
 
@@ -22,7 +23,7 @@ pub struct Pair<'a> {
 }
 
 /// One wire: when `output` fires, send `input` to `target`.
-#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, JsonSchema)]
 pub struct Link<'a> {
     pub output: &'a str,
     pub target: &'a str,
@@ -35,7 +36,7 @@ pub struct Link<'a> {
 pub fn parse(text: &[u8]) -> Result<Vec<Entity<'_>>> {
     let text = text.split(|&byte| byte == 0).next().unwrap_or_default();
     let mut tokens = Tokens::new(text);
-    let mut entities = Vec::new();
+    let (mut entities, mut all_pairs) = (Vec::new(), 0);
     while let Some((token, start)) = tokens.next() {
         let fault = |at: usize, cause: &str| {
             let (line, index) = (crate::text::line_of(text, at), entities.len());
@@ -56,6 +57,8 @@ pub fn parse(text: &[u8]) -> Result<Vec<Entity<'_>>> {
             let Some((Token::Quoted(value) | Token::Bare(value), _)) = tokens.next() else {
                 return Err(fault(start.start, "has a key with no value"));
             };
+            all_pairs += 1;
+            limits::within(all_pairs, limits::PAIRS, "or more keys")?;
             pairs.push(Pair {
                 key: String::from_utf8_lossy(key),
                 value: String::from_utf8_lossy(value),
@@ -64,6 +67,7 @@ pub fn parse(text: &[u8]) -> Result<Vec<Entity<'_>>> {
         };
         let raw = &text[start.start..end];
         entities.push(Entity { pairs, raw });
+        limits::within(entities.len(), limits::ENTITIES, "or more entities")?;
     }
     Ok(entities)
 }
@@ -127,7 +131,13 @@ impl Entity<'_> {
 
     /// The `N` of `"model" "*N"`.
     pub fn brush_model(&self) -> Option<usize> {
-        self.get("model")?.strip_prefix('*')?.trim().parse().ok()
+        self.get("model").and_then(|_| self.peek_brush_model())
+    }
+
+    /// The same, and the key does not count as read.
+    pub(crate) fn peek_brush_model(&self) -> Option<usize> {
+        let pair = self.pairs.iter().rfind(|pair| pair.is("model"))?;
+        pair.value.strip_prefix('*')?.trim().parse().ok()
     }
 
     pub fn links(&self) -> impl Iterator<Item = Link<'_>> {

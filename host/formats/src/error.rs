@@ -11,6 +11,8 @@ pub enum Error {
     CutOff(String),
     #[error("damaged: {0}")]
     Damaged(String),
+    #[error("too large: {0}")]
+    TooLarge(String),
     /// A fault in a text file, shown as `line: cause` to follow `file:`.
     #[error("{line}: {cause}")]
     Line { line: usize, cause: String },

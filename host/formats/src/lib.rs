@@ -9,6 +9,7 @@ pub mod convex;
 pub mod entities;
 pub mod gma;
 pub mod keyvalues;
+pub mod limits;
 pub mod mdl;
 pub mod number;
 pub mod pak;
@@ -25,7 +26,3 @@ mod error;
 mod lzma;
 
 pub use error::{Error, Result};
-
-/// The most that one map, or one packed part of it, may unpack to. A map's own
-/// offsets are signed 32-bit numbers, so no real one is larger.
-pub const MAX_UNPACKED: usize = i32::MAX as usize;

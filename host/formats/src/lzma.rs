@@ -1,11 +1,13 @@
 //! Raw LZMA streams, as lumps and pak entries wrap them.
 
 use crate::cursor::Cursor;
-use crate::{Error, MAX_UNPACKED, Result};
+use crate::{Error, Result, limits};
 use lzma_rust2::LzmaReader;
 use std::io::Read;
 
 const MAGIC: &[u8] = b"LZMA";
+/// No stream unpacks to more than about 7,000 times its length.
+const MOST_EXPANSION: usize = 8192;
 
 /// A stream behind the engine's 17-byte header.
 pub(crate) struct Wrapped<'a> {
@@ -33,13 +35,13 @@ impl<'a> Wrapped<'a> {
 
 /// Unpacks at most the first `length` bytes of a stream that holds `size`.
 pub(crate) fn unpack(body: &[u8], size: usize, length: usize) -> Result<Vec<u8>> {
-    if size > MAX_UNPACKED {
-        return Err(Error::damaged(format!("LZMA data claims {size} bytes")));
-    }
+    limits::within(size, limits::MAP, "bytes of LZMA data")?;
     let mut cursor = Cursor::at(body, 0, "an LZMA header");
     let properties = cursor.read::<u8>()?;
-    let dictionary = cursor.read::<u32>()?.min(size as u32).max(4096);
     let wanted = length.min(size);
+    // The dictionary is allocated at once, and need hold no more than can come out.
+    let most = wanted.min(body.len().saturating_mul(MOST_EXPANSION));
+    let dictionary = cursor.read::<u32>()?.min(most as u32).max(4096);
 
     // The vector grows with what really unpacks, not with what the header claims.
     let mut bytes = Vec::new();

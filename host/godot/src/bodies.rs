@@ -8,8 +8,8 @@ use godot::prelude::*;
 pub struct Body {
     pub node: Gd<Node3D>,
     pub command: Command,
-    /// The use key, for the next tick alone.
-    pub tapped: Buttons,
+    /// The view with which it presses the use key in the next tick.
+    pub using: Option<Vec3>,
     pub speed_scale: f32,
     pub is_frozen: bool,
     eyes: Gd<Node3D>,
@@ -34,7 +34,7 @@ impl Body {
             to_feet: Vector3::UP * lowest.unwrap_or_default(),
             node,
             command: Command::default(),
-            tapped: Buttons::NONE,
+            using: None,
             speed_scale: 1.0,
             is_frozen: false,
             push: Vector3::ZERO,
@@ -51,7 +51,9 @@ impl Body {
         Some(Report {
             origin: space.map_point(node.get_global_position() + self.to_feet),
             velocity: space.map_vector(velocity.unwrap_or_default()),
-            view: space.map_view(eyes.get_global_basis()),
+            view: self
+                .using
+                .unwrap_or(space.map_view(eyes.get_global_basis())),
             is_crouched: self.command.buttons.has(Buttons::CROUCH),
         })
     }

@@ -3,9 +3,10 @@
 use crate::Shape;
 use crate::space::Bounds;
 use glam::Vec3;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Material {
     /// The author's name for it, in lower case, without the compiler's wrapping.
     pub name: String,
@@ -27,7 +28,9 @@ pub struct Material {
     pub friction: f32,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum SurfaceKind {
     #[default]
@@ -37,19 +40,22 @@ pub enum SurfaceKind {
     Additive,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Look {
     /// The generic id, such as `brick`.
     pub stand_in: String,
     pub found_by: FoundBy,
     pub image: String,
     /// Multiplies the image.
+    #[schemars(with = "[f32; 3]")]
     pub tint: Vec3,
     /// Repeats of the image for each repeat of the original.
     pub repeat: [f32; 2],
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum FoundBy {
     Table,
@@ -59,7 +65,7 @@ pub enum FoundBy {
     Flat,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Model {
     pub path: String,
     /// A generated shape, or `file` for the game's own glb.
@@ -76,7 +82,7 @@ pub struct Model {
     pub breakable: Option<Breakable>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum SizedBy {
     /// The header of the packed or base-game model.
@@ -86,7 +92,7 @@ pub enum SizedBy {
     Default,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Collision {
     /// The solid parts of its shape.
@@ -97,14 +103,14 @@ pub enum Collision {
 }
 
 /// Overrides what the entity's class says.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Physics {
     Static,
     Rigid,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Breakable {
     pub health: f32,
     pub gibs: Option<String>,
@@ -112,7 +118,7 @@ pub struct Breakable {
     pub explosive_radius: Option<f32>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Sound {
     /// The file or sound script that the map names.
     pub name: String,
@@ -125,13 +131,13 @@ pub struct Sound {
     pub radius: Option<f32>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Soundscape {
     pub name: String,
     pub layers: Vec<SoundLayer>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct SoundLayer {
     /// An index into the manifest's sounds.
     pub sound: u32,

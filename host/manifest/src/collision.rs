@@ -2,16 +2,17 @@
 
 use crate::space::Bounds;
 use glam::Vec3;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// The brushes of the world or of one entity, in that entity's space.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct BrushModel {
     pub bounds: Bounds,
     pub hulls: Vec<Hull>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Hull {
     /// The source brush.
     pub brush: u32,
@@ -24,17 +25,19 @@ pub struct Hull {
     pub material: Option<u32>,
     /// As in [`Shape`], with the compiler's bevel planes, which let a box slide along the edges.
     pub planes: Vec<[f32; 4]>,
+    #[schemars(with = "Vec<[f32; 3]>")]
     pub points: Vec<Vec3>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Shape {
     /// `[x, y, z, d]`; inside is `x·p.x + y·p.y + z·p.z <= d`.
     pub planes: Vec<[f32; 4]>,
+    #[schemars(with = "Vec<[f32; 3]>")]
     pub points: Vec<Vec3>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum HullKind {
     Solid,
@@ -51,10 +54,11 @@ pub enum HullKind {
 }
 
 /// One solid displacement, in the world.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Terrain {
     pub displacement: u32,
     pub material: Option<u32>,
+    #[schemars(with = "Vec<[f32; 3]>")]
     pub points: Vec<Vec3>,
     /// Counter-clockwise, seen from the open side.
     pub triangles: Vec<[u32; 3]>,

@@ -2,10 +2,11 @@
 
 use crate::FoundBy;
 use crate::document::Document;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Coverage {
     pub game: String,
     pub map: String,
@@ -28,7 +29,9 @@ impl Document for Coverage {
     const VERSION: u32 = 1;
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     Textures,
@@ -68,7 +71,7 @@ impl Coverage {
 }
 
 /// Shares from 0 to 1, measured by reading the written files back.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Geometry {
     /// Of the source's visible area, what is found in place in the glb.
     pub drawn: f64,
@@ -76,7 +79,7 @@ pub struct Geometry {
     pub solid: f64,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Links {
     pub total: usize,
     /// The target exists.
@@ -85,7 +88,7 @@ pub struct Links {
     pub implemented: usize,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct StandIns {
     /// Drawn area in square map units, by how its stand-in was found.
     pub area: BTreeMap<FoundBy, u64>,

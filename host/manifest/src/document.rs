@@ -2,6 +2,7 @@
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use std::path::{Path, PathBuf};
 
 pub trait Document {
@@ -51,6 +52,21 @@ pub fn compact<T: Document + Serialize>(document: &T) -> Vec<u8> {
 /// Indented, for files that people read and commit.
 pub fn pretty<T: Document + Serialize>(document: &T) -> Vec<u8> {
     finish(serde_json::to_vec_pretty(&Tagged::new(document)))
+}
+
+/// The JSON Schema of the file as it is written.
+pub fn schema<T: Document + schemars::JsonSchema>() -> schemars::Schema {
+    let settings = schemars::generate::SchemaSettings::draft2020_12().for_serialize();
+    let mut schema = settings.into_generator().into_root_schema_for::<T>();
+    schema.insert("title".into(), T::FORMAT.into());
+    let root = schema.ensure_object();
+    for (name, value) in [("format", json!(T::FORMAT)), ("version", json!(T::VERSION))] {
+        root["properties"][name] = json!({ "const": value });
+        if let Some(required) = root["required"].as_array_mut() {
+            required.push(name.into());
+        }
+    }
+    schema
 }
 
 pub fn parse<T: Document + DeserializeOwned>(bytes: &[u8]) -> Result<T, Cause> {

@@ -3,9 +3,10 @@
 use crate::space::Bounds;
 use crate::{Script, is_default};
 use glam::Vec3;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Entity {
     pub index: u32,
     pub classname: String,
@@ -19,7 +20,9 @@ pub struct Entity {
     pub component: String,
     pub role: Option<String>,
     /// The pivot of what it draws and collides with.
+    #[schemars(with = "[f32; 3]")]
     pub origin: Vec3,
+    #[schemars(with = "[f32; 3]")]
     pub angles: Vec3,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub brush_model: Option<u32>,
@@ -42,7 +45,7 @@ pub struct Entity {
 }
 
 /// When `output` fires, send `input` to `target`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Link {
     pub output: String,
     pub target: String,
@@ -54,7 +57,7 @@ pub struct Link {
 }
 
 /// What regen makes of a class.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Treatment {
     /// Kept and placed. Its brushes or model, if any, are drawn and solid.
@@ -95,7 +98,7 @@ pub enum Treatment {
     Dropped,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Render {
     /// Whether it is drawn when the map starts.
     pub visible: bool,
@@ -104,7 +107,7 @@ pub struct Render {
     pub alpha: u8,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum RenderMode {
     /// Alpha is ignored.
@@ -128,20 +131,24 @@ impl RenderMode {
 }
 
 /// A placed model.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 pub struct Prop {
     /// An index into the manifest's models.
     pub model: u32,
+    #[schemars(with = "[f32; 3]")]
     pub scale: Vec3,
     pub solid: bool,
     pub rigid: bool,
     /// The baked light around it, where the map has that.
+    #[schemars(with = "Option<[f32; 3]>")]
     pub light: Option<Vec3>,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 pub struct StaticProp {
+    #[schemars(with = "[f32; 3]")]
     pub origin: Vec3,
+    #[schemars(with = "[f32; 3]")]
     pub angles: Vec3,
     pub prop: Prop,
     pub colour: [u8; 3],
@@ -149,12 +156,14 @@ pub struct StaticProp {
 }
 
 /// Somewhere that means something to the game.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct RolePlace {
     pub role: String,
     /// `None` for a box from the map's own rules.
     pub entity: Option<u32>,
+    #[schemars(with = "[f32; 3]")]
     pub origin: Vec3,
+    #[schemars(with = "[f32; 3]")]
     pub angles: Vec3,
     /// In the world, for boxes and brush entities.
     pub bounds: Option<Bounds>,

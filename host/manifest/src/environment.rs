@@ -2,20 +2,25 @@
 
 use crate::space::Bounds;
 use glam::Vec3;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Light {
     pub kind: LightKind,
     pub entity: Option<u32>,
+    #[schemars(with = "[f32; 3]")]
     pub origin: Vec3,
     /// The way the light travels.
+    #[schemars(with = "[f32; 3]")]
     pub direction: Vec3,
     /// Its brightest channel is 1.
+    #[schemars(with = "[f32; 3]")]
     pub colour: Vec3,
     /// The light that arrives 100 units away; 1 shows a surface in its own colour.
     pub brightness: f32,
     /// Constant, linear and quadratic fall-off.
+    #[schemars(with = "[f32; 3]")]
     pub attenuation: Vec3,
     /// A spot's inner and outer half-angle, in degrees.
     pub cone: Option<[f32; 2]>,
@@ -26,7 +31,7 @@ pub struct Light {
     pub skybox: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum LightKind {
     Point,
@@ -35,7 +40,7 @@ pub enum LightKind {
 }
 
 /// The baked light: one atlas, which the glb's second UV set points into.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Lightmap {
     /// The glb image that holds the light as the map starts.
     pub image: u32,
@@ -47,14 +52,14 @@ pub struct Lightmap {
     pub styles: Vec<LightStyle>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct LightStyle {
     pub style: u8,
     pub image: u32,
     pub on: bool,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Environment {
     pub sun: Option<Sun>,
     pub sky: Sky,
@@ -68,36 +73,44 @@ pub struct Environment {
     pub precipitation: Vec<Precipitation>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Sun {
     /// The way the light travels.
+    #[schemars(with = "[f32; 3]")]
     pub direction: Vec3,
+    #[schemars(with = "[f32; 3]")]
     pub light: Vec3,
+    #[schemars(with = "[f32; 3]")]
     pub ambient: Vec3,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Sky {
     pub name: String,
+    #[schemars(with = "[f32; 3]")]
     pub zenith: Vec3,
+    #[schemars(with = "[f32; 3]")]
     pub horizon: Vec3,
     /// The polygons through which the sky shows, counter-clockwise. They hide
     /// whatever else of the map lies behind them.
+    #[schemars(with = "Vec<Vec<[f32; 3]>>")]
     pub openings: Vec<Vec<Vec3>>,
 }
 
 /// A point `p` of the 3D skybox appears at `(p - origin) * scale`.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Skybox {
+    #[schemars(with = "[f32; 3]")]
     pub origin: Vec3,
     pub scale: f32,
     pub fog: Option<Fog>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Fog {
     pub entity: u32,
     pub on: bool,
+    #[schemars(with = "[f32; 3]")]
     pub colour: Vec3,
     pub start: f32,
     pub end: f32,
@@ -105,7 +118,7 @@ pub struct Fog {
 }
 
 /// The limits that the map sets on automatic exposure.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Tonemap {
     pub entity: u32,
     pub exposure_min: Option<f32>,
@@ -113,7 +126,7 @@ pub struct Tonemap {
     pub bloom: Option<f32>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct ColourCorrection {
     pub entity: u32,
     pub on: bool,
@@ -125,32 +138,36 @@ pub struct ColourCorrection {
 }
 
 /// Where the author sampled reflections.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Probe {
+    #[schemars(with = "[f32; 3]")]
     pub origin: Vec3,
     pub pixels: u32,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct ProjectedLight {
     pub entity: u32,
     pub on: bool,
+    #[schemars(with = "[f32; 3]")]
     pub direction: Vec3,
+    #[schemars(with = "[f32; 3]")]
     pub light: Vec3,
     pub field_of_view: f32,
     pub range: [f32; 2],
     pub shadows: bool,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Wind {
     pub entity: u32,
+    #[schemars(with = "[f32; 3]")]
     pub direction: Vec3,
     pub speed: [f32; 2],
     pub gusts: [f32; 2],
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Precipitation {
     pub entity: u32,
     pub kind: PrecipitationKind,
@@ -159,7 +176,7 @@ pub struct Precipitation {
     pub bounds: Bounds,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum PrecipitationKind {
     Rain,
@@ -167,10 +184,11 @@ pub enum PrecipitationKind {
     Ash,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Rope {
     pub entity: u32,
     pub width: f32,
     /// The line as it hangs.
+    #[schemars(with = "Vec<[f32; 3]>")]
     pub points: Vec<Vec3>,
 }

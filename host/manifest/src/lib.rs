@@ -26,9 +26,10 @@ pub use movement::*;
 pub use path::*;
 pub use script::*;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Manifest {
     pub game: String,
     pub map: String,
@@ -65,7 +66,7 @@ pub struct Manifest {
 }
 
 /// What a plugin has to say of an entity.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Note {
     pub plugin: String,
     pub entity: u32,
@@ -84,7 +85,7 @@ impl document::Document for Manifest {
     }
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Credit {
     pub author: String,
     pub page: String,

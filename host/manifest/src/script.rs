@@ -1,10 +1,11 @@
 //! A map's scripts. None is ever run.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// A Lua snippet that matched a template, and the operation that it stands for.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Script {
     pub text: String,
     /// `set_player_speed`, `kill_players` or `cleanup_map`.
@@ -15,7 +16,7 @@ pub struct Script {
 }
 
 /// A script for a person to port.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct UnhandledScript {
     /// The entity that holds, names or sends it.
     pub entity: u32,
@@ -24,7 +25,7 @@ pub struct UnhandledScript {
     pub text: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Language {
     Lua,

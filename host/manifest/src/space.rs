@@ -1,10 +1,12 @@
 //! Boxes, angles, and the step between a map's space and glTF's.
 
 use glam::{Affine3A, EulerRot, Quat, Vec3};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A box along the axes: `[mins, maxs]`.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(with = "[[f32; 3]; 2]")]
 pub struct Bounds(pub Vec3, pub Vec3);
 
 impl Bounds {

@@ -35,10 +35,11 @@ pub use stand_ins::SharedFile;
 use dotbsp_formats::bsp::Bsp;
 use dotbsp_manifest::coverage::Coverage;
 use dotbsp_manifest::{Manifest, Treatment, document};
-use dotbsp_rules::Tables;
 use dotbsp_rules::base_game::BaseGame;
 use dotbsp_rules::game::Game;
+use dotbsp_rules::{Question, Rules, Tables};
 use dotbsp_store::{MapHash, MapId, Terms};
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -83,6 +84,9 @@ pub struct Regenerated {
     pub coverage: Coverage,
     /// The game paths that were looked for among the base-game records.
     pub base_paths: BTreeSet<String>,
+    /// The names that were looked up in the tables, and the fingerprint of their answers.
+    pub asked: BTreeSet<Question>,
+    pub answers: String,
     /// What the game's plugins say of single entities, each after that entity's name.
     pub notes: Vec<String>,
 }
@@ -117,7 +121,10 @@ pub fn regenerate(job: &Job) -> Result<Regenerated> {
                 credits::page(job, &built.stand_ins).into_bytes(),
             ),
         ];
+        let asked = map.rules.asked();
         Ok(Regenerated {
+            answers: map.rules.fingerprint_of(&asked, map.entities),
+            asked,
             files,
             shared: built.stand_ins.files,
             coverage,
@@ -125,6 +132,11 @@ pub fn regenerate(job: &Job) -> Result<Regenerated> {
             notes,
         })
     })
+}
+
+/// What [`Regenerated::answers`] would now be, for far less than regenerating.
+pub fn answers(source: &[u8], rules: Rules, asked: &BTreeSet<Question>) -> Result<String> {
+    Ok(rules.fingerprint_of(asked, &Bsp::read(source)?.entities()?))
 }
 
 /// The name of a map's report, in its output folder and in a baseline.
@@ -176,7 +188,9 @@ fn inspect(job: &Job, built: &mut Built) -> Result<Vec<String>> {
 fn with_map<T>(job: &Job, work: impl FnOnce(&map::Map) -> Result<T>) -> Result<T> {
     let bsp = Bsp::read(job.source)?;
     let entities = bsp.entities()?;
-    work(&map::Map::new(&bsp, &entities, job))
+    let asked = RefCell::default();
+    let rules = Rules::new(&job.game.tables, job.map_tables).noting(Some(&asked));
+    work(&map::Map::new(&bsp, &entities, job, rules))
 }
 
 fn build<'a>(

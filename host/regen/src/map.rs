@@ -50,8 +50,12 @@ pub(crate) struct Placement {
 }
 
 impl<'a> Map<'a> {
-    pub fn new(bsp: &'a Bsp<'a>, entities: &'a [Entity<'a>], job: &crate::Job<'a>) -> Self {
-        let rules = Rules::new(&job.game.tables, job.map_tables);
+    pub fn new(
+        bsp: &'a Bsp<'a>,
+        entities: &'a [Entity<'a>],
+        job: &crate::Job<'a>,
+        rules: Rules<'a>,
+    ) -> Self {
         let mut things: Vec<_> = (0..)
             .zip(entities)
             .map(|(index, keys)| Thing::new(index, keys, bsp.models().len(), rules))

@@ -11,6 +11,7 @@ pub mod rows;
 pub mod scripts;
 pub mod survey;
 
+mod asked;
 mod cells;
 mod map_tier;
 mod movement;
@@ -19,12 +20,15 @@ mod settings;
 mod table;
 mod tables;
 
+pub use asked::Question;
 pub use roles::{RoleRow, Selector};
 pub use table::{Origin, Rule, Tier};
 pub use tables::Tables;
 
 use dotbsp_formats::entities::Entity;
 use rows::{ClassRow, MaterialRow, ModelRow, SoundRow, TextureRow};
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -55,29 +59,40 @@ fn read(path: &Path) -> Result<Vec<u8>> {
 pub struct Rules<'a> {
     /// Highest first.
     tiers: [&'a Tables; 3],
+    asked: Option<&'a RefCell<BTreeSet<Question>>>,
 }
 
 impl<'a> Rules<'a> {
     pub fn new(game: &'a Tables, map: &'a Tables) -> Self {
         Self {
             tiers: [map, game, Tables::defaults()],
+            asked: None,
         }
     }
 
+    /// The same rules, which add each name that is looked up to `asked`.
+    pub fn noting(self, asked: Option<&'a RefCell<BTreeSet<Question>>>) -> Self {
+        Self { asked, ..self }
+    }
+
     pub fn texture(&self, name: &str) -> Option<&'a Rule<TextureRow>> {
+        self.note(|| Question::Texture(name.into()));
         self.first(|tier| tier.textures.find(name))
     }
 
     /// Inside a tier, a row for the texture's name comes before one for its stand-in's id.
     pub fn material(&self, name: &str, stand_in: &str) -> Option<&'a Rule<MaterialRow>> {
+        self.note(|| Question::Material(name.into(), stand_in.into()));
         self.first(|tier| tier.materials.find_either(name, stand_in))
     }
 
     pub fn model(&self, path: &str) -> Option<&'a Rule<ModelRow>> {
+        self.note(|| Question::Model(path.into()));
         self.first(|tier| tier.models.find(path))
     }
 
     pub fn sound(&self, name: &str) -> Option<&'a Rule<SoundRow>> {
+        self.note(|| Question::Sound(name.into()));
         self.first(|tier| tier.sounds.find(name))
     }
 
@@ -98,6 +113,12 @@ impl<'a> Rules<'a> {
     /// Changes whenever a table, or a file that a row names, does.
     pub fn fingerprint(&self) -> String {
         self.tiers.map(Tables::fingerprint).concat()
+    }
+
+    fn note(&self, question: impl FnOnce() -> Question) {
+        if let Some(asked) = self.asked {
+            asked.borrow_mut().insert(question());
+        }
     }
 
     fn first<T>(&self, find: impl Fn(&'a Tables) -> Option<T>) -> Option<T> {

@@ -43,6 +43,8 @@ impl fmt::Display for Origin {
 pub struct Rule<T> {
     pub origin: Origin,
     pub row: T,
+    /// A digest of all that it says: its tier, its cells but the match and the note, and its box or own file.
+    pub(crate) content: [u8; 32],
 }
 
 /// `*` stands for any text, slashes included, and `?` for one character.

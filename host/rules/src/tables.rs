@@ -140,10 +140,10 @@ impl Tables {
                 patterns.iter().map(|pattern| pattern.text.clone()),
             )?;
             let parsed = T::parse(row, source.folder)?;
-            if let Some(file) = parsed.own_file() {
-                self.digest.update(&file.bytes);
-            }
-            rules.push((patterns, source.rule(row, parsed)));
+            let file = parsed.own_file().map_or(&[][..], |file| &file.bytes);
+            let file = Sha256::digest(file);
+            self.digest.update(file);
+            rules.push((patterns, source.rule(row, parsed, &file)));
         }
         table(self).extend(rules);
         Ok(())
@@ -157,7 +157,8 @@ impl Tables {
     ) -> dotbsp_formats::Result<()> {
         let parsed = RoleRow::parse(row, bounds)?;
         self.claim(source, row, parsed.keys())?;
-        self.roles.push(source.rule(row, parsed));
+        self.roles
+            .push(source.rule(row, parsed, format!("{bounds:?}").as_bytes()));
         Ok(())
     }
 
@@ -181,14 +182,23 @@ impl Tables {
 }
 
 impl Source<'_> {
-    fn rule<T>(&self, cells: &Row, row: T) -> Rule<T> {
+    fn rule<T>(&self, cells: &Row, row: T, more: &[u8]) -> Rule<T> {
         let origin = Origin {
             tier: self.tier,
             file: self.file.to_owned(),
             line: cells.line,
             pattern: cells.get("match").unwrap_or("box").to_owned(),
         };
-        Rule { origin, row }
+        let said = cells
+            .cells()
+            .filter(|(column, _)| !matches!(*column, "match" | "note"));
+        let said = format!("{:?} {:?}", self.tier, BTreeMap::from_iter(said));
+        let content = Sha256::new_with_prefix(said).chain_update(more).finalize();
+        Rule {
+            origin,
+            row,
+            content: content.into(),
+        }
     }
 }
 

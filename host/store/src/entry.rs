@@ -2,7 +2,7 @@
 
 use crate::derived::Derived;
 use crate::error::At;
-use crate::{Credit, Error, MapHash, Result, files};
+use crate::{Credit, Error, MapHash, Result, files, sealed};
 use dotbsp_manifest::document;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -26,10 +26,7 @@ impl Entry {
         let path = self.folder.join(SOURCE);
         let bytes = std::fs::read(&path).at(&path)?;
         if MapHash::of(&bytes) != self.hash {
-            return Err(Error::Damaged {
-                path,
-                fault: "its bytes no longer match their hash",
-            });
+            return Err(Error::Lost(path));
         }
         Ok(bytes)
     }
@@ -39,14 +36,9 @@ impl Entry {
     }
 
     /// Rebuilds every derived file and returns what differs.
-    pub fn check(&self) -> Vec<Error> {
-        let mut faults: Vec<Error> = self.credit().err().into_iter().collect();
-        let source_path = self.folder.join(SOURCE);
-        let rebuild = |source: Vec<u8>| {
-            Derived::from(&source, &self.hash)
-                .map_err(|error| Error::Refused(error.in_file(source_path.display())))
-        };
-        let derived = match self.source().and_then(rebuild) {
+    pub(crate) fn check(&self) -> Vec<Error> {
+        let mut faults = self.check_credit();
+        let derived = match self.source().and_then(|source| self.derive(&source)) {
             Ok(derived) => derived,
             Err(error) => return faults.into_iter().chain([error]).collect(),
         };
@@ -70,13 +62,40 @@ impl Entry {
         faults
     }
 
+    /// Rebuilds what differs, and returns what is still wrong. The caller holds the lock.
+    pub(crate) fn mend(&self) -> Vec<Error> {
+        files::sweep(&self.folder, usize::MAX);
+        let credit = sealed::repair(&self.folder.join(CREDIT));
+        let rebuilt =
+            (self.source()).and_then(|source| self.repair(&source, &self.derive(&source)?));
+        let faults = [credit, rebuilt].into_iter().filter_map(Result::err);
+        faults.chain(self.check_credit()).collect()
+    }
+
+    fn check_credit(&self) -> Vec<Error> {
+        let faults = sealed::check(&self.folder.join(CREDIT));
+        match faults.is_empty() {
+            true => self.credit().err().into_iter().collect(),
+            false => faults,
+        }
+    }
+
+    fn derive(&self, source: &[u8]) -> Result<Derived> {
+        let path = self.folder.join(SOURCE);
+        Derived::from(source, &self.hash).map_err(|it| Error::Refused(it.in_file(path.display())))
+    }
+
     /// The credit of an entry that may not exist, or may have lost its credit file.
     pub(crate) fn credit_if_present(&self) -> Result<Option<Credit>> {
-        Ok(document::read_if_present(&self.folder.join(CREDIT))?)
+        let path = self.folder.join(CREDIT);
+        Ok(match document::read_if_present(&path)? {
+            None => document::read_if_present(&sealed::spare(&path))?,
+            found => found,
+        })
     }
 
     pub(crate) fn write_credit(&self, credit: &Credit) -> Result<()> {
-        files::write_whole(&self.folder.join(CREDIT), &document::pretty(credit))
+        sealed::write(&self.folder.join(CREDIT), credit)
     }
 
     /// Fills a folder that nobody else can see yet.
@@ -106,17 +125,8 @@ impl Entry {
             .iter()
             .map(|(name, _)| self.folder.join(name))
             .collect();
-        let found = walkdir::WalkDir::new(self.folder.join(PAK))
-            .sort_by_file_name()
-            .into_iter()
-            .flatten();
-        let files = found.filter(|item| {
-            !item.file_type().is_dir() && !item.file_name().to_string_lossy().starts_with('.')
-        });
-        files
-            .map(walkdir::DirEntry::into_path)
-            .filter(|path| !expected.contains(path))
-            .collect()
+        let found = files::under(&self.folder.join(PAK));
+        found.difference(&expected).cloned().collect()
     }
 }
 

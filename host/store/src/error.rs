@@ -25,8 +25,10 @@ pub enum Error {
     },
     #[error("{0} is not in the store; `dotbsp store --list` shows what is")]
     Unknown(String),
-    #[error("{}: {fault}; store the map again to repair it", path.display())]
+    #[error("{}: {fault}; `dotbsp store --repair` mends it", path.display())]
     Damaged { path: PathBuf, fault: &'static str },
+    #[error("{}: its bytes no longer match their hash; store the map again to repair it", .0.display())]
+    Lost(PathBuf),
 }
 
 impl Error {

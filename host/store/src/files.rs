@@ -2,8 +2,12 @@
 
 use crate::Result;
 use crate::error::At;
-use std::io::Write;
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+const DRAFT: &str = ".draft-";
 
 /// Makes `path` hold `bytes`. A file that already does is left untouched.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -17,8 +21,8 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     std::fs::create_dir_all(folder).at(folder)?;
     // Made with `File::create_new` so that it gets the user's usual permissions.
     let draft = tempfile::Builder::new()
-        .prefix(".draft-")
-        .make_in(folder, |path| std::fs::File::create_new(path));
+        .prefix(DRAFT)
+        .make_in(folder, |path| File::create_new(path));
     let mut draft = draft.at(path)?;
     draft.as_file_mut().write_all(bytes).at(path)?;
     draft
@@ -28,11 +32,49 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
         .at(path)
 }
 
+/// Deletes the drafts that a killed run has left, down to this depth. No other run may be writing there.
+pub fn sweep(folder: &Path, depth: usize) {
+    for item in walkdir::WalkDir::new(folder)
+        .max_depth(depth)
+        .into_iter()
+        .flatten()
+    {
+        if item
+            .file_name()
+            .as_encoded_bytes()
+            .starts_with(DRAFT.as_bytes())
+        {
+            _ = std::fs::remove_file(item.path());
+        }
+    }
+}
+
+/// Every file under a folder that is not hidden.
+pub fn under(folder: &Path) -> BTreeSet<PathBuf> {
+    let found = walkdir::WalkDir::new(folder).into_iter().flatten();
+    let files = found.filter(|item| {
+        !item.file_type().is_dir() && !item.file_name().as_encoded_bytes().starts_with(b".")
+    });
+    files.map(walkdir::DirEntry::into_path).collect()
+}
+
+/// Compares piece by piece, as the file may be as large as a map.
 pub(crate) fn holds(path: &Path, bytes: &[u8]) -> bool {
-    let same_length = path
-        .metadata()
-        .is_ok_and(|file| file.len() == bytes.len() as u64);
-    same_length && std::fs::read(path).is_ok_and(|held| held == bytes)
+    const PIECE: usize = 1 << 18;
+    let is_as_long = |file: &File| {
+        file.metadata()
+            .is_ok_and(|it| it.len() == bytes.len() as u64)
+    };
+    let mut held = vec![0; bytes.len().min(PIECE)];
+    File::open(path)
+        .ok()
+        .filter(is_as_long)
+        .is_some_and(|mut file| {
+            bytes.chunks(PIECE).all(|piece| {
+                let held = &mut held[..piece.len()];
+                file.read_exact(held).is_ok() && held == piece
+            })
+        })
 }
 
 /// Deletes a file or link; one that is not there is no error.

@@ -154,7 +154,7 @@ impl Store {
                 Err(error) => outcomes.push(Err(error)),
             }
         }
-        if index.maps != before {
+        if !index.maps.is_empty() {
             index.write(self)?;
         }
 

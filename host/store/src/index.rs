@@ -2,15 +2,15 @@
 //! let several runs share a store.
 
 use crate::error::At;
-use crate::{GameName, MapHash, MapName, Result, Store, files};
+use crate::{GameName, MapHash, MapName, Result, Store, files, sealed};
 use dotbsp_manifest::document::{self, Document};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-const INDEX: &str = "index.json";
-const REMOVED: &str = "removed.json";
+pub(crate) const INDEX: &str = "index.json";
+pub(crate) const REMOVED: &str = "removed.json";
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Index {
@@ -37,8 +37,11 @@ impl Document for Removed {
 
 impl Index {
     pub fn read(store: &Store) -> Result<Self> {
-        let mut index: Self =
-            document::read_if_present(&store.root.join(INDEX))?.unwrap_or_default();
+        // Were a lost index taken for an empty one, the next write would cost the spare too.
+        let path = store.root.join(INDEX);
+        let found = document::read_if_present(&path).transpose();
+        let found = found.or_else(|| document::read_if_present(&sealed::spare(&path)).transpose());
+        let mut index: Self = found.transpose()?.unwrap_or_default();
         let removed: Removed =
             document::read_if_present(&store.root.join(REMOVED))?.unwrap_or_default();
         index.removed = removed.maps;
@@ -52,9 +55,9 @@ impl Index {
             maps: self.removed.clone(),
         };
         if !removed.maps.is_empty() {
-            files::write_whole(&store.root.join(REMOVED), &document::pretty(&removed))?;
+            sealed::write(&store.root.join(REMOVED), &removed)?;
         }
-        files::write_whole(&store.root.join(INDEX), &document::pretty(self))
+        sealed::write(&store.root.join(INDEX), self)
     }
 
     pub fn games_of(&self, hash: &MapHash) -> BTreeSet<GameName> {

@@ -12,12 +12,16 @@ mod import;
 mod index;
 mod name;
 mod rar;
+mod sealed;
+mod upkeep;
 
 pub use credit::{Credit, Credits, Terms};
+pub use derived::doc_schema;
 pub use entry::Entry;
 pub use error::{Error, Result};
 pub use import::{Change, Import, Stored};
 pub use name::{GameName, MapHash, MapId, MapName};
+pub use upkeep::Checked;
 
 use error::At;
 use index::Index;

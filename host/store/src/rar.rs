@@ -79,7 +79,7 @@ impl Tool {
             .spawn()?;
         let output = child.stdout.take().ok_or("no output")?;
         // A checksum fault shows only in the exit status, after the bytes.
-        deliver(name, output, &mut |name, contents| match child.wait() {
+        deliver(name, 0, output, &mut |name, contents| match child.wait() {
             Ok(status) if status.success() || contents.is_err() => members(name, contents),
             _ => members(name, Err(format!("{} failed on it", self.program).into())),
         });

@@ -3,12 +3,21 @@
 
 use crate::error::At;
 use crate::{Error, MapId, Result, rar};
-use dotbsp_formats::{MAX_UNPACKED, gma};
+use dotbsp_formats::bsp::{Bsp, HEADER_SIZE};
+use dotbsp_formats::{gma, limits};
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
 /// A `.zip` of `.bsp.bz2` files is two deep.
 const MAX_NESTING: usize = 3;
+const MAX_SOLID: u64 = 64 << 30;
+const ARCHIVES: [(&[u8], &str, Opener); 5] = [
+    (b"BZh", "bzip2", bzip2_member),
+    (b"PK", "ZIP", zip_members),
+    (b"7z\xBC\xAF", "7z", seven_zip_members),
+    (gma::MAGIC, "GMA", gma_members),
+    (b"Rar!", "RAR", rar::members),
+];
 const ENDINGS: &[&str] = &[".bsp", ".bsp.bz2", ".zip", ".7z", ".gma", ".rar"];
 
 /// A file to read.
@@ -76,9 +85,10 @@ pub fn unpack(input: &Input, visit: &mut dyn FnMut(Result<Source>)) {
         member: None,
         depth: 0,
     };
-    match std::fs::read(&input.path).at(&input.path) {
+    let file = std::fs::File::open(&input.path).map_err(Fault::from);
+    match file.and_then(|file| read_within_limits(&file, file.metadata()?.len())) {
         Ok(bytes) => place.open(&origin, &bytes, &mut counting),
-        Err(error) => counting(Err(error)),
+        Err(fault) => counting(Err(Error::refused(&origin, fault))),
     }
     if seen == 0 && input.named {
         visit(Err(Error::refused(origin, "the archive holds no map")));
@@ -90,6 +100,8 @@ pub(crate) type Fault = Box<dyn std::error::Error>;
 /// Takes a member's name and its contents.
 pub(crate) type Members<'a> = &'a mut dyn FnMut(&str, std::result::Result<&[u8], Fault>);
 
+type Opener = fn(&[u8], Members) -> std::result::Result<(), Fault>;
+
 struct Place {
     origin: String,
     member: Option<String>,
@@ -99,15 +111,7 @@ struct Place {
 impl Place {
     /// Goes by the first bytes, as downloads are often misnamed.
     fn open(&self, name: &str, bytes: &[u8], visit: &mut dyn FnMut(Result<Source>)) {
-        type Opener = fn(&[u8], Members) -> std::result::Result<(), Fault>;
-        let archives: [(&[u8], &str, Opener); 5] = [
-            (b"BZh", "bzip2", bzip2_member),
-            (b"PK", "ZIP", zip_members),
-            (b"7z\xBC\xAF", "7z", seven_zip_members),
-            (gma::MAGIC, "GMA", gma_members),
-            (b"Rar!", "RAR", rar::members),
-        ];
-        let Some((_, kind, opener)) = archives.iter().find(|(magic, ..)| bytes.starts_with(magic))
+        let Some((_, kind, opener)) = ARCHIVES.iter().find(|(magic, ..)| bytes.starts_with(magic))
         else {
             let id = MapId::of_file(name).map_err(|why| Error::refused(&self.origin, why));
             let (origin, member) = (self.origin.clone(), self.member.clone());
@@ -167,18 +171,41 @@ pub(crate) fn may_hold_map(path: &str) -> bool {
     !name.starts_with('.') && ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 
-/// Hands on one member, unless it unpacks to more than any map can be.
-pub(crate) fn deliver(name: &str, reader: impl Read, members: Members) {
+/// Hands on one member. `size` is what the archive says of it, or 0.
+pub(crate) fn deliver(name: &str, size: u64, reader: impl Read, members: Members) {
+    match read_within_limits(reader, size) {
+        Ok(bytes) => members(name, Ok(&bytes)),
+        Err(fault) => members(name, Err(fault)),
+    }
+}
+
+/// The first bytes say how much to expect. What is neither a map nor an archive is read no further, as they are enough to refuse it.
+fn read_within_limits(mut reader: impl Read, size: u64) -> std::result::Result<Vec<u8>, Fault> {
     let mut bytes = Vec::new();
-    match reader.take(MAX_UNPACKED as u64 + 1).read_to_end(&mut bytes) {
-        Ok(size) if size > MAX_UNPACKED => members(name, Err("it is larger than 2 GiB".into())),
-        Ok(_) => members(name, Ok(&bytes)),
-        Err(error) => members(name, Err(error.into())),
+    (reader.by_ref().take(HEADER_SIZE as u64)).read_to_end(&mut bytes)?;
+    let is_archive = ARCHIVES.iter().any(|(magic, ..)| bytes.starts_with(magic));
+    let (limit, why) = match Bsp::length(&bytes) {
+        _ if is_archive => (limits::MAP, "it is larger than 2 GiB"),
+        Ok(length) if length + limits::TRAILER < limits::MAP => (
+            length + limits::TRAILER,
+            "more than 64 MiB follow the map's last lump",
+        ),
+        Ok(_) => (limits::MAP, "it is larger than 2 GiB"),
+        Err(_) => return Ok(bytes),
+    };
+    if size <= limit as u64 {
+        bytes.try_reserve_exact((size as usize).saturating_sub(bytes.len()))?;
+        let rest = limit + 1 - bytes.len();
+        reader.take(rest as u64).read_to_end(&mut bytes)?;
+    }
+    match size.max(bytes.len() as u64) <= limit as u64 {
+        true => Ok(bytes),
+        false => Err(format!("too large: {why}").into()),
     }
 }
 
 fn bzip2_member(bytes: &[u8], members: Members) -> std::result::Result<(), Fault> {
-    deliver("", bzip2::bufread::MultiBzDecoder::new(bytes), members);
+    deliver("", 0, bzip2::bufread::MultiBzDecoder::new(bytes), members);
     Ok(())
 }
 
@@ -188,7 +215,7 @@ fn zip_members(bytes: &[u8], members: Members) -> std::result::Result<(), Fault>
         let name = String::from_utf8_lossy(archive.by_index_raw(index)?.name_raw()).into_owned();
         if may_hold_map(&name) {
             match archive.by_index(index) {
-                Ok(member) => deliver(&name, member, members),
+                Ok(member) => deliver(&name, member.size(), member, members),
                 Err(error) => members(&name, Err(error.into())),
             }
         }
@@ -199,11 +226,15 @@ fn zip_members(bytes: &[u8], members: Members) -> std::result::Result<(), Fault>
 fn seven_zip_members(bytes: &[u8], members: Members) -> std::result::Result<(), Fault> {
     let mut archive =
         sevenz_rust2::ArchiveReader::new(Cursor::new(bytes), sevenz_rust2::Password::empty())?;
+    // Members share one stream, so even those that are no maps must be unpacked.
+    let sizes = archive.archive().files.iter().map(|file| file.size());
+    if sizes.fold(0, u64::saturating_add) > MAX_SOLID {
+        return Err("too large: it unpacks to more than 64 GiB".into());
+    }
     archive.for_each_entries(|entry, reader| {
         if may_hold_map(entry.name()) && !entry.is_directory() {
-            deliver(entry.name(), &mut *reader, members);
+            deliver(entry.name(), entry.size(), &mut *reader, members);
         }
-        // Members share one stream, so each must be read to its end.
         std::io::copy(reader, &mut std::io::sink())?;
         Ok(true)
     })?;

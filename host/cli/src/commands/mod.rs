@@ -7,6 +7,7 @@ pub mod play;
 pub mod plugin;
 pub mod regen;
 pub mod run;
+pub mod schema;
 pub mod serve;
 pub mod shot;
 pub mod store;

@@ -29,6 +29,9 @@ pub struct FleetArgs {
     /// Take only share I of N, for a CI matrix; count from 1 to N, or from 0
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Draw each map that the report has no picture of
+    #[arg(long)]
+    pictures: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -38,7 +41,7 @@ struct Shard {
 }
 
 pub fn chosen(places: &Places, args: RegenArgs) -> Result<Status> {
-    args.output.check_usage();
+    args.output.check_usage(false);
     let store = places.store();
     let (maps, errors) = if args.target.is_file() {
         let imported = super::store::import(&store, &[args.target], args.import)?;
@@ -63,7 +66,7 @@ pub fn chosen(places: &Places, args: RegenArgs) -> Result<Status> {
 }
 
 pub fn fleet(places: &Places, args: FleetArgs) -> Result<Status> {
-    args.output.check_usage();
+    args.output.check_usage(args.shard.is_none());
     let store = places.store();
     anyhow::ensure!(
         store.root().is_dir(),
@@ -89,7 +92,10 @@ pub fn fleet(places: &Places, args: FleetArgs) -> Result<Status> {
     fleet::run(
         places,
         &args.output,
-        Mode::Fleet,
+        Mode::Fleet {
+            is_whole: args.shard.is_none(),
+            draws: args.pictures,
+        },
         maps.collect(),
         Vec::new(),
     )

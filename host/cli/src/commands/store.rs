@@ -3,8 +3,9 @@
 use crate::args::Places;
 use crate::{Status, say};
 use anyhow::Result;
-use dotbsp_store::{Change, Credits, GameName, Import, MapName, Store, Stored, Terms, sources};
-use rayon::prelude::*;
+use dotbsp_store::{
+    Change, Checked, Credits, GameName, Import, MapName, Store, Stored, Terms, sources,
+};
 use serde::Serialize;
 use serde_json::json;
 use std::path::PathBuf;
@@ -48,6 +49,9 @@ struct Action {
     /// Rebuild every derived file and compare it with the stored one
     #[arg(long)]
     check: bool,
+    /// Rebuild what can be derived, and restore the index and the credits from their spares
+    #[arg(long)]
+    repair: bool,
     /// List the stored maps
     #[arg(long)]
     list: bool,
@@ -69,7 +73,8 @@ pub struct Imported {
 pub fn run(places: &Places, args: Args) -> Result<Status> {
     let store = places.store();
     match args.action {
-        Action { check: true, .. } => check(&store, places.json),
+        Action { check: true, .. } => check(&store, false, places.json),
+        Action { repair: true, .. } => check(&store, true, places.json),
         Action { scripts: true, .. } => super::scripts::list(&store, places.json),
         Action { list: true, .. } => list(&store, places.json),
         Action {
@@ -192,32 +197,33 @@ fn print_stored(store: &Store, imported: &Imported) {
     }
 }
 
-fn check(store: &Store, as_json: bool) -> Result<Status> {
+fn check(store: &Store, repairs: bool, as_json: bool) -> Result<Status> {
     anyhow::ensure!(
         store.root().is_dir(),
         "{}: there is no store here",
         store.root().display()
     );
-    let maps: Vec<_> = store.maps()?.into_iter().collect();
-    let bar = say::progress("checking", maps.len());
-    let checked = maps
-        .par_iter()
-        .with_max_len(1)
-        .flat_map_iter(|(name, hash)| {
-            let faults = store.entry(hash).check();
-            bar.inc(1);
-            faults
-                .into_iter()
-                .map(move |fault| format!("{name}: {fault}"))
-        });
-    let errors: Vec<String> = checked.collect();
+    let bar = say::progress("checking", 0);
+    let progress = |entries: usize| {
+        bar.set_length(entries as u64);
+        bar.inc(1);
+    };
+    let Checked { maps, faults } = match repairs {
+        true => store.repair(progress)?,
+        false => store.check(progress),
+    };
+    let errors = Vec::from_iter(faults.iter().map(|(name, fault)| match name {
+        Some(name) => format!("{name}: {fault}"),
+        None => fault.to_string(),
+    }));
     bar.finish_and_clear();
     errors.iter().for_each(say::error);
     match as_json {
-        true => say::json(&json!({ "checked": maps.len(), "errors": errors })),
+        true => say::json(&json!({ "checked": maps, "errors": errors })),
         false => say::line(format_args!(
-            "checked {}: {}",
-            say::count(maps.len(), "map"),
+            "{} {}: {}",
+            if repairs { "repaired" } else { "checked" },
+            say::count(maps, "map"),
             say::count(errors.len(), "fault")
         )),
     }

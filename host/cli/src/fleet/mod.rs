@@ -1,8 +1,10 @@
 //! Regenerates many maps side by side, and carries on past one that fails.
 
 mod baseline;
+mod figures;
 mod outputs;
 mod print;
+mod report;
 
 use crate::args::{Places, wrong_usage};
 use crate::games::{Games, Ready};
@@ -10,15 +12,18 @@ use crate::{Status, say};
 use anyhow::{Result, anyhow};
 use baseline::Verdict;
 use dotbsp_manifest::coverage::Coverage;
+use dotbsp_manifest::document;
 use dotbsp_regen::Job;
 use dotbsp_rules::Rules;
 use dotbsp_rules::base_game::BaseGame;
 use dotbsp_store::{MapHash, MapName, Store};
+use figures::Figures;
 use outputs::Outputs;
 use rayon::prelude::*;
+use report::Report;
 use serde::Serialize;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct OutputArgs {
@@ -41,7 +46,11 @@ pub enum Mode {
     /// The maps that the user named, whether or not they have changed.
     Chosen,
     /// Passes over unchanged maps, and deletes the outputs of removed ones.
-    Fleet,
+    Fleet {
+        /// A shard has only some of the maps, and so writes no report.
+        is_whole: bool,
+        draws: bool,
+    },
 }
 
 #[derive(Serialize)]
@@ -67,11 +76,18 @@ struct Done {
     folder: String,
     /// Its inputs had not changed, so it was not regenerated.
     unchanged: bool,
-    coverage: Coverage,
+    #[serde(serialize_with = "read_back")]
+    coverage: PathBuf,
+    #[serde(skip)]
+    figures: Figures,
     /// The manifest has them too.
     #[serde(skip)]
     notes: Vec<String>,
     ratchet: Option<Verdict>,
+}
+
+fn read_back<S: serde::Serializer>(path: &Path, to: S) -> Result<S::Ok, S::Error> {
+    document::read::<Coverage>(path).ok().serialize(to)
 }
 
 struct Run<'a> {
@@ -80,6 +96,7 @@ struct Run<'a> {
     store: Store,
     base_game: BaseGame,
     outputs: Outputs,
+    report: Option<Report>,
     bar: indicatif::ProgressBar,
 }
 
@@ -112,10 +129,13 @@ pub fn run(
         store: places.store(),
         base_game: places.base_game()?,
         outputs: Outputs::new(&args.out)?,
+        report: matches!(mode, Mode::Fleet { is_whole: true, .. })
+            .then(|| Report::new(&args.out))
+            .transpose()?,
         bar: say::progress("regenerating", maps.len()),
     };
     let mut removed = Vec::new();
-    for name in if mode == Mode::Fleet {
+    for name in if mode != Mode::Chosen {
         run.store.removed()?
     } else {
         Default::default()
@@ -144,12 +164,23 @@ pub fn run(
             done: done.ok(),
         }
     });
+    let maps: Vec<_> = outcomes.collect();
+    run.bar.finish_and_clear();
+    let reported = run.report.as_ref().map(|report| report.finish(&maps));
+    let pruned = (mode != Mode::Chosen).then(|| run.outputs.prune());
+    for error in [reported, pruned]
+        .into_iter()
+        .flatten()
+        .filter_map(Result::err)
+    {
+        say::error(&error);
+        errors.push(error.to_string());
+    }
     let summary = Summary {
-        maps: outcomes.collect(),
+        maps,
         removed,
         errors,
     };
-    run.bar.finish_and_clear();
 
     print::ratchet(&summary, args.accept);
     match places.json {
@@ -171,11 +202,11 @@ pub fn run(
 }
 
 impl OutputArgs {
-    pub fn check_usage(&self) {
+    pub fn check_usage(&self, has_report: bool) {
         let Some(baseline) = &self.baseline else {
             return;
         };
-        if !self.ratchet && !self.accept {
+        if !self.ratchet && !self.accept && !has_report {
             wrong_usage("--baseline goes with --ratchet or --accept");
         }
         if baseline
@@ -203,15 +234,18 @@ impl Run<'_> {
         let entry = self.store.entry(hash);
         let terms = entry.credit()?.terms;
         let map_tables = game.map_tables(name.id.as_str())?;
-        let rules = Rules::new(&game.tables, &map_tables).fingerprint();
+        let rules = Rules::new(&game.tables, &map_tables);
         let inputs = self.outputs.fingerprint(&format!(
-            "{hash} {terms:?} {} {rules} {}",
+            "{hash} {terms:?} {} {}",
             game.fingerprint(),
             ready.fingerprint
         ));
 
-        let current = (self.mode == Mode::Fleet)
-            .then(|| self.outputs.current(name, &inputs, &self.base_game))
+        let current = (self.mode != Mode::Chosen)
+            .then(|| {
+                self.outputs
+                    .current(name, &inputs, rules, &entry, &self.base_game)
+            })
             .flatten();
         let unchanged = current.is_some();
         let (coverage, notes) = match current {
@@ -229,7 +263,7 @@ impl Run<'_> {
                 };
                 let regenerated = dotbsp_regen::regenerate(&job)?;
                 ready.check()?;
-                self.outputs.write(name, inputs, &regenerated)?;
+                self.outputs.write(name, inputs, rules, &regenerated)?;
                 (regenerated.coverage, regenerated.notes)
             }
         };
@@ -240,15 +274,31 @@ impl Run<'_> {
             .ratchet
             .then(|| Verdict::of(&baseline, &coverage))
             .transpose()?;
+        if matches!(self.mode, Mode::Fleet { draws: true, .. }) {
+            report::draw(&self.args.out, name)?;
+        }
+        if let Some(report) = &self.report {
+            let before = document::read_if_present(&baseline);
+            report.add(
+                name,
+                &coverage,
+                before.map_err(|error| error.cause.to_string()),
+            )?;
+        }
         if self.args.accept {
             baseline::accept(&baseline, &coverage)?;
         }
-        let folder = self.outputs.folder(name).display().to_string();
+        let folder = self.outputs.folder(name);
         Ok(Done {
-            folder,
+            folder: folder.display().to_string(),
             unchanged,
-            coverage,
-            notes,
+            coverage: folder.join(dotbsp_regen::coverage_file(&name.id)),
+            figures: Figures::of(&coverage),
+            notes: if self.mode == Mode::Chosen {
+                notes
+            } else {
+                Vec::new()
+            },
             ratchet,
         })
     }

@@ -3,6 +3,7 @@
 use super::{Done, Mode, Outcome, Summary};
 use crate::say;
 use dotbsp_manifest::coverage::{Coverage, Kind, Links};
+use dotbsp_manifest::document;
 use std::path::Path;
 
 /// How many names of one kind are printed; the report has them all.
@@ -12,11 +13,11 @@ pub fn summary(summary: &Summary, mode: Mode, out: &Path) {
     if let ([Outcome { name, done, .. }], Mode::Chosen) = (&summary.maps[..], mode) {
         if let Some(done) = done {
             say::line(name);
-            report(&done.coverage);
+            document::read(&done.coverage).iter().for_each(report);
             done.notes
                 .iter()
                 .for_each(|note| say::line(format_args!("  {note}")));
-            done.coverage
+            done.figures
                 .unsuited
                 .iter()
                 .for_each(|why| say::line(format_args!("  does not suit the game: {why}")));
@@ -44,7 +45,7 @@ pub fn summary(summary: &Summary, mode: Mode, out: &Path) {
             game.iter().map(|outcome| row(outcome, header.len())),
         );
         for Outcome { name, done, .. } in game {
-            let reasons = done.iter().flat_map(|done| &done.coverage.unsuited);
+            let reasons = done.iter().flat_map(|done| &done.figures.unsuited);
             reasons.for_each(|why| {
                 say::line(format_args!("{} does not suit the game: {why}", name.id))
             });
@@ -59,6 +60,10 @@ pub fn summary(summary: &Summary, mode: Mode, out: &Path) {
     let unchanged = done.iter().filter(|done| done.unchanged).count();
     if !done.is_empty() {
         say::line("Links are implemented/resolved/total. The other columns count what is missing.");
+    }
+    if matches!(mode, Mode::Fleet { is_whole: true, .. }) {
+        let page = out.join(super::report::OVERVIEW);
+        say::line(format_args!("The report is {}", page.display()));
     }
     say::line(format_args!(
         "{}: {} regenerated, {unchanged} unchanged, {} failed. The files are in {}",
@@ -109,7 +114,7 @@ pub fn ratchet(summary: &Summary, is_accepted: bool) {
 fn row(outcome: &Outcome, columns: usize) -> Vec<String> {
     let mut row = vec![outcome.name.id.to_string()];
     let Some(Done {
-        coverage, ratchet, ..
+        figures, ratchet, ..
     }) = &outcome.done
     else {
         row.resize(columns - 1, "-".into());
@@ -120,10 +125,10 @@ fn row(outcome: &Outcome, columns: usize) -> Vec<String> {
         total,
         resolved,
         implemented,
-    } = coverage.links;
-    row.extend([coverage.geometry.drawn, coverage.geometry.solid].map(share));
+    } = figures.links;
+    row.extend([figures.drawn, figures.solid].map(share));
     row.push(format!("{implemented}/{resolved}/{total}"));
-    row.extend(Kind::ALL.map(|(kind, _)| coverage.missing(kind).len().to_string()));
+    row.extend(figures.counts.map(|count| count.to_string()));
     let mark = ratchet
         .as_ref()
         .filter(|verdict| verdict.fails())

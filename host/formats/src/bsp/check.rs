@@ -1,7 +1,8 @@
 //! Checks every index and coordinate once, so that the handles need not.
 
 use super::{Bsp, span};
-use crate::{Error, Result};
+use crate::entities::Entity;
+use crate::{Error, Result, limits};
 use glam::Vec3;
 use std::ops::Range;
 
@@ -15,11 +16,41 @@ impl Bsp<'_> {
         if self.models.is_empty() {
             return Err(Error::damaged("the map has no world model"));
         }
+        for (count, what) in [
+            (self.brushes.len(), "brushes"),
+            (self.models.len(), "brush models"),
+            (self.terrain.info.len(), "displacements"),
+            (self.static_props.len(), "static props"),
+            (self.overlays.len() + self.water_overlays.len(), "overlays"),
+            (self.world_lights.len(), "lights"),
+        ] {
+            limits::within(count, limits::THINGS, what)?;
+        }
         self.check_surfaces()?;
         self.check_tree()?;
         self.check_brushes()?;
         self.check_terrain()?;
         self.check_placed()
+    }
+
+    /// Entities that all name one large model would make a small file huge.
+    pub(super) fn check_use(&self, entities: &[Entity]) -> Result<()> {
+        let triangles = |face: super::Face| match face.displacement() {
+            Some(terrain) => 2 << (2 * terrain.info.power),
+            None => face.corners().count(),
+        };
+        let models = 0..self.models.len();
+        let mut parts: Vec<usize> = models
+            .map(|it| self.faces_of(it).map(triangles).sum())
+            .collect();
+        for (brush, model) in self.brushes.iter().zip(&self.brush_models) {
+            if let Some(model) = model {
+                parts[*model as usize] += brush.side_count as usize;
+            }
+        }
+        let used = entities.iter().filter_map(Entity::peek_brush_model);
+        let placed = used.chain([0]).filter_map(|model| parts.get(model)).sum();
+        limits::within(placed, limits::PLACED, "triangles and brush sides in place")
     }
 
     fn check_surfaces(&self) -> Result<()> {
@@ -149,7 +180,12 @@ impl Bsp<'_> {
                 4 => Ok(()),
                 corners => Err(format!("lies on a face with {corners} corners")),
             }
-        })
+        })?;
+        let vertices = terrain
+            .info
+            .iter()
+            .map(|info| ((1 << info.power) + 1_usize).pow(2));
+        shared_little("displacements", vertices.sum(), terrain.vertices.len())
     }
 
     fn check_placed(&self) -> Result<()> {

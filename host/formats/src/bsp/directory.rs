@@ -4,7 +4,7 @@ use super::identify;
 use super::records::{ByteOrder, Record};
 use crate::cursor::Cursor;
 use crate::lzma::Wrapped;
-use crate::{Error, Result};
+use crate::{Error, Result, limits};
 use std::borrow::Cow;
 
 pub const HEADER_SIZE: usize = 1036;
@@ -70,6 +70,29 @@ pub(super) struct Directory<'a> {
 
 impl<'a> Directory<'a> {
     pub fn read(file: &'a [u8]) -> Result<Self> {
+        let directory = Self::header(file)?;
+        let needed = directory.length();
+        if needed > file.len() {
+            return Err(Error::CutOff(format!(
+                "the map needs {needed} bytes and the file has {}",
+                file.len()
+            )));
+        }
+        let lumps = filled(&directory.entries).map(|entry| &file[entry.offset..][..entry.length]);
+        let packed = lumps.filter_map(Wrapped::find);
+        let unpacked = packed.map(|lump| lump.unpacked_size).sum();
+        limits::within(unpacked, limits::MAP, "bytes in its LZMA lumps")?;
+        Ok(directory)
+    }
+
+    /// Where its last lump ends.
+    pub fn length(&self) -> usize {
+        let ends = filled(&self.entries).map(|entry| entry.offset.saturating_add(entry.length));
+        ends.max().unwrap_or_default()
+    }
+
+    /// Looks at no lump.
+    pub fn header(file: &'a [u8]) -> Result<Self> {
         let order = match file.first_chunk() {
             Some(b"VBSP") => ByteOrder::Little,
             Some(b"PSBV") => ByteOrder::Big,
@@ -100,15 +123,6 @@ impl<'a> Directory<'a> {
             version == 21 && plausible_lumps(&left_4_dead_2) > plausible_lumps(&usual);
         let entries = if is_reordered { left_4_dead_2 } else { usual };
 
-        let needed = filled(&entries)
-            .map(|entry| entry.offset.saturating_add(entry.length))
-            .max();
-        if let Some(needed) = needed.filter(|&needed| needed > file.len()) {
-            return Err(Error::CutOff(format!(
-                "the map needs {needed} bytes and the file has {}",
-                file.len()
-            )));
-        }
         Ok(Self {
             file,
             order,
@@ -134,6 +148,10 @@ impl<'a> Directory<'a> {
     }
 
     pub fn bytes(&self, lump: Lump) -> Result<Cow<'a, [u8]>> {
+        if !matches!(lump, Lump::Lighting | Lump::LightingHdr) {
+            let what = format!("bytes in lump {} ({lump:?})", lump as usize);
+            limits::within(self.unpacked_size(lump), limits::LUMP, &what)?;
+        }
         self.head(lump, usize::MAX)
     }
 

@@ -4,7 +4,7 @@ use super::directory::{Directory, Lump};
 use super::records::{ByteOrder, GameLumpEntry};
 use crate::cursor::Cursor;
 use crate::lzma::Wrapped;
-use crate::{Error, Result};
+use crate::{Error, Result, limits};
 use std::borrow::Cow;
 
 const COMPRESSED: u16 = 1;
@@ -24,13 +24,17 @@ impl<'a> GameLump<'a> {
         if self.entry.length == 0 {
             return Ok(Cow::Borrowed(&[]));
         }
+        let what = format!("bytes in game lump {}", self.id);
         // A packed member's size comes from its own header: the next entry's offset may be 0.
         if self.entry.flags & COMPRESSED != 0 {
             let wrapped = Wrapped::find(self.onward).ok_or_else(missing)?;
+            limits::within(wrapped.unpacked_size, limits::LUMP, &what)?;
             return wrapped.unpack(usize::MAX).map(Cow::Owned);
         }
         let bytes = self.onward.get(..self.entry.length as usize);
-        bytes.map(Cow::Borrowed).ok_or_else(missing)
+        let bytes = bytes.ok_or_else(missing)?;
+        limits::within(bytes.len(), limits::LUMP, &what)?;
+        Ok(Cow::Borrowed(bytes))
     }
 }
 

@@ -30,7 +30,7 @@ pub use static_props::StaticProp;
 use crate::cursor::until_nul;
 use crate::entities::{self, Entity};
 use crate::pak::Pak;
-use crate::{Error, Result};
+use crate::{Error, Result, limits};
 use directory::Directory;
 use glam::Vec3;
 use records::ByteOrder;
@@ -131,6 +131,11 @@ impl<'a> Bsp<'a> {
         Ok(bsp)
     }
 
+    /// How long a map says that it is, from its first [`HEADER_SIZE`] bytes.
+    pub fn length(header: &[u8]) -> Result<usize> {
+        Ok(Directory::header(header)?.length())
+    }
+
     pub fn version(&self) -> u32 {
         self.directory.version
     }
@@ -145,7 +150,9 @@ impl<'a> Bsp<'a> {
 
     /// Parses the entity text; keep the result.
     pub fn entities(&self) -> Result<Vec<Entity<'_>>> {
-        entities::parse(&self.entity_text)
+        let entities = entities::parse(&self.entity_text)?;
+        self.check_use(&entities)?;
+        Ok(entities)
     }
 
     pub fn planes(&self) -> &[records::Plane] {
@@ -216,6 +223,7 @@ fn read_textures(directory: &Directory) -> Result<Vec<Texture>> {
     let offsets = directory.records::<u32>(Lump::NameTable)?;
     let names = directory.bytes(Lump::NameData)?;
     let texdata = directory.records::<records::TexData>(Lump::TexData)?;
+    limits::within(texdata.len(), limits::THINGS, "textures")?;
     let texture = |(index, record): (usize, &records::TexData)| {
         let offset = offsets.get(record.name as usize);
         let name = offset.and_then(|&offset| names.get(offset as usize..));

@@ -5,8 +5,9 @@ use super::records::{OverlayHead, OverlayTail};
 use crate::Result;
 use crate::cursor::Cursor;
 use glam::{Vec2, Vec3};
+use schemars::JsonSchema;
 
-#[derive(Debug, Clone, serde::Serialize)]
+#[derive(Debug, Clone, serde::Serialize, JsonSchema)]
 pub struct Overlay {
     pub id: i32,
     /// Only names the material; its axes mean nothing.
@@ -16,8 +17,11 @@ pub struct Overlay {
     pub u: [f32; 2],
     pub v: [f32; 2],
     /// `x` and `y` place the corners; the `z` values hide the basis.
+    #[schemars(with = "[[f32; 3]; 4]")]
     pub points: [Vec3; 4],
+    #[schemars(with = "[f32; 3]")]
     pub origin: Vec3,
+    #[schemars(with = "[f32; 3]")]
     pub normal: Vec3,
     /// The squares of the distances between which it fades.
     pub fade_squared: Option<[f32; 2]>,

@@ -3,7 +3,17 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    serde::Serialize,
+    serde::Deserialize,
+    schemars::JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum ByteOrder {
     #[default]
@@ -228,10 +238,13 @@ records! {
     }
 
     /// A compiled light, less the shadow offset that lump version 1 inserts after `direction`.
-    #[derive(serde::Serialize)]
+    #[derive(serde::Serialize, schemars::JsonSchema)]
     WorldLight {
+        #[schemars(with = "[f32; 3]")]
         origin: Vec3,
+        #[schemars(with = "[f32; 3]")]
         intensity: Vec3,
+        #[schemars(with = "[f32; 3]")]
         direction: Vec3,
         cluster: i32,
         kind: i32,
@@ -241,6 +254,7 @@ records! {
         exponent: f32,
         radius: f32,
         /// Constant, linear and quadratic.
+        #[schemars(with = "[f32; 3]")]
         attenuation: Vec3,
         flags: i32,
         texinfo: i32,

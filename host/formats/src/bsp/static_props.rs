@@ -7,14 +7,17 @@ use super::records::StaticPropHead;
 use crate::cursor::{Cursor, until_nul};
 use crate::{Error, Result};
 use glam::Vec3;
+use schemars::JsonSchema;
 
 const PATH_SIZE: usize = 128;
 
 /// Every field of a record; those that its layout lacks are `None`.
-#[derive(Debug, Clone, Default, serde::Serialize)]
+#[derive(Debug, Clone, Default, serde::Serialize, JsonSchema)]
 pub struct StaticProp {
     pub model: String,
+    #[schemars(with = "[f32; 3]")]
     pub origin: Vec3,
+    #[schemars(with = "[f32; 3]")]
     pub angles: Vec3,
     pub first_leaf: u16,
     pub leaf_count: u16,
@@ -23,6 +26,7 @@ pub struct StaticProp {
     pub flags: u32,
     pub skin: i32,
     pub fade: [f32; 2],
+    #[schemars(with = "[f32; 3]")]
     pub lighting_origin: Vec3,
     pub forced_fade_scale: Option<f32>,
     pub dx_levels: Option<[u16; 2]>,
@@ -32,6 +36,7 @@ pub struct StaticProp {
     pub off_on_xbox: Option<bool>,
     pub extra_flags: Option<u32>,
     pub lightmap_size: Option<[u16; 2]>,
+    #[schemars(with = "Option<[f32; 3]>")]
     pub scale: Option<Vec3>,
     /// The end of a record whose layout is unknown.
     pub unread: Vec<u8>,

@@ -71,8 +71,10 @@ impl DotMapWorld {
         let target = Self::with_player(&mut this, player, |world, id| {
             let mut node = node.bind_mut();
             let body = node.body_mut(id, world)?;
-            body.tapped = Buttons::USE;
-            world.report_body(id, body.report(&space)?);
+            body.using = None;
+            let report = body.report(&space)?;
+            body.using = Some(report.view);
+            world.report_body(id, report);
             world.use_target(id)
         });
         number(target.flatten())
@@ -123,10 +125,11 @@ impl DotMapWorld {
     pub(super) fn report_bodies(&mut self, world: &mut World) -> Vec<EntityId> {
         let (space, mut freed) = (self.space(), Vec::new());
         for (&id, body) in self.map.iter_mut().flat_map(|map| &mut map.bodies) {
-            let buttons = body.command.buttons | std::mem::take(&mut body.tapped);
+            let report = body.report(&space);
+            let buttons = body.command.buttons | Buttons::USE.when(body.using.take().is_some());
             let command = body.command;
             world.command(id, Command { buttons, ..command });
-            match body.report(&space) {
+            match report {
                 Some(report) => world.report_body(id, report),
                 None => freed.extend((!body.node.is_instance_valid()).then_some(id)),
             }

@@ -9,11 +9,13 @@ use dotbsp_formats::entities::{self, Link};
 use dotbsp_formats::vmt;
 use dotbsp_manifest::document::Document;
 use glam::Vec3;
+use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(super) struct Doc<'a> {
+    #[schemars(with = "String")]
     sha256: &'a MapHash,
     bsp_version: u32,
     revision: i32,
@@ -44,7 +46,7 @@ impl Document for Doc<'_> {
     const VERSION: u32 = 1;
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Entity<'a> {
     index: usize,
     classname: &'a str,
@@ -57,7 +59,7 @@ struct Entity<'a> {
     raw: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct TexInfo<'a> {
     texture: Option<&'a str>,
     /// `[x, y, z, shift]` in texels; the scale is 1 over the axis's length.
@@ -66,7 +68,7 @@ struct TexInfo<'a> {
     flags: u32,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Brush {
     model: Option<usize>,
     entity: Option<usize>,
@@ -74,7 +76,7 @@ struct Brush {
     sides: Vec<Side>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Side {
     plane: u16,
     texinfo: i16,
@@ -84,22 +86,27 @@ struct Side {
     thin: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct BrushModel {
     entity: Option<usize>,
+    #[schemars(with = "[f32; 3]")]
     mins: Vec3,
+    #[schemars(with = "[f32; 3]")]
     maxs: Vec3,
+    #[schemars(with = "[f32; 3]")]
     origin: Vec3,
     faces: u32,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Displacement<'a> {
     face: usize,
     texture: Option<&'a str>,
     power: u32,
+    #[schemars(with = "[f32; 3]")]
     start: Vec3,
     /// The base face, from the start corner on.
+    #[schemars(with = "[[f32; 3]; 4]")]
     corners: [Vec3; 4],
     flags: u32,
     contents: u32,
@@ -111,37 +118,40 @@ struct Displacement<'a> {
     multi_blend: &'a [[f32; 20]],
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Projected<'a> {
     material: Option<&'a str>,
     #[serde(flatten)]
     overlay: &'a Overlay,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Decal<'a> {
     entity: usize,
     material: &'a str,
+    #[schemars(with = "[f32; 3]")]
     origin: Vec3,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Cubemap {
     origin: [i32; 3],
     size: u8,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct WorldLight {
     #[serde(flatten)]
     record: bsp::records::WorldLight,
+    #[schemars(with = "Option<[f32; 3]>")]
     shadow_offset: Option<Vec3>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Material<'a> {
     name: &'a str,
     /// What the compiler recorded; materials that only entities name have neither.
+    #[schemars(with = "Option<[f32; 3]>")]
     reflectivity: Option<Vec3>,
     size: Option<[i32; 2]>,
     /// The packed `.vmt`.
@@ -151,13 +161,13 @@ struct Material<'a> {
     named_by: Vec<Place<'a>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Asset<'a> {
     path: &'a str,
     named_by: Vec<Place<'a>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
 enum Place<'a> {
     Entity { entity: usize, key: &'a str },

@@ -41,6 +41,11 @@ impl Derived {
     }
 }
 
+/// Of `doc.json`.
+pub fn doc_schema() -> schemars::Schema {
+    document::schema::<doc::Doc>()
+}
+
 /// For each brush model, the first entity that names it. The world belongs to entity 0.
 fn model_owners(bsp: &Bsp, entities: &[Entity]) -> Vec<Option<usize>> {
     let mut owners = vec![None; bsp.models().len()];

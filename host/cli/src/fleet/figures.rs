@@ -1,0 +1,42 @@
+//! What is kept of a map's coverage until the run ends. The names stay on disk, so memory does not grow with them.
+
+use dotbsp_manifest::coverage::{Coverage, Kind, Links};
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct Figures {
+    pub drawn: f64,
+    pub solid: f64,
+    pub links: Links,
+    /// In the order of [`Kind::ALL`].
+    pub counts: [usize; Kind::ALL.len()],
+    pub unsuited: Vec<String>,
+}
+
+impl Figures {
+    pub fn of(coverage: &Coverage) -> Self {
+        Self {
+            drawn: coverage.geometry.drawn,
+            solid: coverage.geometry.solid,
+            links: coverage.links,
+            counts: Kind::ALL.map(|(kind, _)| coverage.missing(kind).len()),
+            unsuited: coverage.unsuited.clone(),
+        }
+    }
+
+    /// The shares are the lowest. `None` for no maps.
+    pub fn sum<'a>(all: impl Iterator<Item = &'a Self> + Clone) -> Option<Self> {
+        let total = |part: &dyn Fn(&Self) -> usize| all.clone().map(part).sum();
+        Some(Self {
+            drawn: all.clone().map(|it| it.drawn).reduce(f64::min)?,
+            solid: all.clone().map(|it| it.solid).reduce(f64::min)?,
+            links: Links {
+                total: total(&|it| it.links.total),
+                resolved: total(&|it| it.links.resolved),
+                implemented: total(&|it| it.links.implemented),
+            },
+            counts: std::array::from_fn(|kind| total(&|it| it.counts[kind])),
+            unsuited: Vec::new(),
+        })
+    }
+}

@@ -1,0 +1,68 @@
+//! What has changed against a map's baseline, for better and for worse.
+
+use dotbsp_manifest::coverage::{Coverage, Kind};
+use serde::Serialize;
+use std::collections::BTreeSet;
+
+#[derive(Default, Serialize)]
+pub struct Changes {
+    pub tally: Tally,
+    /// Each with its kind.
+    new: Vec<(&'static str, String)>,
+    fixed: Vec<(&'static str, String)>,
+}
+
+#[derive(Clone, Default, Serialize)]
+pub struct Tally {
+    /// Why nothing could be compared.
+    without: Option<String>,
+    is_better: bool,
+    is_worse: bool,
+    new: usize,
+    fixed: usize,
+    /// Each figure that differs, before and after.
+    figures: Vec<(&'static str, f64, f64)>,
+}
+
+impl Changes {
+    pub fn between(baseline: Result<Option<Coverage>, String>, now: &Coverage) -> Self {
+        let mut changes = Self::default();
+        let before = match baseline.and_then(|it| it.ok_or("no baseline".into())) {
+            Ok(before) => before,
+            Err(why) => {
+                changes.tally.without = Some(why);
+                return changes;
+            }
+        };
+        let [was, is] = [&before, now].map(|report| {
+            let kinds = Kind::ALL.map(|(kind, label)| (label, report.missing(kind)));
+            let lists = kinds
+                .into_iter()
+                .chain([("unsuited", &report.unsuited[..])]);
+            BTreeSet::from_iter(
+                lists.flat_map(|(label, names)| names.iter().map(move |it| (label, it))),
+            )
+        });
+        let owned = |&(label, name): &(&'static str, &String)| (label, name.clone());
+        changes.new = is.difference(&was).map(owned).collect();
+        changes.fixed = was.difference(&is).map(owned).collect();
+        let figures = [
+            ("drawn", before.geometry.drawn, now.geometry.drawn),
+            ("solid", before.geometry.solid, now.geometry.solid),
+            (
+                "links implemented",
+                before.links.implemented as f64,
+                now.links.implemented as f64,
+            ),
+        ];
+        changes.tally = Tally {
+            without: None,
+            is_better: !changes.fixed.is_empty() || figures.iter().any(|(_, was, is)| is > was),
+            is_worse: !changes.new.is_empty() || figures.iter().any(|(_, was, is)| is < was),
+            new: changes.new.len(),
+            fixed: changes.fixed.len(),
+            figures: Vec::from_iter(figures.into_iter().filter(|(_, was, is)| was != is)),
+        };
+        changes
+    }
+}

@@ -1,0 +1,122 @@
+//! What is missing, ranked by the maps that lack it, and the rows that would answer for it.
+
+use crate::say::acts;
+use dotbsp_manifest::coverage::{Coverage, Kind};
+use serde::Serialize;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// How many of a kind the page shows. The TSV files have all.
+const SHOWN: usize = 40;
+
+#[derive(Default)]
+pub struct Ranking(BTreeMap<Kind, BTreeMap<String, Lack>>);
+
+#[derive(Default)]
+struct Lack {
+    maps: usize,
+    games: BTreeSet<String>,
+    /// How many maps give each.
+    reasons: BTreeMap<String, usize>,
+}
+
+#[derive(Serialize)]
+pub struct Table<'a> {
+    pub kind: &'static str,
+    count: usize,
+    top: Vec<Ranked<'a>>,
+    /// For a kind that a rule table answers: all its rows, and those of `top`.
+    #[serde(skip)]
+    pub rows: Option<String>,
+    top_rows: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Ranked<'a> {
+    name: &'a str,
+    maps: usize,
+    games: &'a BTreeSet<String>,
+    reason: &'a str,
+}
+
+impl Ranking {
+    pub fn add(&mut self, coverage: &Coverage) {
+        for (&kind, names) in &coverage.missing {
+            let lacks = self.0.entry(kind).or_default();
+            for name in names {
+                let lack = lacks.entry(name.clone()).or_default();
+                lack.maps += 1;
+                lack.games.insert(coverage.game.clone());
+                let reason = coverage.reasons.get(&kind).and_then(|all| all.get(name));
+                *lack
+                    .reasons
+                    .entry(reason.cloned().unwrap_or_default())
+                    .or_default() += 1;
+            }
+        }
+    }
+
+    pub fn tables(&self) -> Vec<Table<'_>> {
+        let tables = Kind::ALL.into_iter().map(|(kind, label)| {
+            let lacks = self.0.get(&kind).into_iter().flatten();
+            let mut all = Vec::from_iter(lacks.map(|(name, lack)| {
+                let usual = lack.reasons.iter().max_by_key(|(_, maps)| **maps);
+                Ranked {
+                    name,
+                    maps: lack.maps,
+                    games: &lack.games,
+                    reason: usual.map_or("", |(reason, _)| reason),
+                }
+            }));
+            all.sort_by_key(|ranked| Reverse(ranked.maps));
+            let (count, every_row) = (all.len(), rows(kind, &all));
+            all.truncate(SHOWN);
+            Table {
+                kind: label,
+                count,
+                rows: every_row,
+                top_rows: rows(kind, &all),
+                top: all,
+            }
+        });
+        tables.collect()
+    }
+}
+
+/// Each row starts from what the fallback chose.
+fn rows(kind: Kind, ranked: &[Ranked]) -> Option<String> {
+    let (columns, cells): (_, fn(&str) -> Option<&str>) = match kind {
+        Kind::Textures => ("stand_in", |reason| reason.split([',', ' ']).next()),
+        Kind::Models => ("shape\tsize", |_| Some("box\t16 16 16")),
+        Kind::Sounds => ("stand_in", |_| Some("neutral")),
+        // A class with a reason has a row already, and needs a component.
+        Kind::Classes => ("treatment\tcomponent", |reason| {
+            reason.is_empty().then_some("generic\t")
+        }),
+        _ => return None,
+    };
+    let mut seen = BTreeSet::new();
+    let rows = ranked.iter().filter_map(|ranked| {
+        let (pattern, cells) = (pattern(ranked.name), cells(ranked.reason)?);
+        let maps = crate::say::count(ranked.maps, "map");
+        (!pattern.is_empty() && seen.insert(pattern.clone()))
+            .then(|| format!("{pattern}\t{cells}\t{maps}\n"))
+    });
+    Some(format!(
+        "match\t{columns}\tnote\n{}",
+        String::from_iter(rows)
+    ))
+}
+
+/// What would mean something to a table or a spreadsheet becomes `?`, which matches it all the same.
+fn pattern(name: &str) -> String {
+    let last = name.chars().count().saturating_sub(1);
+    let plain = name.chars().enumerate().map(|(at, c)| {
+        let is_special = acts(c)
+            || matches!(c, '*' | '|' | '"' | '\\')
+            || (at == 0 && matches!(c, '#' | '=' | '+' | '-' | '@'))
+            || ((at == 0 || at == last) && c.is_whitespace());
+        if is_special { '?' } else { c }
+    });
+    plain.collect()
+}

@@ -1,0 +1,27 @@
+//! How large a map and its parts may be. Each limit lies well above what the engine itself loads.
+
+use crate::{Error, Result};
+
+/// The most that one map, or all its packed lumps together, may unpack to. A map's own
+/// offsets are signed 32-bit numbers, so no real one is larger.
+pub const MAP: usize = i32::MAX as usize;
+/// What may follow a map's last lump.
+pub const TRAILER: usize = 64 << 20;
+/// One lump of records or text, unpacked. Light, visibility and the pak may be larger.
+pub const LUMP: usize = 64 << 20;
+pub const ENTITIES: usize = 1 << 17;
+/// In all entities together.
+pub const PAIRS: usize = 1 << 21;
+/// Of each: brushes, brush models, displacements, static props, overlays, textures and lights.
+pub const THINGS: usize = 1 << 18;
+/// The triangles and brush sides of all brush entities, each model counted as often as it is used.
+pub const PLACED: usize = 1 << 23;
+
+pub(crate) fn within(count: usize, limit: usize, what: &str) -> Result<()> {
+    match count <= limit {
+        true => Ok(()),
+        false => Err(Error::TooLarge(format!(
+            "it has {count} {what}, and the limit is {limit}"
+        ))),
+    }
+}

@@ -1,0 +1,103 @@
+//! Files that claim or unpack to too much are refused by name, in little memory.
+
+use dotbsp_formats::bsp::Lump;
+use dotbsp_tests::{Ran, Sandbox, capped, crowded, room_with};
+use std::io::Write;
+
+const CAP: usize = 400;
+
+#[track_caller]
+fn refuses(sandbox: &Sandbox, file: &str, cause: &str) {
+    let ran = Ran::of(capped(&sandbox.command(&["store", file]), CAP));
+    ran.exits(1, &format!("error: {file}")).exits(1, cause);
+}
+
+/// A small map in which one lump has been replaced.
+fn with_lump(mut map: Vec<u8>, lump: Lump, bytes: &[u8]) -> Vec<u8> {
+    let place = [map.len() as u32, bytes.len() as u32].map(u32::to_le_bytes);
+    map[8 + 16 * lump as usize..][..8].copy_from_slice(place.as_flattened());
+    [&map, bytes].concat()
+}
+
+fn bzip2(bytes: &[u8]) -> Vec<u8> {
+    let mut packer = bzip2::write::BzEncoder::new(Vec::new(), bzip2::Compression::fast());
+    packer.write_all(bytes).unwrap();
+    packer.finish().unwrap()
+}
+
+#[test]
+fn a_file_or_an_archive_that_is_too_large() {
+    let (sandbox, map) = (Sandbox::default(), room_with("").to_bytes());
+    for (name, head, cause) in [
+        (
+            "long.bsp",
+            &map[..],
+            "more than 64 MiB follow the map's last lump",
+        ),
+        ("long.zip", b"PK", "larger than 2 GiB"),
+    ] {
+        sandbox.write(name, head);
+        let file = std::fs::File::options()
+            .write(true)
+            .open(sandbox.path(name));
+        file.unwrap().set_len(3 << 30).unwrap();
+        refuses(&sandbox, name, cause);
+    }
+
+    let terabyte = bzip2(&vec![0; 1 << 25]).repeat(1 << 15);
+    sandbox.write("zeros.bsp.bz2", &terabyte);
+    refuses(&sandbox, "zeros.bsp.bz2", "not a");
+    sandbox.write("trailer.bsp.bz2", [bzip2(&map), terabyte].concat());
+    refuses(&sandbox, "trailer.bsp.bz2", "more than 64 MiB follow");
+    sandbox.write("deep.bsp.bz2", (0..4).fold(map, |inner, _| bzip2(&inner)));
+    refuses(&sandbox, "deep.bsp.bz2", "nest more than 3 deep");
+}
+
+#[test]
+fn a_map_with_too_much_of_something() {
+    let (sandbox, map) = (Sandbox::default(), room_with("").to_bytes());
+    let claim = |size: u32| {
+        [
+            b"LZMA",
+            &size.to_le_bytes()[..],
+            &[9, 0, 0, 0, 0x5d],
+            &[0xff; 13],
+        ]
+        .concat()
+    };
+    let many_keys = format!("{{{}}}", "a b ".repeat(3 << 20));
+    let cases = [
+        (
+            Lump::Planes,
+            claim(1 << 30),
+            "bytes in lump 1 (Planes), and the limit is 67108864",
+        ),
+        (Lump::Lighting, claim(u32::MAX), "bytes in its LZMA lumps"),
+        (Lump::Planes, claim(60 << 20), "LZMA data does not unpack"),
+        (
+            Lump::Entities,
+            "{}".repeat(5 << 20).into(),
+            "entities, and the limit is 131072",
+        ),
+        (
+            Lump::Entities,
+            many_keys.into(),
+            "keys, and the limit is 2097152",
+        ),
+        (Lump::Brushes, vec![0; 12 << 20], "1048576 brushes"),
+        (Lump::TexData, vec![0; 32 << 20], "1048576 textures"),
+    ];
+    for (lump, bytes, cause) in cases {
+        sandbox.write("m.bsp", with_lump(map.clone(), lump, &bytes));
+        refuses(&sandbox, "m.bsp", cause);
+    }
+    let copies = "{ classname func_brush model *0 }".repeat(100_000);
+    sandbox.write(
+        "m.bsp",
+        with_lump(crowded(16).to_bytes(), Lump::Entities, copies.as_bytes()),
+    );
+    refuses(&sandbox, "m.bsp", "triangles and brush sides in place");
+
+    sandbox.write("m.bsp", map);
+    Ran::of(capped(&sandbox.command(&["store", "m.bsp"]), CAP)).succeeds();
+}
