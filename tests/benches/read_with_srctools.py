@@ -5,7 +5,7 @@ import time
 
 from srctools.bsp import BSP
 
-PARTS = ("brushes", "faces", "props", "overlays", "cubemaps", "bmodels")
+PARTS: tuple[str, ...] = ("brushes", "faces", "props", "overlays", "cubemaps", "bmodels")
 
 for path in sys.argv[1:]:
     began = time.perf_counter()
@@ -15,7 +15,7 @@ for path in sys.argv[1:]:
         for part in PARTS:
             len(getattr(bsp, part))
         bsp.pakfile.namelist()
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001 (it has no one error for a map that it cannot read)
         print(f"{path}: {error!r}", file=sys.stderr)
     else:
         print(f"{time.perf_counter() - began}\t{path}")

@@ -11,7 +11,13 @@ export async function withBrowser(work) {
     args: ["--disable-quic", "--enable-unsafe-swiftshader"],
   });
   const faults = [];
-  const open = async (address, width = 1280, height = 720, until = "#curtain[hidden]", file = "") => {
+  const open = async (
+    address,
+    width = 1280,
+    height = 720,
+    until = "#curtain[hidden]",
+    file = "",
+  ) => {
     const page = await browser.newPage({ viewport: { width, height } });
     page.setDefaultTimeout(PATIENCE);
     page.on("pageerror", (error) => faults.push(error.stack));

@@ -52,5 +52,7 @@ func state(map, name):
 
 ## What a shot between two points of the map strikes.
 func struck(map, from, to, layers = 2):
-	var ray = PhysicsRayQueryParameters3D.create(map.map_to_scene(from), map.map_to_scene(to), layers)
+	var ray = PhysicsRayQueryParameters3D.create(
+		map.map_to_scene(from), map.map_to_scene(to), layers
+	)
 	return map.get_world_3d().direct_space_state.intersect_ray(ray).get("collider")

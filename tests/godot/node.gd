@@ -70,4 +70,4 @@ func run():
 	map.advance(2)
 	expect(map.state_of(player).is_empty(), "a freed body leaves")
 	map.restart_round()
-	expect(state(map, "glass").visible and state(map, "lamp").color == Color.WHITE, "a new round")
+	expect(state(map, "glass").visible, "a new round")

@@ -27,7 +27,7 @@ func run():
 	var send = func(bytes):
 		sent.append(bytes)
 		server.put_packet(bytes)
-	server.peer_connected.connect(func(_id): authority.add_peer(send))
+	server.peer_connected.connect(func(_id): authority.add_peer(send), CONNECT_ONE_SHOT)
 	var heard = 0
 	var watched = ["door", "lamp", "glass"].map(func(name): return authority.find(name)[0])
 	for tick in 120:

@@ -25,4 +25,6 @@ func run():
 		expect(map.get_tick() == 600, path)
 		map.free()
 	times.sort()
-	print("%d maps: median %d ms, slowest %d ms" % [times.size(), times[times.size() / 2], times[-1]])
+	print(
+		"%d maps: median %d ms, slowest %d ms" % [times.size(), times[times.size() / 2], times[-1]]
+	)

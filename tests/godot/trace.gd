@@ -1,5 +1,6 @@
 extends "check.gd"
-## Writes a trace as `dotbsp run` does. Arguments: MANIFEST OUT SEED TICKS [fire|emit:TICK:TARGET:NAME]...
+## Writes a trace as `dotbsp run` does.
+## Arguments: MANIFEST OUT SEED TICKS [fire|emit:TICK:TARGET:NAME]...
 
 
 func run():

@@ -10,12 +10,15 @@ var hurt_at = []
 func run():
 	await foundry()
 	game.free()
+	await lava()
+	game.free()
 	await garden()
 
 
-func start(course):
+func start(course, use_plugins = true):
 	game = load("res://main.tscn").instantiate()
 	game.manifest = "res://out/wipeout/%s/%s.manifest.json" % [course, course]
+	game.get_node("Map").use_plugins = use_plugins
 	root.add_child(game)
 	map = game.map
 	player = game.player
@@ -62,20 +65,16 @@ func foundry():
 	expect(map.use(player.id) == map.find("door_button")[0], "the use key reaches the button")
 	await go(720, 0)
 	await go(900, 0)
-
-	# It stands on the lava floor for the whole cycle, and the game keeps the health.
-	map.on_damage = func(_hit): hurt_at.append(map.get_tick())
-	map.start_trace()
-	await go(1200, 0)
-	await ticks(480)
-	var entered = map.take_trace().filter(func(line): return line.output == "OnTrigger")[0].tick
-	var seconds = hurt_at.map(func(tick): return (tick - entered) / 60.0)
-	expect(seconds.size() >= 5 and seconds[0] < 3.6 and seconds[-1] > 5.4, seconds)
-	expect(seconds.all(func(time): return time >= 3.0 and time <= 6.0), seconds)
-	expect(health() == 100, "a game's own damage takes the place of the map's")
-	map.on_damage = Callable()
-
 	await go(1700, 0)
+
+	# Left to the map, the lava kills, and the plugin brings the body back to its checkpoint.
+	await ticks(400)
+	map.teleport(player.id, map.map_to_scene(Vector3(900, 0, 1)))
+	await go(1200, 0)
+	expect(await until(func(): return health() <= 0), "the lava kills")
+	expect(await until(func(): return health() == 100), "it is respawned")
+	expect(absf(feet().x - 1504) < 20, ["at its checkpoint", feet()])
+
 	await go(1950, 0)
 	expect(absf(feet().z - 160) < 1, ["the ladder leads to the gallery", feet()])
 	for y in [152, -152]:
@@ -88,12 +87,20 @@ func foundry():
 	await go(2480, 0)
 	expect(map.facts_of(player.id).get("place") == 1, "the plugin sees it finish")
 
-	# Left to the map, the lava kills, and the plugin brings the body back to its checkpoint.
+
+## It stands on the lava floor for the whole cycle, and the game keeps the health.
+func lava():
+	await start("foundry_run", false)
 	map.teleport(player.id, map.map_to_scene(Vector3(900, 0, 1)))
+	map.on_damage = func(_hit): hurt_at.append(map.get_tick())
+	map.start_trace()
 	await go(1200, 0)
-	expect(await until(func(): return health() <= 0), "the lava kills")
-	expect(await until(func(): return health() == 100), "it is respawned")
-	expect(absf(feet().x - 1504) < 20, ["at its checkpoint", feet()])
+	await ticks(480)
+	var entered = map.take_trace().filter(func(line): return line.output == "OnTrigger")[0].tick
+	var seconds = hurt_at.map(func(tick): return (tick - entered) / 60.0)
+	expect(seconds.size() >= 5 and seconds[0] < 3.6 and seconds[-1] > 5.4, seconds)
+	expect(seconds.all(func(time): return time >= 3.0 and time <= 6.0), seconds)
+	expect(health() == 100, "a game's own damage takes the place of the map's")
 
 
 func garden():

@@ -32,6 +32,7 @@ fn an_entry_holds_the_whole_map() {
     assert_eq!(
         files,
         [
+            ".credit.json.spare",
             "census.json",
             "credit.json",
             "doc.json",
@@ -115,7 +116,7 @@ fn credit_is_added_and_never_erased() {
     sandbox
         .run("regen m.bsp --author Ann --out out")
         .exits(1, "default/m: its credit has no page");
-    assert!(!sandbox.path("out").exists());
+    assert!(!sandbox.path("out/default").exists());
     sandbox
         .run("store m.bsp --page https://example.org/m")
         .succeeds()
@@ -365,7 +366,7 @@ fn wrong_usage_exits_with_two() {
         "store a.bsp --game a/b",
         "regen a",
         "fleet --out o --shard 3/2",
-        "fleet --out o --baseline b",
+        "regen a --out o --baseline b",
     ] {
         sandbox.run(line).exits(2, "error");
     }

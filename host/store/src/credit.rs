@@ -89,7 +89,12 @@ impl Credit {
     }
 
     pub(crate) fn add(&mut self, terms: Terms) {
-        for replaced in self.terms.update(terms) {
+        let replaced = self.terms.update(terms);
+        self.supersede(replaced);
+    }
+
+    pub(crate) fn supersede(&mut self, values: Vec<(String, String)>) {
+        for replaced in values {
             if !self.superseded.contains(&replaced) {
                 self.superseded.push(replaced);
             }

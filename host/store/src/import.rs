@@ -216,7 +216,7 @@ impl Store {
             .unwrap_or_else(Credit::new);
         if let (Some(_), Some(own)) = (&inherited, &before) {
             credit.add(own.terms.clone());
-            credit.superseded.extend(own.superseded.iter().cloned());
+            credit.supersede(own.superseded.clone());
         }
         credit.add(terms);
         credit.games = index.games_of(&entry.hash);

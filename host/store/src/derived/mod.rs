@@ -5,6 +5,7 @@ mod doc;
 mod mesh;
 mod pak;
 
+use schemars::transform::{RecursiveTransform, Transform};
 use crate::MapHash;
 use dotbsp_formats::bsp::Bsp;
 use dotbsp_formats::entities::Entity;
@@ -43,7 +44,15 @@ impl Derived {
 
 /// Of `doc.json`.
 pub fn doc_schema() -> schemars::Schema {
-    document::schema::<doc::Doc>()
+    // Compilers leave unused floats uninitialised, and JSON has only null for those that are no number.
+    let allow_null = |schema: &mut schemars::Schema| {
+        if let Some(kind) = schema.get_mut("type").filter(|kind| **kind == "number") {
+            *kind = ["number", "null"].into();
+        }
+    };
+    let mut schema = document::schema::<doc::Doc>();
+    RecursiveTransform(allow_null).transform(&mut schema);
+    schema
 }
 
 /// For each brush model, the first entity that names it. The world belongs to entity 0.
