@@ -16,8 +16,9 @@ type Cost = [f64; 2];
 
 fn main() {
     let sandbox = Sandbox::default();
-    for game in std::fs::read_dir(checkout().join("games")).unwrap() {
-        sandbox.adopt(game.unwrap().file_name().to_str().unwrap());
+    let games = std::fs::read_dir(checkout().join("games")).unwrap();
+    for game in games.flatten().filter(|it| it.file_name() != "default") {
+        sandbox.adopt(game.file_name().to_str().unwrap());
     }
     // In a process of its own, because a child's peak memory starts from its parent's.
     if let Some(folder) = std::env::args().skip_while(|it| it != "--read").nth(1) {

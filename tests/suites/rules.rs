@@ -151,6 +151,11 @@ fn a_wrong_rule_is_refused_with_file_line_and_cause() {
             "sounds.tsv:2: radius cannot be \"1,000\"; write it without a comma",
         ),
         (
+            "rules/sounds.tsv",
+            "match\tradius\na\t1.200\n",
+            "sounds.tsv:2: radius cannot be \"1.200\"; write 1200 or 1.2",
+        ),
+        (
             "rules/classes.tsv",
             "match\ttreatment\na\tdropped\n",
             "classes.tsv:2: the \"reason\" cell is empty",

@@ -102,13 +102,20 @@ impl Cells for Row {
     }
 }
 
-/// A decimal comma is accepted, except in `1,000`, which could mean either.
+/// A decimal comma is accepted, except in `1,000`, which could mean either. So could `1.000`.
 fn number(text: &str, range: &RangeInclusive<f32>) -> std::result::Result<f32, String> {
     if text
         .split_once(',')
         .is_some_and(|(whole, rest)| rest.len() == 3 && whole != "0")
     {
         return Err("write it without a comma".into());
+    }
+    if let Some((whole, rest)) = text.split_once('.')
+        && (rest.len() == 3 && rest.ends_with('0') && whole != "0")
+        && let Ok(grouped) = format!("{whole}{rest}").parse::<f32>()
+        && range.contains(&grouped)
+    {
+        return Err(format!("write {grouped} or {}", grouped / 1000.0));
     }
     let value = text
         .replace(',', ".")

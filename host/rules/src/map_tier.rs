@@ -78,6 +78,10 @@ impl<'a> Json<'a> {
             let cause = message
                 .rsplit_once(" at line ")
                 .map_or(message.as_str(), |(cause, _)| cause);
+            let cause = match error.is_data() {
+                true => cause.to_owned(),
+                false => format!("this is not valid JSON: {cause}"),
+            };
             dotbsp_formats::Error::at_line(self.line(part) + error.line().saturating_sub(1), cause)
         })
     }

@@ -34,7 +34,10 @@ impl Settings {
             ))
         };
         let settings: Self = toml::from_str(text)
-            .map_err(|error| fault(error.span().map_or(0, |span| span.start), error.message()))?;
+            .map_err(|error| {
+                let cause = error.message().replace("expected f32", "expected a number");
+                fault(error.span().map_or(0, |span| span.start), &cause)
+            })?;
         if let Some(table) = &settings.movement {
             settings
                 .profile()

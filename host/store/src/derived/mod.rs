@@ -5,11 +5,11 @@ mod doc;
 mod mesh;
 mod pak;
 
-use schemars::transform::{RecursiveTransform, Transform};
 use crate::MapHash;
 use dotbsp_formats::bsp::Bsp;
 use dotbsp_formats::entities::Entity;
 use dotbsp_manifest::document;
+use schemars::transform::{RecursiveTransform, Transform};
 
 pub(crate) struct Derived {
     /// Each file's path inside the entry, and its bytes.
