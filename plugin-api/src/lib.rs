@@ -67,6 +67,9 @@ pub trait Plugin: 'static {
     /// Says which game the plugin serves, and gives its settings, rules and roles.
     fn describe() -> Description;
 
+    /// A plugin that leaves [`inspect`](Self::inspect) out can say so, which saves a worker process for each map.
+    const INSPECTS: bool = true;
+
     /// Looks at a map as it is regenerated, and says why it does not suit the game.
     fn inspect(_: &map::Map, _: &mut map::Findings) {}
 }

@@ -11,8 +11,8 @@ use dotbsp_sim::Components;
 use dotbsp_store::GameName;
 use dotbsp_world::Plugins;
 use rayon::prelude::*;
-use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
+use std::hash::{BuildHasher, Hasher};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -36,11 +36,15 @@ pub struct Ready {
 impl<'a> Games<'a> {
     /// Asks each library what it is, in a worker.
     pub fn find(places: &'a Places) -> Self {
+        Self::find_with(places, |path| places.worker(path).summary())
+    }
+
+    pub fn find_with(
+        places: &'a Places,
+        summary: impl Fn(&Path) -> Result<Summary, Cause> + Sync,
+    ) -> Self {
         let found = dotbsp_loader::find(&places.plugin_folders(), |paths| {
-            paths
-                .par_iter()
-                .map(|path| places.worker(path).summary())
-                .collect()
+            paths.par_iter().map(|path| summary(path)).collect()
         });
         let broken = found.refused.iter().map(|refusal| Broken {
             plugin: refusal.name(),
@@ -120,12 +124,16 @@ impl Ready {
         let workers = plugins
             .iter()
             .map(|plugin| (plugin.summary.name.clone(), places.worker(&plugin.path)));
-        let (workers, fault) = (Arc::new(Vec::from_iter(workers)), Arc::new(OnceLock::new()));
+        let (workers, fault) = (Vec::from_iter(workers), Arc::new(OnceLock::new()));
         let blame = |name: &str, cause: Cause| format!("the plugin \"{name}\" failed: {cause}");
 
-        let (asked, noted, answers) = (workers.clone(), fault.clone(), Mutex::new(BTreeMap::new()));
+        let inspectors = workers.iter().zip(&plugins);
+        let inspectors = inspectors.filter(|(_, plugin)| plugin.summary.inspects);
+        let inspectors = Vec::from_iter(inspectors.map(|(worker, _)| worker.clone()));
+
+        let (noted, answers) = (fault.clone(), Mutex::new(BTreeMap::new()));
         let ask = move |[plugin, component, input]: [usize; 3], sending: SendingMessage| {
-            let (name, worker) = &asked[plugin];
+            let (name, worker) = &workers[plugin];
             let mut answers = answers.lock().ok()?;
             let answer = answers
                 .entry(([plugin, component, input], sending.clone()))
@@ -154,7 +162,7 @@ impl Ready {
             has_callables: game.name == GameName::default().as_str()
                 || summaries.iter().any(|plugin| plugin.gives_callables),
             inspect: Some(Arc::new(move |manifest| {
-                let findings = workers.iter().map(|(name, worker)| {
+                let findings = inspectors.iter().map(|(name, worker)| {
                     Ok((
                         name.clone(),
                         worker
@@ -200,21 +208,21 @@ pub fn gift(summary: &Summary) -> Gift {
 }
 
 fn fingerprint(plugins: &[Plugin]) -> Result<String> {
-    let mut hasher = Sha256::new();
-    for Plugin { path, .. } in plugins {
-        hasher.update(digest_of(path).map_err(|error| anyhow!("{}: {error}", path.display()))?);
-    }
-    Ok(hex::encode(hasher.finalize()))
+    let digests = plugins.iter().map(|Plugin { path, .. }| {
+        let digest = digest_of(path).map_err(|error| anyhow!("{}: {error}", path.display()))?;
+        Ok(hex::encode(digest))
+    });
+    digests.collect()
 }
 
-/// Read piece by piece, which is quicker than to hold it.
-pub fn digest_of(path: &Path) -> std::io::Result<[u8; 32]> {
+/// It only has to tell one build from another, and SHA-256 would be a third of a `fleet` with nothing to do.
+pub fn digest_of(path: &Path) -> std::io::Result<[u8; 8]> {
     let mut file = BufReader::with_capacity(1 << 16, std::fs::File::open(path)?);
-    let mut hasher = Sha256::new();
+    let mut hasher = foldhash::quality::FixedState::default().build_hasher();
     while let piece @ [_, ..] = file.fill_buf()? {
         let length = piece.len();
-        hasher.update(piece);
+        hasher.write(piece);
         file.consume(length);
     }
-    Ok(hasher.finalize().into())
+    Ok(hasher.finish().to_le_bytes())
 }

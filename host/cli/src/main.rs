@@ -12,6 +12,9 @@ use args::{Args, Command};
 use clap::Parser;
 use std::process::ExitCode;
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// How a command ended. Wrong usage, 2, is the argument parser's to report.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Status {

@@ -65,20 +65,26 @@ pub fn clip_by<T: Copy>(
     if polygon.iter().all(|corner| height(corner) <= ON_PLANE) {
         return;
     }
-    let mut kept = Vec::with_capacity(polygon.len() + 2);
-    for (here, next) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-        let (from, to) = (height(here), height(next));
+    // What is kept goes behind the old corners, so that one allocation serves many cuts.
+    let (count, mut from) = (polygon.len(), height(&polygon[0]));
+    for at in 0..count {
+        let (here, next) = (
+            polygon[at],
+            polygon[if at + 1 < count { at + 1 } else { 0 }],
+        );
+        let to = height(&next);
         if from <= ON_PLANE {
-            kept.push(*here);
+            polygon.push(here);
         }
-        if from.min(to) < -ON_PLANE && from.max(to) > ON_PLANE {
-            kept.push(mix(here, next, from / (from - to)));
+        if (from < -ON_PLANE && to > ON_PLANE) || (to < -ON_PLANE && from > ON_PLANE) {
+            polygon.push(mix(&here, &next, from / (from - to)));
         }
+        from = to;
     }
-    if kept.len() < 3 {
-        kept.clear();
+    polygon.drain(..count);
+    if polygon.len() < 3 {
+        polygon.clear();
     }
-    *polygon = kept;
 }
 
 /// A convex solid.
@@ -107,23 +113,28 @@ impl Convex {
     /// or do not close.
     pub fn new(planes: &[HalfSpace]) -> Self {
         let mut sides: Vec<Side> = Vec::with_capacity(planes.len());
+        let mut corners = Vec::with_capacity(16);
         for (index, &plane) in planes.iter().enumerate() {
             let repeated = sides.iter().any(|side| side.plane == plane);
             if repeated || (plane.normal.length_squared() - 1.0).abs() > 0.1 {
                 continue;
             }
-            let mut corners = sheet(plane);
+            corners.clear();
+            corners.extend(sheet(plane));
             for other in planes.iter().filter(|&&other| other != plane) {
                 other.clip(&mut corners);
             }
-            if !corners.iter().all(|corner| corner.length() < REACH / 2.0) {
+            if !corners
+                .iter()
+                .all(|corner| corner.length_squared() < REACH * REACH / 4.0)
+            {
                 return Self::default();
             }
             if !corners.is_empty() {
                 sides.push(Side {
                     index,
                     plane,
-                    corners,
+                    corners: corners.clone(),
                 });
             }
         }
@@ -165,12 +176,12 @@ pub fn area(corners: &[DVec3]) -> f64 {
 }
 
 /// A square on the plane that reaches past every map.
-fn sheet(plane: HalfSpace) -> Vec<DVec3> {
+fn sheet(plane: HalfSpace) -> [DVec3; 4] {
     // A stored normal is of unit length only to 32-bit precision.
     let centre = plane.normal * plane.distance / plane.normal.length_squared();
     let across = plane.normal.any_orthogonal_vector().normalize() * REACH;
     let along = plane.normal.cross(across);
-    vec![
+    [
         centre + across,
         centre + along,
         centre - across,

@@ -2,7 +2,8 @@
 
 use crate::cursor::Cursor;
 use crate::{Error, Result, limits};
-use lzma_rust2::LzmaReader;
+use liblzma::bufread::XzDecoder;
+use liblzma::stream::Stream;
 use std::io::Read;
 
 const MAGIC: &[u8] = b"LZMA";
@@ -43,10 +44,22 @@ pub(crate) fn unpack(body: &[u8], size: usize, length: usize) -> Result<Vec<u8>>
     let most = wanted.min(body.len().saturating_mul(MOST_EXPANSION));
     let dictionary = cursor.read::<u32>()?.min(most as u32).max(4096);
 
+    let header = [
+        &[properties][..],
+        &dictionary.to_le_bytes(),
+        &(size as u64).to_le_bytes(),
+    ]
+    .concat();
+
     // The vector grows with what really unpacks, not with what the header claims.
     let mut bytes = Vec::new();
-    LzmaReader::new_with_props(cursor.rest(), size as u64, properties, dictionary, None)
-        .and_then(|reader| reader.take(wanted as u64).read_to_end(&mut bytes))
+    Stream::new_lzma_decoder(u64::MAX)
+        .map_err(std::io::Error::from)
+        .and_then(|stream| {
+            XzDecoder::new_stream(header.chain(cursor.rest()), stream)
+                .take(wanted as u64)
+                .read_to_end(&mut bytes)
+        })
         .map_err(|error| Error::damaged(format!("LZMA data does not unpack ({error})")))?;
     if bytes.len() < wanted {
         return Err(Error::damaged("LZMA data ends early"));

@@ -45,10 +45,12 @@ impl Library {
         }
         let describe = table::<Describe>(root)?
             .ok_or(Cause::WrongLayout(format!("table {}", Describe::ID)))?;
-        let (components, game, inspect) = (table::<Components>(root)?, table(root)?, table(root)?);
+        let (components, game) = (table::<Components>(root)?, table(root)?);
+        let inspect = table::<Inspect>(root)?;
         let declared =
             components.map_or(Ok(Default::default()), |table| answer((table.declare)()))?;
-        let summary = Summary::new(name, level, answer((describe.describe)())?, declared, game);
+        let description = answer((describe.describe)())?;
+        let summary = Summary::new(name, level, description, declared, game, inspect.is_some());
         Ok(Box::leak(Box::new(Self {
             summary,
             components,

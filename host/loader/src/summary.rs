@@ -17,6 +17,7 @@ pub struct Summary {
     pub tables: Vec<(String, Vec<u8>)>,
     pub roles: Vec<(String, Need)>,
     pub components: Vec<Declared>,
+    pub inspects: bool,
     pub has_hooks: bool,
     pub gives_callables: bool,
 }
@@ -45,6 +46,7 @@ impl Summary {
         description: describe::Description,
         components: RVec<components::Declaration>,
         game: Option<&dotbsp_abi::game::Game>,
+        inspects: bool,
     ) -> Self {
         let roles = description.roles.into_iter().map(|role| {
             let need = match role.need {
@@ -85,6 +87,7 @@ impl Summary {
             ),
             roles: roles.collect(),
             components: components.collect(),
+            inspects,
             has_hooks: game.is_some(),
             gives_callables: game.is_some_and(|game| game.gives_callables),
         }

@@ -78,7 +78,15 @@ pub fn parse<T: Document + DeserializeOwned>(bytes: &[u8]) -> Result<T, Cause> {
     let expected = T::FORMAT;
     let malformed = |error| Cause::Malformed { expected, error };
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let header: Header = serde_json::from_slice(bytes).map_err(malformed)?;
+    // A file as it was written need not be gone through twice.
+    let own = format!(r#"{{"format":"{expected}","version":{},"#, T::VERSION);
+    let header = match bytes.starts_with(own.as_bytes()) {
+        true => Header {
+            format: expected.into(),
+            version: T::VERSION,
+        },
+        false => serde_json::from_slice(bytes).map_err(malformed)?,
+    };
     if header.format != expected {
         return Err(Cause::OtherFormat {
             found: header.format,

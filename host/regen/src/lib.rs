@@ -25,6 +25,7 @@ mod ropes;
 mod scene;
 mod skybox;
 mod sounds;
+mod srgb;
 mod stand_ins;
 mod surfaces;
 

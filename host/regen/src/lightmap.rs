@@ -5,9 +5,9 @@
 
 use crate::drawn::Drawn;
 use crate::map::Map;
-use crate::{Error, Result, lights};
+use crate::{Error, Result, lights, srgb};
 use dotbsp_formats::bsp::{Lighting, Lightmap};
-use dotbsp_manifest::space::{from_srgb, to_srgb};
+use dotbsp_manifest::space::from_srgb;
 use glam::{Vec2, Vec3};
 use image::RgbImage;
 use std::cmp::Reverse;
@@ -155,30 +155,38 @@ fn paint(pages: &[Page], width: usize, rows: usize, is_chosen: impl Fn(u8) -> bo
             .collect();
         for y in 0..page.light.height.min(rows - page.y) * usize::from(!chosen.is_empty()) {
             let row = &mut pixels[(page.y + y) * width + page.x..][..page.light.width];
+            if let [(_, luxels)] = chosen[..] {
+                encode_row(&luxels[y * page.light.width..], row);
+                continue;
+            }
             for (at, pixel) in (y * page.light.width..).zip(row) {
-                *pixel = encode(
-                    chosen
-                        .iter()
-                        .map(|(_, luxels)| Lightmap::decode(luxels[at]))
-                        .sum(),
-                );
+                let lights = chosen.iter().map(|(_, all)| Lightmap::decode(all[at]));
+                *pixel = encode(lights.sum());
             }
         }
     }
     image
 }
 
+/// Nearly every luxel has one style and is not too bright, so each of its channels can be looked up.
+fn encode_row(luxels: &[[u8; 4]], row: &mut [[u8; 3]]) {
+    static BYTES: LazyLock<Vec<[u8; 256]>> = LazyLock::new(|| {
+        let byte = |exponent, value| encode(Lightmap::decode([value, 0, 0, exponent]))[0];
+        Vec::from_iter((0..=255).map(|exponent| std::array::from_fn(|at| byte(exponent, at as u8))))
+    });
+    let bytes = &*BYTES;
+    for (&luxel, pixel) in luxels.iter().zip(row) {
+        let [r, g, b, exponent] = luxel;
+        let bytes = &bytes[usize::from(exponent)];
+        *pixel = match bytes[usize::from(r.max(g).max(b))] {
+            u8::MAX => encode(Lightmap::decode(luxel)),
+            _ => [r, g, b].map(|channel| bytes[usize::from(channel)]),
+        };
+    }
+}
+
 /// Light that is too bright keeps its hue.
 fn encode(light: Vec3) -> [u8; 3] {
-    const STEPS: usize = 1 << 14;
-    static SRGB: LazyLock<Vec<u8>> = LazyLock::new(|| {
-        (0..=STEPS)
-            .map(|step| (to_srgb(step as f32 / STEPS as f32) * 255.0).round() as u8)
-            .collect()
-    });
-    let steps = light * (STEPS as f32 / light.max_element().max(INTENSITY)) + 0.5;
-    let table: &[u8] = &SRGB;
-    steps
-        .to_array()
-        .map(|step| table[(step as usize).min(STEPS)])
+    let shares = light / light.max_element().max(INTENSITY);
+    shares.to_array().map(srgb::byte)
 }

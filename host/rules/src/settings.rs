@@ -33,11 +33,10 @@ impl Settings {
                 line_of(text.as_bytes(), offset)
             ))
         };
-        let settings: Self = toml::from_str(text)
-            .map_err(|error| {
-                let cause = error.message().replace("expected f32", "expected a number");
-                fault(error.span().map_or(0, |span| span.start), &cause)
-            })?;
+        let settings: Self = toml::from_str(text).map_err(|error| {
+            let cause = error.message().replace("expected f32", "expected a number");
+            fault(error.span().map_or(0, |span| span.start), &cause)
+        })?;
         if let Some(table) = &settings.movement {
             settings
                 .profile()

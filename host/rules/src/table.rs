@@ -52,16 +52,29 @@ pub struct Rule<T> {
 pub(crate) struct Pattern {
     pub text: String,
     wild: WildMatch,
+    /// Of its literal characters. A name that lacks one cannot match.
+    letters: u128,
 }
 
 impl Pattern {
     pub fn new(text: String) -> Self {
         let wild = WildMatch::new(&text);
-        Self { text, wild }
+        let letters = letters(&text) & !letters("*?");
+        Self {
+            text,
+            wild,
+            letters,
+        }
     }
 
     pub fn matches(&self, name: &str) -> bool {
         self.wild.matches(name)
+    }
+
+    /// For one name that is tried on many patterns.
+    fn matcher(name: &str) -> impl Fn(&Self) -> bool {
+        let lacking = !letters(name);
+        move |pattern| pattern.letters & lacking == 0 && pattern.matches(name)
     }
 
     /// An exact name beats any wildcard; then more literal characters beat fewer.
@@ -69,6 +82,10 @@ impl Pattern {
         let literal = self.text.chars().filter(|c| !matches!(c, '*' | '?'));
         (!self.text.contains(['*', '?']), literal.count())
     }
+}
+
+fn letters(text: &str) -> u128 {
+    text.bytes().fold(0, |all, byte| all | 1 << (byte % 128))
 }
 
 /// The alternatives of a `match` cell, which `|` separates.
@@ -114,12 +131,13 @@ impl<T> Table<T> {
     }
 
     pub fn find(&self, name: &str) -> Option<&Rule<T>> {
-        self.find_where(|pattern| pattern.matches(name))
+        self.find_where(Pattern::matcher(name))
     }
 
     /// A row for `name`, else one for exactly `id`. A bare `*` comes after both.
     pub fn find_either(&self, name: &str, id: &str) -> Option<&Rule<T>> {
-        self.find_where(|pattern| pattern.text != "*" && pattern.matches(name))
+        let matches = Pattern::matcher(name);
+        self.find_where(|pattern| matches(pattern) && pattern.text != "*")
             .or_else(|| self.find_where(|pattern| pattern.text == id || pattern.text == "*"))
     }
 

@@ -125,7 +125,8 @@ extern "C" fn query<L: Library>(id: RStr<'_>) -> ROption<RawTable> {
                     inspect: inspect::<L::Plugin>,
                 }
             },
-        ),
+        )
+        .filter(|_| <L::Plugin as Plugin>::INSPECTS),
         offer(id, &components::TABLE),
         offer(id, const { &game::table::<<L::Plugin as Plugin>::Game>() }).filter(|_| has_game),
     ];

@@ -22,6 +22,7 @@ struct Physics {
 
 impl Plugin for Physics {
     const NAME: &str = "physics";
+    const INSPECTS: bool = false;
     type Game = Self;
 
     fn describe() -> Description {

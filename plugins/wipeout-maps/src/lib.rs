@@ -6,6 +6,7 @@ struct WipeoutMaps;
 
 impl Plugin for WipeoutMaps {
     const NAME: &str = "wipeout-maps";
+    const INSPECTS: bool = false;
     type Game = ();
 
     fn describe() -> Description {

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod figures;
+mod known_plugins;
 mod outputs;
 mod print;
 mod report;
@@ -22,7 +23,7 @@ use outputs::Outputs;
 use rayon::prelude::*;
 use report::Report;
 use serde::Serialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -108,27 +109,23 @@ pub fn run(
     maps: Vec<(MapName, MapHash)>,
     mut errors: Vec<String>,
 ) -> Result<Status> {
-    let plugins = Games::find(places);
-    let mut games = BTreeMap::new();
-    for (name, _) in &maps {
-        games.entry(&name.game).or_insert_with(|| {
-            plugins
-                .ready(&name.game)
-                .map_err(|error| format!("{error:#}"))
-                .inspect_err(|error| say::error(error))
-        });
-    }
-    plugins.warn_of_others(&Vec::from_iter(
-        games
-            .values()
-            .filter_map(|game| game.as_ref().err().cloned()),
-    ));
+    let outputs = Outputs::new(&args.out)?;
+    let plugins = match mode {
+        Mode::Chosen => Games::find(places),
+        Mode::Fleet { .. } => known_plugins::find(places, &outputs),
+    };
+    let names = BTreeSet::from_iter(maps.iter().map(|(name, _)| &name.game));
+    let ready = |name| plugins.ready(name).map_err(|error| format!("{error:#}"));
+    let games: BTreeMap<_, _> = names.into_par_iter().map(|it| (it, ready(it))).collect();
+    let unready = Vec::from_iter(games.values().filter_map(|it| it.as_ref().err().cloned()));
+    unready.iter().for_each(say::error);
+    plugins.warn_of_others(&unready);
     let run = Run {
         args,
         mode,
         store: places.store(),
         base_game: places.base_game()?,
-        outputs: Outputs::new(&args.out)?,
+        outputs,
         report: matches!(mode, Mode::Fleet { is_whole: true, .. })
             .then(|| Report::new(&args.out))
             .transpose()?,

@@ -77,6 +77,10 @@ impl Outputs {
         self.root.join(name.to_string())
     }
 
+    pub fn known_plugins(&self) -> PathBuf {
+        self.root.join(STAMPS).join(".plugins.json")
+    }
+
     pub fn fingerprint(&self, inputs: &str) -> String {
         hex::encode(self.program.clone().chain_update(inputs).finalize())
     }

@@ -96,6 +96,7 @@ impl Lighting<'_> {
 
 impl Lightmap<'_> {
     /// A luxel as linear light, where 1 shows a surface in its own colour.
+    #[inline]
     pub fn decode([r, g, b, exponent]: [u8; 4]) -> Vec3 {
         let biased = (i32::from(exponent as i8) + 127).clamp(1, 200) as u32;
         Vec3::new(r.into(), g.into(), b.into()) * (f32::from_bits(biased << 23) / 255.0)

@@ -13,13 +13,31 @@ pub(super) fn hash(cell: IVec2, seed: u32) -> f32 {
     (bits >> 8) as f32 / (1 << 24) as f32
 }
 
+/// Without a call into the maths library, which most of a painter's time would go to.
+fn floor(at: Vec2) -> IVec2 {
+    let cut = at.as_ivec2();
+    cut - IVec2::from(at.cmplt(cut.as_vec2()))
+}
+
+/// Most cells need no division.
+fn wrap(cell: IVec2, period: IVec2) -> IVec2 {
+    let along = |cell: i32, period: i32| match cell {
+        _ if (0..period).contains(&cell) => cell,
+        _ => cell.rem_euclid(period),
+    };
+    IVec2::new(along(cell.x, period.x), along(cell.y, period.y))
+}
+
 /// Smooth noise from -1 to 1, with this many bumps across and down.
+#[inline(always)]
 pub(super) fn smooth(at: Vec2, bumps: [i32; 2], seed: u32) -> f32 {
     let period = IVec2::from(bumps);
     let scaled = at * period.as_vec2();
-    let (cell, inside) = (scaled.floor().as_ivec2(), scaled - scaled.floor());
+    let cell = floor(scaled);
+    let inside = scaled - cell.as_vec2();
     let eased = inside * inside * (3.0 - 2.0 * inside);
-    let corner = |x, y| hash((cell + IVec2::new(x, y)).rem_euclid(period), seed);
+    let ends = [wrap(cell, period), wrap(cell + 1, period)];
+    let corner = |x: usize, y: usize| hash(IVec2::new(ends[x].x, ends[y].y), seed);
     let row = |y| corner(0, y) + (corner(1, y) - corner(0, y)) * eased.x;
     (row(0) + (row(1) - row(0)) * eased.y) * 2.0 - 1.0
 }
@@ -44,10 +62,10 @@ pub(super) struct Patch {
 pub(super) fn courses(at: Vec2, counts: [i32; 2], stagger: f32) -> Patch {
     let period = IVec2::from(counts);
     let mut scaled = at * period.as_vec2();
-    scaled.x += scaled.y.floor().rem_euclid(period.y as f32) * stagger;
-    let inside = scaled - scaled.floor();
+    scaled.x += wrap(floor(scaled), period).y as f32 * stagger;
+    let inside = scaled - floor(scaled).as_vec2();
     Patch {
-        shade: hash(scaled.floor().as_ivec2().rem_euclid(period), 77) * 2.0 - 1.0,
+        shade: hash(wrap(floor(scaled), period), 77) * 2.0 - 1.0,
         edge: (inside.min(1.0 - inside) / period.as_vec2()).min_element(),
     }
 }
@@ -57,8 +75,8 @@ pub(super) fn cells(at: Vec2, count: i32, seed: u32) -> Patch {
     let scaled = at * count as f32;
     let (mut nearest, mut second, mut shade) = (f32::MAX, f32::MAX, 0.0);
     for step in 0..9 {
-        let cell = scaled.floor().as_ivec2() + IVec2::new(step % 3 - 1, step / 3 - 1);
-        let wrapped = cell.rem_euclid(IVec2::splat(count));
+        let cell = floor(scaled) + IVec2::new(step % 3 - 1, step / 3 - 1);
+        let wrapped = wrap(cell, IVec2::splat(count));
         let distance = scaled
             .distance(cell.as_vec2() + Vec2::new(hash(wrapped, seed), hash(wrapped, seed + 1)));
         second = second.min(distance.max(nearest));

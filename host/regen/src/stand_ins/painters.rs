@@ -1,7 +1,7 @@
 //! The generated textures. Each is grey and tiles; a material's tint gives it its colour.
 
 use super::noise::{Patch, cells, courses, hash, ramp, rough, smooth, wave};
-use dotbsp_manifest::space::to_srgb;
+use crate::srgb;
 use glam::Vec2;
 use image::{GrayAlphaImage, LumaA};
 
@@ -44,11 +44,8 @@ pub(super) fn paint(id: &str, is_cut: bool) -> GrayAlphaImage {
 
     let mut image = GrayAlphaImage::new(SIDE, SIDE);
     for ((pixel, at), shade) in image.pixels_mut().zip(points).zip(shades) {
-        let channels = [
-            to_srgb(shade * gain),
-            opacity.map_or(1.0, |opacity| opacity(at)),
-        ];
-        *pixel = LumaA(channels.map(|channel| (channel * 255.0).round() as u8));
+        let alpha = opacity.map_or(1.0, |opacity| opacity(at));
+        *pixel = LumaA([srgb::byte(shade * gain), (alpha * 255.0 + 0.5) as u8]);
     }
     image
 }

@@ -1,0 +1,44 @@
+//! What each plugin file said of itself in the last run. Asking again would be half of a `fleet` with nothing to do.
+
+use super::outputs::Outputs;
+use crate::args::Places;
+use crate::games::{Games, digest_of};
+use dotbsp_loader::Summary;
+use dotbsp_manifest::document::{self, Document};
+use dotbsp_store::files;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
+#[derive(Default, Serialize, Deserialize)]
+struct Known {
+    /// By the fingerprint of the file and of this program.
+    plugins: BTreeMap<String, Summary>,
+}
+
+impl Document for Known {
+    const FORMAT: &str = "dot-bsp-known-plugins";
+    const VERSION: u32 = 1;
+}
+
+/// A plugin that was refused is asked each time.
+pub fn find<'a>(places: &'a Places, outputs: &Outputs) -> Games<'a> {
+    let file = outputs.known_plugins();
+    let before: Known = document::read(&file).unwrap_or_default();
+    let now = Mutex::new(Known::default());
+    let games = Games::find_with(places, |path| {
+        let ask = || places.worker(path).summary();
+        let Ok(digest) = digest_of(path) else {
+            return ask();
+        };
+        let key = outputs.fingerprint(&hex::encode(digest));
+        let summary = before.plugins.get(&key).cloned().map_or_else(ask, Ok)?;
+        let mut now = now.lock().unwrap_or_else(PoisonError::into_inner);
+        now.plugins.insert(key, summary.clone());
+        Ok(summary)
+    });
+    let now = now.into_inner().unwrap_or_else(PoisonError::into_inner);
+    // In a folder that cannot be written, the next run asks again.
+    _ = files::write_whole(&file, &document::compact(&now));
+    games
+}
