@@ -139,19 +139,9 @@ impl Factory for Kind {
     }
 }
 
-impl Instance for Foreign {
-    fn input(&mut self, cx: &mut Context, index: usize, value: &Value) -> Option<()> {
-        let name = self.kind.declaration.inputs.get(index)?.name;
-        self.run(cx, Hook::Input(name, value.clone()))?
-            .then_some(())
-    }
-
-    fn run(&mut self, cx: &mut Context, hook: Hook) -> Option<bool> {
+impl Foreign {
+    fn run_own(&mut self, cx: &mut Context, hook: &Hook) -> Option<bool> {
         let kind = self.kind;
-        if matches!(hook, Hook::Input(name, _) if kind.declaration.input(name)? >= kind.own_inputs)
-        {
-            return kind.run_inner(cx, &mut self.inner, cx.roles, hook);
-        }
         let state = self
             .state
             .as_mut()
@@ -165,6 +155,28 @@ impl Instance for Foreign {
             .map_err(|cause| self.state = Err(cause))
             .ok()?
             .into_option()
+    }
+}
+
+impl Instance for Foreign {
+    fn input(&mut self, cx: &mut Context, index: usize, value: &Value) -> Option<()> {
+        let kind = self.kind;
+        let hook = Hook::Input(kind.declaration.inputs.get(index)?.name, value.clone());
+        let is_taken = if index < kind.own_inputs {
+            self.run_own(cx, &hook)
+        } else {
+            kind.run_inner(cx, &mut self.inner, cx.roles, hook)
+        };
+        is_taken?.then_some(())
+    }
+
+    fn run(&mut self, cx: &mut Context, hook: Hook) -> Option<bool> {
+        let kind = self.kind;
+        if matches!(hook, Hook::Input(name, _) if kind.declaration.input(name)? >= kind.own_inputs)
+        {
+            return kind.run_inner(cx, &mut self.inner, cx.roles, hook);
+        }
+        self.run_own(cx, &hook)
     }
 
     fn facts(&self) -> Facts {

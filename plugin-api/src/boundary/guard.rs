@@ -19,6 +19,7 @@ pub(super) fn keep_panics_quiet() {
     }));
 }
 
+#[inline]
 pub(super) fn guard<T>(call: impl FnOnce() -> T) -> Outcome<T> {
     let outcome = catch_unwind(AssertUnwindSafe(call)).map_err(|payload| {
         let text = payload.downcast_ref::<String>().map(String::as_str);

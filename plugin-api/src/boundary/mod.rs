@@ -23,6 +23,7 @@ use dotbsp_abi::describe::{Describe, Description};
 use dotbsp_abi::inspect::Inspect;
 use dotbsp_abi::{Outcome, RawTable, Root, RootRef, Table};
 use guard::guard;
+use postcard::ser_flavors::{Flavor, Slice};
 use serde::{Deserialize, Serialize};
 use std::any::TypeId;
 
@@ -72,10 +73,27 @@ pub const fn header<L: Library>() -> LibHeader {
 }
 
 /// Most messages are short, and these go without an allocation.
+#[inline]
 pub fn with_encoded<T>(message: &impl Serialize, work: impl FnOnce(&[u8]) -> T) -> T {
-    match postcard::to_slice(message, &mut [0; 128]) {
+    match postcard::serialize_with_flavor(message, Bytewise(Slice::new(&mut [0; 128]))) {
         Ok(bytes) => work(bytes),
         Err(_) => work(&encode(message)),
+    }
+}
+
+/// A number is a few bytes, and calling `memcpy` for each costs more than the rest of a call.
+struct Bytewise<'a>(Slice<'a>);
+
+impl<'a> Flavor for Bytewise<'a> {
+    type Output = &'a mut [u8];
+
+    #[inline]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.0.try_push(byte)
+    }
+
+    fn finalize(self) -> postcard::Result<Self::Output> {
+        self.0.finalize()
     }
 }
 
@@ -83,11 +101,13 @@ pub fn encode(message: &impl Serialize) -> Vec<u8> {
     postcard::to_allocvec(message).expect("messages are plain data")
 }
 
+#[inline]
 pub fn decode<'a, T: Deserialize<'a>>(message: &'a [u8]) -> Option<T> {
     postcard::from_bytes(message).ok()
 }
 
 /// A host never sends a plugin what its level does not have.
+#[inline]
 fn read<'a, T: Deserialize<'a>>(message: &'a [u8]) -> T {
     decode(message).expect("the host's message cannot be read")
 }
