@@ -38,14 +38,14 @@ const REGEN: &str = "regen my.bsp --author A --page P --out out";
 #[ignore = "builds the host again"]
 fn cargo_installs_it_from_git_and_a_game_is_added() {
     let sandbox = with_map();
-    // Not optimised, and so built in a third of the time.
+    // Barely optimised, and so built in a third of the time.
     let script = format!(
         "mkdir repository
          git -C \"$CHECKOUT\" ls-files -z --cached --others --exclude-standard | tar -C \"$CHECKOUT\" --null -T - -c | tar -C repository -x
          git -C repository init -q; git -C repository add -A
          git -C repository -c user.name=test -c user.email=test@example.org commit -qm all
          cargo install --quiet --locked --git \"file://$PWD/repository\" dotbsp --root tools --debug \\
-           --config 'profile.dev.opt-level=0' --config 'profile.dev.package.\"*\".opt-level=0'
+           --config profile.dev.opt-level=0
          tools/bin/dotbsp {REGEN}"
     );
     newcomer(&sandbox, &script)
