@@ -198,7 +198,7 @@ fn a_wrong_rule_is_refused_with_file_line_and_cause() {
         (
             "maps/m.json",
             "{\"roles\": [\n\n{,}]}",
-            "m.json:3: key must be a string",
+            "m.json:3: this is not valid JSON: key must be a string",
         ),
     ];
     let sandbox = Sandbox::default();
