@@ -211,7 +211,7 @@ fn more_maps(sandbox: &Sandbox, maps: &[String]) {
 }
 
 fn larger_map(sandbox: &Sandbox) {
-    let [small, large] = [100, 1000].map(|count| {
+    let [small, large] = [80, 800].map(|count| {
         sandbox.write("crowded.bsp", crowded(count).to_bytes());
         median(|| cold(sandbox, "crowded.bsp", ""))
     });
