@@ -3,7 +3,7 @@
 use crate::game::Running;
 use crate::{Cause, Library, answer};
 use abi_stable::std_types::RVec;
-use dotbsp_abi::components::Components;
+use dotbsp_abi::components::{Components, Parties};
 use dotbsp_abi::{Frame, Host, Object, Outcome};
 use dotbsp_plugin::boundary::{RUN_WRAPPED, decode, encode, serve, with_encoded};
 use dotbsp_plugin::component::{Context, Declaration, Factory, Facts, Hook, Instance, Value};
@@ -147,9 +147,14 @@ impl Foreign {
             .as_mut()
             .inspect_err(|cause| cx.world.fail(&kind.library.blame(cause)))
             .ok()?;
-        let message = (cx.me, cx.roles, cx.link, hook);
-        let verdict = kind.call(cx, &mut self.inner, &message, |frame| {
-            (kind.table.run)(state, frame)
+        let parties = Parties {
+            me: cx.me.0,
+            activator: cx.roles.activator.map(|it| it.0).into(),
+            caller: cx.roles.caller.map(|it| it.0).into(),
+            link: cx.link,
+        };
+        let verdict = kind.call(cx, &mut self.inner, hook, |frame| {
+            (kind.table.run)(state, &parties, frame)
         });
         verdict
             .map_err(|cause| self.state = Err(cause))

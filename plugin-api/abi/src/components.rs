@@ -14,9 +14,12 @@ pub struct Components {
     pub prepare: extern "C" fn(component: u32, frame: Frame<'_>) -> Outcome<()>,
     /// Makes an entity's state. The message is the entity.
     pub spawn: extern "C" fn(component: u32, frame: Frame<'_>) -> Outcome<Object>,
-    /// The message is the entity, the roles, the link and a hook. An input answers
-    /// whether its value converted, and a filter whether it passes.
-    pub run: extern "C" fn(state: &mut Object, frame: Frame<'_>) -> Outcome<ROption<bool>>,
+    /// The message is a hook. An input answers whether its value converted, and a filter whether it passes.
+    pub run: extern "C" fn(
+        state: &mut Object,
+        parties: &Parties,
+        frame: Frame<'_>,
+    ) -> Outcome<ROption<bool>>,
     /// What traces see of the state: a message of names and values.
     pub facts: extern "C" fn(state: &Object) -> Outcome<RVec<u8>>,
     /// The whole state, in a form that is the plugin's own business.
@@ -61,4 +64,18 @@ pub struct Input {
     pub ignored: ROption<RString>,
     /// It acts on some links only; `refusal` says which.
     pub is_conditional: bool,
+}
+
+/// Whom a hook concerns. Encoding these would be most of the cost of a call.
+#[repr(C)]
+#[derive(StableAbi, Debug, Clone)]
+pub struct Parties {
+    /// The component's entity.
+    pub me: u64,
+    /// Whoever began the chain.
+    pub activator: ROption<u64>,
+    /// The entity that fired the output.
+    pub caller: ROption<u64>,
+    /// The link that is being delivered.
+    pub link: u32,
 }

@@ -1,10 +1,12 @@
 //! The plugin's end of `components/1`.
 
 use super::remote::Remote;
-use super::{ComponentMessage, SendingMessage, encode, guard, read};
-use crate::component::{Context, Declaration, Factory, Instance, Registration, Roles, Sending};
+use super::{SendingMessage, encode, guard, read};
+use crate::component::{
+    Context, Declaration, EntityId, Factory, Instance, Registration, Roles, Sending,
+};
 use abi_stable::std_types::{ROption, RSlice, RString, RVec};
-use dotbsp_abi::components::{self, Components};
+use dotbsp_abi::components::{self, Components, Parties};
 use dotbsp_abi::{Frame, Object, Outcome};
 use std::sync::LazyLock;
 
@@ -73,10 +75,19 @@ extern "C" fn spawn(component: u32, frame: Frame<'_>) -> Outcome<Object> {
     })
 }
 
-extern "C" fn run(state: &mut Object, frame: Frame<'_>) -> Outcome<ROption<bool>> {
+extern "C" fn run(
+    state: &mut Object,
+    parties: &Parties,
+    frame: Frame<'_>,
+) -> Outcome<ROption<bool>> {
     guard(|| {
         let State(kind, instance) = state.get_mut().expect(FOREIGN);
-        let (me, roles, link, hook): ComponentMessage = read(frame.message.as_slice());
+        let (me, link) = (EntityId(parties.me), parties.link);
+        let roles = Roles {
+            activator: parties.activator.into_option().map(EntityId),
+            caller: parties.caller.into_option().map(EntityId),
+        };
+        let hook = read(frame.message.as_slice());
         let mut world = Remote::new(frame, kind.0.wraps.is_some());
         instance
             .run(

@@ -14,7 +14,6 @@ pub use dotbsp_abi::{LEVEL, marker};
 pub use services::{Catalogue, RUN_WRAPPED, catalogue, serve};
 
 use crate::Plugin;
-use crate::component::{EntityId, Hook, Roles};
 use crate::map::Findings;
 use abi_stable::library::{CheckTypeLayout, RootModuleResult};
 use abi_stable::prefix_type::PrefixTypeTrait;
@@ -27,8 +26,6 @@ use postcard::ser_flavors::{Flavor, Slice};
 use serde::{Deserialize, Serialize};
 use std::any::TypeId;
 
-/// To a component: its entity, the roles, the link, and what has happened.
-pub type ComponentMessage<'a> = (EntityId, Roles, u32, Hook<'a>);
 /// A link's parameter, the allowed cvars, and whether the receiver's script was recognised.
 pub type SendingMessage = (String, Vec<String>, bool);
 

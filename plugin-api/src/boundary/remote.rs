@@ -20,6 +20,7 @@ pub(super) struct Remote<'a> {
 }
 
 impl<'a> Remote<'a> {
+    #[inline]
     pub fn new(frame: Frame<'a>, is_wrapper: bool) -> Self {
         Self {
             host: RefCell::new((frame.host, RVec::new())),

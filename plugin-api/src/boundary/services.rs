@@ -2,7 +2,7 @@
 //! The one list makes both ends. A released line is never edited, and a new one takes a new number.
 
 use super::remote::Remote;
-use super::{ComponentMessage, SendingMessage, decode};
+use super::{SendingMessage, decode};
 use crate::component::*;
 use crate::game::Happening;
 use crate::map::{Findings, Link, Map};
@@ -83,7 +83,7 @@ macro_rules! services {
 
 /// For the test that holds each level's messages still.
 pub fn catalogue(catalogue: &mut impl Catalogue) {
-    catalogue.message::<ComponentMessage>("component");
+    catalogue.message::<Hook>("component");
     catalogue.message::<Facts>("facts");
     catalogue.message::<SendingMessage>("sending");
     catalogue.message::<Happening>("game");
