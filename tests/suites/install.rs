@@ -38,7 +38,7 @@ const REGEN: &str = "regen my.bsp --author A --page P --out out";
 #[ignore = "builds the host again"]
 fn cargo_installs_it_from_git_and_a_game_is_added() {
     let sandbox = with_map();
-    // Barely optimised, and so built in a third of the time.
+    // Barely optimised, and so built sooner.
     let script = format!(
         "mkdir repository
          git -C \"$CHECKOUT\" ls-files -z --cached --others --exclude-standard | tar -C \"$CHECKOUT\" --null -T - -c | tar -C repository -x

@@ -78,7 +78,7 @@ pub fn with_encoded<T>(message: &impl Serialize, work: impl FnOnce(&[u8]) -> T) 
     }
 }
 
-/// A number is a few bytes, and calling `memcpy` for each costs more than the rest of a call.
+/// A number is a few bytes, which this writes without a call to `memcpy`.
 struct Bytewise<'a>(Slice<'a>);
 
 impl<'a> Flavor for Bytewise<'a> {
