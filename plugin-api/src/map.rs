@@ -1,6 +1,6 @@
 //! A regenerated map as it stands before it runs, and what a plugin can say of it.
 
-use crate::component::{Bulk, Pose, Vec3, name_matches};
+use crate::component::{PhysicalShape, Pose, Vec3, name_matches};
 use serde::{Deserialize, Serialize};
 
 /// A read-only view of a map. To make one in a test, fill in its default.
@@ -28,7 +28,7 @@ pub struct Entity {
     /// In file order.
     pub links: Vec<Link>,
     /// `None` if it has neither brushes nor a model.
-    pub bulk: Option<Bulk>,
+    pub bulk: Option<PhysicalShape>,
 }
 
 /// When `output` fires, `input` is sent to `target`.

@@ -108,7 +108,7 @@ impl Test for ByMass {
     fn holds(&self, cx: &mut Context, _: Option<i32>) -> Option<bool> {
         Some(
             cx.world
-                .bulk(cx.roles.activator?)
+                .physical_shape(cx.roles.activator?)
                 .and_then(|bulk| bulk.mass)
                 .is_some_and(|mass| mass > cx.float("filtermass")),
         )

@@ -9,8 +9,8 @@ const INTERVAL: f32 = 0.5;
 
 /// What a player publishes is the soundscape that it hears.
 pub(crate) fn enter(cx: &mut Context, player: EntityId, source: EntityId) {
-    if cx.world.published(player) != Some(&Value::Entity(source)) {
-        cx.world.publish(player, Value::Entity(source));
+    if cx.world.shared_value(player) != Some(&Value::Entity(source)) {
+        cx.world.set_shared_value(player, Value::Entity(source));
         let main = cx.named_by(source, "MainSoundscapeName").unwrap_or(source);
         cx.effect(
             "soundscape",
@@ -67,7 +67,7 @@ impl Component for Soundscape {
                             .is_none_or(|hit| hit.entity.is_some())
                     })
             };
-            let current = if let Some(Value::Entity(current)) = cx.world.published(player) {
+            let current = if let Some(Value::Entity(current)) = cx.world.shared_value(player) {
                 Some(*current)
             } else {
                 None

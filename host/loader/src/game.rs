@@ -6,7 +6,7 @@ use dotbsp_abi::game::Game;
 use dotbsp_abi::{Frame, Host, Object, Outcome};
 use dotbsp_plugin::boundary::{serve, with_encoded};
 use dotbsp_plugin::component::World;
-use dotbsp_plugin::game::{GameFactory, GameInstance, Happening};
+use dotbsp_plugin::game::{GameFactory, GameInstance, HookCall};
 
 pub(crate) struct Hooks {
     pub library: &'static Library,
@@ -48,12 +48,12 @@ impl GameFactory for Hooks {
 }
 
 impl GameInstance for Running {
-    fn run(&mut self, world: &mut dyn World, happening: Happening) {
+    fn run(&mut self, world: &mut dyn World, hook: HookCall) {
         if let Ok(state) = &mut self.state {
             let mut services = |service, arguments: &[u8], reply: &mut RVec<u8>| {
                 serve(world, service, arguments, reply).is_some()
             };
-            let outcome = with_encoded(&happening, |message| {
+            let outcome = with_encoded(&hook, |message| {
                 (self.hooks.table.run)(
                     state,
                     Frame {

@@ -166,7 +166,7 @@ fn fields(world: &World, entity: &Entity) -> Vec<(&'static str, String)> {
             ("team", entity.team.to_string()),
         ];
     }
-    if world.bulk(entity.id).is_some() {
+    if world.physical_shape(entity.id).is_some() {
         let [r, g, b, a] = entity.colour;
         fields.extend([
             ("origin", vector(entity.pose.origin)),

@@ -2,7 +2,7 @@
 
 use crate::collide::{PICKUP, Scenery};
 use dotbsp_manifest::{Entity, Manifest, Movement, RolePlace, Treatment};
-use dotbsp_plugin::component::Bulk;
+use dotbsp_plugin::component::PhysicalShape;
 
 #[derive(Debug, Default)]
 pub struct Blueprint {
@@ -13,7 +13,7 @@ pub struct Blueprint {
     pub kept_classes: Vec<String>,
     pub movement: Movement,
     /// These three are empty when there is only entity text.
-    pub bulk: Vec<Option<Bulk>>,
+    pub bulk: Vec<Option<PhysicalShape>>,
     pub scenery: Scenery,
     pub zones: Vec<crate::sites::Zone>,
 }
@@ -73,11 +73,11 @@ impl Blueprint {
     }
 }
 
-pub(crate) fn bulk(manifest: &Manifest, entity: &Entity) -> Option<Bulk> {
+pub(crate) fn bulk(manifest: &Manifest, entity: &Entity) -> Option<PhysicalShape> {
     if entity.treatment == Treatment::Pickup {
-        return Some(Bulk {
+        return Some(PhysicalShape {
             bounds: PICKUP,
-            ..Bulk::default()
+            ..PhysicalShape::default()
         });
     }
     let is_glass = entity.glass == Some(true);
@@ -85,16 +85,16 @@ pub(crate) fn bulk(manifest: &Manifest, entity: &Entity) -> Option<Bulk> {
         .brush_model
         .and_then(|model| manifest.brush_models.get(model as usize))
     {
-        return Some(Bulk {
+        return Some(PhysicalShape {
             bounds: [brushes.bounds.0, brushes.bounds.1],
             is_glass,
-            ..Bulk::default()
+            ..PhysicalShape::default()
         });
     }
     let prop = entity.prop?;
     let model = manifest.models.get(prop.model as usize)?;
     let breakable = model.breakable.as_ref();
-    Some(Bulk {
+    Some(PhysicalShape {
         bounds: [model.bounds.0, model.bounds.1].map(|corner| corner * prop.scale),
         mass: model.mass.filter(|_| prop.rigid),
         is_rigid: prop.rigid,

@@ -2,7 +2,7 @@
 
 use crate::World;
 use dotbsp_plugin::component::{Call, Damage, Effect, EntityId, Event, Motion, World as _};
-use dotbsp_plugin::game::Happening;
+use dotbsp_plugin::game::HookCall;
 
 /// It may call back into the world. What that sets off is delivered after it returns.
 pub type Callable<T> = Option<Box<dyn FnMut(&mut World, T) + Send>>;
@@ -28,7 +28,7 @@ impl World {
             (*count, *last) = (*count + 1, Vec::from_iter(values).join(" "));
         }
         match self.components.called {
-            Some(slot) => self.run_game(slot, Happening::Call(call)),
+            Some(slot) => self.run_game(slot, HookCall::Call(call)),
             None => self.call_program(call),
         }
     }

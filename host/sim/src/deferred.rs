@@ -4,14 +4,14 @@
 use crate::World;
 use crate::budget::CHAIN;
 use dotbsp_plugin::component::{Call, Damage, EntityId, Hook, Roles, World as _};
-use dotbsp_plugin::game::Happening;
+use dotbsp_plugin::game::HookCall;
 
 pub(crate) enum Deferred {
     Call(Call),
     Damage(Damage),
     FindOccupants(EntityId),
     EndContacts(EntityId),
-    Games(Box<Happening>),
+    Games(Box<HookCall>),
 }
 
 impl World {
@@ -32,8 +32,8 @@ impl World {
                 Some(Deferred::Damage(damage)) => self.deal(damage),
                 Some(Deferred::FindOccupants(volume)) => self.find_occupants(volume),
                 Some(Deferred::EndContacts(volume)) => self.evict_all(volume),
-                Some(Deferred::Games(happening)) => {
-                    (0..self.games.len()).for_each(|slot| self.run_game(slot, (*happening).clone()))
+                Some(Deferred::Games(hook)) => {
+                    (0..self.games.len()).for_each(|slot| self.run_game(slot, (*hook).clone()))
                 }
                 None => break,
             }

@@ -6,7 +6,7 @@ use crate::wire::{Wire, Word};
 use crate::{World, common, trace};
 use dotbsp_keys::name_matches;
 use dotbsp_plugin::component::{EntityId, Roles, Value, World as _};
-use dotbsp_plugin::game::Happening;
+use dotbsp_plugin::game::HookCall;
 use std::sync::Arc;
 
 const NO_HANDLER: &str = "nothing implements it";
@@ -50,7 +50,7 @@ impl World {
     /// A link counts down when it is queued, whether or not it then finds its target.
     pub(crate) fn raise(&mut self, id: EntityId, output: &str, value: &Value, roles: Roles) {
         if !self.games.is_empty() && self.role(id).is_some() {
-            self.tell_games(|| Happening::Fired(id, output.to_owned(), roles.activator));
+            self.tell_games(|| HookCall::Fired(id, output.to_owned(), roles.activator));
         }
         let output = Word::of(output);
         let (mut before, mut any_counted) = (usize::MAX, false);

@@ -3,7 +3,7 @@
 use crate::World;
 use crate::deferred::Deferred;
 use dotbsp_plugin::component::{Call, Damage, EntityId, Internals, Players, Pose, Site, Value};
-use dotbsp_plugin::game::{GameInstance, Happening};
+use dotbsp_plugin::game::{GameInstance, HookCall};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -47,15 +47,15 @@ impl World {
     }
 
     /// Tells every game, once nothing else is running.
-    pub(crate) fn tell_games(&mut self, happening: impl FnOnce() -> Happening) {
+    pub(crate) fn tell_games(&mut self, hook: impl FnOnce() -> HookCall) {
         if !self.games.is_empty() {
-            self.defer(Deferred::Games(Box::new(happening())));
+            self.defer(Deferred::Games(Box::new(hook())));
         }
     }
 
-    pub(crate) fn run_game(&mut self, slot: usize, happening: Happening) {
+    pub(crate) fn run_game(&mut self, slot: usize, hook: HookCall) {
         if let Some(mut game) = self.games[slot].take() {
-            game.run(self, happening);
+            game.run(self, hook);
             self.games[slot] = Some(game);
         }
     }
@@ -64,7 +64,7 @@ impl World {
     pub(crate) fn tick_games(&mut self) {
         for slot in 0..self.games.len() {
             self.depth += 1;
-            self.run_game(slot, Happening::Tick);
+            self.run_game(slot, HookCall::Tick);
             self.depth -= 1;
             self.settle();
         }

@@ -47,7 +47,7 @@ pub use view::view;
 
 use dotbsp_manifest::{Movement, Treatment};
 use dotbsp_plugin::component::{EntityId, Global, Ladder, Pose, Roles, Value, World as _};
-use dotbsp_plugin::game::{GameInstance, Happening};
+use dotbsp_plugin::game::{GameInstance, HookCall};
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -168,7 +168,7 @@ impl World {
         );
         world.while_busy(|world| {
             world.populate();
-            world.tell_games(|| Happening::RoundStarted);
+            world.tell_games(|| HookCall::RoundStarted);
         });
         world
     }

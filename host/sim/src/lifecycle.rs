@@ -4,7 +4,7 @@ use crate::wire::{self, Link, Wire, Word};
 use crate::{Entity, World, common};
 use dotbsp_manifest::RenderMode;
 use dotbsp_plugin::component::{Call, EntityId, Hook, Motion, Pose, Roles, Space, World as _};
-use dotbsp_plugin::game::Happening;
+use dotbsp_plugin::game::HookCall;
 use std::sync::Arc;
 
 impl World {
@@ -44,7 +44,7 @@ impl World {
             self.edit_body(player, |body| body.is_alive = false);
         }
         self.populate();
-        self.tell_games(|| Happening::RoundStarted);
+        self.tell_games(|| HookCall::RoundStarted);
         self.state
             .players
             .clone()

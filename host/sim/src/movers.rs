@@ -3,7 +3,7 @@
 use crate::collide::{Aabb, Mask, Piece, Region, turn_of};
 use crate::{Entity, Tick, World};
 use dotbsp_plugin::component::{
-    Course, EntityId, Hook, Place, Pose, Progress, Roles, Solidity, Space,
+    EntityId, Hook, Place, Pose, Progress, Roles, Solidity, Space, Trajectory,
 };
 use glam::{DMat3, DVec3, Vec3};
 use serde::{Deserialize, Serialize};
@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Run {
     pub from: Place,
-    pub course: Course,
+    pub course: Trajectory,
     /// How many steps it has taken. One that is blocked does not count.
     pub steps: u64,
     ordered: Tick,
@@ -26,19 +26,21 @@ impl Run {
 
     fn velocity(&self) -> Vec3 {
         match self.course {
-            Course::To { goal, seconds } => (goal.origin - self.from.origin) / seconds.max(0.01),
-            Course::Steady(pace) => pace.origin,
+            Trajectory::To { goal, seconds } => {
+                (goal.origin - self.from.origin) / seconds.max(0.01)
+            }
+            Trajectory::Steady(pace) => pace.origin,
         }
     }
 }
 
 /// Where a course has led after so many steps, and whether that is its end.
-pub(crate) fn along(from: Place, course: Course, steps: f64, rate: f64) -> (Place, bool) {
+pub(crate) fn along(from: Place, course: Trajectory, steps: f64, rate: f64) -> (Place, bool) {
     let seconds = steps / rate;
     let moved = |from: Vec3, by: Vec3, times: f64| from.as_dvec3() + by.as_dvec3() * times;
     let Place { origin, angles } = from;
     match course {
-        Course::To {
+        Trajectory::To {
             goal,
             seconds: whole,
         } => {
@@ -55,7 +57,7 @@ pub(crate) fn along(from: Place, course: Course, steps: f64, rate: f64) -> (Plac
                 false,
             )
         }
-        Course::Steady(pace) => (
+        Trajectory::Steady(pace) => (
             Place {
                 origin: moved(origin, pace.origin, seconds).as_vec3(),
                 angles: (moved(angles, pace.angles, seconds) % 360.0).as_vec3(),
@@ -66,7 +68,7 @@ pub(crate) fn along(from: Place, course: Course, steps: f64, rate: f64) -> (Plac
 }
 
 impl World {
-    pub(crate) fn start_course(&mut self, id: EntityId, course: Option<Course>) {
+    pub(crate) fn start_course(&mut self, id: EntityId, course: Option<Trajectory>) {
         let Some(entity) = self.state.entities.get_mut(id) else {
             return;
         };
@@ -103,7 +105,7 @@ impl World {
                 )
             };
             shift(&mut run.from);
-            if let Course::To { goal, .. } = &mut run.course {
+            if let Trajectory::To { goal, .. } = &mut run.course {
                 shift(goal);
             }
         });
@@ -136,10 +138,9 @@ impl World {
         let Some(entity) = self.entity(id).filter(|entity| !entity.is_dying) else {
             return;
         };
-        let Some(run) = entity
-            .run
-            .filter(|run| run.ordered < self.state.now || matches!(run.course, Course::Steady(_)))
-        else {
+        let Some(run) = entity.run.filter(|run| {
+            run.ordered < self.state.now || matches!(run.course, Trajectory::Steady(_))
+        }) else {
             // Clients who were told of its course expect a step.
             return self.edit(id, |_| {});
         };

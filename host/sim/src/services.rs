@@ -173,7 +173,7 @@ impl component::World for World {
         );
     }
 
-    fn tell(&mut self, to: EntityId, input: &str, roles: Roles) {
+    fn send_untraced(&mut self, to: EntityId, input: &str, roles: Roles) {
         self.enqueue(
             Arc::new(Wire::new(Wire::PRIVATE, "", "", input, "", 0.0)),
             Some(to),
@@ -225,14 +225,14 @@ impl component::World for World {
         Some((seconds(self.entity(entity)?.next_think?) - seconds(self.state.now)) as f32)
     }
 
-    fn publish(&mut self, entity: EntityId, value: Value) {
-        if self.published(entity) != Some(&value) {
+    fn set_shared_value(&mut self, entity: EntityId, value: Value) {
+        if self.shared_value(entity) != Some(&value) {
             self.edit(entity, |entity| entity.published = Some(value));
             self.tell_watchers(entity);
         }
     }
 
-    fn published(&self, entity: EntityId) -> Option<&Value> {
+    fn shared_value(&self, entity: EntityId) -> Option<&Value> {
         self.entity(entity)?.published.as_ref()
     }
 

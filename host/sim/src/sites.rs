@@ -4,7 +4,7 @@ use crate::collide::{Aabb, Region};
 use crate::{Entity, World};
 use dotbsp_manifest::{Manifest, Treatment};
 use dotbsp_plugin::component::{EntityId, Pose, Site, Space, World as _};
-use dotbsp_plugin::game::Happening;
+use dotbsp_plugin::game::HookCall;
 use glam::{DVec3, Vec3};
 
 /// Around a marker, which has no size of its own.
@@ -118,14 +118,14 @@ impl World {
             .for_each(|body| body.zones.clone_from(&numbers));
         for &number in former.iter().filter(|number| !numbers.contains(number)) {
             let site = self.site(number, None);
-            self.tell_games(|| Happening::Exited(id, site));
+            self.tell_games(|| HookCall::Exited(id, site));
         }
         for (number, volume) in now
             .into_iter()
             .filter(|(number, _)| !former.contains(number))
         {
             let site = self.site(number, volume.and_then(|volume| self.entity(volume)));
-            self.tell_games(|| Happening::Entered(id, site));
+            self.tell_games(|| HookCall::Entered(id, site));
         }
     }
 

@@ -4,7 +4,8 @@ use crate::collide::{Aabb, Mask, Nearby, Piece, Region, Shape, turn_of};
 use crate::deferred::Deferred;
 use crate::{Blueprint, Entity, World};
 use dotbsp_plugin::component::{
-    BodyState, Bulk, Course, Damage, EntityId, Hit, Ladder, Place, Pose, Solidity, Space,
+    BodyState, Damage, EntityId, Hit, Ladder, PhysicalShape, Place, Pose, Solidity, Space,
+    Trajectory,
 };
 use glam::{DVec3, Vec3};
 
@@ -30,11 +31,11 @@ impl Space for World {
         self.rebase_course(entity);
     }
 
-    fn set_course(&mut self, entity: EntityId, course: Option<Course>) {
+    fn set_course(&mut self, entity: EntityId, course: Option<Trajectory>) {
         self.start_course(entity, course);
     }
 
-    fn bulk(&self, entity: EntityId) -> Option<&Bulk> {
+    fn bulk(&self, entity: EntityId) -> Option<&PhysicalShape> {
         self.blueprint
             .bulk
             .get(self.entity(entity)?.source? as usize)?

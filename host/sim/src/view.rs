@@ -1,7 +1,7 @@
 //! A map as plugins see it before it runs.
 
 use dotbsp_manifest::{Entity, Manifest, RolePlace};
-use dotbsp_plugin::component::{Bulk, Pose};
+use dotbsp_plugin::component::{PhysicalShape, Pose};
 use dotbsp_plugin::map::{self, Map};
 
 /// What a plugin inspects as the map is regenerated.
@@ -15,7 +15,7 @@ pub fn view(manifest: &Manifest) -> Map {
 
 pub(crate) fn of_parts(
     entities: &[Entity],
-    mut bulk: impl Iterator<Item = Option<Bulk>>,
+    mut bulk: impl Iterator<Item = Option<PhysicalShape>>,
     roles: &[RolePlace],
 ) -> Map {
     let entities = entities.iter().map(|entity| map::Entity {

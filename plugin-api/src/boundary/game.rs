@@ -36,12 +36,12 @@ extern "C" fn create<G: Game>() -> Outcome<Object> {
 
 extern "C" fn run(state: &mut Object, frame: Frame<'_>) -> Outcome<()> {
     guard(|| {
-        let happening = read(&frame.message);
+        let hook = read(&frame.message);
         let game = state
             .get_mut::<Slot>()
             .and_then(Option::as_mut)
             .expect(LOST);
-        game.run(&mut Remote::new(frame, false), happening);
+        game.run(&mut Remote::new(frame, false), hook);
     })
 }
 

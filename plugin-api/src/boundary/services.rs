@@ -1,10 +1,12 @@
 //! Each method of a world, with the number by which a plugin asks the host for it.
 //! The one list makes both ends. A released line is never edited, and a new one takes a new number.
 
+#![expect(deprecated, reason = "`Space` requires two methods by their old names")]
+
 use super::remote::Remote;
 use super::{SendingMessage, decode};
 use crate::component::*;
-use crate::game::Happening;
+use crate::game::HookCall;
 use crate::map::{Findings, Link, Map};
 use abi_stable::std_types::RVec;
 use serde::{Deserialize, Serialize};
@@ -86,7 +88,7 @@ pub fn catalogue(catalogue: &mut impl Catalogue) {
     catalogue.message::<Hook>("component");
     catalogue.message::<Facts>("facts");
     catalogue.message::<SendingMessage>("sending");
-    catalogue.message::<Happening>("game");
+    catalogue.message::<HookCall>("game");
     catalogue.message::<Map>("map");
     catalogue.message::<Findings>("findings");
     catalogue_services(catalogue);
@@ -123,14 +125,14 @@ services! {
         22 ask longest_delay(entity: EntityId, output: &str) -> Option<f32>;
         23 act send(to: EntityId, input: &str, delay: f32, roles: Roles) -> ();
         24 act send_with(to: EntityId, input: &str, value: Value, delay: f32, roles: Roles) -> ();
-        25 act tell(to: EntityId, input: &str, roles: Roles) -> ();
+        25 act send_untraced(to: EntityId, input: &str, roles: Roles) -> ();
         26 act bind(entity: EntityId, key: &str) -> ();
         27 ask bound(entity: EntityId, key: &str) -> Option<EntityId>;
         28 act cancel_pending(caller: EntityId) -> ();
         29 act think_in(entity: EntityId, seconds: Option<f32>) -> ();
         30 ask time_to_think(entity: EntityId) -> Option<f32>;
-        31 act publish(entity: EntityId, value: Value) -> ();
-        32 ask published(entity: EntityId) -> Option<&Value> as Option<Value> => Option::as_ref;
+        31 act set_shared_value(entity: EntityId, value: Value) -> ();
+        32 ask shared_value(entity: EntityId) -> Option<&Value> as Option<Value> => Option::as_ref;
         33 act watch(watcher: EntityId, watched: EntityId, input: &str) -> ();
         34 ask global(name: &str) -> Option<Global>;
         35 act set_global(name: &str, global: Global) -> ();
@@ -151,8 +153,8 @@ services! {
         48 act set_pose(entity: EntityId, pose: Pose) -> ();
         49 ask place(entity: EntityId) -> Place;
         50 act set_place(entity: EntityId, place: Place) -> ();
-        51 act set_course(entity: EntityId, course: Option<Course>) -> ();
-        52 ask bulk(entity: EntityId) -> Option<&Bulk> as Option<Bulk> => Option::as_ref;
+        51 act set_course(entity: EntityId, course: Option<Trajectory>) -> ();
+        52 ask bulk(entity: EntityId) -> Option<&PhysicalShape> as Option<PhysicalShape> => Option::as_ref;
         53 ask bounds(entity: EntityId) -> Option<[Vec3; 2]>;
         54 ask solidity(entity: EntityId) -> Solidity;
         55 act set_solidity(entity: EntityId, solidity: Solidity) -> ();

@@ -53,10 +53,21 @@ pub use pose::{Pose, direction, facing};
 #[doc(hidden)]
 pub use registry::{Factory, Facts, Hook, Instance, Internals, Registration};
 pub use solids::{Carried, Solids};
-pub use space::{Bulk, Contact, Course, Hit, Ladder, Place, Progress, Solidity, Space};
+pub use space::{
+    Contact, Hit, Ladder, PhysicalShape, Place, Progress, Solidity, Space, Trajectory,
+};
 pub use value::Value;
 pub use world::{EntityId, Global, GlobalState, Operation, Roles, Stream, World};
 pub use wrapped::Wrapped;
+
+/// The old name of [`PhysicalShape`].
+#[deprecated = "use `PhysicalShape`"]
+pub type Bulk = PhysicalShape;
+
+/// The old name of [`Trajectory`]. It is a re-export because `use Course::To` does not work
+/// through a type alias.
+#[deprecated = "use `Trajectory`"]
+pub use space::Trajectory as Course;
 
 /// The behaviour of an entity. The value is its state, which is saved and
 /// restored with the world; a component must keep none elsewhere.

@@ -22,7 +22,7 @@ pub trait Solids {
     /// What never moves and stops things, in a box: the corners of each hull, or of each
     /// triangle of terrain, with a number that is its own in every call. Player clips are left out.
     fn scenery(&self, bounds: [Vec3; 2]) -> Vec<(u32, Vec<Vec3>)>;
-    /// The entities that follow a [`Course`](super::Course), oldest first.
+    /// The entities that follow a [`Trajectory`](super::Trajectory), oldest first.
     fn moving(&self) -> Vec<EntityId>;
     /// Whether [`set_loose`](Self::set_loose) has made it so.
     fn is_loose(&self, entity: EntityId) -> bool;

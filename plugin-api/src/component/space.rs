@@ -15,7 +15,7 @@ pub struct Place {
 
 /// How a mover moves on. Its pose at any tick follows from this and where it began.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum Course {
+pub enum Trajectory {
     /// At constant speed, from the next tick. It arrives after `seconds`, rounded up to a
     /// tick, on a clock that stops while it is blocked. To wait, go to where it is.
     To {
@@ -28,7 +28,7 @@ pub enum Course {
     Steady(Place),
 }
 
-/// What has come of a [`Course`].
+/// What has come of a [`Trajectory`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Progress {
     /// It is at its goal.
@@ -82,7 +82,7 @@ pub enum Contact {
 
 /// What regen found out about an entity's brushes or model.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Bulk {
+pub struct PhysicalShape {
     /// The lowest and the highest corner, in its own space.
     pub bounds: [Vec3; 2],
     /// In kilograms, for a rigid body of known mass.
@@ -131,10 +131,28 @@ pub trait Space {
     /// As [`set_pose`](Self::set_pose), in its parent's space.
     fn set_place(&mut self, entity: EntityId, place: Place);
     /// Sets it moving from where it is; `None` halts it. It carries riders and pushes bodies.
-    fn set_course(&mut self, entity: EntityId, course: Option<Course>);
+    fn set_trajectory(&mut self, entity: EntityId, trajectory: Option<Trajectory>) {
+        #[expect(
+            deprecated,
+            reason = "implementations of this trait have only the old name"
+        )]
+        self.set_course(entity, trajectory);
+    }
+    /// The old name of [`set_trajectory`](Self::set_trajectory).
+    #[deprecated = "use `set_trajectory`"]
+    fn set_course(&mut self, entity: EntityId, course: Option<Trajectory>);
 
     /// `None` for an entity with neither brushes nor a model.
-    fn bulk(&self, entity: EntityId) -> Option<&Bulk>;
+    fn physical_shape(&self, entity: EntityId) -> Option<&PhysicalShape> {
+        #[expect(
+            deprecated,
+            reason = "implementations of this trait have only the old name"
+        )]
+        self.bulk(entity)
+    }
+    /// The old name of [`physical_shape`](Self::physical_shape).
+    #[deprecated = "use `physical_shape`"]
+    fn bulk(&self, entity: EntityId) -> Option<&PhysicalShape>;
     /// The lowest and highest corner of the room that it takes in the world, if it takes any.
     fn bounds(&self, entity: EntityId) -> Option<[Vec3; 2]>;
     /// What it is to a body. [`Solidity::None`] once it has been killed.

@@ -114,7 +114,7 @@ pub trait World: Space + Players + Solids + Internals {
     /// As [`send`](Self::send), with a value.
     fn send_with(&mut self, to: EntityId, input: &str, value: Value, delay: f32, roles: Roles);
     /// As [`send`](Self::send) with no delay, for a message between components. A trace leaves it out.
-    fn tell(&mut self, to: EntityId, input: &str, roles: Roles);
+    fn send_untraced(&mut self, to: EntityId, input: &str, roles: Roles);
     /// Looks up the name in a key now, so that renaming changes nothing later.
     fn bind(&mut self, entity: EntityId, key: &str);
     /// What [`bind`](Self::bind) found.
@@ -127,9 +127,9 @@ pub trait World: Space + Players + Solids + Internals {
     fn time_to_think(&self, entity: EntityId) -> Option<f32>;
 
     /// Shows a value to other entities. If it differs from the last, its watchers are told.
-    fn publish(&mut self, entity: EntityId, value: Value);
+    fn set_shared_value(&mut self, entity: EntityId, value: Value);
     /// What an entity last published.
-    fn published(&self, entity: EntityId) -> Option<&Value>;
+    fn shared_value(&self, entity: EntityId) -> Option<&Value>;
     /// Queues `input` for the watcher whenever the watched publishes a change or is killed.
     fn watch(&mut self, watcher: EntityId, watched: EntityId, input: &str);
     /// By its name, in any letter case.
@@ -167,4 +167,20 @@ pub trait World: Space + Players + Solids + Internals {
     fn call(&mut self, call: Call);
     /// Counts something that the map asked for and that was not done.
     fn refuse(&mut self, what: &str, why: &str);
+
+    /// The old name of [`send_untraced`](Self::send_untraced).
+    #[deprecated = "use `send_untraced`"]
+    fn tell(&mut self, to: EntityId, input: &str, roles: Roles) {
+        self.send_untraced(to, input, roles);
+    }
+    /// The old name of [`set_shared_value`](Self::set_shared_value).
+    #[deprecated = "use `set_shared_value`"]
+    fn publish(&mut self, entity: EntityId, value: Value) {
+        self.set_shared_value(entity, value);
+    }
+    /// The old name of [`shared_value`](Self::shared_value).
+    #[deprecated = "use `shared_value`"]
+    fn published(&self, entity: EntityId) -> Option<&Value> {
+        self.shared_value(entity)
+    }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use std::any::Any;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub enum Happening {
+pub enum HookCall {
     RoundStarted,
     Tick,
     Joined(EntityId, Option<String>),
@@ -30,7 +30,7 @@ pub trait GameFactory: Sync {
 }
 
 pub trait GameInstance: Any + Send + Sync {
-    fn run(&mut self, world: &mut dyn World, happening: Happening);
+    fn run(&mut self, world: &mut dyn World, hook: HookCall);
     fn duplicate(&self) -> Box<dyn GameInstance>;
     fn save(&self) -> Option<Vec<u8>>;
 }
@@ -38,24 +38,24 @@ pub trait GameInstance: Any + Send + Sync {
 pub struct Erased<G>(pub G);
 
 impl<G: Game> GameInstance for Erased<G> {
-    fn run(&mut self, world: &mut dyn World, happening: Happening) {
+    fn run(&mut self, world: &mut dyn World, hook: HookCall) {
         let game = &mut self.0;
-        match happening {
-            Happening::RoundStarted => game.round_started(world),
-            Happening::Tick => game.tick(world),
-            Happening::Joined(player, wish) => game.joined(world, player, wish.as_deref()),
-            Happening::Spawned(player) => game.spawned(world, player),
-            Happening::Left(player) => game.left(world, player),
-            Happening::Pressed(player, buttons) => game.pressed(world, player, buttons),
-            Happening::Entered(player, site) => game.entered(world, player, &site),
-            Happening::Exited(player, site) => game.exited(world, player, &site),
-            Happening::Fired(entity, output, activator) => {
+        match hook {
+            HookCall::RoundStarted => game.round_started(world),
+            HookCall::Tick => game.tick(world),
+            HookCall::Joined(player, wish) => game.joined(world, player, wish.as_deref()),
+            HookCall::Spawned(player) => game.spawned(world, player),
+            HookCall::Left(player) => game.left(world, player),
+            HookCall::Pressed(player, buttons) => game.pressed(world, player, buttons),
+            HookCall::Entered(player, site) => game.entered(world, player, &site),
+            HookCall::Exited(player, site) => game.exited(world, player, &site),
+            HookCall::Fired(entity, output, activator) => {
                 game.fired(world, entity, &output, activator)
             }
-            Happening::Call(Call::Damage(damage)) => game.damage(world, damage),
-            Happening::Call(Call::MoveBody(body, motion)) => game.move_body(world, body, motion),
-            Happening::Call(Call::Effect(effect)) => game.effect(world, effect),
-            Happening::Call(Call::Event(event)) => game.event(world, event),
+            HookCall::Call(Call::Damage(damage)) => game.damage(world, damage),
+            HookCall::Call(Call::MoveBody(body, motion)) => game.move_body(world, body, motion),
+            HookCall::Call(Call::Effect(effect)) => game.effect(world, effect),
+            HookCall::Call(Call::Event(event)) => game.event(world, event),
         }
     }
 

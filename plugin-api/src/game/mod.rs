@@ -5,7 +5,7 @@ mod round;
 mod teams;
 
 #[doc(hidden)]
-pub use erased::{Erased, GameFactory, GameInstance, Happening};
+pub use erased::{Erased, GameFactory, GameInstance, HookCall};
 pub use round::{Pacing, Phase, Round, Turn};
 pub use teams::{Side, Teams};
 

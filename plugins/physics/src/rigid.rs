@@ -47,7 +47,7 @@ impl<const IS_PROP: bool> Component for Rigid<IS_PROP> {
             cx.class_starts_with("func_physbox") || cx.class_starts_with("func_pushable");
         let Some(bulk) = cx
             .world
-            .bulk(cx.me)
+            .physical_shape(cx.me)
             .filter(|bulk| bulk.is_rigid || is_a_box)
             .cloned()
         else {

@@ -227,7 +227,7 @@ fn float(world: &dyn World, entity: EntityId, body: &mut RigidBody, seconds: f32
         .bounds(entity)
         .is_some_and(|[low, high]| world.is_in_water(low.midpoint(high).with_z(low.z + 1.0)));
     let Some([low, high]) = world
-        .bulk(entity)
+        .physical_shape(entity)
         .filter(|_| is_wet)
         .map(|bulk| bulk.bounds)
     else {

@@ -24,7 +24,7 @@ impl Props {
             .and_then(|hit| hit.entity)
             .filter(|&entity| world.role(entity) == Some("prop_spawner"));
         let choice = spawner.and_then(|spawner| {
-            let [low, high] = world.bulk(spawner)?.bounds;
+            let [low, high] = world.physical_shape(spawner)?.bounds;
             Some((
                 world.number(spawner)?,
                 low.midpoint(high),

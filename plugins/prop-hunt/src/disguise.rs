@@ -1,7 +1,7 @@
 //! Which props can be worn, what wearing one does, and what shooting a real one costs.
 
 use crate::{HUNTERS, PropHunt};
-use dotbsp_plugin::component::Bulk;
+use dotbsp_plugin::component::PhysicalShape;
 use dotbsp_plugin::prelude::*;
 
 dotbsp_plugin::register!(Decoy);
@@ -19,7 +19,7 @@ pub struct Disguise {
 }
 
 impl Disguise {
-    pub fn of(bulk: &Bulk) -> Option<Self> {
+    pub fn of(bulk: &PhysicalShape) -> Option<Self> {
         let size = bulk.bounds[1] - bulk.bounds[0];
         let health =
             (size.element_product() / CUBIC_UNITS_PER_HEALTH).clamp(1.0, MOST_HEALTH) as i32;
@@ -38,7 +38,7 @@ pub fn put_on(world: &mut dyn World, player: EntityId) {
     let Some((prop, body)) = prop.zip(world.body(player)) else {
         return;
     };
-    let Some(Disguise { size, health }) = world.bulk(prop).and_then(Disguise::of) else {
+    let Some(Disguise { size, health }) = world.physical_shape(prop).and_then(Disguise::of) else {
         return world.announce(
             Event::new("hint", Some(player))
                 .with("text", "That is too large or too small to wear."),

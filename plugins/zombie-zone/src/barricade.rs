@@ -25,7 +25,7 @@ impl<const IS_PROP: bool> Component for Barricade<IS_PROP> {
     fn spawn(cx: &mut Context) -> Self {
         let size = cx
             .world
-            .bulk(cx.me)
+            .physical_shape(cx.me)
             .map(|bulk| bulk.bounds[1] - bulk.bounds[0]);
         let size = size.filter(|size| {
             size.max_element() <= LONGEST && cx.world.role(cx.me) == Some("barricade")

@@ -107,7 +107,7 @@ impl Health {
         self.is_broken = true;
         cx.fire("OnBreak");
         let [low, high] = cx.world.bounds(cx.me).unwrap_or([cx.pose().origin; 2]);
-        let bulk = cx.world.bulk(cx.me).cloned().unwrap_or_default();
+        let bulk = cx.world.physical_shape(cx.me).cloned().unwrap_or_default();
         let kind = if bulk.is_glass || material == "glass" {
             "shatter"
         } else {

@@ -55,7 +55,7 @@ impl Component for Prop {
     }
 
     fn spawn(cx: &mut Context) -> Self {
-        let bulk = cx.world.bulk(cx.me).cloned().unwrap_or_default();
+        let bulk = cx.world.physical_shape(cx.me).cloned().unwrap_or_default();
         if cx.class_starts_with("prop_dynamic") {
             cx.world.set_solidity(
                 cx.me,

@@ -46,7 +46,7 @@ fn exposed(cx: &Context, centre: Vec3, radius: f32) -> Vec<(EntityId, f32)> {
             }
             through *= 1.0
                 - cx.world
-                    .bulk(shield)
+                    .physical_shape(shield)
                     .and_then(|bulk| bulk.mass)
                     .map_or(0.25, |mass| (mass / FULL_SHIELD).min(1.0));
             ignored.push(shield);

@@ -224,7 +224,7 @@ impl Component for FireSource {
                 && cx.world.time_to_think(*fire).is_none()
             {
                 *heat = 0.0;
-                cx.world.tell(*fire, "StartFire", cx.roles);
+                cx.world.send_untraced(*fire, "StartFire", cx.roles);
             }
         }
         cx.think_in(HEAT_INTERVAL);

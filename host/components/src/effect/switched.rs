@@ -125,7 +125,7 @@ starts_on: |cx| !cx.flag(1),
 keys: ["FOV", "spawnflags"],
 inputs: [on("SetOn"), off("SetOff"), Input::any("ChangeFOV", |_, cx, value| set::<Self>(cx, "FOV", value)), Input::void("SetOnAndTurnOthersOff", |_, cx| {
     for other in cx.world.of_class(cx.world.class(cx.me).unwrap_or_default()) {
-        cx.world.tell(other, if other == cx.me { "SetOn" } else { "SetOff" }, cx.roles);
+        cx.world.send_untraced(other, if other == cx.me { "SetOn" } else { "SetOff" }, cx.roles);
     }
 })]);
 

@@ -38,11 +38,11 @@ impl Component for Branch {
 
 /// A killed branch counts as false.
 fn is_true(cx: &Context, branch: EntityId) -> bool {
-    cx.world.is_alive(branch) && cx.world.published(branch) == Some(&Value::Bool(true))
+    cx.world.is_alive(branch) && cx.world.shared_value(branch) == Some(&Value::Bool(true))
 }
 
 fn set(cx: &mut Context, value: bool) {
-    cx.world.publish(cx.me, Value::Bool(value));
+    cx.world.set_shared_value(cx.me, Value::Bool(value));
 }
 
 fn set_and_test(cx: &mut Context, value: bool) {
@@ -82,7 +82,7 @@ impl Component for Listener {
     fn activate(&mut self, cx: &mut Context) {
         self.branches = cx.numbered("Branch", 16).concat();
         self.branches
-            .retain(|&branch| matches!(cx.world.published(branch), Some(Value::Bool(_))));
+            .retain(|&branch| matches!(cx.world.shared_value(branch), Some(Value::Bool(_))));
         for &branch in &self.branches {
             cx.world.watch(cx.me, branch, NOTICE);
         }

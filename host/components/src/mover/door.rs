@@ -179,7 +179,7 @@ impl<const TURNS: bool> Door<TURNS> {
             return false;
         }
         for other in cx.world.find(cx.text("chainstodoor")) {
-            cx.world.tell(other, chained, cx.roles);
+            cx.world.send_untraced(other, chained, cx.roles);
         }
         self.go(cx, opens);
         true
@@ -206,7 +206,7 @@ impl<const TURNS: bool> Door<TURNS> {
         let (user, pose, [low, high]) = (
             cx.world.pose(self.user?)?,
             cx.pose(),
-            cx.world.bulk(cx.me)?.bounds,
+            cx.world.physical_shape(cx.me)?.bounds,
         );
         let nearest = pose.origin + pose.turn(user.relative_to(&pose).origin.clamp(low, high));
         Some(
@@ -258,7 +258,7 @@ impl<const TURNS: bool> Door<TURNS> {
                 && cx.world.class(twin) == cx.world.class(cx.me)
                 && cx.float_of(twin, "wait") >= 0.0
             {
-                cx.world.tell(
+                cx.world.send_untraced(
                     twin,
                     if is_opening { "Close" } else { "Open" },
                     Roles {

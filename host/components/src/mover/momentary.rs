@@ -187,7 +187,7 @@ impl Wheel {
     fn turn(&mut self, cx: &mut Context, drive: Drive) {
         self.drive = drive;
         let Some(goal) = self.goal() else {
-            return cx.world.set_course(cx.me, None);
+            return cx.world.set_trajectory(cx.me, None);
         };
         travel::go(
             cx,

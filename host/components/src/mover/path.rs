@@ -48,7 +48,7 @@ impl Component for Track {
                 continue;
             };
             if cx.world.class(next) == cx.world.class(cx.me) {
-                cx.world.publish(next, Value::Entity(cx.me));
+                cx.world.set_shared_value(next, Value::Entity(cx.me));
             }
         }
     }
@@ -80,7 +80,7 @@ impl Component for Corner {
 pub(super) fn neighbour(cx: &Context, node: EntityId, is_forward: bool) -> Option<EntityId> {
     let is_switched = has_flag(cx, node, TAKES_ALTERNATE)
         && has_flag(cx, node, ALTERNATE_IS_BACKWARD) != is_forward;
-    let usual = || match cx.world.published(node) {
+    let usual = || match cx.world.shared_value(node) {
         _ if is_forward => cx.world.bound(node, "target"),
         Some(Value::Entity(before)) => Some(*before),
         _ => None,

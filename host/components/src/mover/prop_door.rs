@@ -168,7 +168,7 @@ impl PropDoor {
         for leaf in cx.world.find(name) {
             if leaf != cx.me && cx.world.class(leaf) == cx.world.class(cx.me) {
                 cx.roles.activator = away_from;
-                cx.world.tell(
+                cx.world.send_untraced(
                     leaf,
                     if opens { FOLLOW_OPEN } else { FOLLOW_CLOSE },
                     cx.roles,
@@ -256,7 +256,7 @@ fn sound(cx: &mut Context, key: &str, on: bool) {
 
 /// From the hinge to the far edge, in its own space.
 fn leaf(cx: &Context) -> Vec3 {
-    cx.world.bulk(cx.me).map_or(Vec3::Y, |bulk| {
+    cx.world.physical_shape(cx.me).map_or(Vec3::Y, |bulk| {
         (bulk.bounds[0] + bulk.bounds[1]).with_z(0.0)
     })
 }

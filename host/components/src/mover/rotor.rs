@@ -3,7 +3,7 @@
 use super::travel;
 use crate::sound::play;
 use dotbsp_plugin::component::{
-    Component, Contact, Context, Course, Input, Place, Progress, Solidity, Value, Vec3,
+    Component, Contact, Context, Input, Place, Progress, Solidity, Trajectory, Value, Vec3,
 };
 use serde::{Deserialize, Serialize};
 
@@ -141,9 +141,9 @@ impl Rotor {
         if (std::mem::replace(&mut self.speed, speed) == 0.0) != (speed == 0.0) {
             play(cx, "message", speed != 0.0);
         }
-        cx.world.set_course(
+        cx.world.set_trajectory(
             cx.me,
-            (speed != 0.0).then_some(Course::Steady(Place {
+            (speed != 0.0).then_some(Trajectory::Steady(Place {
                 origin: Vec3::ZERO,
                 angles: self.axis * speed,
             })),

@@ -4,8 +4,8 @@
 use super::{path, travel};
 use crate::sound::play;
 use dotbsp_plugin::component::{
-    Component, Context, Course, Damage, EntityId, Input, Motion, Place, Progress, Solidity, Value,
-    Vec3, facing,
+    Component, Context, Damage, EntityId, Input, Motion, Place, Progress, Solidity, Trajectory,
+    Value, Vec3, facing,
 };
 use serde::{Deserialize, Serialize};
 
@@ -232,7 +232,7 @@ impl TrackTrain {
         let (Some(node), true) = (self.node, self.speed != 0.0) else {
             (self.pace, self.dead_end) = (None, None);
             cx.world.think_in(cx.me, self.wanted.map(|_| 0.0));
-            return cx.world.set_course(cx.me, None);
+            return cx.world.set_trajectory(cx.me, None);
         };
         let (now, lift) = (cx.world.place(cx.me), Vec3::Z * cx.float("height"));
         let speed = if self.speed > 0.0 {
@@ -254,7 +254,7 @@ impl TrackTrain {
             let seconds = now.origin.distance(goal.origin) / speed.abs().max(1e-3);
             return cx
                 .world
-                .set_course(cx.me, Some(Course::To { goal, seconds }));
+                .set_trajectory(cx.me, Some(Trajectory::To { goal, seconds }));
         }
         let pace = Place {
             origin: (ahead.point + lift - now.origin).normalize_or_zero() * speed.abs(),
@@ -267,7 +267,8 @@ impl TrackTrain {
                 || !known.origin.abs_diff_eq(pace.origin, speed.abs() * 1e-3)
         }) {
             self.pace = Some(pace);
-            cx.world.set_course(cx.me, Some(Course::Steady(pace)));
+            cx.world
+                .set_trajectory(cx.me, Some(Trajectory::Steady(pace)));
         }
         (self.node, self.dead_end) = (Some(ahead.node), None);
         if let Some(passed) = ahead.passed {
@@ -362,7 +363,7 @@ impl TrackTrain {
             ..cx.world.place(cx.me)
         };
         (self.node, self.pace, self.dead_end) = (Some(node), None, None);
-        cx.world.set_course(cx.me, None);
+        cx.world.set_trajectory(cx.me, None);
         cx.world.set_place(
             cx.me,
             Place {

@@ -84,7 +84,7 @@ impl Train {
             return self.set_off(cx);
         }
         play(cx, "noise2", true);
-        cx.world.set_course(cx.me, None);
+        cx.world.set_trajectory(cx.me, None);
     }
 
     /// A corner's speed is for the leg that leaves it.
@@ -122,7 +122,7 @@ impl Train {
 fn centred_on(cx: &Context, corner: EntityId) -> Place {
     let middle = cx
         .world
-        .bulk(cx.me)
+        .physical_shape(cx.me)
         .map_or(Vec3::ZERO, |bulk| bulk.bounds[0].midpoint(bulk.bounds[1]));
     Place {
         origin: path::origin(cx, corner) - middle,

@@ -1,6 +1,6 @@
 //! What movers share: two ends, and going between them at a constant speed.
 
-use dotbsp_plugin::component::{Context, Course, Damage, Place, Value, Vec3, direction};
+use dotbsp_plugin::component::{Context, Damage, Place, Trajectory, Value, Vec3, direction};
 use serde::{Deserialize, Serialize};
 
 pub(super) const DOOR_OUTPUTS: &[&str] = &[
@@ -90,7 +90,7 @@ impl Travel {
 
     pub fn jump(&mut self, cx: &mut Context, is_open: bool) {
         self.stage = if is_open { Stage::Open } else { Stage::Closed };
-        cx.world.set_course(cx.me, None);
+        cx.world.set_trajectory(cx.me, None);
         cx.world
             .set_place(cx.me, if is_open { self.open } else { self.closed });
     }
@@ -118,7 +118,7 @@ pub(super) fn stroke(cx: &Context, lip: f32) -> f32 {
 
 pub(super) fn size(cx: &Context) -> Vec3 {
     cx.world
-        .bulk(cx.me)
+        .physical_shape(cx.me)
         .map_or(Vec3::ZERO, |bulk| bulk.bounds[1] - bulk.bounds[0])
 }
 
@@ -140,9 +140,9 @@ pub(super) fn go(cx: &mut Context, goal: Place, speed: f32) -> bool {
         .distance(goal.origin)
         .max(now.angles.distance(goal.angles));
     let is_there = distance < 1e-3;
-    cx.world.set_course(
+    cx.world.set_trajectory(
         cx.me,
-        (!is_there && speed != 0.0).then(|| Course::To {
+        (!is_there && speed != 0.0).then(|| Trajectory::To {
             goal,
             seconds: distance / speed.abs(),
         }),
@@ -152,9 +152,9 @@ pub(super) fn go(cx: &mut Context, goal: Place, speed: f32) -> bool {
 
 /// On the mover's own clock, which reports an arrival when the time is up.
 pub(super) fn wait(cx: &mut Context, seconds: f32) {
-    cx.world.set_course(
+    cx.world.set_trajectory(
         cx.me,
-        Some(Course::To {
+        Some(Trajectory::To {
             goal: cx.world.place(cx.me),
             seconds,
         }),

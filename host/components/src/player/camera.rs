@@ -118,7 +118,7 @@ impl Camera {
         };
         self.hand_back(cx);
         if let Some(former) = body.camera.filter(|&former| former != cx.me) {
-            cx.world.tell(former, "Disable", cx.roles);
+            cx.world.send_untraced(former, "Disable", cx.roles);
         }
         if cx.flag(STARTS_AT_PLAYER) {
             cx.world.set_pose(cx.me, Pose::new(body.eyes, body.view));

@@ -67,7 +67,7 @@ impl Component for Hurt {
     }
 
     fn think(&mut self, cx: &mut Context) {
-        if let Some(&Value::Entity(activator)) = cx.world.published(cx.me) {
+        if let Some(&Value::Entity(activator)) = cx.world.shared_value(cx.me) {
             cx.roles.activator = Some(activator);
         }
         strike(cx);
@@ -79,7 +79,7 @@ impl Component for Hurt {
 fn switch(cx: &mut Context, on: bool) {
     cx.set_enabled(on);
     cx.world
-        .publish(cx.me, cx.roles.activator.map_or(Value::None, Value::Entity));
+        .set_shared_value(cx.me, cx.roles.activator.map_or(Value::None, Value::Entity));
     cx.world.think_in(cx.me, on.then_some(0.1));
 }
 

@@ -160,7 +160,7 @@ impl Gate {
                         && (cx.world.is_loose(toucher)
                             || cx
                                 .world
-                                .bulk(toucher)
+                                .physical_shape(toucher)
                                 .is_some_and(|bulk| bulk.mass.is_some())))
             }
         };

@@ -102,7 +102,7 @@ impl<'a> Survey<'a> {
         let bulky: Vec<&Entity> = world
             .entities()
             .into_iter()
-            .filter(|entity| world.bulk(entity.id).is_some())
+            .filter(|entity| world.physical_shape(entity.id).is_some())
             .collect();
         let mut asking = world.fork(game());
         survey.restless = survey.watch(world.fork(game()), &bulky, IDLE_SECONDS);

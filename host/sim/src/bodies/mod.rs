@@ -10,7 +10,7 @@ use dotbsp_manifest::Movement;
 use dotbsp_plugin::component::{
     BodyState, Buttons, Call, Command, EntityId, Hook, Motion, Pose, Roles, World as _,
 };
-use dotbsp_plugin::game::Happening;
+use dotbsp_plugin::game::HookCall;
 use glam::{DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -134,7 +134,7 @@ impl World {
         if self.state.players.contains(&id) {
             self.use_named("game_playerleave", id);
             self.state.players.retain(|&player| player != id);
-            self.tell_games(|| Happening::Left(id));
+            self.tell_games(|| HookCall::Left(id));
             self.kill(id);
         }
     }
@@ -211,7 +211,7 @@ impl World {
                 self.call(Call::MoveBody(id, motion));
             }
         }
-        self.tell_games(|| Happening::Spawned(id));
+        self.tell_games(|| HookCall::Spawned(id));
         let roles = Roles {
             activator: Some(id),
             caller: Some(id),
@@ -286,7 +286,7 @@ impl World {
         self.set_key(id, "TeamNum", &team.to_string());
         self.state.players.push(id);
         self.start(&[id]);
-        self.tell_games(|| Happening::Joined(id, wish.map(str::to_owned)));
+        self.tell_games(|| HookCall::Joined(id, wish.map(str::to_owned)));
         self.revive(id);
         id
     }

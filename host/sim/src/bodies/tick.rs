@@ -5,7 +5,7 @@ use crate::World;
 use crate::collide::{Mask, Region};
 use crate::movement::{self, Hold, Moved, Surroundings, Walker};
 use dotbsp_plugin::component::{Buttons, Command, Contact, Damage, EntityId, Space};
-use dotbsp_plugin::game::Happening;
+use dotbsp_plugin::game::HookCall;
 use glam::DVec3;
 
 impl World {
@@ -109,7 +109,7 @@ impl World {
         }
         self.act(id, command.buttons, pressed);
         if pressed != Buttons::NONE && self.body(id).is_some_and(|body| body.is_alive) {
-            self.tell_games(|| Happening::Pressed(id, pressed));
+            self.tell_games(|| HookCall::Pressed(id, pressed));
         }
         if !is_reported {
             self.breathe(id, seconds);

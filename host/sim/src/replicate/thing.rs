@@ -4,7 +4,7 @@ use super::Record;
 use crate::bodies::tame;
 use crate::{Entity, Tick, World, movers};
 use dotbsp_manifest::RenderMode;
-use dotbsp_plugin::component::{Course, Effect, EntityId, Place, Pose, Solidity, Value};
+use dotbsp_plugin::component::{Effect, EntityId, Place, Pose, Solidity, Trajectory, Value};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -45,7 +45,7 @@ pub enum Position {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Glide {
     pub from: Place,
-    pub course: Course,
+    pub course: Trajectory,
     /// When it was at `from`, or would have been had nothing held it up.
     pub start: Tick,
 }
