@@ -95,7 +95,9 @@ impl Places {
     }
 
     pub fn base_game(&self) -> anyhow::Result<BaseGame> {
-        if let Some(named) = self.defs.as_ref().filter(|named| !named.exists()) {
+        if let Some(named) = &self.defs
+            && !named.exists()
+        {
             crate::say::warning(format_args!(
                 "{}: no such folder, so no base-game records are used",
                 named.display()
@@ -111,7 +113,8 @@ impl Places {
         }
     }
 
-    /// Never the current folder: opening a library runs it.
+    /// Where to look for plugins. This never defaults to the current folder, because opening a
+    /// library runs its code.
     pub fn plugin_folders(&self) -> Vec<PathBuf> {
         if let Some(named) = &self.plugins {
             return vec![named.clone()];

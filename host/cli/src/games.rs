@@ -2,11 +2,11 @@
 
 use crate::args::Places;
 use crate::say;
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use dotbsp_loader::{Cause, Found, Plugin, Summary};
 use dotbsp_plugin::boundary::SendingMessage;
 use dotbsp_regen::Runtime;
-use dotbsp_rules::game::{Broken, Game, Gift, Installed, Need, Role};
+use dotbsp_rules::game::{BrokenPlugin, Contribution, Game, Installed, Need, Role};
 use dotbsp_sim::Components;
 use dotbsp_store::GameName;
 use dotbsp_world::Plugins;
@@ -27,9 +27,9 @@ pub struct Games<'a> {
 pub struct Ready {
     pub game: Game,
     pub runtime: Runtime,
-    /// Of its plugins' files.
+    /// A fingerprint of its plugins' files.
     pub fingerprint: String,
-    /// A plugin has failed while coverage was asking it about a link.
+    /// Set if a plugin failed while coverage was asking it about a link.
     fault: Arc<OnceLock<String>>,
 }
 
@@ -46,12 +46,17 @@ impl<'a> Games<'a> {
         let found = dotbsp_loader::find(&places.plugin_folders(), |paths| {
             paths.par_iter().map(|path| summary(path)).collect()
         });
-        let broken = found.refused.iter().map(|refusal| Broken {
+        let broken = found.refused.iter().map(|refusal| BrokenPlugin {
             plugin: refusal.name(),
             why: refusal.to_string(),
         });
         let installed = Installed {
-            gifts: Vec::from_iter(found.plugins.iter().map(|plugin| gift(&plugin.summary))),
+            contributions: Vec::from_iter(
+                found
+                    .plugins
+                    .iter()
+                    .map(|plugin| contribution_of(&plugin.summary)),
+            ),
             broken: broken.collect(),
         };
         Self {
@@ -62,7 +67,7 @@ impl<'a> Games<'a> {
     }
 
     /// Warns of each refused plugin that none of these errors has named.
-    pub fn warn_of_others(&self, errors: &[String]) {
+    pub fn warn_of_refused_plugins(&self, errors: &[String]) {
         // Other libraries may lie beside the program.
         let refused = self
             .found
@@ -104,18 +109,20 @@ impl<'a> Games<'a> {
     }
 
     fn named(&self, names: &[String]) -> Result<Vec<Plugin>> {
-        let one = |name: &String| {
-            let plugin = self
-                .found
-                .plugins
-                .iter()
-                .find(|plugin| plugin.summary.name == *name);
-            plugin.cloned().ok_or_else(|| match self.found.refused.iter().find(|refusal| refusal.name() == *name) {
-                Some(refusal) => anyhow!("the plugin \"{name}\" cannot be used: {refusal}"),
-                None => anyhow!("the map needs the plugin \"{name}\", which is not installed (see --plugins)"),
-            })
-        };
-        names.iter().map(one).collect()
+        names.iter().map(|name| self.plugin(name)).collect()
+    }
+
+    fn plugin(&self, name: &str) -> Result<Plugin> {
+        let Found {
+            plugins, refused, ..
+        } = &self.found;
+        if let Some(plugin) = plugins.iter().find(|plugin| plugin.summary.name == name) {
+            return Ok(plugin.clone());
+        }
+        if let Some(refusal) = refused.iter().find(|refusal| refusal.name() == name) {
+            bail!("the plugin \"{name}\" cannot be used: {refusal}");
+        }
+        bail!("the map needs the plugin \"{name}\", which is not installed (see --plugins)")
     }
 }
 
@@ -124,27 +131,30 @@ impl Ready {
         let workers = plugins
             .iter()
             .map(|plugin| (plugin.summary.name.clone(), places.worker(&plugin.path)));
-        let (workers, fault) = (Vec::from_iter(workers), Arc::new(OnceLock::new()));
+        let workers = Vec::from_iter(workers);
+        let fault = Arc::new(OnceLock::new());
         let blame = |name: &str, cause: Cause| format!("the plugin \"{name}\" failed: {cause}");
 
         let inspectors = workers.iter().zip(&plugins);
         let inspectors = inspectors.filter(|(_, plugin)| plugin.summary.inspects);
         let inspectors = Vec::from_iter(inspectors.map(|(worker, _)| worker.clone()));
 
-        let (noted, answers) = (fault.clone(), Mutex::new(BTreeMap::new()));
+        let first_fault = fault.clone();
+        let answers = Mutex::new(BTreeMap::new());
+        // Asks a plugin why it would refuse an input. Each question costs a process, so answers are kept.
         let ask = move |[plugin, component, input]: [usize; 3], sending: SendingMessage| {
             let (name, worker) = &workers[plugin];
             let mut answers = answers.lock().ok()?;
             let answer = answers
                 .entry(([plugin, component, input], sending.clone()))
                 .or_insert_with(|| {
-                    let why = noted
-                        .get()
-                        .is_none()
-                        .then(|| worker.refusal([component, input], sending))?;
-                    why.unwrap_or_else(|cause| {
-                        Some(noted.get_or_init(|| blame(name, cause)).clone())
-                    })
+                    if first_fault.get().is_some() {
+                        return None;
+                    }
+                    match worker.refusal([component, input], sending) {
+                        Ok(refusal) => refusal,
+                        Err(cause) => Some(first_fault.get_or_init(|| blame(name, cause)).clone()),
+                    }
                 });
             answer.clone()
         };
@@ -158,7 +168,7 @@ impl Ready {
         let runtime = Runtime {
             components: components.map_err(|error| anyhow!(error))?,
             common: Components::common().clone(),
-            // The game `default` has the plain ones.
+            // The game `default` needs no plugin: it uses the host's plain callables.
             has_callables: game.name == GameName::default().as_str()
                 || summaries.iter().any(|plugin| plugin.gives_callables),
             inspect: Some(Arc::new(move |manifest| {
@@ -181,15 +191,16 @@ impl Ready {
         })
     }
 
-    /// To be called once a map has been regenerated, and before it is written.
+    /// Fails if a plugin failed during regen. Call it before the regenerated map is written.
     pub fn check(&self) -> Result<()> {
-        self.fault
-            .get()
-            .map_or(Ok(()), |fault| Err(anyhow!("{fault}")))
+        match self.fault.get() {
+            Some(fault) => Err(anyhow!("{fault}")),
+            None => Ok(()),
+        }
     }
 }
 
-pub fn gift(summary: &Summary) -> Gift {
+pub fn contribution_of(summary: &Summary) -> Contribution {
     let roles = summary.roles.iter().map(|(name, need)| Role {
         name: name.clone(),
         need: match need {
@@ -198,7 +209,7 @@ pub fn gift(summary: &Summary) -> Gift {
             dotbsp_loader::Need::Optional => Need::Optional,
         },
     });
-    Gift {
+    Contribution {
         plugin: summary.name.clone(),
         game: summary.game.clone(),
         settings: summary.settings.clone(),
@@ -215,7 +226,8 @@ fn fingerprint(plugins: &[Plugin]) -> Result<String> {
     digests.collect()
 }
 
-/// It only has to tell one build from another, and SHA-256 would be a third of a `fleet` with nothing to do.
+/// A fast, non-cryptographic hash of a file. It only has to distinguish one build from another,
+/// and SHA-256 would take a third of the time of a `fleet` that has nothing to do.
 pub fn digest_of(path: &Path) -> std::io::Result<[u8; 8]> {
     let mut file = BufReader::with_capacity(1 << 16, std::fs::File::open(path)?);
     let mut hasher = foldhash::quality::FixedState::default().build_hasher();

@@ -6,18 +6,18 @@ use std::fmt::Display;
 use std::io::Write;
 
 pub fn line(text: impl Display) {
-    print(&(inert(text) + "\n"));
+    print(&(escape_controls(text) + "\n"));
 }
 
 pub fn error(text: impl Display) {
-    eprintln!("error: {}", inert(text));
+    eprintln!("error: {}", escape_controls(text));
 }
 
 pub fn warning(text: impl Display) {
-    eprintln!("warning: {}", inert(text));
+    eprintln!("warning: {}", escape_controls(text));
 }
 
-/// Written as it is made: a fleet's may be large.
+/// Streams the JSON instead of building it in memory, as a fleet's may be large.
 pub fn json(value: &impl serde::Serialize) {
     let mut terminal = Escaping(std::io::BufWriter::new(std::io::stdout().lock()));
     let _ = serde_json::to_writer_pretty(&mut terminal, value);
@@ -31,9 +31,10 @@ impl<W: Write> Write for Escaping<W> {
     /// The serialiser hands over whole characters.
     fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
         for c in String::from_utf8_lossy(bytes).chars() {
-            match c >= '\x7f' && acts(c) {
-                true => write!(self.0, "\\u{:04x}", c as u32)?,
-                false => write!(self.0, "{c}")?,
+            if c >= '\x7f' && is_terminal_control(c) {
+                write!(self.0, "\\u{:04x}", c as u32)?;
+            } else {
+                write!(self.0, "{c}")?;
             }
         }
         Ok(bytes.len())
@@ -46,9 +47,12 @@ impl<W: Write> Write for Escaping<W> {
 
 /// Prints rows in aligned columns under a header.
 pub fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
-    let rows = rows
-        .into_iter()
-        .map(|row| row.iter().map(inert).collect::<Vec<_>>().join("\t"));
+    let rows = rows.into_iter().map(|row| {
+        row.iter()
+            .map(escape_controls)
+            .collect::<Vec<_>>()
+            .join("\t")
+    });
     let text = [header.join("\t")]
         .into_iter()
         .chain(rows)
@@ -64,7 +68,7 @@ pub fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
     }
 }
 
-/// Shown only on a terminal.
+/// A progress bar, which is shown only on a terminal.
 pub fn progress(verb: &'static str, total: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} [{bar:40}] {pos}/{len}, {eta} left")
         .expect("the template is fixed");
@@ -78,9 +82,9 @@ pub fn count(number: usize, noun: &str) -> String {
 }
 
 /// The text with every control character written out.
-pub fn inert(text: impl Display) -> String {
+pub fn escape_controls(text: impl Display) -> String {
     let escape = |c: char| {
-        if acts(c) {
+        if is_terminal_control(c) {
             c.escape_default().to_string()
         } else {
             c.to_string()
@@ -90,11 +94,11 @@ pub fn inert(text: impl Display) -> String {
 }
 
 /// Control characters, and those that reverse the direction of text.
-pub fn acts(c: char) -> bool {
+pub fn is_terminal_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// A reader that has gone away, as with `| head`, is no reason to stop the work.
+/// Ignores write errors: a closed pipe, as with `| head`, must not stop the work.
 pub fn print(text: &str) {
     let _ = std::io::stdout().write_all(text.as_bytes());
 }

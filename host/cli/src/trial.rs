@@ -21,11 +21,13 @@ const PLAYERS: usize = 4;
 pub enum Test {
     /// Two worlds with the same seed and inputs must stay the same.
     Determinism,
-    /// So must one that is carried, and one that is saved, restored and forked again and again.
+    /// A world that runs undisturbed must stay the same as one that is repeatedly saved, restored
+    /// and forked.
     Saving,
 }
 
-/// Each component gets a point and a box, and each role a spawn or a volume.
+/// Builds the trial map. Each component gets a point entity and a brush entity, and each role a
+/// spawn or a volume.
 pub fn manifest(plugin: &Summary, ready: &Ready) -> Result<Manifest> {
     let mut entities = String::new();
     let mut add = |at: usize, class: &str, name: String, texture: Option<&str>| {
@@ -131,7 +133,9 @@ pub fn run(plugin: &Path, test: Test, manifest: &[u8]) -> Result<()> {
             plain::callables(),
         );
         let spawn = world.spawns(None).first().copied().unwrap_or_default();
-        (0..PLAYERS).for_each(|_| _ = world.add_body(0, spawn));
+        for _ in 0..PLAYERS {
+            world.add_body(0, spawn);
+        }
         world
     });
     let inputs = components.declarations().flat_map(|declared| {
@@ -153,9 +157,9 @@ pub fn run(plugin: &Path, test: Test, manifest: &[u8]) -> Result<()> {
         for world in &mut worlds {
             stimulate(world, tick, &inputs);
             world.advance(1);
-            world
-                .fault()
-                .map_or(Ok(()), |fault| Err(anyhow!("in tick {tick}, {fault}")))?;
+            if let Some(fault) = world.fault() {
+                bail!("in tick {tick}, {fault}");
+            }
         }
         if (tick + 1) % COMPARED_EVERY != 0 {
             continue;
@@ -189,16 +193,15 @@ pub fn run(plugin: &Path, test: Test, manifest: &[u8]) -> Result<()> {
     Ok(())
 }
 
-/// The same for every world, by the tick alone.
+/// Moves a player and sends an input. What it does depends only on the tick, so that every world
+/// gets the same.
 fn stimulate(world: &mut World, tick: u64, inputs: &[(&str, &str)]) {
-    let players = world.players().to_vec();
-    let (turn, actor) = (
-        (tick / 10) as usize,
-        players[(tick / 10) as usize % players.len()],
-    );
     if !tick.is_multiple_of(10) {
         return;
     }
+    let turn = (tick / 10) as usize;
+    let players = world.players();
+    let actor = players[turn % players.len()];
     let buttons = [
         Buttons::USE,
         Buttons::NONE,
@@ -216,11 +219,8 @@ fn stimulate(world: &mut World, tick: u64, inputs: &[(&str, &str)]) {
             buttons: buttons[turn % buttons.len()],
         },
     );
-    if let Some((target, input)) = inputs
-        .iter()
-        .cycle()
-        .nth(turn / 2)
-        .filter(|_| turn % 2 == 1)
+    if turn % 2 == 1
+        && let Some((target, input)) = inputs.iter().cycle().nth(turn / 2)
     {
         world.send_input(target, input, &(turn % 5).to_string(), Some(actor));
     }

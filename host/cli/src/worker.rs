@@ -1,4 +1,5 @@
-//! Runs a plugin's code in a process of its own, so that a crash or an endless loop costs one answer.
+//! Runs a plugin's code in a process of its own, so that a crash or an endless loop loses only one
+//! answer and not the whole run.
 //!
 //! Question and answer go by file, as a plugin may print, and may end the process with any status.
 
@@ -24,7 +25,7 @@ pub struct Args {
     seconds: u64,
 }
 
-/// Starts one for each question.
+/// Asks a plugin questions. Each question starts a new process.
 #[derive(Clone)]
 pub struct Worker {
     pub plugin: PathBuf,

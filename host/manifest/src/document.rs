@@ -9,7 +9,7 @@ pub trait Document {
     const FORMAT: &'static str;
     const VERSION: u32;
 
-    /// What is wrong with one that has the right form.
+    /// Checks the values of a document that has parsed. Returns what is wrong, if anything.
     fn fault(&self) -> Option<String> {
         None
     }
@@ -78,14 +78,15 @@ pub fn parse<T: Document + DeserializeOwned>(bytes: &[u8]) -> Result<T, Cause> {
     let expected = T::FORMAT;
     let malformed = |error| Cause::Malformed { expected, error };
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    // A file as it was written need not be gone through twice.
-    let own = format!(r#"{{"format":"{expected}","version":{},"#, T::VERSION);
-    let header = match bytes.starts_with(own.as_bytes()) {
-        true => Header {
+    // A file that starts as `compact` writes it needs no extra pass to read its header.
+    let compact_start = format!(r#"{{"format":"{expected}","version":{},"#, T::VERSION);
+    let header = if bytes.starts_with(compact_start.as_bytes()) {
+        Header {
             format: expected.into(),
             version: T::VERSION,
-        },
-        false => serde_json::from_slice(bytes).map_err(malformed)?,
+        }
+    } else {
+        serde_json::from_slice(bytes).map_err(malformed)?
     };
     if header.format != expected {
         return Err(Cause::OtherFormat {

@@ -14,7 +14,7 @@ pub struct Glb<'a> {
     data: std::borrow::Cow<'a, [u8]>,
 }
 
-/// A node with what it takes from its ancestors.
+/// A node, with the transform and flags that it inherits from its ancestors.
 pub struct PlacedNode<'a> {
     pub node: gltf::Node<'a>,
     pub transform: Mat4,
@@ -47,7 +47,7 @@ impl<'a> Glb<'a> {
         let container = gltf::Glb::from_slice(bytes).map_err(invalid)?;
         let root =
             gltf::json::Root::from_slice(&container.json).map_err(|error| invalid(error.into()))?;
-        // The validator itself indexes these.
+        // The `gltf` crate's validator would panic on an accessor index that is out of range.
         let mut attributes = root
             .meshes
             .iter()
@@ -80,9 +80,10 @@ impl<'a> Glb<'a> {
             .collect();
         let mut placed = Vec::new();
         while let Some((node, above, inherited)) = pending.pop_front() {
-            if std::mem::replace(&mut seen[node.index()], true) {
+            if seen[node.index()] {
                 continue;
             }
+            seen[node.index()] = true;
             let transform = above * Mat4::from_cols_array_2d(&node.transform().matrix());
             let mut extras: NodeExtras = read_extras(node.extras());
             extras.hidden |= inherited.hidden;
@@ -100,7 +101,7 @@ impl<'a> Glb<'a> {
         placed
     }
 
-    /// Points and lines give no triangles.
+    /// Reads a primitive's triangles. A primitive of points or lines gives none.
     pub fn geometry(&self, primitive: &gltf::Primitive) -> Result<Geometry, String> {
         if primitive.mode() != gltf::mesh::Mode::Triangles {
             return Ok(Geometry::default());
@@ -156,14 +157,14 @@ impl<'a> Glb<'a> {
         if indices.iter().any(|&index| index >= positions.len()) {
             return Err("a mesh names a vertex that is not there".into());
         }
-        fn whole<T>(values: Option<impl Iterator<Item = T>>, count: usize) -> Vec<T> {
+        fn one_per_vertex<T>(values: Option<impl Iterator<Item = T>>, count: usize) -> Vec<T> {
             values
                 .map(Vec::from_iter)
                 .filter(|values| values.len() == count)
                 .unwrap_or_default()
         }
         let uvs = |set| {
-            whole(
+            one_per_vertex(
                 reader
                     .read_tex_coords(set)
                     .map(|uvs| uvs.into_f32().map(Vec2::from)),
@@ -171,13 +172,13 @@ impl<'a> Glb<'a> {
             )
         };
         Ok(Geometry {
-            normals: whole(
+            normals: one_per_vertex(
                 reader.read_normals().map(|normals| normals.map(Vec3::from)),
                 positions.len(),
             ),
             uvs: uvs(0),
             light_uvs: uvs(1),
-            alphas: whole(
+            alphas: one_per_vertex(
                 reader
                     .read_colors(0)
                     .map(|colours| colours.into_rgba_f32().map(|colour| colour[3])),
@@ -200,7 +201,7 @@ impl<'a> Glb<'a> {
     }
 }
 
-/// Other programs' extras mean nothing to us.
+/// Extras in another program's form read as the default.
 fn read_extras<T: DeserializeOwned + Default>(extras: &gltf::json::Extras) -> T {
     extras
         .as_ref()

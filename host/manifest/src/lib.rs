@@ -81,7 +81,8 @@ impl document::Document for Manifest {
         if !(self.metres_per_unit.is_normal() && self.metres_per_unit > 0.0) {
             return Some("metres_per_unit must be more than 0".into());
         }
-        Some(format!("movement: {}", self.movement.fault()?))
+        let fault = self.movement.fault()?;
+        Some(format!("movement: {fault}"))
     }
 }
 

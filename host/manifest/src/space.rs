@@ -48,7 +48,7 @@ impl Bounds {
     }
 }
 
-/// The turn that pitch, yaw and roll describe. Positive pitch looks down.
+/// The rotation that pitch, yaw and roll describe. Positive pitch looks down.
 pub fn rotation(angles: Vec3) -> Quat {
     let [pitch, yaw, roll] = angles.to_array().map(f32::to_radians);
     Quat::from_euler(EulerRot::ZYX, yaw, pitch, roll)
@@ -67,7 +67,7 @@ pub fn from_gltf(vector: Vec3) -> Vec3 {
     Vec3::new(vector.x, 0.0 - vector.z, vector.y)
 }
 
-/// Linear light as the 0 to 1 that an image stores.
+/// Converts linear light to sRGB, from 0 to 1.
 pub fn to_srgb(linear: f32) -> f32 {
     match linear {
         ..=0.003_130_8 => 12.92 * linear.max(0.0),
@@ -75,7 +75,7 @@ pub fn to_srgb(linear: f32) -> f32 {
     }
 }
 
-/// A byte of an image or of a colour key as linear light.
+/// Converts an sRGB byte, from an image or a colour key, to linear light.
 pub fn from_srgb(byte: u8) -> f32 {
     match f32::from(byte) / 255.0 {
         low @ ..=0.04045 => low / 12.92,

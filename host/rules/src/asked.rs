@@ -16,12 +16,15 @@ pub enum Question {
 }
 
 impl Rules<'_> {
-    /// What has been noted so far.
+    /// The names that have been looked up so far; see [`Rules::noting`].
     pub fn asked(&self) -> BTreeSet<Question> {
-        self.asked.map(|it| it.borrow().clone()).unwrap_or_default()
+        self.asked
+            .map(|asked| asked.borrow().clone())
+            .unwrap_or_default()
     }
 
-    /// Changes when the answer to one of the questions does, or the class or role of one of the entities.
+    /// A fingerprint of the rows that answer these questions, and of the class and role rows of
+    /// these entities.
     pub fn fingerprint_of(&self, questions: &BTreeSet<Question>, entities: &[Entity]) -> String {
         fn content<T>(rule: Option<&Rule<T>>) -> [u8; 32] {
             rule.map(|rule| rule.content).unwrap_or_default()
@@ -34,7 +37,7 @@ impl Rules<'_> {
             Question::Sound(name) => content(rules.sound(name)),
         });
         let classes = BTreeSet::from_iter(entities.iter().map(Entity::class));
-        let classes = classes.into_iter().map(|it| content(rules.class(it)));
+        let classes = classes.into_iter().map(|class| content(rules.class(class)));
         let roles = entities.iter().map(|entity| content(rules.role(entity)));
         let boxes = rules.role_rows();
         let boxes = boxes.filter(|rule| matches!(rule.row.selector, Selector::Box(_)));

@@ -83,7 +83,9 @@ impl Catalogue {
             };
             scope.open(path);
         }
-        dumped.iter().for_each(|class| built.catalogue.merge(class));
+        for class in &dumped {
+            built.catalogue.merge(class);
+        }
         Ok(built)
     }
 
@@ -100,7 +102,7 @@ impl Catalogue {
         )
     }
 
-    /// The first definition of a key stands.
+    /// Adds a definition to its class. A key that the class already has is left as it is.
     fn merge(&mut self, definition: &ClassDef) {
         let class = self
             .classes
@@ -169,20 +171,20 @@ impl<'a> Scope<'a> {
         if !self.opened.insert(path) {
             return;
         }
-        let mut is_whole = true;
+        let mut has_all_includes = true;
         for item in &self.fgds[path] {
             match item {
                 Item::Include(name) => match self.find_include(path, name) {
                     Some(included) => self.open(included),
                     None => {
-                        is_whole = false;
+                        has_all_includes = false;
                         self.built.warnings.insert(format!(
                             "{}: includes {name}, which is not here",
                             path.display()
                         ));
                     }
                 },
-                Item::Class(class) => self.define(class, is_whole.then_some(path)),
+                Item::Class(class) => self.define(class, path, has_all_includes),
             }
         }
     }
@@ -199,20 +201,20 @@ impl<'a> Scope<'a> {
             .map(PathBuf::as_path)
     }
 
-    /// Unknown bases are reported against `blame`; after a missing include they are no news.
-    fn define(&mut self, class: &ClassDef, blame: Option<&Path>) {
+    /// Warns of an unknown base class, unless a missing include already explains it.
+    fn define(&mut self, class: &ClassDef, path: &Path, has_all_includes: bool) {
         let mut merged = ClassDef {
             name: class.name.clone(),
             ..ClassDef::default()
         };
         for base in &class.bases {
-            match (self.classes.get(&base.to_lowercase()), blame) {
-                (Some(base), _) => inherit(&mut merged, base),
-                (None, Some(path)) => drop(self.built.warnings.insert(format!(
+            if let Some(base) = self.classes.get(&base.to_lowercase()) {
+                inherit(&mut merged, base);
+            } else if has_all_includes {
+                self.built.warnings.insert(format!(
                     "{}: the base class {base} is not defined",
                     path.display()
-                ))),
-                (None, None) => {}
+                ));
             }
         }
         inherit(&mut merged, class);

@@ -102,7 +102,8 @@ impl Cells for Row {
     }
 }
 
-/// A decimal comma is accepted, except in `1,000`, which could mean either. So could `1.000`.
+/// Accepts a decimal comma. `1,000` and `1.000` are refused, because a spreadsheet may have meant
+/// either one or a thousand.
 fn number(text: &str, range: &RangeInclusive<f32>) -> std::result::Result<f32, String> {
     if text
         .split_once(',')

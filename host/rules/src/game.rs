@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 /// Three quarters of an inch, at which a player stands 1.37 m tall.
 const METRES_PER_UNIT: f32 = 0.01905;
-/// What outlives a round in Half-Life 2: Deathmatch, whose rules Counter-Strike's resemble.
+/// The classes that outlive a round in Half-Life 2: Deathmatch, whose rules Counter-Strike's resemble.
 const KEPT_CLASSES: &str = "worldspawn info_target func_wall func_illusionary func_brush func_buyzone \
     point_viewcontrol sky_camera env_sun env_wind env_fog_controller shadow_control env_soundscape* \
     move_rope keyframe_rope info_node* info_hint infodecal info_projecteddecal info_ladder info_player_*";
@@ -19,7 +19,7 @@ const SETTINGS: &str = "game.toml";
 
 /// A plugin that could not be loaded.
 #[derive(Debug, Clone)]
-pub struct Broken {
+pub struct BrokenPlugin {
     pub plugin: String,
     pub why: String,
 }
@@ -27,19 +27,19 @@ pub struct Broken {
 /// The plugins that were found.
 #[derive(Debug, Clone, Default)]
 pub struct Installed {
-    pub gifts: Vec<Gift>,
-    pub broken: Vec<Broken>,
+    pub contributions: Vec<Contribution>,
+    pub broken: Vec<BrokenPlugin>,
 }
 
-/// What one installed plugin gives.
+/// The settings, tables and roles that one installed plugin adds to a game.
 #[derive(Debug, Clone, Default)]
-pub struct Gift {
+pub struct Contribution {
     pub plugin: String,
     /// `None` for a plugin that any game may list.
     pub game: Option<String>,
-    /// As in a `game.toml`.
+    /// Text in the form of a `game.toml`.
     pub settings: String,
-    /// Each table's name and file.
+    /// Each table's name, and the bytes of its TSV file.
     pub tables: Vec<(String, Vec<u8>)>,
     pub roles: Vec<Role>,
 }
@@ -91,13 +91,13 @@ impl Game {
             .remove(name)
             .unwrap_or_else(|| games.join(name));
         let inside = entries(&folder)?;
-        let settings = inside
-            .get(SETTINGS)
-            .map(|path| Settings::read(path))
-            .transpose()?
-            .unwrap_or_default();
+        let settings = match inside.get(SETTINGS) {
+            Some(path) => Settings::read(path)?,
+            None => Settings::default(),
+        };
         let settings_path = folder.join(SETTINGS);
-        // With no list, going on without a broken `<game>` or `<game>-maps` would make wrong maps.
+        // A broken plugin cannot say which game it serves. If `game.toml` lists no plugins, one
+        // named `<game>` or `<game>-*` is taken to be needed: maps would be wrong without it.
         let is_wanted = |plugin: &str| match &settings.plugins {
             Some(listed) => listed
                 .iter()
@@ -106,11 +106,11 @@ impl Game {
         };
         let is_missing = |plugin: &str| {
             installed
-                .gifts
+                .contributions
                 .iter()
-                .all(|gift| gift.plugin.replace('_', "-") != plugin)
+                .all(|contribution| contribution.plugin.replace('_', "-") != plugin)
         };
-        if let Some(Broken { plugin, why }) = installed
+        if let Some(BrokenPlugin { plugin, why }) = installed
             .broken
             .iter()
             .find(|broken| is_wanted(&broken.plugin) && is_missing(&broken.plugin))
@@ -119,26 +119,29 @@ impl Game {
                 "the game \"{name}\" cannot use the plugin \"{plugin}\": {why}"
             )));
         }
-        let gifts = match &settings.plugins {
-            Some(listed) => listed_gifts(name, listed, &installed.gifts)
+        let contributions = match &settings.plugins {
+            Some(listed) => listed_contributions(name, listed, &installed.contributions)
                 .map_err(|why| Error::at(&settings_path, why))?,
             None => installed
-                .gifts
+                .contributions
                 .iter()
-                .filter(|gift| gift.game.as_deref() == Some(name))
+                .filter(|contribution| contribution.game.as_deref() == Some(name))
                 .collect(),
         };
-        if gifts.is_empty() && needs_plugin && settings.plugins.is_none() {
+        if contributions.is_empty() && needs_plugin && settings.plugins.is_none() {
             let path = settings_path.display();
             return Err(Error(format!(
                 "no installed plugin serves the game \"{name}\"; install one (see --plugins), or write `plugins = []` in {path}"
             )));
         }
-        let given = gifts.iter().map(|gift| {
-            Settings::parse(&gift.settings, &format!("plugin {}: settings", gift.plugin))
+        let given = contributions.iter().map(|contribution| {
+            Settings::parse(
+                &contribution.settings,
+                &format!("plugin {}: settings", contribution.plugin),
+            )
         });
         let given: Vec<Settings> = given.collect::<Result<_>>()?;
-        refuse_overlap(name, &gifts, &given)?;
+        refuse_overlap(name, &contributions, &given)?;
         let settings = given.into_iter().fold(settings, Settings::over);
 
         let listing = |name: &str| {
@@ -148,7 +151,10 @@ impl Game {
         };
         Ok(Self {
             name: name.to_owned(),
-            plugins: gifts.iter().map(|gift| gift.plugin.clone()).collect(),
+            plugins: contributions
+                .iter()
+                .map(|contribution| contribution.plugin.clone())
+                .collect(),
             metres_per_unit: settings.scale().unwrap_or(METRES_PER_UNIT),
             baked_light: settings.baked_light.unwrap_or(true),
             solid_props: settings.solid_props.unwrap_or(true),
@@ -169,8 +175,11 @@ impl Game {
                     .collect(),
                 None => KEPT_CLASSES.split(' ').map(str::to_owned).collect(),
             },
-            roles: gifts.iter().flat_map(|gift| gift.roles.clone()).collect(),
-            tables: game_tier(&gifts, &listing("rules")?, &folder)?,
+            roles: contributions
+                .iter()
+                .flat_map(|contribution| contribution.roles.clone())
+                .collect(),
+            tables: game_tier(&contributions, &listing("rules")?, &folder)?,
             map_files: listing("maps")?,
             folder,
         })
@@ -180,7 +189,7 @@ impl Game {
         &self.folder
     }
 
-    /// Changes whenever a setting or a role does. The tables have their own.
+    /// Changes whenever a setting or a role does. The tables have a fingerprint of their own.
     pub fn fingerprint(&self) -> String {
         format!(
             "{:?}",
@@ -201,21 +210,28 @@ impl Game {
     /// The map tier; empty for most maps.
     pub fn map_tables(&self, id: &str) -> Result<Tables> {
         let file = self.map_files.get(&format!("{id}.json"));
-        file.map_or(Ok(Tables::default()), |path| {
-            map_tier::read(path, &self.folder)
-        })
+        match file {
+            Some(path) => map_tier::read(path, &self.folder),
+            None => Ok(Tables::default()),
+        }
     }
 }
 
-fn listed_gifts<'a>(
+fn listed_contributions<'a>(
     game: &str,
     listed: &[String],
-    installed: &'a [Gift],
-) -> std::result::Result<Vec<&'a Gift>, String> {
-    let mut gifts: Vec<&Gift> = Vec::new();
+    installed: &'a [Contribution],
+) -> std::result::Result<Vec<&'a Contribution>, String> {
+    let mut contributions: Vec<&Contribution> = Vec::new();
     for name in listed.iter().map(|name| name.trim().to_lowercase()) {
-        let Some(gift) = installed.iter().find(|gift| gift.plugin == name) else {
-            let known: Vec<_> = installed.iter().map(|gift| gift.plugin.as_str()).collect();
+        let Some(contribution) = installed
+            .iter()
+            .find(|contribution| contribution.plugin == name)
+        else {
+            let known: Vec<_> = installed
+                .iter()
+                .map(|contribution| contribution.plugin.as_str())
+                .collect();
             let hint = if known.is_empty() {
                 "none is (see --plugins)".into()
             } else {
@@ -225,26 +241,31 @@ fn listed_gifts<'a>(
                 "the game \"{game}\" needs the plugin \"{name}\", which is not installed; {hint}"
             ));
         };
-        if gifts.iter().all(|listed| listed.plugin != name) {
-            gifts.push(gift);
+        if contributions.iter().all(|listed| listed.plugin != name) {
+            contributions.push(contribution);
         }
     }
-    Ok(gifts)
+    Ok(contributions)
 }
 
-/// Two plugins may share a game, but not a thing. Rows are checked as they are read.
-fn refuse_overlap(game: &str, gifts: &[&Gift], settings: &[Settings]) -> Result<()> {
-    let mut givers = BTreeMap::new();
-    for (gift, settings) in gifts.iter().zip(settings) {
-        let roles = gift
+/// Refuses two plugins that give a game the same role or setting. Overlapping table rows are
+/// refused later, as they are read.
+fn refuse_overlap(
+    game: &str,
+    contributions: &[&Contribution],
+    settings: &[Settings],
+) -> Result<()> {
+    let mut given_by = BTreeMap::new();
+    for (contribution, settings) in contributions.iter().zip(settings) {
+        let roles = contribution
             .roles
             .iter()
             .map(|role| format!("the role \"{}\"", role.name));
-        for thing in roles.chain(settings.given().map(|key| format!("the setting {key}"))) {
-            if let Some(other) = givers.insert(thing.clone(), &gift.plugin) {
+        for item in roles.chain(settings.given().map(|key| format!("the setting {key}"))) {
+            if let Some(other) = given_by.insert(item.clone(), &contribution.plugin) {
                 return Err(Error(format!(
-                    "the plugins \"{other}\" and \"{}\" both give {thing} to the game \"{game}\"",
-                    gift.plugin
+                    "the plugins \"{other}\" and \"{}\" both give {item} to the game \"{game}\"",
+                    contribution.plugin
                 )));
             }
         }
@@ -252,12 +273,16 @@ fn refuse_overlap(game: &str, gifts: &[&Gift], settings: &[Settings]) -> Result<
     Ok(())
 }
 
-fn game_tier(gifts: &[&Gift], files: &BTreeMap<String, PathBuf>, folder: &Path) -> Result<Tables> {
+fn game_tier(
+    contributions: &[&Contribution],
+    files: &BTreeMap<String, PathBuf>,
+    folder: &Path,
+) -> Result<Tables> {
     let mut tables = Tables::default();
     let tier = Tier::Game;
-    for gift in gifts {
-        for (table, bytes) in &gift.tables {
-            let file = &format!("plugin {}: rules/{table}.tsv", gift.plugin);
+    for contribution in contributions {
+        for (table, bytes) in &contribution.tables {
+            let file = &format!("plugin {}: rules/{table}.tsv", contribution.plugin);
             tables.add_tsv(
                 &Source {
                     tier,
@@ -284,7 +309,7 @@ fn game_tier(gifts: &[&Gift], files: &BTreeMap<String, PathBuf>, folder: &Path) 
                     &crate::read(path)?,
                 )?;
             }
-            // What a spreadsheet's "save as text" makes would otherwise be passed over unseen.
+            // A spreadsheet's "save as text" gives such names. Ignoring the file would lose its rows.
             Some((table, "txt" | "csv" | "tsv.txt")) if NAMES.contains(&table) => {
                 return Err(Error::at(
                     path,
@@ -308,13 +333,13 @@ fn entries(folder: &Path) -> Result<BTreeMap<String, PathBuf>> {
         let entry = entry.map_err(|error| Error::at(folder, error))?;
         let name = entry.file_name().to_string_lossy().to_lowercase();
         if !name.starts_with(['.', '~'])
-            && let Some(twin) = entries.insert(name, entry.path())
+            && let Some(other) = entries.insert(name, entry.path())
         {
             return Err(Error::at(
                 &entry.path(),
                 format!(
                     "differs from {} only in letter case; keep one",
-                    twin.display()
+                    other.display()
                 ),
             ));
         }

@@ -14,9 +14,9 @@ use std::sync::LazyLock;
 const NEAR_COLOUR: f32 = 0.1;
 
 pub struct Library {
-    /// The first is the flat one.
+    /// The first is `flat`, the fallback.
     pub textures: Vec<Texture>,
-    /// The first is the neutral one.
+    /// The first is `neutral`, the fallback.
     pub sounds: Vec<Sound>,
     pub shapes: BTreeMap<String, Vec<Part>>,
 }
@@ -38,7 +38,9 @@ pub struct Texture {
 
 struct Word {
     text: String,
+    /// Written `^word`: it does not count straight after a letter, as `ice` in `office`.
     starts_a_part: bool,
+    /// Written `?word`: it ranks below every other word.
     is_weak: bool,
 }
 
@@ -79,7 +81,7 @@ impl Library {
         &LIBRARY
     }
 
-    /// The flat one for an unknown id.
+    /// The texture with this id, or `flat` if there is none.
     pub fn texture(&self, id: &str) -> &Texture {
         self.textures
             .iter()
@@ -87,7 +89,7 @@ impl Library {
             .unwrap_or(&self.textures[0])
     }
 
-    /// The neutral one for an unknown id.
+    /// The sound with this id, or `neutral` if there is none.
     pub fn sound(&self, id: &str) -> &Sound {
         self.sounds
             .iter()
@@ -95,7 +97,7 @@ impl Library {
             .unwrap_or(&self.sounds[0])
     }
 
-    /// The stand-ins that a name speaks of, best first: words in the file's name
+    /// The stand-ins whose words occur in a name, best first: words in the file's name
     /// from left to right, then words in its folders, then the weak words.
     pub fn by_name(&self, name: &str) -> Vec<&Texture> {
         let file_start = name.rfind('/').map_or(0, |slash| slash + 1);
@@ -176,11 +178,11 @@ impl Library {
         };
         for row in &parts {
             let part = Part::parse(row, &library.texture_ids())?;
-            library
-                .shapes
-                .entry(row.require("shape")?.to_owned())
-                .or_default()
-                .extend(part);
+            let shape = row.require("shape")?.to_owned();
+            let shape_parts = library.shapes.entry(shape).or_default();
+            if let Some(part) = part {
+                shape_parts.push(part);
+            }
         }
         Ok(library)
     }

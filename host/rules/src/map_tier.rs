@@ -11,7 +11,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 use std::path::Path;
 
-/// `folder` is the game's.
+/// Reads a map's rules. `folder` is the game's folder, to which files named in rows are relative.
 pub(crate) fn read(path: &Path, folder: &Path) -> Result<Tables> {
     let file = &path.display().to_string();
     let within = |error| Error::within(file, error);
@@ -34,7 +34,7 @@ pub(crate) fn read(path: &Path, folder: &Path) -> Result<Tables> {
     Ok(tables)
 }
 
-/// The whole file, so that any part of it can be given a line.
+/// Keeps the whole file's text, so that an error in any part can name its line.
 struct Json<'a> {
     text: &'a str,
 }
@@ -48,7 +48,8 @@ impl<'a> Json<'a> {
         let columns = tables::columns(table).map_err(|why| self.error(rows.get(), why))?;
         let columns = &[columns, if table == "roles" { &["box"] } else { &[] }].concat();
         let row = |row: &'a RawValue| {
-            let (mut cells, mut bounds) = (Vec::new(), None);
+            let mut cells = Vec::new();
+            let mut bounds = None;
             let mut seen = Vec::new();
             for (name, value) in self.parse::<Members>(row.get())?.0 {
                 let fault = |why: String| self.error(value.get(), why);
@@ -78,9 +79,10 @@ impl<'a> Json<'a> {
             let cause = message
                 .rsplit_once(" at line ")
                 .map_or(message.as_str(), |(cause, _)| cause);
-            let cause = match error.is_data() {
-                true => cause.to_owned(),
-                false => format!("this is not valid JSON: {cause}"),
+            let cause = if error.is_data() {
+                cause.to_owned()
+            } else {
+                format!("this is not valid JSON: {cause}")
             };
             dotbsp_formats::Error::at_line(self.line(part) + error.line().saturating_sub(1), cause)
         })
@@ -90,7 +92,7 @@ impl<'a> Json<'a> {
         dotbsp_formats::Error::at_line(self.line(part), cause)
     }
 
-    /// `part` is a slice of the file's text.
+    /// The line on which `part` starts. It must be a slice of the file's text.
     fn line(&self, part: &str) -> usize {
         line_of(
             self.text.as_bytes(),

@@ -42,7 +42,7 @@ impl RoleRow {
         Ok(Self { role, selector })
     }
 
-    /// What makes two rows the same row.
+    /// One text for each of the row's classes, by which a repeated row is recognised.
     pub(crate) fn keys(&self) -> Vec<String> {
         let Selector::Entities(entities) = &self.selector else {
             return Vec::new();
@@ -99,10 +99,10 @@ impl Match {
         // An absent key is empty, as it is to the engine.
         let holds =
             |(key, regex): &(String, Regex)| regex.is_match(entity.get(key).unwrap_or_default());
-        self.keys
-            .iter()
-            .all(holds)
-            .then_some((self.keys.len(), class))
+        if !self.keys.iter().all(holds) {
+            return None;
+        }
+        Some((self.keys.len(), class))
     }
 }
 
@@ -119,10 +119,11 @@ pub(crate) fn most_specific<'a>(
     Some(matching.max_by_key(|(specificity, _)| *specificity)?.1)
 }
 
-/// What stands inside the opening bracket and its partner, and what follows.
+/// Splits `[inner]rest` into `inner` and `rest`. Brackets may nest, or be escaped with `\`.
 fn bracketed(text: &str) -> Option<(&str, &str)> {
     let inner = text.strip_prefix('[')?;
-    let (mut depth, mut escaped) = (1, false);
+    let mut depth = 1;
+    let mut escaped = false;
     for (at, c) in inner.char_indices() {
         match c {
             '[' if !escaped => depth += 1,

@@ -41,9 +41,10 @@ pub fn recognise(entity: &Entity) -> Option<Script> {
 
 /// Every script that an entity holds, names or sends, apart from a recognised one.
 pub fn unhandled(index: u32, entity: &Entity) -> Vec<UnhandledScript> {
-    let own = snippet(entity)
-        .filter(|_| recognise(entity).is_none())
-        .map(|text| (Language::Lua, text));
+    let own = match snippet(entity) {
+        Some(text) if recognise(entity).is_none() => Some((Language::Lua, text)),
+        _ => None,
+    };
     let files = entity
         .filled("vscripts")
         .map(|names| (Language::Vscript, names));
@@ -63,10 +64,10 @@ pub fn unhandled(index: u32, entity: &Entity) -> Vec<UnhandledScript> {
 }
 
 fn snippet<'a>(entity: &'a Entity) -> Option<&'a str> {
-    entity
-        .class()
-        .eq_ignore_ascii_case("lua_run")
-        .then(|| entity.filled("Code"))?
+    if !entity.class().eq_ignore_ascii_case("lua_run") {
+        return None;
+    }
+    entity.filled("Code")
 }
 
 fn words(text: &str) -> Vec<&str> {
@@ -84,19 +85,24 @@ fn words(text: &str) -> Vec<&str> {
         .collect()
 }
 
-/// `None` unless every word matches.
+/// Matches a snippet's words against a template's, and returns the number found for each `<name>`.
+/// A `$name` stands for any variable. `None` unless every word matches.
 fn numbers(template: &[&str], found: &[&str]) -> Option<BTreeMap<String, f32>> {
-    let (mut numbers, mut variables) = (BTreeMap::new(), BTreeMap::new());
+    if template.len() != found.len() {
+        return None;
+    }
+    let mut numbers = BTreeMap::new();
+    let mut variables = BTreeMap::new();
     for (&wanted, &word) in template.iter().zip(found) {
         let starts_with_digit = word.starts_with(|c: char| c.is_ascii_digit());
         let agrees = if let Some(name) = wanted
             .strip_prefix('<')
             .and_then(|rest| rest.strip_suffix('>'))
         {
-            let number = word
-                .parse()
-                .ok()
-                .filter(|&number| starts_with_digit && number <= LARGEST)?;
+            let number: f32 = word.parse().ok()?;
+            if !starts_with_digit || number > LARGEST {
+                return None;
+            }
             numbers.insert(name.to_owned(), number).is_none()
         } else if wanted.starts_with('$') {
             word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
@@ -104,9 +110,11 @@ fn numbers(template: &[&str], found: &[&str]) -> Option<BTreeMap<String, f32>> {
         } else {
             wanted == word
         };
-        agrees.then_some(())?;
+        if !agrees {
+            return None;
+        }
     }
-    (template.len() == found.len()).then_some(numbers)
+    Some(numbers)
 }
 
 #[cfg(test)]

@@ -74,10 +74,12 @@ impl Settings {
             ("movement", self.movement.is_some()),
         ];
         keys.into_iter()
-            .filter_map(|(key, is_set)| is_set.then_some(key))
+            .filter(|(_, is_set)| *is_set)
+            .map(|(key, _)| key)
     }
 
-    /// A `[movement]` table changes the lower one's fields, unless it names a profile of its own.
+    /// Lays these settings over `lower`. A `[movement]` table changes single fields of the lower
+    /// one, unless it names a profile of its own with `like`.
     pub fn over(self, lower: Self) -> Self {
         let movement = match (self.movement, lower.movement) {
             (Some(own), Some(mut lower)) if !own.get_ref().contains_key("like") => {

@@ -41,10 +41,9 @@ impl Survey {
             for pair in &entity.pairs {
                 let name = pair.name().to_ascii_lowercase();
                 if pair.link().is_some() {
-                    used.unknown_outputs.extend(
-                        Some(name)
-                            .filter(|name| !known.is_some_and(|known| known.has_output(name))),
-                    );
+                    if !known.is_some_and(|known| known.has_output(&name)) {
+                        used.unknown_outputs.insert(name);
+                    }
                 } else if !WRITTEN_KEYS.contains(&name.as_str())
                     && !known.is_some_and(|known| known.has_key(&name) || known.has_output(&name))
                 {

@@ -43,7 +43,8 @@ impl fmt::Display for Origin {
 pub struct Rule<T> {
     pub origin: Origin,
     pub row: T,
-    /// A digest of all that it says: its tier, its cells but the match and the note, and its box or own file.
+    /// A digest of the row's effect: its tier, every cell except `match` and `note`, and its box or
+    /// own file.
     pub(crate) content: [u8; 32],
 }
 
@@ -52,7 +53,7 @@ pub struct Rule<T> {
 pub(crate) struct Pattern {
     pub text: String,
     wild: WildMatch,
-    /// Of its literal characters. A name that lacks one cannot match.
+    /// A bit for each of its literal characters. A name that lacks one of them cannot match.
     letters: u128,
 }
 
@@ -71,7 +72,7 @@ impl Pattern {
         self.wild.matches(name)
     }
 
-    /// For one name that is tried on many patterns.
+    /// A test of many patterns against one name, which rules most of them out by their letters.
     fn matcher(name: &str) -> impl Fn(&Self) -> bool {
         let lacking = !letters(name);
         move |pattern| pattern.letters & lacking == 0 && pattern.matches(name)

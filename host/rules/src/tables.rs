@@ -39,7 +39,8 @@ pub struct Tables {
     pub(crate) classes: Table<ClassRow>,
     pub(crate) roles: Vec<Rule<RoleRow>>,
     digest: Sha256,
-    /// The file and line that gave each table's each pattern, since rows last could override.
+    /// For each table and pattern, the file and line of its row, by which a repeat is refused.
+    /// [`Self::allow_overrides`] clears it.
     claimed: BTreeMap<(String, String), (String, usize)>,
 }
 
@@ -53,7 +54,7 @@ pub(crate) struct Source<'a> {
 }
 
 impl Tables {
-    /// Each component that a class row names, after that row's file and line.
+    /// For each class row that names a component: the row's `file:line`, and the component.
     pub fn components(&self) -> impl Iterator<Item = (String, &str)> {
         self.classes.rules.iter().filter_map(|rule| {
             Some((
@@ -189,11 +190,13 @@ impl Source<'_> {
             line: cells.line,
             pattern: cells.get("match").unwrap_or("box").to_owned(),
         };
-        let said = cells
+        let effect = cells
             .cells()
             .filter(|(column, _)| !matches!(*column, "match" | "note"));
-        let said = format!("{:?} {:?}", self.tier, BTreeMap::from_iter(said));
-        let content = Sha256::new_with_prefix(said).chain_update(more).finalize();
+        let effect = format!("{:?} {:?}", self.tier, BTreeMap::from_iter(effect));
+        let content = Sha256::new_with_prefix(effect)
+            .chain_update(more)
+            .finalize();
         Rule {
             origin,
             row,

@@ -31,11 +31,11 @@ pub enum View {
 
 pub(crate) struct Camera {
     origin: Vec3,
-    turn: Quat,
+    orientation: Quat,
     centre: Vec2,
-    /// What one pixel covers: in units for a plan, and else at a distance of 1.
-    pixel: f32,
-    /// For a plan: the height at which roofs are cut away.
+    /// How many units one pixel covers. In a perspective view, that is at a distance of 1.
+    pixel_size: f32,
+    /// Set for a plan, the parallel view from above: the height at which roofs are cut away.
     pub cut: Option<f32>,
 }
 
@@ -48,9 +48,9 @@ impl Camera {
         let size = Vec2::from(options.size.map(|side| side as f32));
         let eye = |origin, angles| Self {
             origin,
-            turn: rotation(angles),
+            orientation: rotation(angles),
             centre: size / 2.0,
-            pixel: 2.0 * (options.field_of_view.to_radians() / 2.0).tan() / size.x,
+            pixel_size: 2.0 * (options.field_of_view.to_radians() / 2.0).tan() / size.x,
             cut: None,
         };
         let at_spawn = |number: usize| {
@@ -82,9 +82,15 @@ impl Camera {
             )
         };
         match options.view {
-            View::Usual => Ok(at_spawn(0)
-                .filter(|_| options.paths.is_empty())
-                .unwrap_or_else(|| above(None))),
+            View::Usual => {
+                if options.paths.is_empty()
+                    && let Some(camera) = at_spawn(0)
+                {
+                    Ok(camera)
+                } else {
+                    Ok(above(None))
+                }
+            }
             View::Spawn(number) => at_spawn(number).ok_or(format!(
                 "there is no spawn {number}: the map has {}, counted from 0",
                 spawns.len()
@@ -94,7 +100,8 @@ impl Camera {
         }
     }
 
-    /// Frames where the triangles are, so that an ocean does not shrink its island to a dot.
+    /// The view from above. It frames the paths if there are any, and otherwise most of the
+    /// vertices rather than the map's bounds, so that an ocean does not shrink its island to a dot.
     fn plan(scene: &Scene, size: Vec2, cut: f32, followed: &[Vec3]) -> Self {
         let corners = || {
             scene
@@ -105,30 +112,34 @@ impl Camera {
                 .flat_map(|triangle| triangle.corners)
         };
         let seen_with = |yaw: f32| {
-            let turn = rotation(Vec3::new(ABOVE_PITCH, yaw, 0.0));
-            let points: Vec<Vec3> = corners().map(|corner| turn.inverse() * corner).collect();
+            let orientation = rotation(Vec3::new(ABOVE_PITCH, yaw, 0.0));
+            let points: Vec<Vec3> = corners()
+                .map(|corner| orientation.inverse() * corner)
+                .collect();
             let edge = |share| {
                 Vec3::from([0, 1, 2].map(|axis| {
                     quantile(points.iter().map(|point| point[axis]).collect(), share).unwrap_or(0.0)
                 }))
             };
-            let around_path = Bounds::around(followed.iter().map(|&point| turn.inverse() * point));
+            let around_path =
+                Bounds::around(followed.iter().map(|&point| orientation.inverse() * point));
             let frame = around_path.map_or(Bounds(edge(0.015), edge(0.985)), |bounds| {
                 bounds.grown(2.0 * CUT_HEIGHT)
             });
-            let pixel = (Vec2::new(frame.size().y, frame.size().z).max(Vec2::ONE) * 1.12 / size)
+            let pixel_size = (Vec2::new(frame.size().y, frame.size().z).max(Vec2::ONE) * 1.12
+                / size)
                 .max_element();
             let nearest = Bounds::around(points).unwrap_or_default().0.x;
             Self {
-                origin: turn * frame.centre().with_x(nearest - 1.0),
-                turn,
+                origin: orientation * frame.centre().with_x(nearest - 1.0),
+                orientation,
                 centre: size / 2.0,
-                pixel,
+                pixel_size,
                 cut: Some(cut),
             }
         };
         let [north, east] = [90.0, 0.0].map(seen_with);
-        if north.pixel <= east.pixel {
+        if north.pixel_size <= east.pixel_size {
             north
         } else {
             east
@@ -136,32 +147,35 @@ impl Camera {
     }
 
     pub fn ray(&self, pixel: Vec2) -> Ray {
-        let offset = (self.centre - pixel) * self.pixel;
+        let offset = (self.centre - pixel) * self.pixel_size;
         match self.cut {
             Some(_) => Ray::new(
-                self.origin + self.turn * Vec3::new(0.0, offset.x, offset.y),
-                self.turn * Vec3::X,
+                self.origin + self.orientation * Vec3::new(0.0, offset.x, offset.y),
+                self.orientation * Vec3::X,
             ),
             None => Ray::new(
                 self.origin,
-                (self.turn * Vec3::new(1.0, offset.x, offset.y)).normalize(),
+                (self.orientation * Vec3::new(1.0, offset.x, offset.y)).normalize(),
             ),
         }
     }
 
     /// Where a point shows; `None` if it is behind the camera.
     pub fn pixel_of(&self, point: Vec3) -> Option<Vec2> {
-        let seen = self.turn.inverse() * (point - self.origin);
-        (seen.x > 1.0 || self.cut.is_some())
-            .then(|| self.centre - Vec2::new(seen.y, seen.z) / self.footprint(seen.x))
+        let seen = self.orientation.inverse() * (point - self.origin);
+        if seen.x > 1.0 || self.cut.is_some() {
+            Some(self.centre - Vec2::new(seen.y, seen.z) / self.footprint(seen.x))
+        } else {
+            None
+        }
     }
 
     /// How many units one pixel covers at this distance.
     pub fn footprint(&self, distance: f32) -> f32 {
         if self.cut.is_some() {
-            self.pixel
+            self.pixel_size
         } else {
-            self.pixel * distance
+            self.pixel_size * distance
         }
     }
 }

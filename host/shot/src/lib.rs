@@ -55,10 +55,10 @@ pub fn render(manifest: &Path, options: &Options) -> Result<RgbImage, Error> {
     let [width, height] = options.size.map(|side| side as usize);
     let exposure = options
         .exposure
-        .unwrap_or_else(|| adapt(&scene, &camera, options.size));
+        .unwrap_or_else(|| auto_exposure(&scene, &camera, options.size));
     let sample = |pixel: usize, offset: Vec2| {
         let at = Vec2::new((pixel % width) as f32, (pixel / width) as f32) + 0.5 + offset;
-        develop(trace::light(&scene, &camera, at) * exposure)
+        tone_map(trace::light(&scene, &camera, at) * exposure)
     };
     let first: Vec<Vec3> = (0..width * height)
         .into_par_iter()
@@ -95,16 +95,15 @@ pub fn render(manifest: &Path, options: &Options) -> Result<RgbImage, Error> {
     });
     let mut picture = RgbImage::from_raw(width as u32, height as u32, bytes.collect())
         .expect("three bytes were made for each pixel");
-    options
-        .paths
-        .iter()
-        .for_each(|path| paths::draw(&mut picture, &camera, path));
+    for path in &options.paths {
+        paths::draw(&mut picture, &camera, path);
+    }
     Ok(picture)
 }
 
 /// Brings the brighter part of the view towards a comfortable level. The limits
 /// keep a dark place dark.
-fn adapt(scene: &Scene, camera: &Camera, size: [u32; 2]) -> f32 {
+fn auto_exposure(scene: &Scene, camera: &Camera, size: [u32; 2]) -> f32 {
     const SAMPLES: u32 = 32;
     const COMFORTABLE: f32 = 0.25;
     let step = UVec2::from(size).as_vec2() / SAMPLES as f32;
@@ -120,11 +119,15 @@ fn adapt(scene: &Scene, camera: &Camera, size: [u32; 2]) -> f32 {
 }
 
 /// Linear light to sRGB. Bright light rolls off instead of clipping.
-fn develop(light: Vec3) -> Vec3 {
+fn tone_map(light: Vec3) -> Vec3 {
     const KNEE: f32 = 0.6;
-    let roll_off = |channel: f32| match channel - KNEE {
-        over if over > 0.0 => KNEE + (1.0 - KNEE) * over / (over + 1.0 - KNEE),
-        _ => channel,
+    let roll_off = |channel: f32| {
+        let over = channel - KNEE;
+        if over > 0.0 {
+            KNEE + (1.0 - KNEE) * over / (over + 1.0 - KNEE)
+        } else {
+            channel
+        }
     };
     light.map(|channel| to_srgb(roll_off(channel)))
 }

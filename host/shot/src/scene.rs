@@ -77,9 +77,10 @@ impl Scene {
                 .any(|paint| paint.image == Some(image.index()))
         };
         let textures = images.par_iter().map(|image| {
-            is_used(image)
-                .then(|| load(image).map(Texture::with_mipmaps))
-                .transpose()
+            if !is_used(image) {
+                return Ok(None);
+            }
+            Ok(Some(Texture::with_mipmaps(load(image)?)))
         });
         let atlas = manifest
             .lightmap
@@ -87,8 +88,8 @@ impl Scene {
             .and_then(|lightmap| images.get(lightmap.image as usize));
 
         let mut scene = Self {
-            textures: textures.collect::<Result<_, _>>()?,
-            lightmap: atlas.map(load).transpose()?.map(Texture::plain),
+            textures: textures.collect::<Result<_, Error>>()?,
+            lightmap: atlas.map(load).transpose()?.map(Texture::without_mipmaps),
             manifest,
             world: Space::default(),
             skybox: Space::default(),
@@ -108,18 +109,19 @@ impl Scene {
                 two_sided: false,
             }));
         }
-        rayon::join(|| scene.world.grow_tree(), || scene.skybox.grow_tree());
+        rayon::join(|| scene.world.build_tree(), || scene.skybox.build_tree());
         Ok(scene)
     }
 
     fn add_node(&mut self, glb: &Glb, placed: &PlacedNode) -> Result<(), String> {
         let manifest = &self.manifest;
-        let fixed = placed
+        let static_prop = placed
             .extras
             .static_prop
             .and_then(|index| manifest.static_props.get(index as usize))
-            .map(|fixed| fixed.prop);
-        let prop = fixed.or_else(|| manifest.entities.get(placed.extras.entity? as usize)?.prop);
+            .map(|static_prop| static_prop.prop);
+        let prop =
+            static_prop.or_else(|| manifest.entities.get(placed.extras.entity? as usize)?.prop);
         let space = if placed.extras.skybox {
             &mut self.skybox
         } else {
@@ -134,12 +136,11 @@ impl Scene {
             let mut geometry = glb.geometry(&primitive)?;
             // A blend repeats the triangles of the primitive before it.
             if Glb::material_extras(&material).layer == Layer::Blend {
-                if let Some(under) = self
-                    .pieces
-                    .last_mut()
-                    .filter(|under| under.geometry.positions.len() == geometry.alphas.len())
+                if let Some(under) = self.pieces.last_mut()
+                    && under.geometry.positions.len() == geometry.alphas.len()
                 {
-                    (under.second_paint, under.geometry.alphas) = (Some(paint), geometry.alphas);
+                    under.second_paint = Some(paint);
+                    under.geometry.alphas = geometry.alphas;
                 }
                 continue;
             }
@@ -170,7 +171,7 @@ impl Scene {
 }
 
 impl Space {
-    fn grow_tree(&mut self) {
+    fn build_tree(&mut self) {
         self.triangles
             .retain(|triangle| triangle.corners.iter().all(|corner| corner.is_finite()));
         let boxes = self.triangles.iter().map(|triangle| {

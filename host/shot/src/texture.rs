@@ -14,8 +14,12 @@ pub(crate) struct Texture {
 impl Texture {
     pub fn with_mipmaps(image: RgbaImage) -> Self {
         let halve = |image: &RgbaImage| {
-            let (width, height) = (image.width() / 2, image.height() / 2);
-            (width.min(height) > 0).then(|| resize(image, width, height, FilterType::Triangle))
+            let width = image.width() / 2;
+            let height = image.height() / 2;
+            if width == 0 || height == 0 {
+                return None;
+            }
+            Some(resize(image, width, height, FilterType::Triangle))
         };
         Self {
             levels: std::iter::successors(Some(image), halve).collect(),
@@ -23,7 +27,7 @@ impl Texture {
     }
 
     /// For the lightmap, whose pages would bleed into each other.
-    pub fn plain(image: RgbaImage) -> Self {
+    pub fn without_mipmaps(image: RgbaImage) -> Self {
         Self {
             levels: vec![image],
         }
@@ -43,7 +47,7 @@ impl Texture {
     }
 }
 
-/// The image repeats.
+/// Samples between four texels. The image repeats beyond its edges.
 fn bilinear(image: &RgbaImage, uv: Vec2) -> Vec4 {
     static LINEAR: LazyLock<[f32; 256]> =
         LazyLock::new(|| std::array::from_fn(|byte| from_srgb(byte as u8)));
@@ -51,7 +55,8 @@ fn bilinear(image: &RgbaImage, uv: Vec2) -> Vec4 {
     let (width, height) = image.dimensions();
     let size = Vec2::new(width as f32, height as f32);
     let at = (uv - uv.floor()) * size + size - 0.5;
-    let (x, y) = (at.x as u32, at.y as u32);
+    let x = at.x as u32;
+    let y = at.y as u32;
     let texel = |x: u32, y: u32| {
         let [r, g, b, a] = image.get_pixel(x % width, y % height).0;
         Vec4::new(

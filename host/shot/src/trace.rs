@@ -23,19 +23,20 @@ pub(crate) fn light(scene: &Scene, camera: &Camera, pixel: Vec2) -> Vec3 {
         remaining: 1.0,
     };
     let beyond = if let Some(cut) = camera.cut {
-        // Where nothing lies under the cut, what stands above it is no roof.
-        path.cross(
+        // The ray starts at the cut. If it meets nothing below, then what stands above is not a
+        // roof, so it is cast again from the top.
+        path.trace(
             &scene.world,
             ((cut - path.ray.origin.z) / path.ray.dir.z).max(0.0),
             None,
         );
         if path.remaining == 1.0 {
-            path.cross(&scene.world, 0.0, None);
+            path.trace(&scene.world, 0.0, None);
         }
         BACKDROP
     } else {
-        path.cross(&scene.world, 0.0, environment.fog.as_ref());
-        path.cross(
+        path.trace(&scene.world, 0.0, environment.fog.as_ref());
+        path.trace(
             &scene.skybox,
             0.0,
             environment
@@ -62,21 +63,25 @@ struct Path<'a> {
 
 struct Hit {
     distance: f32,
-    /// How much of each corner the point has.
-    shares: Vec3,
+    /// The point's barycentric coordinates: the weight of each corner.
+    weights: Vec3,
 }
 
 impl Path<'_> {
     /// Gathers light from `start` on, until the ray is stopped, leaves through the sky, or meets nothing.
-    fn cross(&mut self, space: &Space, mut start: f32, fog: Option<&Fog>) {
+    fn trace(&mut self, space: &Space, mut start: f32, fog: Option<&Fog>) {
         for _ in 0..MAX_LAYERS {
             if self.remaining < 0.01 {
                 self.remaining = 0.0;
                 return;
             }
             let distance_to = |index: u32, _| {
-                Some(intersect(&self.ray, &space.triangles[index as usize])?.distance)
-                    .filter(|distance| *distance > start)
+                let hit = intersect(&self.ray, &space.triangles[index as usize])?;
+                if hit.distance > start {
+                    Some(hit.distance)
+                } else {
+                    None
+                }
             };
             let Some((index, distance)) = space.tree.cast_ray(&self.ray, f32::MAX, distance_to)
             else {
@@ -102,9 +107,14 @@ impl Path<'_> {
         let scene = self.scene;
         let piece = &scene.pieces[piece as usize];
         let vertices = piece.geometry.triangles[number as usize];
-        let corners_of =
-            |values: &[Vec2]| (!values.is_empty()).then(|| vertices.map(|at| values[at]));
-        let mix = |[a, b, c]: [Vec2; 3]| a * hit.shares.x + b * hit.shares.y + c * hit.shares.z;
+        let corners_of = |values: &[Vec2]| {
+            if values.is_empty() {
+                None
+            } else {
+                Some(vertices.map(|at| values[at]))
+            }
+        };
+        let mix = |[a, b, c]: [Vec2; 3]| a * hit.weights.x + b * hit.weights.y + c * hit.weights.z;
 
         let [a, b, c] = triangle.corners;
         let across = (b - a).cross(c - a);
@@ -119,7 +129,7 @@ impl Path<'_> {
         let texel = self.texel(paint, mix(uvs), footprint);
         let mut colour = texel * paint.colour;
         if let Some(second) = piece.second_paint.map(|second| &scene.paints[second]) {
-            let share = Vec3::from(vertices.map(|at| piece.geometry.alphas[at])).dot(hit.shares);
+            let share = Vec3::from(vertices.map(|at| piece.geometry.alphas[at])).dot(hit.weights);
             colour = colour.lerp(
                 self.texel(second, mix(uvs), footprint) * second.colour,
                 share,
@@ -177,30 +187,38 @@ fn relief(normal: Vec3) -> f32 {
 
 /// The fog's colour and how much of it lies before this distance. The engine squares the share.
 fn haze(fog: Option<&Fog>, distance: f32) -> (Vec3, f32) {
-    fog.filter(|fog| fog.on && fog.end > fog.start)
-        .map_or((Vec3::ZERO, 0.0), |fog| {
+    match fog {
+        Some(fog) if fog.on && fog.end > fog.start => {
             let share = ((distance - fog.start) / (fog.end - fog.start))
                 .max(0.0)
                 .min(fog.max_density);
             (fog.colour, share * share)
-        })
+        }
+        _ => (Vec3::ZERO, 0.0),
+    }
 }
 
-/// The library's own triangle test has no back-face culling, and leaves cracks
+/// The Möller–Trumbore test. Parry's own has no back-face culling, and leaves cracks
 /// where the compiler's faces meet in a T; this one is a little generous instead.
 fn intersect(ray: &Ray, triangle: &Triangle) -> Option<Hit> {
     const MARGIN: f32 = 1e-4;
     let [a, b, c] = triangle.corners;
-    let (first, second) = (b - a, c - a);
-    let lever = ray.dir.cross(second);
-    let facing = first.dot(lever);
-    if facing == 0.0 || (facing < 0.0 && !triangle.two_sided) {
+    let edge_ab = b - a;
+    let edge_ac = c - a;
+    let dir_cross_ac = ray.dir.cross(edge_ac);
+    let determinant = edge_ab.dot(dir_cross_ac);
+    if determinant == 0.0 || (determinant < 0.0 && !triangle.two_sided) {
         return None;
     }
-    let from = ray.origin - a;
-    let swing = from.cross(first);
-    let [u, v, distance] =
-        [from.dot(lever), ray.dir.dot(swing), second.dot(swing)].map(|value| value / facing);
-    let shares = Vec3::new(1.0 - u - v, u, v);
-    (shares.min_element() >= -MARGIN).then_some(Hit { distance, shares })
+    let from_a = ray.origin - a;
+    let from_cross_ab = from_a.cross(edge_ab);
+    let u = from_a.dot(dir_cross_ac) / determinant;
+    let v = ray.dir.dot(from_cross_ab) / determinant;
+    let distance = edge_ac.dot(from_cross_ab) / determinant;
+    let weights = Vec3::new(1.0 - u - v, u, v);
+    if weights.min_element() >= -MARGIN {
+        Some(Hit { distance, weights })
+    } else {
+        None
+    }
 }

@@ -5,7 +5,8 @@ use crate::{Result, succeed};
 
 pub fn run() -> Result<()> {
     let samples = Samples::store(&crate::build(&[], false)?, "demo")?;
-    let (scratch, out) = (&samples.scratch, samples.scratch.join("out"));
+    let scratch = &samples.scratch;
+    let out = scratch.join("out");
     succeed(samples.dotbsp("fleet").arg("--out").arg(&out))?;
     for (game, id) in &samples.maps {
         let route = format!("games/{game}/routes/{id}.toml");

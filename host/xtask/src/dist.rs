@@ -9,10 +9,12 @@ pub fn run(is_release: bool) -> Result<()> {
     let programs = crate::build(&["--workspace"], is_release)?;
     let name = format!("dotbsp-{}-{ARCH}-{OS}", env!("CARGO_PKG_VERSION"));
     let scratch = crate::scratch("dist")?;
-    let (root, bin) = (scratch.join(&name), scratch.join(&name).join("bin"));
+    let root = scratch.join(&name);
+    let bin = root.join("bin");
 
     // The host looks for plugins beside itself.
-    let hosts = ["dotbsp", "dotbsp-mapgen"].map(|it| programs.join(format!("{it}{EXE_SUFFIX}")));
+    let hosts =
+        ["dotbsp", "dotbsp-mapgen"].map(|name| programs.join(format!("{name}{EXE_SUFFIX}")));
     copy_into(hosts, &bin)?;
     copy_into(godot::plugin_files(&programs)?, &bin)?;
     copy_into(["README.md", "LICENSE"].map(Into::into), &root)?;
@@ -22,16 +24,15 @@ pub fn run(is_release: bool) -> Result<()> {
     let addon = godot::copy_addon(&programs, &root)?;
     copy_into(godot::plugin_files(&programs)?, &addon.join("plugins"))?;
 
-    // The copy that the host carries stands without this workspace.
+    // The SDK is taken from `plugin new`, whose copy builds outside this workspace.
     let dotbsp = || Command::new(programs.join("dotbsp"));
     let made = dotbsp()
         .args(["plugin", "new", "example"])
         .current_dir(&scratch)
         .output()?;
-    made.status
-        .success()
-        .then_some(())
-        .ok_or("`plugin new` failed")?;
+    if !made.status.success() {
+        return Err("`plugin new` failed".into());
+    }
     std::fs::rename(scratch.join("example/sdk"), root.join("sdk"))?;
     std::fs::remove_dir_all(scratch.join("example"))?;
 

@@ -27,7 +27,7 @@ pub fn run(is_release: bool) -> Result<()> {
     Ok(())
 }
 
-/// Gives the addon's folder.
+/// Copies the addon into a Godot project, and returns the addon's folder there.
 pub fn copy_addon(programs: &Path, project: &Path) -> Result<PathBuf> {
     let addon = project.join(ADDON);
     crate::copy_into([library(programs, "dot_map")], &addon.join("bin"))?;

@@ -13,7 +13,7 @@ pub struct Samples {
 }
 
 impl Samples {
-    /// In the target folder, under the name of the chore.
+    /// Generates and stores every sample map, in a folder under `target` named after `chore`.
     pub fn store(programs: &Path, chore: &str) -> Result<Self> {
         let mut samples = Self {
             programs: programs.to_owned(),

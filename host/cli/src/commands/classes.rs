@@ -53,12 +53,10 @@ const HEADER: [&str; 6] = [
 ];
 
 pub fn run(places: &Places, args: Args) -> Result<Status> {
-    let catalogue = args
-        .catalogue
-        .as_deref()
-        .map(document::read)
-        .transpose()?
-        .unwrap_or_else(Catalogue::built_in);
+    let catalogue = match &args.catalogue {
+        Some(path) => document::read(path)?,
+        None => Catalogue::built_in(),
+    };
     let (survey, errors) = survey(&places.store(), &args.maps, &catalogue)?;
     errors.iter().for_each(say::error);
     if survey.maps == 0 {
@@ -68,12 +66,11 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
         );
         return Ok(Status::Failed);
     }
-    let (game, empty) = (
-        args.game
-            .map(|name| Games::find(places).load(&name))
-            .transpose()?,
-        Tables::default(),
-    );
+    let game = match &args.game {
+        Some(name) => Some(Games::find(places).load(name)?),
+        None => None,
+    };
+    let empty = Tables::default();
     let rules = Rules::new(game.as_ref().map_or(&empty, |game| &game.tables), &empty);
     let rows = survey.ranked().into_iter().map(|(class, used)| {
         let row = rules.class(class).map(|rule| &rule.row);
@@ -92,16 +89,16 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
     if let Some(path) = &args.markdown {
         files::write_whole(path, markdown(&rows, survey.maps).as_bytes())?;
     }
-    match &args.markdown {
-        _ if places.json => say::json(
-            &serde_json::json!({ "maps": survey.maps, "classes": rows, "errors": errors }),
-        ),
-        Some(path) => say::line(format_args!(
+    if places.json {
+        say::json(&serde_json::json!({ "maps": survey.maps, "classes": rows, "errors": errors }));
+    } else if let Some(path) = &args.markdown {
+        say::line(format_args!(
             "{} classes, in {}",
             rows.len(),
             path.display()
-        )),
-        None => say::table(&HEADER, rows.iter().map(Row::cells)),
+        ));
+    } else {
+        say::table(&HEADER, rows.iter().map(Row::cells));
     }
     if args.keys && !places.json {
         print_unknown(&rows);
@@ -114,18 +111,23 @@ fn survey(
     named: &[PathBuf],
     catalogue: &Catalogue,
 ) -> Result<(Survey, Vec<String>)> {
-    let (mut survey, mut errors) = (Survey::default(), Vec::new());
+    let mut survey = Survey::default();
+    let mut errors = Vec::new();
     let mut add = |map: dotbsp_store::Result<(&str, &[u8])>| {
-        let added = map
-            .map_err(|error| error.to_string())
-            .and_then(|(origin, bytes)| {
-                let added = Bsp::read(bytes).and_then(|bsp| {
-                    bsp.entities()
-                        .map(|entities| survey.add_map(&entities, catalogue))
-                });
-                added.map_err(|error| error.in_file(origin))
-            });
-        errors.extend(added.err());
+        let (origin, bytes) = match map {
+            Ok(map) => map,
+            Err(error) => {
+                errors.push(error.to_string());
+                return;
+            }
+        };
+        let added = Bsp::read(bytes).and_then(|bsp| {
+            survey.add_map(&bsp.entities()?, catalogue);
+            Ok(())
+        });
+        if let Err(error) = added {
+            errors.push(error.in_file(origin));
+        }
     };
     let (on_disk, stored): (Vec<&Path>, Vec<&Path>) = named
         .iter()

@@ -58,15 +58,16 @@ pub fn run(places: &Places, Args::Build { dir, out }: Args) -> Result<Status> {
         say::count(built.fgd_files, "FGD file"),
         say::count(built.datamap_dumps, "datamap dump")
     );
-    match classes {
-        0 => say::line(format_args!(
+    if classes == 0 {
+        say::line(format_args!(
             "No classes are defined here, so {} is left as it is",
             out.display()
-        )),
-        _ => say::line(format_args!(
+        ));
+    } else {
+        say::line(format_args!(
             "{classes} classes from {sources}, in {}",
             out.display()
-        )),
+        ));
     }
     let records = records.map(|(kind, count)| format!("{count} {}", kind.replace('_', " ")));
     say::line(format_args!(

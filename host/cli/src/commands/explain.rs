@@ -29,9 +29,10 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
             args.name
         );
     }
-    match places.json {
-        true => say::json(&serde_json::json!({ "map": name, "answers": answers })),
-        false => answers.iter().for_each(print),
+    if places.json {
+        say::json(&serde_json::json!({ "map": name, "answers": answers }));
+    } else {
+        answers.iter().for_each(print);
     }
     Ok(Status::Done)
 }

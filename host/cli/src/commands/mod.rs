@@ -51,6 +51,7 @@ impl ClockArgs {
     }
 }
 
+/// A parser for a numeric option that must lie in this range.
 fn within<N: FromStr + PartialOrd + Display + Copy>(
     least: N,
     most: N,
@@ -63,8 +64,8 @@ fn within<N: FromStr + PartialOrd + Display + Copy>(
     }
 }
 
-/// The shortest start of a hash that is taken for one.
-const LEAST_HASH: usize = 8;
+/// A map may be named by the start of its hash, if that has at least this many digits.
+const MIN_HASH_PREFIX: usize = 8;
 
 /// The stored maps that `GAME/MAP`, a game, a hash or a map's id stands for.
 fn select(store: &Store, text: &str) -> Result<Vec<(MapName, MapHash)>> {
@@ -74,7 +75,7 @@ fn select(store: &Store, text: &str) -> Result<Vec<(MapName, MapHash)>> {
     let tests: [Test; 4] = [
         &|name, _| name.to_string() == wanted,
         &|name, _| name.game.as_str() == wanted,
-        &|_, hash| wanted.len() >= LEAST_HASH && hash.as_str().starts_with(&wanted),
+        &|_, hash| wanted.len() >= MIN_HASH_PREFIX && hash.as_str().starts_with(&wanted),
         &|name, _| name.id.as_str() == wanted,
     ];
     for test in tests {
@@ -101,7 +102,7 @@ fn with_job<T>(places: &Places, text: &str, work: impl FnOnce(&Job) -> Result<T>
     };
     let ready = Games::find(places).ready(&name.game)?;
     let game = &ready.game;
-    let done = work(&Job {
+    let result = work(&Job {
         id: &name.id,
         hash,
         source: &store.entry(hash).source()?,
@@ -111,5 +112,6 @@ fn with_job<T>(places: &Places, text: &str, work: impl FnOnce(&Job) -> Result<T>
         base_game: &places.base_game()?,
         runtime: &ready.runtime,
     });
-    ready.check().and(done)
+    ready.check()?;
+    result
 }

@@ -79,7 +79,7 @@ pub fn fleet(places: &Places, args: FleetArgs) -> Result<Status> {
             .build_global()?;
     }
     // By hash, so that a map stays in its shard when others come and go.
-    let is_mine = |hash: &str| {
+    let is_in_shard = |hash: &str| {
         args.shard.is_none_or(|shard| {
             u64::from_str_radix(hash, 16)
                 .is_ok_and(|hash| hash % shard.count == shard.index % shard.count)
@@ -88,13 +88,13 @@ pub fn fleet(places: &Places, args: FleetArgs) -> Result<Status> {
     let maps = store
         .maps()?
         .into_iter()
-        .filter(|(_, hash)| is_mine(hash.short()));
+        .filter(|(_, hash)| is_in_shard(hash.short()));
     fleet::run(
         places,
         &args.output,
         Mode::Fleet {
-            is_whole: args.shard.is_none(),
-            draws: args.pictures,
+            has_all_maps: args.shard.is_none(),
+            draws_pictures: args.pictures,
         },
         maps.collect(),
         Vec::new(),

@@ -21,12 +21,16 @@ struct Listed {
 }
 
 pub fn list(store: &Store, as_json: bool) -> Result<Status> {
-    let (mut listed, mut any_failed) = (Vec::new(), false);
+    let mut listed = Vec::new();
+    let mut any_failed = false;
     for (name, hash) in store.maps()? {
-        let found = of_map(store, &name, &hash)
-            .inspect_err(|error| say::error(format_args!("{name}: {error:#}")));
-        any_failed |= found.is_err();
-        listed.extend(found.unwrap_or_default());
+        match of_map(store, &name, &hash) {
+            Ok(scripts) => listed.extend(scripts),
+            Err(error) => {
+                say::error(format_args!("{name}: {error:#}"));
+                any_failed = true;
+            }
+        }
     }
     if as_json {
         say::json(&serde_json::json!({ "scripts": listed }));

@@ -45,14 +45,17 @@ pub struct Args {
 }
 
 pub fn run(places: &Places, args: Args) -> Result<Status> {
-    let above = args.above.then_some(View::Above { cut: args.cut });
+    let view = if let Some(number) = args.spawn {
+        View::Spawn(number)
+    } else if let Some(camera) = args.camera {
+        camera
+    } else if args.above {
+        View::Above { cut: args.cut }
+    } else {
+        View::Usual
+    };
     let options = Options {
-        view: args
-            .spawn
-            .map(View::Spawn)
-            .or(args.camera)
-            .or(above)
-            .unwrap_or(View::Usual),
+        view,
         size: args.size,
         field_of_view: args.fov,
         exposure: args.exposure,
@@ -68,11 +71,10 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
     let mut png = Vec::new();
     picture.write_with_encoder(image::codecs::png::PngEncoder::new(&mut png))?;
     dotbsp_store::files::write_whole(&args.out, &png)?;
-    match places.json {
-        true => say::json(
-            &serde_json::json!({ "picture": args.out.to_string_lossy(), "size": args.size }),
-        ),
-        false => say::line(format_args!("The picture is in {}", args.out.display())),
+    if places.json {
+        say::json(&serde_json::json!({ "picture": args.out.to_string_lossy(), "size": args.size }));
+    } else {
+        say::line(format_args!("The picture is in {}", args.out.display()));
     }
     Ok(Status::Done)
 }

@@ -81,11 +81,12 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
             remove: Some(name), ..
         } => {
             store.remove(&name)?;
-            match places.json {
-                true => say::json(&json!({ "removed": name })),
-                false => say::line(format_args!(
+            if places.json {
+                say::json(&json!({ "removed": name }));
+            } else {
+                say::line(format_args!(
                     "removed {name}; the next `dotbsp fleet` deletes its outputs"
-                )),
+                ));
             }
             Ok(Status::Done)
         }
@@ -143,15 +144,13 @@ pub fn import(store: &Store, paths: &[PathBuf], args: ImportArgs) -> Result<Impo
     if imported.stored.is_empty() && imported.errors.is_empty() {
         anyhow::bail!("{}: the archives here hold no map", paths[0].display());
     }
-    for stored in imported
-        .stored
-        .iter()
-        .filter(|stored| args.credits.is_some() && !import.credits.has(&stored.name.id))
-    {
-        say::warning(format_args!(
-            "{}: the credits file has no row for this map",
-            stored.name
-        ));
+    for stored in &imported.stored {
+        if args.credits.is_some() && !import.credits.has(&stored.name.id) {
+            say::warning(format_args!(
+                "{}: the credits file has no row for this map",
+                stored.name
+            ));
+        }
     }
     Ok(imported)
 }
@@ -160,10 +159,9 @@ impl Imported {
     fn add(&mut self, outcome: dotbsp_store::Result<Stored>) {
         match outcome {
             Ok(stored) => {
-                stored
-                    .warnings
-                    .iter()
-                    .for_each(|warning| say::warning(format_args!("{}: {warning}", stored.name)));
+                for warning in &stored.warnings {
+                    say::warning(format_args!("{}: {warning}", stored.name));
+                }
                 self.stored.push(stored);
             }
             Err(error) => {
@@ -208,9 +206,10 @@ fn check(store: &Store, repairs: bool, as_json: bool) -> Result<Status> {
         bar.set_length(entries as u64);
         bar.inc(1);
     };
-    let Checked { maps, faults } = match repairs {
-        true => store.repair(progress)?,
-        false => store.check(progress),
+    let Checked { maps, faults } = if repairs {
+        store.repair(progress)?
+    } else {
+        store.check(progress)
     };
     let errors = Vec::from_iter(faults.iter().map(|(name, fault)| match name {
         Some(name) => format!("{name}: {fault}"),
@@ -218,14 +217,15 @@ fn check(store: &Store, repairs: bool, as_json: bool) -> Result<Status> {
     }));
     bar.finish_and_clear();
     errors.iter().for_each(say::error);
-    match as_json {
-        true => say::json(&json!({ "checked": maps, "errors": errors })),
-        false => say::line(format_args!(
+    if as_json {
+        say::json(&json!({ "checked": maps, "errors": errors }));
+    } else {
+        say::line(format_args!(
             "{} {}: {}",
             if repairs { "repaired" } else { "checked" },
             say::count(maps, "map"),
             say::count(errors.len(), "fault")
-        )),
+        ));
     }
     Ok(Status::failed_if(!errors.is_empty()))
 }

@@ -38,10 +38,12 @@ impl Verdict {
     }
 }
 
+/// The baseline's file: in the `--baseline` folder if one is given, or else the game's committed one.
 pub fn path(earlier_output: Option<&Path>, game: &Game, name: &MapName) -> PathBuf {
-    let folder = earlier_output.map_or(game.folder().join("coverage"), |out| {
-        out.join(name.to_string())
-    });
+    let folder = match earlier_output {
+        Some(out) => out.join(name.to_string()),
+        None => game.folder().join("coverage"),
+    };
     folder.join(dotbsp_regen::coverage_file(&name.id))
 }
 

@@ -24,18 +24,18 @@ impl Figures {
         }
     }
 
-    /// The shares are the lowest. `None` for no maps.
+    /// Adds up the counts, and takes the lowest `drawn` and `solid`. `None` if there are no maps.
     pub fn sum<'a>(all: impl Iterator<Item = &'a Self> + Clone) -> Option<Self> {
         let total = |part: &dyn Fn(&Self) -> usize| all.clone().map(part).sum();
         Some(Self {
-            drawn: all.clone().map(|it| it.drawn).reduce(f64::min)?,
-            solid: all.clone().map(|it| it.solid).reduce(f64::min)?,
+            drawn: all.clone().map(|map| map.drawn).reduce(f64::min)?,
+            solid: all.clone().map(|map| map.solid).reduce(f64::min)?,
             links: Links {
-                total: total(&|it| it.links.total),
-                resolved: total(&|it| it.links.resolved),
-                implemented: total(&|it| it.links.implemented),
+                total: total(&|map| map.links.total),
+                resolved: total(&|map| map.links.resolved),
+                implemented: total(&|map| map.links.implemented),
             },
-            counts: std::array::from_fn(|kind| total(&|it| it.counts[kind])),
+            counts: std::array::from_fn(|kind| total(&|map| map.counts[kind])),
             unsuited: Vec::new(),
         })
     }

@@ -1,4 +1,5 @@
-//! What each plugin file said of itself in the last run. Asking again would be half of a `fleet` with nothing to do.
+//! A cache of each plugin file's summary, kept between runs. Starting a worker for every plugin
+//! again would take half the time of a `fleet` that has nothing to do.
 
 use super::outputs::Outputs;
 use crate::args::Places;
@@ -21,7 +22,7 @@ impl Document for Known {
     const VERSION: u32 = 1;
 }
 
-/// A plugin that was refused is asked each time.
+/// Finds the installed plugins, using the cache where it can. Refusals are not cached.
 pub fn find<'a>(places: &'a Places, outputs: &Outputs) -> Games<'a> {
     let file = outputs.known_plugins();
     let before: Known = document::read(&file).unwrap_or_default();
@@ -32,7 +33,10 @@ pub fn find<'a>(places: &'a Places, outputs: &Outputs) -> Games<'a> {
             return ask();
         };
         let key = outputs.fingerprint(&hex::encode(digest));
-        let summary = before.plugins.get(&key).cloned().map_or_else(ask, Ok)?;
+        let summary = match before.plugins.get(&key) {
+            Some(cached) => cached.clone(),
+            None => ask()?,
+        };
         let mut now = now.lock().unwrap_or_else(PoisonError::into_inner);
         now.plugins.insert(key, summary.clone());
         Ok(summary)

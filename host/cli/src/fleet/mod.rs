@@ -49,8 +49,8 @@ pub enum Mode {
     /// Passes over unchanged maps, and deletes the outputs of removed ones.
     Fleet {
         /// A shard has only some of the maps, and so writes no report.
-        is_whole: bool,
-        draws: bool,
+        has_all_maps: bool,
+        draws_pictures: bool,
     },
 }
 
@@ -81,12 +81,14 @@ struct Done {
     coverage: PathBuf,
     #[serde(skip)]
     figures: Figures,
-    /// The manifest has them too.
+    /// Only for printing. They are left out of the JSON, as the manifest has them too.
     #[serde(skip)]
     notes: Vec<String>,
     ratchet: Option<Verdict>,
 }
 
+/// Serialises the coverage file's content in place of its path, so that only one report is in
+/// memory at a time.
 fn read_back<S: serde::Serializer>(path: &Path, to: S) -> Result<S::Ok, S::Error> {
     document::read::<Coverage>(path).ok().serialize(to)
 }
@@ -116,42 +118,59 @@ pub fn run(
     };
     let names = BTreeSet::from_iter(maps.iter().map(|(name, _)| &name.game));
     let ready = |name| plugins.ready(name).map_err(|error| format!("{error:#}"));
-    let games: BTreeMap<_, _> = names.into_par_iter().map(|it| (it, ready(it))).collect();
-    let unready = Vec::from_iter(games.values().filter_map(|it| it.as_ref().err().cloned()));
-    unready.iter().for_each(say::error);
-    plugins.warn_of_others(&unready);
+    let games: BTreeMap<_, _> = names
+        .into_par_iter()
+        .map(|name| (name, ready(name)))
+        .collect();
+    let game_errors = Vec::from_iter(
+        games
+            .values()
+            .filter_map(|game| game.as_ref().err().cloned()),
+    );
+    game_errors.iter().for_each(say::error);
+    plugins.warn_of_refused_plugins(&game_errors);
+    let store = places.store();
+    let base_game = places.base_game()?;
+    let report = match mode {
+        Mode::Fleet {
+            has_all_maps: true, ..
+        } => Some(Report::new(&args.out)?),
+        _ => None,
+    };
     let run = Run {
         args,
         mode,
-        store: places.store(),
-        base_game: places.base_game()?,
+        store,
+        base_game,
         outputs,
-        report: matches!(mode, Mode::Fleet { is_whole: true, .. })
-            .then(|| Report::new(&args.out))
-            .transpose()?,
+        report,
         bar: say::progress("regenerating", maps.len()),
     };
+    let mut note_error = |error: anyhow::Error| {
+        say::error(&error);
+        errors.push(error.to_string());
+    };
     let mut removed = Vec::new();
-    for name in if mode != Mode::Chosen {
-        run.store.removed()?
-    } else {
-        Default::default()
-    } {
-        match run.outputs.delete(&name) {
-            Ok(had_outputs) => removed.extend(had_outputs.then_some(name)),
-            Err(error) => {
-                say::error(&error);
-                errors.push(error.to_string());
+    if mode != Mode::Chosen {
+        for name in run.store.removed()? {
+            match run.outputs.delete(&name) {
+                Ok(had_outputs) => {
+                    if had_outputs {
+                        removed.push(name);
+                    }
+                }
+                Err(error) => note_error(error),
             }
         }
     }
-
     let outcomes = maps.par_iter().with_max_len(1).map(|(name, hash)| {
         let done = match &games[&name.game] {
-            Ok(game) => run.guarded(name, hash, game).inspect_err(|error| {
-                run.bar
-                    .suspend(|| say::error(format_args!("{name}: {error:#}")))
-            }),
+            Ok(game) => run
+                .process_catching_panics(name, hash, game)
+                .inspect_err(|error| {
+                    run.bar
+                        .suspend(|| say::error(format_args!("{name}: {error:#}")))
+                }),
             Err(error) => Err(anyhow!("{error}")),
         };
         run.bar.inc(1);
@@ -163,15 +182,15 @@ pub fn run(
     });
     let maps: Vec<_> = outcomes.collect();
     run.bar.finish_and_clear();
-    let reported = run.report.as_ref().map(|report| report.finish(&maps));
-    let pruned = (mode != Mode::Chosen).then(|| run.outputs.prune());
-    for error in [reported, pruned]
-        .into_iter()
-        .flatten()
-        .filter_map(Result::err)
+    if let Some(report) = &run.report
+        && let Err(error) = report.finish(&maps)
     {
-        say::error(&error);
-        errors.push(error.to_string());
+        note_error(error);
+    }
+    if mode != Mode::Chosen
+        && let Err(error) = run.outputs.prune()
+    {
+        note_error(error);
     }
     let summary = Summary {
         maps,
@@ -180,22 +199,23 @@ pub fn run(
     };
 
     print::ratchet(&summary, args.accept);
-    match places.json {
-        true => say::json(&summary),
-        false => print::summary(&summary, mode, &args.out),
+    if places.json {
+        say::json(&summary);
+    } else {
+        print::summary(&summary, mode, &args.out);
     }
     let rose = summary
         .maps
         .iter()
         .filter_map(|outcome| outcome.done.as_ref()?.ratchet.as_ref())
         .any(Verdict::fails);
-    Ok(match rose && !args.accept {
-        true => Status::Diverged,
-        false => Status::failed_if(
-            !summary.errors.is_empty()
-                || summary.maps.iter().any(|outcome| outcome.error.is_some()),
-        ),
-    })
+    if rose && !args.accept {
+        return Ok(Status::Diverged);
+    }
+    let a_map_failed = summary.maps.iter().any(|outcome| outcome.error.is_some());
+    Ok(Status::failed_if(
+        a_map_failed || !summary.errors.is_empty(),
+    ))
 }
 
 impl OutputArgs {
@@ -216,9 +236,14 @@ impl OutputArgs {
 }
 
 impl Run<'_> {
-    /// A bug that one map meets must not cost the others.
-    fn guarded(&self, name: &MapName, hash: &MapHash, game: &Ready) -> Result<Done> {
-        let work = std::panic::AssertUnwindSafe(|| self.one(name, hash, game));
+    /// Turns a panic into this map's error, so that the other maps are still finished.
+    fn process_catching_panics(
+        &self,
+        name: &MapName,
+        hash: &MapHash,
+        game: &Ready,
+    ) -> Result<Done> {
+        let work = std::panic::AssertUnwindSafe(|| self.process(name, hash, game));
         std::panic::catch_unwind(work).unwrap_or_else(|_| {
             Err(anyhow!(
                 "dotbsp itself failed on this map; please report it"
@@ -226,7 +251,8 @@ impl Run<'_> {
         })
     }
 
-    fn one(&self, name: &MapName, hash: &MapHash, ready: &Ready) -> Result<Done> {
+    /// Regenerates one map unless it is current, then does its ratchet, picture and report page.
+    fn process(&self, name: &MapName, hash: &MapHash, ready: &Ready) -> Result<Done> {
         let game = &ready.game;
         let entry = self.store.entry(hash);
         let terms = entry.credit()?.terms;
@@ -238,12 +264,12 @@ impl Run<'_> {
             ready.fingerprint
         ));
 
-        let current = (self.mode != Mode::Chosen)
-            .then(|| {
-                self.outputs
-                    .current(name, &inputs, rules, &entry, &self.base_game)
-            })
-            .flatten();
+        let current = if self.mode == Mode::Chosen {
+            None
+        } else {
+            self.outputs
+                .current(name, &inputs, rules, &entry, &self.base_game)
+        };
         let unchanged = current.is_some();
         let (coverage, notes) = match current {
             Some(coverage) => (coverage, Vec::new()),
@@ -266,12 +292,18 @@ impl Run<'_> {
         };
 
         let baseline = baseline::path(self.args.baseline.as_deref(), game, name);
-        let ratchet = self
-            .args
-            .ratchet
-            .then(|| Verdict::of(&baseline, &coverage))
-            .transpose()?;
-        if matches!(self.mode, Mode::Fleet { draws: true, .. }) {
+        let ratchet = if self.args.ratchet {
+            Some(Verdict::of(&baseline, &coverage)?)
+        } else {
+            None
+        };
+        if matches!(
+            self.mode,
+            Mode::Fleet {
+                draws_pictures: true,
+                ..
+            }
+        ) {
             report::draw(&self.args.out, name)?;
         }
         if let Some(report) = &self.report {

@@ -20,24 +20,27 @@ const STAMPS: &str = ".stamps";
 
 pub struct Outputs {
     root: PathBuf,
-    /// Of this very program: a fix to the converter must regenerate every map.
+    /// A digest of the running program, so that a fix to the converter regenerates every map.
     program: Sha256,
     /// The size of each shared file that this run has written.
     shared: Mutex<BTreeMap<String, Arc<Mutex<Option<u64>>>>>,
-    /// Shared with every other run that writes here.
-    in_use: Option<File>,
+    /// A lock file, on which every run that writes to this folder holds a shared lock.
+    folder_lock: Option<File>,
     /// The stand-ins that maps needed before this run changed them.
-    formerly: Mutex<BTreeSet<PathBuf>>,
+    former_stand_ins: Mutex<BTreeSet<PathBuf>>,
 }
 
+/// Records what a map's files were made from.
 /// Written last, so that a run that is cut short leaves nothing that counts as current.
 #[derive(Serialize, Deserialize)]
 struct Stamp {
-    /// Of all but the tables.
+    /// A fingerprint of every input except the rule tables.
     inputs: String,
-    /// Of the whole tables. Where they have changed, the answers may not have.
+    /// A fingerprint of the whole rule tables. If it differs, `answers` decides.
     tables: String,
+    /// The names that the map looked up in the tables.
     asked: BTreeSet<Question>,
+    /// A fingerprint of the rows that answered for the map.
     answers: String,
     /// What was looked for among the base-game records.
     base_paths: BTreeSet<String>,
@@ -54,10 +57,10 @@ impl Outputs {
     pub fn new(root: &Path) -> Result<Self> {
         let program = std::env::current_exe().and_then(|path| crate::games::digest_of(&path));
         let program = program.context("dotbsp cannot read its own file")?;
-        // In a folder that cannot be written, each map that has to be says so.
+        // A read-only folder is no error yet: each map that needs writing will report it.
         let _ = std::fs::create_dir_all(root.join(STAMPS));
-        let in_use = File::create(root.join(STAMPS).join(".lock")).ok();
-        if let Some(lock) = &in_use {
+        let folder_lock = File::create(root.join(STAMPS).join(".lock")).ok();
+        if let Some(lock) = &folder_lock {
             if lock.try_lock().is_ok() {
                 files::sweep(root, 3);
             }
@@ -68,8 +71,8 @@ impl Outputs {
             root: root.into(),
             program: Sha256::new_with_prefix(program),
             shared: Mutex::default(),
-            in_use,
-            formerly: Mutex::default(),
+            folder_lock,
+            former_stand_ins: Mutex::default(),
         })
     }
 
@@ -101,17 +104,26 @@ impl Outputs {
                 .metadata()
                 .is_ok_and(|file| file.len() == size)
         });
-        (stamp.inputs == inputs && is_whole).then_some(())?;
+        if stamp.inputs != inputs || !is_whole {
+            return None;
+        }
         let report: Coverage = document::read(
             &self
                 .folder(name)
                 .join(dotbsp_regen::coverage_file(&name.id)),
         )
         .ok()?;
-        (base_game.fingerprint(&stamp.base_paths).ok()? == report.base_game).then_some(())?;
-        if std::mem::replace(&mut stamp.tables, rules.fingerprint()) != stamp.tables {
+        if base_game.fingerprint(&stamp.base_paths).ok()? != report.base_game {
+            return None;
+        }
+        let tables = rules.fingerprint();
+        if stamp.tables != tables {
+            // A table was edited. The map is still current if its own rows are the same.
             let answers = dotbsp_regen::answers(&entry.source().ok()?, rules, &stamp.asked);
-            (answers.ok()? == stamp.answers).then_some(())?;
+            if answers.ok()? != stamp.answers {
+                return None;
+            }
+            stamp.tables = tables;
             files::write_whole(&self.stamp_path(name), &document::compact(&stamp)).ok()?;
         }
         Some(report)
@@ -134,13 +146,16 @@ impl Outputs {
                 .entry(path.clone())
                 .or_default()
                 .clone();
-            let mut size = slot.lock().unwrap_or_else(PoisonError::into_inner);
-            if size.is_none() {
-                let bytes = file.bytes();
-                files::write_whole(&self.root.join(path), &bytes)?;
-                *size = Some(bytes.len() as u64);
-            }
-            sizes.extend(size.map(|size| (path.clone(), size)));
+            let mut written_size = slot.lock().unwrap_or_else(PoisonError::into_inner);
+            let size = match *written_size {
+                Some(size) => size,
+                None => {
+                    let bytes = file.bytes();
+                    files::write_whole(&self.root.join(path), &bytes)?;
+                    *written_size.insert(bytes.len() as u64)
+                }
+            };
+            sizes.insert(path.clone(), size);
         }
         sizes.extend(
             map.files
@@ -148,9 +163,9 @@ impl Outputs {
                 .map(|(file, bytes)| (format!("{name}/{file}"), bytes.len() as u64)),
         );
 
-        document::read(&self.stamp_path(name))
-            .iter()
-            .for_each(|former| self.note_former(former));
+        if let Ok(former) = document::read(&self.stamp_path(name)) {
+            self.note_former_stand_ins(&former);
+        }
 
         // Until the files are whole, the stamp lists them but matches no inputs.
         let mut stamp = Stamp {
@@ -178,7 +193,7 @@ impl Outputs {
         let Some(stamp) = document::read_if_present::<Stamp>(&self.stamp_path(name))? else {
             return Ok(false);
         };
-        self.note_former(&stamp);
+        self.note_former_stand_ins(&stamp);
         let own = stamp
             .files
             .keys()
@@ -197,18 +212,22 @@ impl Outputs {
 
     /// Deletes the stand-ins that no map here needs any more, unless another run is at work.
     pub fn prune(&self) -> Result<()> {
-        let formerly = self.formerly.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_shared = || {
-            self.in_use
+        let former_stand_ins = self
+            .former_stand_ins
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let another_run_is_active = || {
+            self.folder_lock
                 .as_ref()
                 .is_none_or(|lock| lock.try_lock().is_err())
         };
-        if formerly.is_empty() || is_shared() {
+        if former_stand_ins.is_empty() || another_run_is_active() {
             return Ok(());
         }
-        let [stamps, mut unused] = [STAMPS, STAND_INS].map(|it| files::under(&self.root.join(it)));
+        let stamps = files::under(&self.root.join(STAMPS));
+        let mut unused = files::under(&self.root.join(STAND_INS));
         for path in stamps {
-            // What a stamp that cannot be read needs is not known.
+            // The map of an unreadable stamp might need any stand-in, so none is deleted.
             let Ok(stamp) = document::read::<Stamp>(&path) else {
                 return Ok(());
             };
@@ -216,20 +235,24 @@ impl Outputs {
                 unused.remove(&self.root.join(needed));
             }
         }
-        for path in unused.intersection(&formerly) {
+        for path in unused.intersection(&former_stand_ins) {
             files::remove(path)?;
         }
         Ok(())
     }
 
-    /// Only what a stamp has listed is ever pruned, and so never a file of the user's.
-    fn note_former(&self, stamp: &Stamp) {
-        let mut formerly = self.formerly.lock().unwrap_or_else(PoisonError::into_inner);
+    /// Marks a stamp's stand-ins as candidates for pruning. Nothing else is ever pruned, so the
+    /// user's own files are safe.
+    fn note_former_stand_ins(&self, stamp: &Stamp) {
+        let mut former_stand_ins = self
+            .former_stand_ins
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         let shared = stamp
             .files
             .keys()
             .filter(|path| path.starts_with(STAND_INS));
-        formerly.extend(shared.map(|path| self.root.join(path)));
+        former_stand_ins.extend(shared.map(|path| self.root.join(path)));
     }
 
     fn stamp_path(&self, name: &MapName) -> PathBuf {

@@ -4,6 +4,7 @@ use super::{Done, Mode, Outcome, Summary};
 use crate::say;
 use dotbsp_manifest::coverage::{Coverage, Kind, Links};
 use dotbsp_manifest::document;
+use dotbsp_regen::ratchet::Rise;
 use std::path::Path;
 
 /// How many names of one kind are printed; the report has them all.
@@ -13,14 +14,15 @@ pub fn summary(summary: &Summary, mode: Mode, out: &Path) {
     if let ([Outcome { name, done, .. }], Mode::Chosen) = (&summary.maps[..], mode) {
         if let Some(done) = done {
             say::line(name);
-            document::read(&done.coverage).iter().for_each(report);
-            done.notes
-                .iter()
-                .for_each(|note| say::line(format_args!("  {note}")));
-            done.figures
-                .unsuited
-                .iter()
-                .for_each(|why| say::line(format_args!("  does not suit the game: {why}")));
+            if let Ok(coverage) = document::read(&done.coverage) {
+                report(&coverage);
+            }
+            for note in &done.notes {
+                say::line(format_args!("  {note}"));
+            }
+            for why in &done.figures.unsuited {
+                say::line(format_args!("  does not suit the game: {why}"));
+            }
             say::line(format_args!("The files are in {}", done.folder));
         }
         return;
@@ -28,10 +30,9 @@ pub fn summary(summary: &Summary, mode: Mode, out: &Path) {
     if summary.maps.is_empty() && mode == Mode::Chosen {
         return;
     }
-    summary
-        .removed
-        .iter()
-        .for_each(|name| say::line(format_args!("deleted the outputs of {name}")));
+    for name in &summary.removed {
+        say::line(format_args!("deleted the outputs of {name}"));
+    }
     for game in summary.maps.chunk_by(|a, b| a.name.game == b.name.game) {
         let kinds = Kind::ALL.map(|(_, name)| name);
         let header = [
@@ -45,10 +46,12 @@ pub fn summary(summary: &Summary, mode: Mode, out: &Path) {
             game.iter().map(|outcome| row(outcome, header.len())),
         );
         for Outcome { name, done, .. } in game {
-            let reasons = done.iter().flat_map(|done| &done.figures.unsuited);
-            reasons.for_each(|why| {
-                say::line(format_args!("{} does not suit the game: {why}", name.id))
-            });
+            let Some(done) = done else {
+                continue;
+            };
+            for why in &done.figures.unsuited {
+                say::line(format_args!("{} does not suit the game: {why}", name.id));
+            }
         }
         say::line("");
     }
@@ -61,7 +64,13 @@ pub fn summary(summary: &Summary, mode: Mode, out: &Path) {
     if !done.is_empty() {
         say::line("Links are implemented/resolved/total. The other columns count what is missing.");
     }
-    if matches!(mode, Mode::Fleet { is_whole: true, .. }) {
+    if matches!(
+        mode,
+        Mode::Fleet {
+            has_all_maps: true,
+            ..
+        }
+    ) {
         let page = out.join(super::report::OVERVIEW);
         say::line(format_args!("The report is {}", page.display()));
     }
@@ -97,7 +106,12 @@ pub fn ratchet(summary: &Summary, is_accepted: bool) {
             ));
         }
         for rise in &verdict.rises {
-            let (what, before, after) = (rise.what, rise.before, rise.after);
+            let Rise {
+                what,
+                before,
+                after,
+                ..
+            } = rise;
             let verb = if after > before { "rose" } else { "fell" };
             let new = if rise.new.is_empty() {
                 String::new()
@@ -129,17 +143,12 @@ fn row(outcome: &Outcome, columns: usize) -> Vec<String> {
     row.extend([figures.drawn, figures.solid].map(share));
     row.push(format!("{implemented}/{resolved}/{total}"));
     row.extend(figures.counts.map(|count| count.to_string()));
-    let mark = ratchet
-        .as_ref()
-        .filter(|verdict| verdict.fails())
-        .map(|verdict| {
-            if verdict.has_baseline {
-                "rose"
-            } else {
-                "no baseline"
-            }
-        });
-    row.push(mark.unwrap_or_default().into());
+    let mark = match ratchet {
+        Some(verdict) if !verdict.has_baseline => "no baseline",
+        Some(verdict) if verdict.fails() => "rose",
+        _ => "",
+    };
+    row.push(mark.into());
     row
 }
 
@@ -174,7 +183,7 @@ fn report(coverage: &Coverage) {
     }
 }
 
-/// Rounded down, so that only all of it reads as 1.
+/// Rounds down, so that 0.99999 is not shown as 1.
 fn share(share: f64) -> String {
     format!("{:.4}", (share * 1e4 + 1e-6).floor() / 1e4)
 }

@@ -69,7 +69,7 @@ pub(super) fn index(folder: &Path) -> Result<BTreeMap<String, Place>> {
 }
 
 impl Place {
-    /// At most the first `length` bytes.
+    /// Reads the start of the file, up to `length` bytes.
     pub fn read(&self, length: usize) -> Result<Vec<u8>> {
         let (directory, entry) = match self {
             Self::Loose(path) => return read_range(path, 0, length),
@@ -82,9 +82,10 @@ impl Place {
         }
         let name = directory.file_name().unwrap_or_default().to_string_lossy();
         let stem = name.rsplit_once('_').map_or(&*name, |(stem, _)| stem);
-        let file = entry.archive.map_or(directory.to_path_buf(), |number| {
-            directory.with_file_name(format!("{stem}_{number:03}.vpk"))
-        });
+        let file = match entry.archive {
+            Some(number) => directory.with_file_name(format!("{stem}_{number:03}.vpk")),
+            None => directory.to_path_buf(),
+        };
         let rest = read_range(&file, entry.offset, wanted)?;
         if rest.len() < wanted {
             return Err(Error::at(

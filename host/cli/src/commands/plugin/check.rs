@@ -1,13 +1,13 @@
 //! `dotbsp plugin check`: the conformance run. It stops at the first step that fails.
 
 use crate::args::Places;
-use crate::games::{Games, Ready, gift};
+use crate::games::{Games, Ready, contribution_of};
 use crate::trial::{self, Test};
 use crate::{Status, say};
 use anyhow::{Result, anyhow, bail, ensure};
 use dotbsp_loader::{Plugin, Summary};
 use dotbsp_manifest::document;
-use dotbsp_rules::game::{Game, Installed};
+use dotbsp_rules::game::{Contribution, Game, Installed};
 use serde::Serialize;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -34,7 +34,7 @@ impl Steps {
 
 pub fn run(places: &Places, library: &Path) -> Result<Status> {
     let mut steps = Steps::default();
-    let conforms = conform(places, library, &mut steps).is_some();
+    let conforms = run_steps(places, library, &mut steps).is_some();
     for Step { name, error } in &steps.0 {
         match error {
             Some(error) => say::error(format_args!("{}: {name}: {error}", library.display())),
@@ -48,23 +48,24 @@ pub fn run(places: &Places, library: &Path) -> Result<Status> {
     Ok(Status::failed_if(!conforms))
 }
 
-fn conform(places: &Places, library: &Path, steps: &mut Steps) -> Option<()> {
+/// Returns `None` as soon as a step fails.
+fn run_steps(places: &Places, library: &Path, steps: &mut Steps) -> Option<()> {
     let worker = places.worker(library);
     steps.run("level", || {
         Ok(dotbsp_loader::level_of(&std::fs::read(library)?)?)
     })?;
     let summary = steps.run("layouts", || Ok(worker.summary()?))?;
     let game = steps.run("tables", || {
-        // As a game of its own, so that no `game.toml` has a say.
-        let gift = dotbsp_rules::game::Gift {
+        // The plugin is loaded as a game of its own, so that no `game.toml` can affect the check.
+        let contribution = Contribution {
             game: Some(summary.name.clone()),
-            ..gift(&summary)
+            ..contribution_of(&summary)
         };
         Ok(Game::load(
             &summary.name,
             tempfile::tempdir()?.path(),
             &Installed {
-                gifts: vec![gift],
+                contributions: vec![contribution],
                 broken: Vec::new(),
             },
             true,
@@ -79,15 +80,14 @@ fn conform(places: &Places, library: &Path, steps: &mut Steps) -> Option<()> {
                 summary: summary.clone(),
             }],
         )?;
-        declarations(places, &summary, &ready).map(|()| ready)
+        check_declarations(places, &summary, &ready)?;
+        Ok(ready)
     })?;
     let manifest = steps.run("map checks", || {
         let manifest = trial::manifest(&summary, &ready)?;
-        let [first, second] = [(); 2].map(|()| worker.inspect(dotbsp_sim::view(&manifest)));
-        ensure!(
-            first? == second?,
-            "it says different things of the same map"
-        );
+        let first = worker.inspect(dotbsp_sim::view(&manifest))?;
+        let second = worker.inspect(dotbsp_sim::view(&manifest))?;
+        ensure!(first == second, "it says different things of the same map");
         Ok(document::compact(&manifest))
     })?;
     for (name, test) in [
@@ -103,16 +103,16 @@ fn conform(places: &Places, library: &Path, steps: &mut Steps) -> Option<()> {
     Some(())
 }
 
-fn declarations(places: &Places, plugin: &Summary, ready: &Ready) -> Result<()> {
+fn check_declarations(places: &Places, plugin: &Summary, ready: &Ready) -> Result<()> {
     for component in &plugin.components {
         let mut seen = BTreeSet::new();
-        if let Some((twin, ..)) = component
+        if let Some((repeated, ..)) = component
             .inputs
             .iter()
             .find(|(name, ..)| !seen.insert(name.to_lowercase()))
         {
             bail!(
-                "the component \"{}\" declares the input {twin} twice",
+                "the component \"{}\" declares the input {repeated} twice",
                 component.name
             );
         }
@@ -141,15 +141,10 @@ fn declarations(places: &Places, plugin: &Summary, ready: &Ready) -> Result<()> 
                 .iter()
                 .any(|known| known.name == name)
     };
-    match ready
-        .game
-        .tables
-        .components()
-        .find(|(_, name)| !is_known(name))
-    {
-        Some((place, name)) => {
-            bail!("{place}: there is no component \"{name}\"; is it in `register!`?")
+    for (place, name) in ready.game.tables.components() {
+        if !is_known(name) {
+            bail!("{place}: there is no component \"{name}\"; is it in `register!`?");
         }
-        None => Ok(()),
     }
+    Ok(())
 }

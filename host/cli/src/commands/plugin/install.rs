@@ -44,21 +44,23 @@ pub fn run(places: &Places, library: &Path) -> Result<Status> {
             summary.name
         );
     }
-    // By rename: writing into a library that a running program has open would crash it.
+    // The file is replaced by a rename: writing into a library that a running program has open
+    // would crash it.
     dotbsp_store::files::write_whole(&path, &std::fs::read(library).with_context(named)?)?;
-    match places.json {
-        true => say::json(&Listed::from(Plugin { path, summary })),
-        false => say::line(format_args!(
+    if places.json {
+        say::json(&Listed::from(Plugin { path, summary }));
+    } else {
+        say::line(format_args!(
             "Installed {} {} as {}",
             summary.name,
             summary.version,
             path.display()
-        )),
+        ));
     }
     Ok(Status::Done)
 }
 
-/// The file itself, or the release build of a crate.
+/// The library that `path` stands for: the file itself, or the crate's after a release build.
 pub fn library(path: &Path) -> Result<PathBuf> {
     if !path.is_dir() {
         return Ok(path.to_owned());

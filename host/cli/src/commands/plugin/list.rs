@@ -58,9 +58,8 @@ pub fn run(places: &Places) -> Result<Status> {
         });
         say::table(&["plugin", "game", "version", "level", "path"], rows);
     }
-    found
-        .refused
-        .iter()
-        .for_each(|refusal| say::line(format_args!("refused: {refusal}")));
+    for refusal in &found.refused {
+        say::line(format_args!("refused: {refusal}"));
+    }
     Ok(Status::Done)
 }

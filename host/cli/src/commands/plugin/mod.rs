@@ -1,4 +1,4 @@
-//! `dotbsp plugin`: a game team's loop.
+//! `dotbsp plugin`: creating, checking, installing and listing plugins.
 
 mod check;
 mod install;

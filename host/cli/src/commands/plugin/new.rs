@@ -24,7 +24,10 @@ pub fn run(places: &Places, name: &str, sdk: Option<&Path>) -> Result<Status> {
         Path::new(name).symlink_metadata().is_err(),
         "{name}: it is there already; choose another name, or move it away"
     );
-    let sdk_path = sdk.map_or(Ok("sdk".into()), locate)?;
+    let sdk_path = match sdk {
+        Some(folder) => locate_sdk(folder)?,
+        None => PathBuf::from("sdk"),
+    };
 
     // The crate appears whole or not at all.
     let draft = tempfile::Builder::new()
@@ -38,28 +41,31 @@ pub fn run(places: &Places, name: &str, sdk: Option<&Path>) -> Result<Status> {
             "\"sdk\" }",
             &format!("{} }}", serde_json::to_string(&sdk_path)?),
         );
-        // Under its own name, Cargo would take the template for a crate of this workspace.
+        // The template's Cargo.toml ends in `.in`, or Cargo would take it for a crate of ours.
         let path = file.path().to_string_lossy();
         dotbsp_store::files::write_whole(
             &root.join(path.trim_end_matches(".in")),
             text.as_bytes(),
         )?;
     }
-    for file in files(&SDK).into_iter().filter(|_| sdk.is_none()) {
-        dotbsp_store::files::write_whole(&root.join("sdk").join(file.path()), file.contents())?;
+    if sdk.is_none() {
+        for file in files(&SDK) {
+            dotbsp_store::files::write_whole(&root.join("sdk").join(file.path()), file.contents())?;
+        }
     }
     std::fs::rename(root, name).with_context(|| name.to_owned())?;
-    match places.json {
-        true => say::json(&serde_json::json!({ "crate": name, "sdk": sdk_path })),
-        false => say::line(format_args!(
+    if places.json {
+        say::json(&serde_json::json!({ "crate": name, "sdk": sdk_path }));
+    } else {
+        say::line(format_args!(
             "The crate is in {name}. `dotbsp plugin install {name}` builds and installs it."
-        )),
+        ));
     }
     Ok(Status::Done)
 }
 
-/// The SDK's own folder, or a checkout that holds it.
-fn locate(sdk: &Path) -> Result<PathBuf> {
+/// Finds the SDK's folder, given either that folder or a checkout that holds it.
+fn locate_sdk(sdk: &Path) -> Result<PathBuf> {
     let folder = [sdk.join("plugin-api"), sdk.to_owned()]
         .into_iter()
         .find(|folder| folder.join("abi/Cargo.toml").is_file());

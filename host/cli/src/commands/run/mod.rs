@@ -6,7 +6,7 @@ mod trace_file;
 use crate::args::{Places, wrong_usage};
 use crate::games::Games;
 use crate::{Status, say};
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use dotbsp_manifest::{Manifest, document};
 use dotbsp_rules::Rules;
 use dotbsp_sim::Blueprint;
@@ -31,7 +31,7 @@ pub struct Args {
     /// Send an input in that tick
     #[arg(long, value_name = "TICK:TARGET:INPUT[:PARAM]")]
     fire: Vec<Stimulus>,
-    /// Raise an output in that tick, as a touch would. The first player is the activator
+    /// Fire an output in that tick, as a touch would. The first player is the activator
     #[arg(long, value_name = "TICK:ENTITY:OUTPUT[:VALUE]")]
     emit: Vec<Stimulus>,
     /// Restart the round in that tick
@@ -63,9 +63,9 @@ pub struct Args {
     game: Option<GameName>,
 }
 
-/// A call to the game's `event`.
+/// An event that the map raised, as the game's `event` callable received it.
 #[derive(Serialize)]
-struct Told {
+struct RaisedEvent {
     tick: u64,
     kind: String,
     data: BTreeMap<String, String>,
@@ -73,12 +73,10 @@ struct Told {
 
 pub fn run(places: &Places, args: Args) -> Result<Status> {
     let expected = args.against.as_deref().map(trace_file::read).transpose()?;
-    let (sender, told) = mpsc::channel();
+    let (sender, receiver) = mpsc::channel();
     let mut world = start(places, &args, sender)?;
-    let (first, length) = (
-        world.now().0,
-        (args.seconds * world.settings().rate).round() as u64,
-    );
+    let first = world.now().0;
+    let length = (args.seconds * world.settings().rate).round() as u64;
     // A fresh run has tick 0 as well, so that what is due at exactly --seconds still happens.
     let last = first + length - u64::from(first > 0);
     let stimuli = args
@@ -101,18 +99,25 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
     if file.is_some() || expected.is_some() {
         world.start_trace();
     }
-    let (mut found, mut any_failed) = (Vec::new(), false);
+    let mut found = Vec::new();
+    let mut any_failed = false;
     for tick in first..=last {
-        any_failed |= !stimulate(&mut world, &args, tick);
+        any_failed |= !apply_stimuli(&mut world, &args, tick);
         world.advance(1);
-        world
-            .fault()
-            .map_or(Ok(()), |fault| Err(anyhow!("in tick {tick}, {fault}")))?;
+        if let Some(fault) = world.fault() {
+            bail!("in tick {tick}, {fault}");
+        }
         let lines = world.take_trace();
-        file.iter_mut().try_for_each(|file| file.write(&lines))?;
-        found.extend(lines.into_iter().filter(|_| expected.is_some()));
+        if let Some(file) = &mut file {
+            file.write(&lines)?;
+        }
+        if expected.is_some() {
+            found.extend(lines);
+        }
     }
-    file.map(trace_file::Writer::finish).transpose()?;
+    if let Some(file) = file {
+        file.finish()?;
+    }
     if let Some(path) = &args.save {
         dotbsp_store::files::write_whole(path, &world.save()?)?;
     }
@@ -120,14 +125,14 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
     let difference = expected
         .as_ref()
         .and_then(|expected| dotbsp_sim::trace::compare(expected, &found, args.tolerance));
-    let told: Vec<Told> = told.try_iter().collect();
+    let events: Vec<RaisedEvent> = receiver.try_iter().collect();
     if places.json {
         let unhandled: Vec<_> = world.unhandled().collect();
         say::json(
-            &serde_json::json!({ "ticks": last + 1 - first, "delivered": world.delivered(), "events": told, "facts": facts(&world), "unhandled": unhandled, "difference": difference }),
+            &serde_json::json!({ "ticks": last + 1 - first, "delivered": world.delivered(), "events": events, "facts": facts(&world), "unhandled": unhandled, "difference": difference }),
         );
     } else {
-        print(&world, &told, last + 1 - first);
+        print(&world, &events, last + 1 - first);
     }
     match (&args.against, difference) {
         (Some(path), Some(difference)) => {
@@ -147,12 +152,11 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
     Ok(Status::failed_if(any_failed))
 }
 
-fn start(places: &Places, args: &Args, told: mpsc::Sender<Told>) -> Result<World> {
+fn start(places: &Places, args: &Args, events: mpsc::Sender<RaisedEvent>) -> Result<World> {
     let (blueprint, plugins) = blueprint(places, &args.map, args.game.as_ref())?;
-    let (blueprint, components) = (
-        Arc::new(blueprint),
-        Games::open(places, &plugins)?.0.components(),
-    );
+    let blueprint = Arc::new(blueprint);
+    let (plugins, _) = Games::open(places, &plugins)?;
+    let components = plugins.components();
     let callables = plain::observed(move |world, call| {
         if let Call::Event(event) = call {
             let data = event
@@ -160,7 +164,7 @@ fn start(places: &Places, args: &Args, told: mpsc::Sender<Told>) -> Result<World
                 .iter()
                 .map(|(name, value)| (name.clone(), world.describe(value)))
                 .collect();
-            _ = told.send(Told {
+            _ = events.send(RaisedEvent {
                 tick: world.now().0,
                 kind: event.kind.clone(),
                 data,
@@ -180,18 +184,19 @@ fn start(places: &Places, args: &Args, told: mpsc::Sender<Told>) -> Result<World
     let mut world = World::new(blueprint, components, args.clock.settings(), callables);
     let spawns = world.spawns(None);
     for at in 0..usize::from(args.players) {
-        match spawns.iter().cycle().nth(at) {
-            Some(&spawn) if args.bodies => world.add_body(0, spawn),
-            None if args.bodies => {
-                anyhow::bail!("{}: there is no spawn to put a body at", args.map.display())
-            }
-            _ => world.add_spectator(0),
+        if !args.bodies {
+            world.add_spectator(0);
+            continue;
+        }
+        let Some(&spawn) = spawns.iter().cycle().nth(at) else {
+            bail!("{}: there is no spawn to put a body at", args.map.display());
         };
+        world.add_body(0, spawn);
     }
     Ok(world)
 }
 
-/// With the names of its plugins.
+/// Reads a manifest or bare entity text. Also returns the names of the plugins that it needs.
 fn blueprint(
     places: &Places,
     path: &Path,
@@ -242,14 +247,15 @@ fn blueprint(
     ))
 }
 
-/// Says whether each stimulus found its entity.
-fn stimulate(world: &mut World, args: &Args, tick: u64) -> bool {
+/// Applies this tick's `--restart`, `--fire` and `--emit`. Returns false if an `--emit` names no
+/// entity.
+fn apply_stimuli(world: &mut World, args: &Args, tick: u64) -> bool {
     if args.restart.contains(&tick) {
         world.restart_round();
     }
     let player: Option<EntityId> = world.players().first().copied();
-    for fire in args.fire.iter().filter(|fire| fire.tick == tick) {
-        world.send_input(&fire.target, &fire.input, &fire.param, player);
+    for sent in args.fire.iter().filter(|sent| sent.tick == tick) {
+        world.send_input(&sent.target, &sent.input, &sent.param, player);
     }
     let mut all_found = true;
     for Stimulus {
@@ -300,8 +306,8 @@ fn facts(world: &World) -> BTreeMap<String, BTreeMap<&str, String>> {
     all.filter(|(_, facts)| !facts.is_empty()).collect()
 }
 
-fn print(world: &World, told: &[Told], ticks: u64) {
-    for Told { tick, kind, data } in told {
+fn print(world: &World, events: &[RaisedEvent], ticks: u64) {
+    for RaisedEvent { tick, kind, data } in events {
         let fields = data.iter().filter(|(name, value)| {
             !value.is_empty() && (*name == "text" || !data.contains_key("text"))
         });

@@ -6,7 +6,7 @@ use std::str::FromStr;
 pub struct Stimulus {
     pub tick: u64,
     pub target: String,
-    /// The input, or the output.
+    /// For `--fire` the input to send; for `--emit` the output to fire.
     pub input: String,
     /// It may hold colons of its own, as `AddOutput` needs.
     pub param: String,
@@ -23,7 +23,7 @@ impl FromStr for Stimulus {
                 .filter(|part| !part.is_empty())
                 .map(str::to_owned)
         };
-        let mut fire = || {
+        let mut parse = || {
             Some(Self {
                 tick: part()?.trim().parse().ok()?,
                 target: part()?,
@@ -31,7 +31,6 @@ impl FromStr for Stimulus {
                 param: part().unwrap_or_default(),
             })
         };
-        fire()
-            .ok_or("write it as TICK:TARGET:INPUT[:PARAM] or TICK:ENTITY:OUTPUT[:VALUE], such as 10:door:Open")
+        parse().ok_or("write it as TICK:TARGET:INPUT[:PARAM] or TICK:ENTITY:OUTPUT[:VALUE], such as 10:door:Open")
     }
 }

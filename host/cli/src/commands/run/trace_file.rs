@@ -21,7 +21,7 @@ struct Tagged<L> {
     version: Option<u32>,
 }
 
-/// Each line with its number.
+/// Reads a trace. Each line comes with its line number, for messages.
 pub fn read(path: &Path) -> Result<Vec<(usize, Line)>> {
     let bytes = std::fs::read(path).with_context(|| path.display().to_string())?;
     let text = dotbsp_formats::text::decode_lossy(&bytes);
@@ -59,12 +59,12 @@ pub struct Writer {
 
 impl Writer {
     pub fn create(path: &Path) -> Result<Self> {
-        let file = path
-            .parent()
-            .map_or(Ok(()), std::fs::create_dir_all)
-            .and_then(|()| File::create(path));
+        let named = || path.display().to_string();
+        if let Some(folder) = path.parent() {
+            std::fs::create_dir_all(folder).with_context(named)?;
+        }
         Ok(Self {
-            file: BufWriter::new(file.with_context(|| path.display().to_string())?),
+            file: BufWriter::new(File::create(path).with_context(named)?),
             path: path.into(),
             is_empty: true,
         })
@@ -72,12 +72,16 @@ impl Writer {
 
     pub fn write(&mut self, lines: &[Line]) -> Result<()> {
         for line in lines {
-            let is_first = std::mem::take(&mut self.is_empty);
-            let tagged = Tagged {
+            let mut tagged = Tagged {
                 line,
-                format: is_first.then(|| FORMAT.into()),
-                version: is_first.then_some(VERSION),
+                format: None,
+                version: None,
             };
+            if self.is_empty {
+                tagged.format = Some(FORMAT.into());
+                tagged.version = Some(VERSION);
+                self.is_empty = false;
+            }
             writeln!(self.file, "{}", serde_json::to_string(&tagged)?)
                 .with_context(|| self.path.display().to_string())?;
         }

@@ -73,9 +73,10 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
     if address.ip().is_unspecified() {
         address.set_ip(Ipv4Addr::LOCALHOST.into());
     }
-    match places.json {
-        true => say::json(&serde_json::json!({ "address": format!("http://{address}/") })),
-        false => say::line(format_args!("{name} is running at http://{address}/")),
+    if places.json {
+        say::json(&serde_json::json!({ "address": format!("http://{address}/") }));
+    } else {
+        say::line(format_args!("{name} is running at http://{address}/"));
     }
     server.run(world, &mut lobby, args.paused || args.route.is_some())?;
     lobby.outcome
@@ -105,19 +106,17 @@ impl Host for Lobby {
     }
 
     fn ticked(&mut self, world: &World) -> ControlFlow<()> {
-        let ended = match world.fault() {
-            Some(fault) => Some(Err(anyhow::anyhow!("{fault}"))),
-            None => self
-                .replay
-                .as_mut()
-                .and_then(|replay| replay.compare(world))
-                .map(Ok),
-        };
-        let Some(outcome) = ended else {
-            return ControlFlow::Continue(());
-        };
-        self.outcome = outcome;
-        ControlFlow::Break(())
+        if let Some(fault) = world.fault() {
+            self.outcome = Err(anyhow::anyhow!("{fault}"));
+            return ControlFlow::Break(());
+        }
+        if let Some(replay) = &mut self.replay
+            && let Some(status) = replay.compare(world)
+        {
+            self.outcome = Ok(status);
+            return ControlFlow::Break(());
+        }
+        ControlFlow::Continue(())
     }
 
     fn warn(&mut self, text: &str) {

@@ -1,4 +1,4 @@
-//! `serve --route`: pages move a route's bodies, and the run is held against its golden trace.
+//! `serve --route`: pages move a route's bodies, and the run is compared with its golden trace.
 
 use crate::{Status, say};
 use anyhow::{Context, Result, anyhow, ensure};
@@ -14,7 +14,7 @@ pub struct Replay {
     file: PathBuf,
     golden: Golden,
     bodies: Vec<(String, EntityId)>,
-    unlent: BTreeSet<EntityId>,
+    free_bodies: BTreeSet<EntityId>,
     /// The tick and name of each beat that is still to come.
     coming: VecDeque<(u64, String)>,
     passed: usize,
@@ -45,24 +45,24 @@ impl Replay {
         Ok(Self {
             file: file.to_owned(),
             golden,
-            unlent: bodies.iter().map(|(_, player)| *player).collect(),
+            free_bodies: bodies.iter().map(|(_, player)| *player).collect(),
             bodies,
             coming,
             passed: 0,
         })
     }
 
-    /// In the route's order.
+    /// Gives a page the first of the route's bodies that has no page yet.
     pub fn lend_body(&mut self) -> Result<EntityId, String> {
-        let body = self.unlent.pop_first();
+        let body = self.free_bodies.pop_first();
         body.ok_or("each body of the route already has a page".into())
     }
 
     pub fn take_back(&mut self, player: EntityId) {
-        self.unlent.insert(player);
+        self.free_bodies.insert(player);
     }
 
-    /// How the run has ended, once it has.
+    /// Compares the beats that are due with the golden trace. Returns `None` while the run goes on.
     pub fn compare(&mut self, world: &World) -> Option<Status> {
         let seed = world.settings().seed;
         while let Some((_, name)) = self.coming.pop_front_if(|(tick, _)| *tick <= world.now().0) {
@@ -77,10 +77,11 @@ impl Replay {
             }
             self.passed += 1;
         }
-        self.coming.is_empty().then(|| {
-            let beats = say::count(self.passed, "beat");
-            say::line(format_args!("seed {seed}: {beats} as in the golden trace"));
-            Status::Done
-        })
+        if !self.coming.is_empty() {
+            return None;
+        }
+        let beats = say::count(self.passed, "beat");
+        say::line(format_args!("seed {seed}: {beats} as in the golden trace"));
+        Some(Status::Done)
     }
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 #[derive(Default, Serialize)]
 pub struct Changes {
     pub tally: Tally,
-    /// Each with its kind.
+    /// The names that are missing now and were not before, each after its kind.
     new: Vec<(&'static str, String)>,
     fixed: Vec<(&'static str, String)>,
 }
@@ -27,7 +27,7 @@ pub struct Tally {
 impl Changes {
     pub fn between(baseline: Result<Option<Coverage>, String>, now: &Coverage) -> Self {
         let mut changes = Self::default();
-        let before = match baseline.and_then(|it| it.ok_or("no baseline".into())) {
+        let before = match baseline.and_then(|found| found.ok_or("no baseline".into())) {
             Ok(before) => before,
             Err(why) => {
                 changes.tally.without = Some(why);
@@ -40,7 +40,7 @@ impl Changes {
                 .into_iter()
                 .chain([("unsuited", &report.unsuited[..])]);
             BTreeSet::from_iter(
-                lists.flat_map(|(label, names)| names.iter().map(move |it| (label, it))),
+                lists.flat_map(|(label, names)| names.iter().map(move |name| (label, name))),
             )
         });
         let owned = |&(label, name): &(&'static str, &String)| (label, name.clone());

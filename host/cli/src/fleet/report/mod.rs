@@ -4,7 +4,7 @@ mod changes;
 mod rows;
 
 use super::{Figures, Outcome};
-use crate::say::inert;
+use crate::say::escape_controls;
 use anyhow::Result;
 use changes::Changes;
 use dotbsp_manifest::coverage::{Coverage, Kind};
@@ -45,12 +45,15 @@ impl Report {
         pages.add_template("overview.html", include_str!("overview.html"))?;
         pages.add_template("map.html", include_str!("map.html"))?;
         pages.add_template("report.css", include_str!("report.css"))?;
-        pages.add_filter("inert", |text: &str| inert(text));
+        pages.add_filter("inert", |text: &str| escape_controls(text));
         pages.add_filter("figure", |number: f64| number.to_string());
-        pages.add_filter("percent", |part: f64, whole: f64| match whole > 0.0 {
-            // Rounded down, so that only all of it reads as 100.
-            true => format!("{:.1}%", (part / whole * 1e3 + 1e-6).floor() / 10.0),
-            false => "–".to_owned(),
+        pages.add_filter("percent", |part: f64, whole: f64| {
+            if whole > 0.0 {
+                // Rounds down, so that 99.99 is not shown as 100.
+                format!("{:.1}%", (part / whole * 1e3 + 1e-6).floor() / 10.0)
+            } else {
+                "–".to_owned()
+            }
         });
         pages.add_global("kinds", Vec::from(Kind::ALL.map(|(_, name)| name)));
         Ok(Self {
@@ -83,7 +86,8 @@ impl Report {
     }
 
     pub fn finish(&self, outcomes: &[Outcome]) -> Result<()> {
-        let (changes, ranking) = (locked(&self.changes), locked(&self.ranking));
+        let changes = locked(&self.changes);
+        let ranking = locked(&self.ranking);
         let games = outcomes.chunk_by(|a, b| a.name.game == b.name.game);
         let games = games.map(|maps| {
             let lines = maps.iter().map(|Outcome { name, done, error }| Line {
@@ -96,7 +100,7 @@ impl Report {
             });
             let figures = maps
                 .iter()
-                .filter_map(|it| Some(&it.done.as_ref()?.figures));
+                .filter_map(|outcome| Some(&outcome.done.as_ref()?.figures));
             context! {
                 name => maps[0].name.game.as_str(),
                 maps => Vec::from_iter(lines),
@@ -119,7 +123,7 @@ impl Report {
     }
 }
 
-/// Unless it is there already.
+/// Draws the map's picture for the report, unless it is there already.
 pub fn draw(out: &Path, name: &MapName) -> Result<()> {
     let path = picture(out, name);
     if !path.is_file() {
@@ -140,7 +144,7 @@ pub fn draw(out: &Path, name: &MapName) -> Result<()> {
     Ok(())
 }
 
-/// Before a map's files are replaced or deleted.
+/// Deletes a map's page and picture. Call it before the map's files are replaced or deleted.
 pub fn forget(out: &Path, name: &MapName) -> Result<()> {
     files::remove(&picture(out, name))?;
     Ok(files::remove(&page_of(out, name))?)

@@ -1,6 +1,6 @@
 //! What is missing, ranked by the maps that lack it, and the rows that would answer for it.
 
-use crate::say::acts;
+use crate::say::is_terminal_control;
 use dotbsp_manifest::coverage::{Coverage, Kind};
 use serde::Serialize;
 use std::cmp::Reverse;
@@ -10,13 +10,13 @@ use std::collections::{BTreeMap, BTreeSet};
 const SHOWN: usize = 40;
 
 #[derive(Default)]
-pub struct Ranking(BTreeMap<Kind, BTreeMap<String, Lack>>);
+pub struct Ranking(BTreeMap<Kind, BTreeMap<String, Missing>>);
 
 #[derive(Default)]
-struct Lack {
+struct Missing {
     maps: usize,
     games: BTreeSet<String>,
-    /// How many maps give each.
+    /// How many maps give each reason.
     reasons: BTreeMap<String, usize>,
 }
 
@@ -42,13 +42,13 @@ struct Ranked<'a> {
 impl Ranking {
     pub fn add(&mut self, coverage: &Coverage) {
         for (&kind, names) in &coverage.missing {
-            let lacks = self.0.entry(kind).or_default();
+            let of_kind = self.0.entry(kind).or_default();
             for name in names {
-                let lack = lacks.entry(name.clone()).or_default();
-                lack.maps += 1;
-                lack.games.insert(coverage.game.clone());
+                let missing = of_kind.entry(name.clone()).or_default();
+                missing.maps += 1;
+                missing.games.insert(coverage.game.clone());
                 let reason = coverage.reasons.get(&kind).and_then(|all| all.get(name));
-                *lack
+                *missing
                     .reasons
                     .entry(reason.cloned().unwrap_or_default())
                     .or_default() += 1;
@@ -58,18 +58,19 @@ impl Ranking {
 
     pub fn tables(&self) -> Vec<Table<'_>> {
         let tables = Kind::ALL.into_iter().map(|(kind, label)| {
-            let lacks = self.0.get(&kind).into_iter().flatten();
-            let mut all = Vec::from_iter(lacks.map(|(name, lack)| {
-                let usual = lack.reasons.iter().max_by_key(|(_, maps)| **maps);
+            let of_kind = self.0.get(&kind).into_iter().flatten();
+            let mut all = Vec::from_iter(of_kind.map(|(name, missing)| {
+                let usual = missing.reasons.iter().max_by_key(|(_, maps)| **maps);
                 Ranked {
                     name,
-                    maps: lack.maps,
-                    games: &lack.games,
+                    maps: missing.maps,
+                    games: &missing.games,
                     reason: usual.map_or("", |(reason, _)| reason),
                 }
             }));
             all.sort_by_key(|ranked| Reverse(ranked.maps));
-            let (count, every_row) = (all.len(), rows(kind, &all));
+            let count = all.len();
+            let every_row = rows(kind, &all);
             all.truncate(SHOWN);
             Table {
                 kind: label,
@@ -83,7 +84,8 @@ impl Ranking {
     }
 }
 
-/// Each row starts from what the fallback chose.
+/// Draft rows, as TSV, for the rule table that answers this kind. Each row's cells hold what the
+/// fallback chose. `None` for a kind that no table answers.
 fn rows(kind: Kind, ranked: &[Ranked]) -> Option<String> {
     let (columns, cells): (_, fn(&str) -> Option<&str>) = match kind {
         Kind::Textures => ("stand_in", |reason| reason.split([',', ' ']).next()),
@@ -96,23 +98,26 @@ fn rows(kind: Kind, ranked: &[Ranked]) -> Option<String> {
         _ => return None,
     };
     let mut seen = BTreeSet::new();
-    let rows = ranked.iter().filter_map(|ranked| {
-        let (pattern, cells) = (pattern(ranked.name), cells(ranked.reason)?);
-        let maps = crate::say::count(ranked.maps, "map");
-        (!pattern.is_empty() && seen.insert(pattern.clone()))
-            .then(|| format!("{pattern}\t{cells}\t{maps}\n"))
-    });
-    Some(format!(
-        "match\t{columns}\tnote\n{}",
-        String::from_iter(rows)
-    ))
+    let mut text = format!("match\t{columns}\tnote\n");
+    for missing in ranked {
+        let Some(cells) = cells(missing.reason) else {
+            continue;
+        };
+        let pattern = pattern(missing.name);
+        if !pattern.is_empty() && seen.insert(pattern.clone()) {
+            let maps = crate::say::count(missing.maps, "map");
+            text += &format!("{pattern}\t{cells}\t{maps}\n");
+        }
+    }
+    Some(text)
 }
 
-/// What would mean something to a table or a spreadsheet becomes `?`, which matches it all the same.
+/// A `match` cell for this name. A character that is special to a table or a spreadsheet becomes
+/// the wildcard `?`, so the cell still matches the name.
 fn pattern(name: &str) -> String {
     let last = name.chars().count().saturating_sub(1);
     let plain = name.chars().enumerate().map(|(at, c)| {
-        let is_special = acts(c)
+        let is_special = is_terminal_control(c)
             || matches!(c, '*' | '|' | '"' | '\\')
             || (at == 0 && matches!(c, '#' | '=' | '+' | '-' | '@'))
             || ((at == 0 || at == last) && c.is_whitespace());
