@@ -65,13 +65,13 @@ pub fn clip_by<T: Copy>(
     if polygon.iter().all(|corner| height(corner) <= ON_PLANE) {
         return;
     }
-    // What is kept goes behind the old corners, so that one allocation serves many cuts.
-    let (count, mut from) = (polygon.len(), height(&polygon[0]));
+    // The new corners are pushed after the old ones, which are removed at the end. That way one
+    // allocation serves many cuts.
+    let count = polygon.len();
+    let mut from = height(&polygon[0]);
     for at in 0..count {
-        let (here, next) = (
-            polygon[at],
-            polygon[if at + 1 < count { at + 1 } else { 0 }],
-        );
+        let here = polygon[at];
+        let next = polygon[if at + 1 < count { at + 1 } else { 0 }];
         let to = height(&next);
         if from <= ON_PLANE {
             polygon.push(here);

@@ -34,8 +34,7 @@ impl<'a> Cursor<'a> {
         let (head, rest) = self
             .rest
             .split_at_checked(length)
-            .ok_or(())
-            .map_err(|()| self.early_end())?;
+            .ok_or_else(|| self.early_end())?;
         self.rest = rest;
         Ok(head)
     }

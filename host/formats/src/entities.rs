@@ -22,7 +22,7 @@ pub struct Pair<'a> {
     asked_for: Cell<bool>,
 }
 
-/// One wire: when `output` fires, send `input` to `target`.
+/// When `output` fires, send `input` to `target`.
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, JsonSchema)]
 pub struct Link<'a> {
     pub output: &'a str,
@@ -36,10 +36,12 @@ pub struct Link<'a> {
 pub fn parse(text: &[u8]) -> Result<Vec<Entity<'_>>> {
     let text = text.split(|&byte| byte == 0).next().unwrap_or_default();
     let mut tokens = Tokens::new(text);
-    let (mut entities, mut all_pairs) = (Vec::new(), 0);
+    let mut entities = Vec::new();
+    let mut all_pairs = 0;
     while let Some((token, start)) = tokens.next() {
         let fault = |at: usize, cause: &str| {
-            let (line, index) = (crate::text::line_of(text, at), entities.len());
+            let line = crate::text::line_of(text, at);
+            let index = entities.len();
             Error::damaged(format!(
                 "entity {index}, on line {line} of the entity text, {cause}"
             ))
@@ -131,10 +133,12 @@ impl Entity<'_> {
 
     /// The `N` of `"model" "*N"`.
     pub fn brush_model(&self) -> Option<usize> {
-        self.get("model").and_then(|_| self.peek_brush_model())
+        // `get` marks the key as read, for coverage.
+        self.get("model")?;
+        self.peek_brush_model()
     }
 
-    /// The same, and the key does not count as read.
+    /// As [`brush_model`](Self::brush_model), without marking the key as read.
     pub(crate) fn peek_brush_model(&self) -> Option<usize> {
         let pair = self.pairs.iter().rfind(|pair| pair.is("model"))?;
         pair.value.strip_prefix('*')?.trim().parse().ok()

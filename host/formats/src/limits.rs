@@ -10,18 +10,18 @@ pub const TRAILER: usize = 64 << 20;
 /// One lump of records or text, unpacked. Light, visibility and the pak may be larger.
 pub const LUMP: usize = 64 << 20;
 pub const ENTITIES: usize = 1 << 17;
-/// In all entities together.
+/// Key and value pairs, in all entities together.
 pub const PAIRS: usize = 1 << 21;
 /// Of each: brushes, brush models, displacements, static props, overlays, textures and lights.
-pub const THINGS: usize = 1 << 18;
+pub const RECORDS_OF_A_KIND: usize = 1 << 18;
 /// The triangles and brush sides of all brush entities, each model counted as often as it is used.
-pub const PLACED: usize = 1 << 23;
+pub const PLACED_GEOMETRY: usize = 1 << 23;
 
 pub(crate) fn within(count: usize, limit: usize, what: &str) -> Result<()> {
-    match count <= limit {
-        true => Ok(()),
-        false => Err(Error::TooLarge(format!(
+    if count > limit {
+        return Err(Error::TooLarge(format!(
             "it has {count} {what}, and the limit is {limit}"
-        ))),
+        )));
     }
+    Ok(())
 }

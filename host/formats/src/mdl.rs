@@ -16,7 +16,9 @@ pub struct Header {
 
 impl Header {
     pub fn read(bytes: &[u8]) -> Option<Self> {
-        bytes.starts_with(b"IDST").then_some(())?;
+        if !bytes.starts_with(b"IDST") {
+            return None;
+        }
         let at = |offset| Cursor::at(bytes, offset, "a model");
         let [hull, view]: [[Vec3; 2]; 2] = at(104).read().ok()?;
         let has_size = |[mins, maxs]: &[Vec3; 2]| {

@@ -115,7 +115,8 @@ impl<'a> Entry<'a> {
         }
     }
 
-    /// One directory record, how many bytes it says follow its name, and what does.
+    /// Reads one directory record. Also returns how much padding it claims to have after its name,
+    /// and the bytes that really follow the name.
     fn read(
         record: &'a [u8],
         archive: &'a [u8],

@@ -110,14 +110,21 @@ impl Scripts {
                 let nested = block
                     .text("name")
                     .and_then(|name| self.soundscapes.get(&name.to_ascii_lowercase()));
-                pending.extend(nested.map(|nested| (nested, volume)));
-                let is_random = rule.eq_ignore_ascii_case("playrandom");
-                let every = is_random.then(|| block.text("time").map_or(10.0, middle));
-                layers.extend(waves(block).into_iter().next().map(|file| Layer {
-                    file,
-                    volume,
-                    every,
-                }));
+                if let Some(nested) = nested {
+                    pending.push((nested, volume));
+                }
+                let every = if rule.eq_ignore_ascii_case("playrandom") {
+                    Some(block.text("time").map_or(10.0, middle))
+                } else {
+                    None
+                };
+                if let Some(file) = waves(block).into_iter().next() {
+                    layers.push(Layer {
+                        file,
+                        volume,
+                        every,
+                    });
+                }
             }
         }
         Some(layers)
@@ -126,9 +133,10 @@ impl Scripts {
 
 fn kind_of(path: &str) -> Option<Kind> {
     let name = path.rsplit('/').next()?.to_ascii_lowercase();
-    let name = name
-        .strip_suffix(".txt")
-        .filter(|name| !name.contains("manifest"))?;
+    let name = name.strip_suffix(".txt")?;
+    if name.contains("manifest") {
+        return None;
+    }
     let kinds = [
         ("surfaceproperties", Kind::Surfaces),
         ("propdata", Kind::PropData),

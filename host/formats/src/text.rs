@@ -37,14 +37,12 @@ pub fn game_path(name: &str) -> String {
 pub fn verbatim(text: &str) -> String {
     let text = text.replace(char::is_control, " ");
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let (fence, gap) = (
-        "`".repeat(longest_run + 1),
-        if longest_run > 0 || text.is_empty() {
-            " "
-        } else {
-            ""
-        },
-    );
+    let fence = "`".repeat(longest_run + 1);
+    let gap = if longest_run > 0 || text.is_empty() {
+        " "
+    } else {
+        ""
+    };
     format!("{fence}{gap}{text}{gap}{fence}")
 }
 

@@ -34,7 +34,7 @@ impl Row {
     }
 }
 
-/// Reads a table whose header names some of `columns`, always the first.
+/// Reads a table. Its header may name any of `columns`, and must name the first of them.
 /// Blank rows and rows that start with `#` are passed over.
 pub fn read(bytes: &[u8], columns: &[&'static str]) -> Result<Vec<Row>> {
     let mut records = records(&text::decode(bytes)?)?.into_iter();
@@ -83,10 +83,12 @@ fn read_header(
 ) -> std::result::Result<Vec<Option<&'static str>>, String> {
     let mut header = Vec::new();
     for name in names {
-        let found = (!name.is_empty())
-            .then(|| column(name, columns))
-            .transpose()?;
-        if found.is_some() && header.contains(&found) {
+        if name.is_empty() {
+            header.push(None);
+            continue;
+        }
+        let found = Some(column(name, columns)?);
+        if header.contains(&found) {
             return Err(format!("the column \"{name}\" appears twice"));
         }
         header.push(found);

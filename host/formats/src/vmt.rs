@@ -93,7 +93,10 @@ impl Material {
             .chain(branches)
             .filter(|(key, _)| FILE_PARAMETERS.contains(&key.as_str()));
         let file = |(key, value): (&String, &String)| {
-            let name = Some(material_name(value)).filter(|name| is_file(name))?;
+            let name = material_name(value);
+            if !is_file(&name) {
+                return None;
+            }
             let is_material = key.ends_with("material") || key.ends_with("overlay");
             Some(if is_material {
                 path(&name)
@@ -120,11 +123,14 @@ impl Material {
             .map(|bytes| Block::parse(&bytes))
             .unwrap_or_default();
         let Some((shader, body)) = file.blocks().next() else {
-            return original.map_or(material, |original| Self::follow(original, read, depth + 1));
+            return match original {
+                Some(original) => Self::follow(original, read, depth + 1),
+                None => material,
+            };
         };
         if !shader.eq_ignore_ascii_case("patch") {
             material.shader = Some(shader.to_ascii_lowercase());
-            material.absorb(body, |_| true);
+            material.add_parameters(body, |_| true);
             // An author may keep their own materials under `maps/` too; only this copy is the compiler's.
             if material.name.ends_with("_wvt_patch") {
                 material.name = original.unwrap_or(material.name);
@@ -138,17 +144,19 @@ impl Material {
             patched.name = material.name;
         }
         if let Some(inserted) = body.block("insert") {
-            patched.absorb(inserted, |_| true);
+            patched.add_parameters(inserted, |_| true);
         }
         if let Some(replaced) = body.block("replace") {
-            // The compiler replaces only what it saw in the file, so that is news when the file is not at hand.
-            let (known, unseen) = (patched.parameters.clone(), patched.shader.is_none());
-            patched.absorb(replaced, |key| unseen || known.contains_key(key));
+            // `replace` changes only parameters that the included file has. If that file is not at
+            // hand, all are taken: the compiler writes only those that it saw there.
+            let known = patched.parameters.clone();
+            let base_is_missing = patched.shader.is_none();
+            patched.add_parameters(replaced, |key| base_is_missing || known.contains_key(key));
         }
         patched
     }
 
-    fn absorb(&mut self, body: &Block, wanted: impl Fn(&str) -> bool) {
+    fn add_parameters(&mut self, body: &Block, wanted: impl Fn(&str) -> bool) {
         let current = body.blocks().filter(|(name, _)| is_current_block(name));
         for (key, value) in body
             .texts()
@@ -172,13 +180,14 @@ impl Material {
 /// a cubemap's position, a water depth or `_wvt_patch`. The map's name at compile
 /// time need not be the file's.
 fn unwrap_generated(name: &str) -> Option<String> {
-    fn less_number(name: &str) -> Option<&str> {
+    fn strip_number(name: &str) -> Option<&str> {
         let (head, number) = name.rsplit_once('_')?;
-        number.parse::<i32>().is_ok().then_some(head)
+        number.parse::<i32>().ok()?;
+        Some(head)
     }
     let (_map, inner) = name.strip_prefix("maps/")?.split_once('/')?;
-    let depth = || less_number(inner)?.strip_suffix("_depth");
-    let cubemap = || less_number(less_number(less_number(inner)?)?);
+    let depth = || strip_number(inner)?.strip_suffix("_depth");
+    let cubemap = || strip_number(strip_number(strip_number(inner)?)?);
     let original = inner
         .strip_suffix("_wvt_patch")
         .or_else(depth)

@@ -37,7 +37,11 @@ pub fn entries(directory: &[u8]) -> Result<Vec<(String, Entry)>> {
                 let [preload, archive] = cursor.read::<[u16; 2]>()?;
                 let [offset, length] = cursor.read::<[u32; 2]>()?;
                 let _terminator = cursor.read::<u16>()?;
-                let archive = (archive != IN_DIRECTORY_FILE).then_some(archive);
+                let archive = if archive == IN_DIRECTORY_FILE {
+                    None
+                } else {
+                    Some(archive)
+                };
                 let base = if archive.is_none() { header + tree } else { 0 };
                 let entry = Entry {
                     preload: cursor.take(preload.into())?.to_vec(),
@@ -68,5 +72,8 @@ fn sizes(head: &[u8]) -> Result<(usize, usize)> {
 /// An empty string ends a level, and a single space stands for "none".
 fn next_name(cursor: &mut Cursor) -> Result<Option<String>> {
     let name = cursor.string()?;
-    Ok((!name.is_empty()).then(|| name.trim().to_owned()))
+    if name.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(name.trim().to_owned()))
 }

@@ -15,11 +15,17 @@ pub struct Header {
 
 impl Header {
     pub fn read(bytes: &[u8]) -> Option<Self> {
-        bytes.starts_with(b"VTF\0").then_some(())?;
+        if !bytes.starts_with(b"VTF\0") {
+            return None;
+        }
         let header = Self {
             size: Cursor::at(bytes, 16, "a texture").read().ok()?,
             reflectivity: Cursor::at(bytes, 32, "a texture").read().ok()?,
         };
-        header.reflectivity.is_finite().then_some(header)
+        if header.reflectivity.is_finite() {
+            Some(header)
+        } else {
+            None
+        }
     }
 }

@@ -46,9 +46,11 @@ impl<'a> Brush<'a> {
                     .collect()
             });
             // A room's outer sides face the void.
-            let unseen = hollow
-                .map(|_| HalfSpace::of_box(outer.0, outer.1))
-                .unwrap_or_default();
+            let unseen = if hollow.is_some() {
+                HalfSpace::of_box(outer.0, outer.1)
+            } else {
+                Vec::new()
+            };
             brushes.extend(
                 pieces
                     .into_iter()

@@ -69,8 +69,9 @@ pub(crate) fn compile(map: &Description) -> Result<MapFile, String> {
         let origin = entity
             .at
             .or(bounds(&brushes).map(|(mins, maxs)| mins.midpoint(maxs).as_vec3()));
-        let model = (!brushes.is_empty()).then_some(lumps.parts.models.len());
-        if model.is_some() {
+        let mut model = None;
+        if !brushes.is_empty() {
+            model = Some(lumps.parts.models.len());
             lumps.add_model(&brushes, origin.unwrap_or_default().as_dvec3(), false)?;
         }
         origins.push((origin, model));
@@ -97,19 +98,23 @@ impl Lumps<'_> {
         origin: DVec3,
         is_world: bool,
     ) -> Result<(), String> {
-        let (first_face, first_brush) = (self.parts.faces.len(), self.parts.brushes.len());
+        let first_face = self.parts.faces.len();
+        let first_brush = self.parts.brushes.len();
         for brush in brushes {
             self.add_brush(brush, origin);
             self.add_brush_faces(brush, brushes, origin);
         }
         if is_world {
-            self.map
-                .terrain
-                .iter()
-                .try_for_each(|terrain| self.add_terrain(terrain))?;
+            for terrain in &self.map.terrain {
+                self.add_terrain(terrain)?;
+            }
         }
         let (mins, maxs) = bounds(brushes).unwrap_or_default();
-        let sky_room = self.map.sky_room.filter(|_| is_world).map(corners);
+        let sky_room = if is_world {
+            self.map.sky_room.map(corners)
+        } else {
+            None
+        };
         let head_node = self.add_tree(brushes, first_brush, first_face, origin, sky_room);
         self.parts.models.push(Model {
             mins: (mins - origin).as_vec3(),
@@ -199,7 +204,9 @@ impl Lumps<'_> {
         if counts.iter().any(|&count| count > usize::from(u16::MAX)) {
             return Err("the map has more parts than the format's 16-bit indices can count".into());
         }
-        let (mut names, mut offsets, mut texdata) = (Vec::new(), Vec::new(), Vec::new());
+        let mut names = Vec::new();
+        let mut offsets = Vec::new();
+        let mut texdata = Vec::new();
         for (index, name) in (0..).zip(&parts.texture_names) {
             offsets.push(names.len() as u32);
             names.extend(name.bytes().chain([0]));
@@ -243,9 +250,10 @@ impl Lumps<'_> {
             file.set_records(Lump::Leaves, &parts.leaves);
             file.set_version(Lump::Leaves, 1);
         }
-        let [faces, lighting, lights] = match file.layout.hdr_only {
-            true => [Lump::FacesHdr, Lump::LightingHdr, Lump::WorldLightsHdr],
-            false => [Lump::Faces, Lump::Lighting, Lump::WorldLights],
+        let [faces, lighting, lights] = if file.layout.hdr_only {
+            [Lump::FacesHdr, Lump::LightingHdr, Lump::WorldLightsHdr]
+        } else {
+            [Lump::Faces, Lump::Lighting, Lump::WorldLights]
         };
         file.set_records(faces, &parts.faces);
         file.set_version(faces, 1);

@@ -122,12 +122,11 @@ impl Lumps<'_> {
         texture: &str,
         origin: DVec3,
     ) -> usize {
-        let (plane_index, texinfo) = (
-            self.plane(plane, origin),
-            self.texinfo(texture, plane.normal.as_vec3()),
-        );
+        let plane_index = self.plane(plane, origin);
+        let texinfo = self.texinfo(texture, plane.normal.as_vec3());
         let parts = &mut self.parts;
-        let (first_vertex, first_edge) = (parts.vertices.len(), parts.surfedges.len() as u32);
+        let first_vertex = parts.vertices.len();
+        let first_edge = parts.surfedges.len() as u32;
         parts.vertices.extend(
             corners
                 .iter()
@@ -170,10 +169,8 @@ impl Lumps<'_> {
         };
         let low = corners.iter().map(luxel_of).fold(Vec2::MAX, Vec2::min);
         let high = corners.iter().map(luxel_of).fold(Vec2::MIN, Vec2::max);
-        let (mins, size) = (
-            low.floor().as_ivec2(),
-            (high.ceil() - low.floor()).as_ivec2(),
-        );
+        let mins = low.floor().as_ivec2();
+        let size = (high.ceil() - low.floor()).as_ivec2();
 
         let depth = across.cross(down);
         let points = (0..=size.y)
@@ -197,8 +194,10 @@ impl Lumps<'_> {
         normal: Vec3,
     ) {
         let pages = self.lamps.pages(&points, size.x as usize + 1, normal);
-        let (record, lighting) = (&mut self.parts.faces[face], &mut self.parts.lighting);
-        (record.luxel_mins, record.luxel_size) = (mins.into(), size.into());
+        let record = &mut self.parts.faces[face];
+        let lighting = &mut self.parts.lighting;
+        record.luxel_mins = mins.into();
+        record.luxel_size = size.into();
         if pages.is_empty() {
             return;
         }
@@ -236,7 +235,8 @@ fn chop(polygon: Vec<DVec3>, normal: Vec3) -> Vec<Vec<DVec3>> {
                     });
                 let count = ((high - low) / LARGEST_FACE - 1e-6).ceil() as usize;
                 (0..count).map(move |strip| {
-                    let (mut piece, start) = (piece.clone(), low + strip as f64 * LARGEST_FACE);
+                    let mut piece = piece.clone();
+                    let start = low + strip as f64 * LARGEST_FACE;
                     HalfSpace {
                         normal: axis,
                         distance: start,

@@ -128,16 +128,21 @@ impl MapFile {
                 file.len().next_multiple_of(4) + usize::from(layout.unaligned),
                 0,
             );
-            let (stored, unpacked) = match index {
-                _ if index == Lump::Game as usize => (self.game_lump(file.len()), 0),
-                _ if index == Lump::Pak as usize => (self.zip(), 0),
-                _ if layout.compressed && !plain.is_empty() => (wrapped(plain), plain.len() as u32),
-                _ => (plain.clone(), 0),
+            let (stored, unpacked) = if index == Lump::Game as usize {
+                (self.game_lump(file.len()), 0)
+            } else if index == Lump::Pak as usize {
+                (self.zip(), 0)
+            } else if layout.compressed && !plain.is_empty() {
+                (wrapped(plain), plain.len() as u32)
+            } else {
+                (plain.clone(), 0)
             };
-            let (offset, length) = (file.len() as u32, stored.len() as u32);
-            header.extend(match layout.left_4_dead_2 {
-                true => [*version, offset, length, unpacked],
-                false => [offset, length, *version, unpacked],
+            let offset = file.len() as u32;
+            let length = stored.len() as u32;
+            header.extend(if layout.left_4_dead_2 {
+                [*version, offset, length, unpacked]
+            } else {
+                [offset, length, *version, unpacked]
             });
             file.extend(stored);
         }
@@ -155,7 +160,8 @@ impl MapFile {
         } else {
             at
         };
-        let (mut entries, mut data) = (Vec::new(), Vec::new());
+        let mut entries = Vec::new();
+        let mut data = Vec::new();
         for lump in &self.game_lumps {
             entries.push(GameLumpEntry {
                 id: u32::from_be_bytes(lump.id),
@@ -178,11 +184,13 @@ impl MapFile {
     fn zip(&self) -> Vec<u8> {
         let short = |value: usize| (value as u16).to_le_bytes().to_vec();
         let long = |value: usize| (value as u32).to_le_bytes().to_vec();
-        let (mut files, mut directory) = (Vec::new(), Vec::new());
+        let mut files = Vec::new();
+        let mut directory = Vec::new();
         for (name, contents) in &self.pak {
-            let (method, stored) = match self.layout.compressed {
-                true => (14, [vec![9, 20, 5, 0], lzma(contents)].concat()),
-                false => (0, contents.clone()),
+            let (method, stored) = if self.layout.compressed {
+                (14, [vec![9, 20, 5, 0], lzma(contents)].concat())
+            } else {
+                (0, contents.clone())
             };
             let checksum = crc32fast::hash(contents) as usize;
             let common = [

@@ -97,38 +97,41 @@ impl<'a> Lamps<'a> {
                 .iter()
                 .map(|(_, light)| light)
                 .filter(|light| light.style == style);
-            let is_open = |point: &&Vec3| {
-                !self
+            let luxels = points.iter().map(|&point| {
+                if self
                     .walls
                     .iter()
                     .any(|wall| wall.holds(point.as_dvec3(), 0.0))
-            };
-            let luxels = points.iter().map(|point| {
-                Some(point).filter(is_open).map(|&point| {
-                    lights
-                        .clone()
-                        .map(|light| self.arriving(light, point, normal))
-                        .sum()
-                })
+                {
+                    return None;
+                }
+                let arriving = lights
+                    .clone()
+                    .map(|light| self.arriving(light, point, normal));
+                Some(arriving.sum())
             });
             let luxels = smoothed(&luxels.collect::<Vec<_>>(), width);
-            (style == 0 || luxels.iter().any(|light| light.max_element() > 0.01))
-                .then(|| (style as u8, luxels.into_iter().map(encode).collect()))
+            if style == 0 || luxels.iter().any(|light| light.max_element() > 0.01) {
+                Some((style as u8, luxels.into_iter().map(encode).collect()))
+            } else {
+                None
+            }
         };
         styles.into_iter().filter_map(page).take(4).collect()
     }
 
     fn arriving(&self, light: &WorldLight, point: Vec3, normal: Vec3) -> Vec3 {
-        let from_sky = |way: Vec3| match normal.dot(way) {
-            facing
-                if facing > 0.0
-                    && self
-                        .first_wall(point, way)
-                        .is_none_or(|(_, wall)| wall.is_sky) =>
-            {
+        let from_sky = |way: Vec3| {
+            let facing = normal.dot(way);
+            let sees_sky = || {
+                self.first_wall(point, way)
+                    .is_none_or(|(_, wall)| wall.is_sky)
+            };
+            if facing > 0.0 && sees_sky() {
                 facing
+            } else {
+                0.0
             }
-            _ => 0.0,
         };
         light.intensity
             * match light.kind {
@@ -150,7 +153,8 @@ impl<'a> Lamps<'a> {
     }
 
     fn first_wall(&self, from: Vec3, way: Vec3) -> Option<(f64, &Brush<'a>)> {
-        let (from, way) = (from.as_dvec3(), way.as_dvec3());
+        let from = from.as_dvec3();
+        let way = way.as_dvec3();
         let hits = self
             .walls
             .iter()
@@ -179,9 +183,11 @@ fn sky_direction(ray: u8) -> Vec3 {
 
 /// How far along the ray the brush begins.
 fn entry(brush: &Brush, from: DVec3, way: DVec3) -> Option<f64> {
-    let (mut enter, mut leave) = (0.0_f64, f64::MAX);
+    let mut enter = 0.0_f64;
+    let mut leave = f64::MAX;
     for (plane, _) in &brush.sides {
-        let (height, rate) = (plane.height(from), plane.normal.dot(way));
+        let height = plane.height(from);
+        let rate = plane.normal.dot(way);
         if rate < 0.0 {
             enter = enter.max(-height / rate);
         } else if height > 0.0 {
@@ -190,7 +196,7 @@ fn entry(brush: &Brush, from: DVec3, way: DVec3) -> Option<f64> {
             leave = leave.min(-height / rate);
         }
     }
-    (enter < leave).then_some(enter)
+    if enter < leave { Some(enter) } else { None }
 }
 
 /// Softens shadows, and gives luxels inside walls their neighbours' light. The
@@ -198,15 +204,16 @@ fn entry(brush: &Brush, from: DVec3, way: DVec3) -> Option<f64> {
 fn smoothed(luxels: &[Option<Vec3>], width: usize) -> Vec<Vec3> {
     let height = luxels.len() / width;
     let blend = |at: usize| {
-        let span =
-            |at: usize, count: usize, is_lost: bool| match (at > 0 && at + 1 < count) || is_lost {
-                true => at.saturating_sub(1)..count.min(at + 2),
-                false => at..at + 1,
-            };
-        let (columns, rows) = (
-            span(at % width, width, luxels[at].is_none()),
-            span(at / width, height, luxels[at].is_none()),
-        );
+        let is_in_wall = luxels[at].is_none();
+        let span = |at: usize, count: usize| {
+            if (at > 0 && at + 1 < count) || is_in_wall {
+                at.saturating_sub(1)..count.min(at + 2)
+            } else {
+                at..at + 1
+            }
+        };
+        let columns = span(at % width, width);
+        let rows = span(at / width, height);
         let near: Vec<Vec3> = rows
             .flat_map(|y| columns.clone().filter_map(move |x| luxels[y * width + x]))
             .chain(luxels[at])

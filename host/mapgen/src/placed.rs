@@ -32,10 +32,8 @@ pub(crate) fn overlays(lumps: &mut Lumps, file: &mut MapFile) {
         };
         faces.resize(OVERLAY_FACES, 0);
 
-        let ([x, y], [across, _]) = (
-            overlay.size.map(|side| side / 2.0),
-            projection_axes(overlay.normal),
-        );
+        let [x, y] = overlay.size.map(|side| side / 2.0);
+        let [across, _] = projection_axes(overlay.normal);
         let points = [
             (-x, -y, across.x),
             (-x, y, across.y),
@@ -64,7 +62,8 @@ pub(crate) fn overlays(lumps: &mut Lumps, file: &mut MapFile) {
 
 /// Static props are written in version 6.
 pub(crate) fn props_and_cubemaps(map: &Description, file: &mut MapFile) {
-    let (mut models, mut records) = (Vec::new(), Vec::new());
+    let mut models = Vec::new();
+    let mut records = Vec::new();
     for prop in &map.props {
         let head = StaticPropHead {
             origin: prop.at,

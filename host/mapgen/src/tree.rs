@@ -11,7 +11,7 @@ use glam::DVec3;
 /// How far the tree's outermost cell reaches past the brushes.
 const MARGIN: f64 = 8.0;
 
-struct Growth<'a> {
+struct TreeInput<'a> {
     brushes: &'a [Brush<'a>],
     first_brush: usize,
     origin: DVec3,
@@ -30,7 +30,7 @@ impl Lumps<'_> {
         sky_room: Option<(DVec3, DVec3)>,
     ) -> i32 {
         let extent = bounds(brushes).unwrap_or_default();
-        let growth = Growth {
+        let input = TreeInput {
             brushes,
             first_brush,
             origin,
@@ -40,23 +40,23 @@ impl Lumps<'_> {
         let mut cell = HalfSpace::of_box(extent.0 - MARGIN, extent.1 + MARGIN);
         let faces = (first_face..self.parts.faces.len())
             .filter(|&face| self.parts.faces[face].displacement < 0);
-        self.grow(
-            &growth,
+        self.add_subtree(
+            &input,
             &mut cell,
             (0..brushes.len()).collect(),
             faces.collect(),
         )
     }
 
-    fn grow(
+    fn add_subtree(
         &mut self,
-        growth: &Growth,
+        input: &TreeInput,
         cell: &mut Vec<HalfSpace>,
         mut brushes: Vec<usize>,
         faces: Vec<usize>,
     ) -> i32 {
         let corners = Convex::new(cell).corners();
-        let planes = |brush: usize| growth.brushes[brush].sides.iter().map(|(plane, _)| *plane);
+        let planes = |brush: usize| input.brushes[brush].sides.iter().map(|(plane, _)| *plane);
         brushes.retain(|&brush| {
             Convex::new(
                 &cell
@@ -75,22 +75,23 @@ impl Lumps<'_> {
                 (mins.min(corner), maxs.max(corner))
             });
         let bounds = [
-            (mins - growth.origin + 0.01).floor(),
-            (maxs - growth.origin - 0.01).ceil(),
+            (mins - input.origin + 0.01).floor(),
+            (maxs - input.origin - 0.01).ceil(),
         ]
         .map(|corner| corner.to_array().map(|part| part as i16));
 
         let is_filled = brushes.iter().any(|&brush| {
-            growth.brushes[brush].is_opaque() && !planes(brush).any(|plane| cuts(&plane))
+            input.brushes[brush].is_opaque() && !planes(brush).any(|plane| cuts(&plane))
         });
         let splitter = brushes.iter().find_map(|&brush| planes(brush).find(cuts));
-        let Some(plane) = splitter.filter(|_| !is_filled) else {
-            return self.add_leaf(growth, (mins, maxs), bounds, &brushes, &faces, is_filled);
+        let plane = match splitter {
+            Some(plane) if !is_filled => plane,
+            _ => return self.add_leaf(input, (mins, maxs), bounds, &brushes, &faces, is_filled),
         };
 
         let index = self.parts.nodes.len();
         let node = Node {
-            plane: self.plane(plane, growth.origin).into(),
+            plane: self.plane(plane, input.origin).into(),
             bounds,
             ..Node::zeroed()
         };
@@ -104,7 +105,7 @@ impl Lumps<'_> {
         {
             cell.push(side);
             self.parts.nodes[index].children[child] =
-                self.grow(growth, cell, brushes.clone(), faces);
+                self.add_subtree(input, cell, brushes.clone(), faces);
             cell.pop();
         }
         index as i32
@@ -112,7 +113,7 @@ impl Lumps<'_> {
 
     fn add_leaf(
         &mut self,
-        growth: &Growth,
+        input: &TreeInput,
         (mins, maxs): (DVec3, DVec3),
         bounds: [[i16; 3]; 2],
         brushes: &[usize],
@@ -123,16 +124,16 @@ impl Lumps<'_> {
             mins.cmpge(low - 0.1).all() && maxs.cmple(high + 0.1).all()
         };
         // With no flood fill, a cell that reaches past every brush is taken for the void.
-        let area = match growth.sky_room {
+        let area = match input.sky_room {
             _ if is_filled => 0,
             Some(room) if lies_in(room) => 2,
-            Some(_) if !lies_in(growth.extent) => 0,
+            Some(_) if !lies_in(input.extent) => 0,
             _ => 1,
         };
         let parts = &mut self.parts;
         let own_contents = brushes
             .iter()
-            .fold(0, |bits, &brush| bits | growth.brushes[brush].contents);
+            .fold(0, |bits, &brush| bits | input.brushes[brush].contents);
         parts.leaves.push(Leaf {
             contents: if area == 0 {
                 contents::SOLID
@@ -155,7 +156,7 @@ impl Lumps<'_> {
         parts.leaf_brushes.extend(
             brushes
                 .iter()
-                .map(|brush| (growth.first_brush + brush) as u16),
+                .map(|brush| (input.first_brush + brush) as u16),
         );
         -(parts.leaves.len() as i32)
     }

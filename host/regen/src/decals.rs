@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::drawn::{Drawn, DrawnFace};
-use crate::map::{Map, Thing};
+use crate::map::{Map, MapEntity};
 use crate::mesh::{Mesh, cross};
 use crate::stand_ins::StandIns;
 use crate::surfaces::Surfaces;
@@ -24,12 +24,12 @@ pub(crate) struct Decal {
     pub material: u32,
     pub mesh: Mesh,
     pub in_skybox: bool,
-    /// A named decal on the world appears only when its entity is told to.
+    /// A named decal on the world is hidden until this entity is sent an input.
     pub waits_for: Option<u32>,
 }
 
 /// A picture's corners and texture coordinates, projected along `normal`.
-struct Stamp {
+struct Projection {
     corners: [(Vec3, Vec2); 4],
     normal: Vec3,
     lift: f32,
@@ -53,13 +53,13 @@ pub(crate) fn project(
             );
         }
     }
-    for thing in map.things_of(Treatment::Decal) {
-        if let Some(texture) = thing.keys.filled("texture") {
+    for entity in map.entities_of(Treatment::Decal) {
+        if let Some(texture) = entity.keys.filled("texture") {
             let material = surfaces.for_decal(texture, stand_ins)?;
             place_decal(
                 map,
                 drawn,
-                thing,
+                entity,
                 material,
                 surfaces[material].decal_size,
                 &mut decals,
@@ -79,12 +79,12 @@ fn place_overlay(
     material: u32,
     decals: &mut Vec<Decal>,
 ) {
-    let stamp = Stamp {
+    let projection = Projection {
         corners: overlay.quad(),
         normal: overlay.normal.normalize_or_zero(),
         lift: LIFT * (1.0 + f32::from(overlay.draw_order) / 4.0),
     };
-    if !stamp
+    if !projection
         .corners
         .iter()
         .all(|(position, uv)| position.is_finite() && uv.is_finite())
@@ -108,17 +108,17 @@ fn place_overlay(
         if let Some((placement, face)) = found {
             // An overlay is given in the world, even when its face belongs to an entity.
             let inward = map.placements[placement].pose.inverse();
-            let local = Stamp {
-                corners: stamp
+            let local = Projection {
+                corners: projection
                     .corners
                     .map(|(position, uv)| (inward.transform_point3(position), uv)),
-                normal: inward.transform_vector3(stamp.normal),
-                ..stamp
+                normal: inward.transform_vector3(projection.normal),
+                ..projection
             };
             decals.push(Decal {
                 placement,
                 material,
-                mesh: local.press(face),
+                mesh: local.onto(face),
                 in_skybox: face.in_skybox,
                 waits_for: None,
             });
@@ -129,13 +129,14 @@ fn place_overlay(
 fn place_decal(
     map: &Map,
     drawn: &Drawn,
-    thing: &Thing,
+    entity: &MapEntity,
     material: u32,
     size: Vec2,
     decals: &mut Vec<Decal>,
 ) {
     for (at, placement) in map.placements.iter().enumerate() {
-        let centre = placement.pose.inverse().transform_point3(thing.origin);
+        let is_on_world = at == 0;
+        let centre = placement.pose.inverse().transform_point3(entity.origin);
         let point = Bounds(centre, centre);
         if drawn
             .near(placement.model, point.grown(REACH))
@@ -155,17 +156,21 @@ fn place_decal(
                 decals.push(Decal {
                     placement: at,
                     material,
-                    mesh: Stamp::upright(centre, plane.normal, size).press(face),
+                    mesh: Projection::upright(centre, plane.normal, size).onto(face),
                     in_skybox: face.in_skybox,
-                    waits_for: thing.name().filter(|_| at == 0).map(|_| thing.index),
+                    waits_for: if entity.name().is_some() && is_on_world {
+                        Some(entity.index)
+                    } else {
+                        None
+                    },
                 });
             }
         }
     }
 }
 
-impl Stamp {
-    /// A decal has no turn of its own: it stands upright on a wall, and runs along X on a floor.
+impl Projection {
+    /// A decal has no rotation of its own: it stands upright on a wall, and runs along X on a floor.
     fn upright(centre: Vec3, normal: Vec3, size: Vec2) -> Self {
         let is_floor = normal.z.abs() > std::f32::consts::FRAC_1_SQRT_2;
         let across = if is_floor {
@@ -194,7 +199,7 @@ impl Stamp {
     }
 
     /// The parts of the face's triangles that lie under the picture. They keep the face's baked light.
-    fn press(&self, face: &DrawnFace) -> Mesh {
+    fn onto(&self, face: &DrawnFace) -> Mesh {
         let mut mesh = Mesh::default();
         for half in [[0, 1, 2], [0, 2, 3]] {
             let corners = half.map(|at| self.corners[at].0);
@@ -202,7 +207,7 @@ impl Stamp {
             if whole.abs() < 1e-3 {
                 continue;
             }
-            // How much of each corner a point has, seen along the normal; negative outside.
+            // A corner's barycentric weight at a point, seen along the normal; negative outside.
             let share = |corner: usize, point: Vec3| {
                 cross([point, corners[(corner + 1) % 3], corners[(corner + 2) % 3]])
                     .dot(self.normal)

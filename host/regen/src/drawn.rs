@@ -52,7 +52,9 @@ impl Drawn {
                 let mut mesh = Mesh::default();
                 face.triangulate(&mut mesh.vertices, &mut mesh.triangles);
                 let bounds = Bounds::around(mesh.vertices.iter().map(|vertex| vertex.position));
-                if let Some(bounds) = bounds.filter(|_| !mesh.triangles.is_empty()) {
+                if let Some(bounds) = bounds
+                    && !mesh.triangles.is_empty()
+                {
                     let in_skybox = placement.model == 0 && map.face_in_skybox(placement, &face);
                     drawn.faces.push(DrawnFace {
                         index: face.index,

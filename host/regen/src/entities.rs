@@ -2,7 +2,7 @@
 
 use crate::decals::Decal;
 use crate::drawn::Drawn;
-use crate::map::{Map, Thing};
+use crate::map::{Map, MapEntity};
 use crate::props::Props;
 use crate::sounds::Sounds;
 use crate::surfaces::Surfaces;
@@ -28,38 +28,47 @@ pub(crate) fn describe(
         .filter(|placement| placement.is_drawn())
         .filter_map(|placement| placement.entity)
         .collect();
-    let describe = |thing: &Thing| {
-        let faces = thing
-            .brush_model
-            .filter(|_| shown.contains(&thing.index))
-            .map_or(&[][..], |model| drawn.of_model(model));
-        let prop = props.of_entity.get(&thing.index).copied();
-        let is_waiting = waiting_decals.contains(&thing.index);
+    let describe = |entity: &MapEntity| {
+        let faces = match entity.brush_model {
+            Some(model) if shown.contains(&entity.index) => drawn.of_model(model),
+            _ => &[],
+        };
+        let prop = props.of_entity.get(&entity.index).copied();
+        let is_waiting = waiting_decals.contains(&entity.index);
         let model = prop.map(|prop| &props.models[prop.model as usize].record);
-        let glass = match model.filter(|model| model.breakable.is_some()) {
-            Some(model) => Some(model.surface.contains("glass")),
-            None => (thing.treatment == Treatment::Breakable).then(|| {
+        let glass = if let Some(model) = model
+            && model.breakable.is_some()
+        {
+            Some(model.surface.contains("glass"))
+        } else if entity.treatment == Treatment::Breakable {
+            Some(
                 faces
                     .iter()
-                    .any(|face| surfaces[face.material].material.glass)
-            }),
+                    .any(|face| surfaces[face.material].material.glass),
+            )
+        } else {
+            None
         };
+        let draws_something = !faces.is_empty() || prop.is_some() || is_waiting;
         Entity {
-            brush_model: thing.brush_model.map(|model| model as u32),
+            brush_model: entity.brush_model.map(|model| model as u32),
             prop,
-            render: (!faces.is_empty() || prop.is_some() || is_waiting)
-                .then(|| render(thing, is_waiting)),
+            render: if draws_something {
+                Some(render(entity, is_waiting))
+            } else {
+                None
+            },
             glass,
             sounds: sounds
                 .of_entity
-                .get(&thing.index)
+                .get(&entity.index)
                 .cloned()
                 .unwrap_or_default(),
-            skybox: thing.in_skybox,
-            ..bare(thing, map.rules)
+            skybox: entity.in_skybox,
+            ..without_geometry(entity, map.rules)
         }
     };
-    map.things.iter().map(describe).collect()
+    map.entities.iter().map(describe).collect()
 }
 
 /// Entity text that comes without its map: all the logic, and nothing to draw or collide with.
@@ -67,36 +76,36 @@ pub fn from_text(text: &[u8], rules: Rules) -> dotbsp_formats::Result<Vec<Entity
     let entities = dotbsp_formats::entities::parse(text)?;
     Ok((0..)
         .zip(&entities)
-        .map(|(index, keys)| bare(&Thing::new(index, keys, 0, rules), rules))
+        .map(|(index, keys)| without_geometry(&MapEntity::new(index, keys, 0, rules), rules))
         .collect())
 }
 
-fn bare(thing: &Thing, rules: Rules) -> Entity {
-    let keys = thing.keys;
-    let spawn = (thing.treatment == Treatment::Spawn).then_some(GENERIC_SPAWN);
+fn without_geometry(entity: &MapEntity, rules: Rules) -> Entity {
+    let keys = entity.keys;
+    let role = match rules.role(keys) {
+        Some(rule) => Some(rule.row.role.clone()),
+        None if entity.treatment == Treatment::Spawn => Some(GENERIC_SPAWN.to_owned()),
+        None => None,
+    };
     let plain = keys.pairs.iter().filter(|pair| pair.link().is_none());
     Entity {
-        index: thing.index,
+        index: entity.index,
         classname: keys.class().to_owned(),
-        targetname: thing.name().map(str::to_owned),
+        targetname: entity.name().map(str::to_owned),
         parentname: keys.filled("parentname").map(str::to_owned),
         keys: plain
             .map(|pair| (pair.key.to_string(), pair.value.to_string()))
             .collect(),
         links: keys.links().map(link).collect(),
-        treatment: thing.treatment,
-        component: thing
+        treatment: entity.treatment,
+        component: entity
             .row
             .and_then(|row| row.component.as_deref())
             .unwrap_or(GENERIC_COMPONENT)
             .to_owned(),
-        role: rules
-            .role(keys)
-            .map(|rule| rule.row.role.as_str())
-            .or(spawn)
-            .map(str::to_owned),
-        origin: thing.origin,
-        angles: thing.angles,
+        role,
+        origin: entity.origin,
+        angles: entity.angles,
         script: scripts::recognise(keys),
         ..Entity::default()
     }
@@ -113,11 +122,11 @@ fn link(source: dotbsp_formats::entities::Link) -> Link {
     }
 }
 
-fn render(thing: &Thing, is_waiting: bool) -> Render {
+fn render(entity: &MapEntity, is_waiting: bool) -> Render {
     const NO_DRAW_EFFECT: i32 = 32;
-    let keys = thing.keys;
+    let keys = entity.keys;
     let mode = RenderMode::numbered(keys.int("rendermode").unwrap_or(0));
-    let is_off = match thing.row.and_then(|row| row.hidden_by.as_ref()) {
+    let is_off = match entity.row.and_then(|row| row.hidden_by.as_ref()) {
         Some(HiddenBy::Key(key)) => keys.is_on(key),
         Some(HiddenBy::Flag(bit)) => keys.has_flag(*bit),
         None => false,

@@ -1,7 +1,7 @@
 //! Sun, sky, fog, exposure, reflections and weather, as data for a game's renderer.
 
 use crate::lights::{SKY_AMBIENT, light_key};
-use crate::map::{Map, Thing};
+use crate::map::{Map, MapEntity};
 use crate::surfaces::Surfaces;
 use dotbsp_formats::assets::material_name;
 use dotbsp_formats::bsp::Face;
@@ -13,9 +13,9 @@ use glam::Vec3;
 
 pub(crate) fn describe(map: &Map, lights: &[Light], surfaces: &Surfaces) -> Environment {
     const MASTER: i32 = 1;
-    let all = |treatment| map.things_of(treatment);
+    let all = |treatment| map.entities_of(treatment);
     let fog_controller = all(Treatment::Fog)
-        .find(|thing| thing.keys.has_flag(MASTER))
+        .find(|entity| entity.keys.has_flag(MASTER))
         .or(all(Treatment::Fog).next());
     let probes = map.bsp.cubemaps().iter().map(|cubemap| Probe {
         origin: cubemap.position.map(|part| part as f32).into(),
@@ -31,12 +31,12 @@ pub(crate) fn describe(map: &Map, lights: &[Light], surfaces: &Surfaces) -> Envi
         skybox: map.skybox.as_ref().map(|skybox| Skybox {
             origin: skybox.origin,
             scale: skybox.scale,
-            fog: Some(fog(&map.things[skybox.camera as usize])).filter(|fog| fog.on),
+            fog: skybox_fog(&map.entities[skybox.camera as usize]),
         }),
         fog: fog_controller.map(fog),
         tonemap: all(Treatment::Tonemap)
             .next()
-            .map(|thing| tonemap(map, thing)),
+            .map(|entity| tonemap(map, entity)),
         colour_corrections: all(Treatment::ColourCorrection)
             .map(colour_correction)
             .collect(),
@@ -46,7 +46,7 @@ pub(crate) fn describe(map: &Map, lights: &[Light], surfaces: &Surfaces) -> Envi
             .collect(),
         wind: all(Treatment::Wind).next().map(wind),
         precipitation: all(Treatment::Precipitation)
-            .filter_map(|thing| precipitation(map, thing))
+            .filter_map(|entity| precipitation(map, entity))
             .collect(),
     }
 }
@@ -58,7 +58,7 @@ fn sun(map: &Map, lights: &[Light]) -> Option<Sun> {
         .world_lights()
         .iter()
         .find(|light| light.record.kind == SKY_AMBIENT);
-    let from_keys = || light_key(map.things_of(Treatment::Sun).next()?, "_ambient");
+    let from_keys = || light_key(map.entities_of(Treatment::Sun).next()?, "_ambient");
     let ambient = compiled
         .map(|light| light.record.intensity)
         .filter(|light| light.is_finite());
@@ -69,22 +69,28 @@ fn sun(map: &Map, lights: &[Light]) -> Option<Sun> {
     })
 }
 
-/// A game's or a map's row wins over the original's own colours, and those over a default row.
+/// The sky's colours come from a game's or a map's row, or else from the original's textures, or
+/// else from a default row.
 fn sky(map: &Map, surfaces: &Surfaces) -> Sky {
     let name = map
-        .things
+        .entities
         .first()
         .and_then(|world| world.keys.get("skyname"))
         .map(material_name)
         .unwrap_or_default();
     let rule = map.rules.texture(&format!("skybox/{name}"));
-    let is_chosen = rule.is_some_and(|rule| rule.origin.tier != dotbsp_rules::Tier::Default);
+    let row_overrides = rule.is_some_and(|rule| rule.origin.tier != dotbsp_rules::Tier::Default);
     let side = |side: &str| {
         let texture = map
             .records
             .material(&format!("skybox/{name}{side}"))
             .texture("$basetexture")?;
-        Some(map.records.texture(&texture)?.reflectivity).filter(|_| !is_chosen)
+        let header = map.records.texture(&texture)?;
+        if row_overrides {
+            None
+        } else {
+            Some(header.reflectivity)
+        }
     };
     let zenith = side("up")
         .or(rule.and_then(|rule| rule.row.tint))
@@ -113,10 +119,15 @@ fn sky(map: &Map, surfaces: &Surfaces) -> Sky {
     }
 }
 
-fn fog(thing: &Thing) -> Fog {
-    let keys = thing.keys;
+fn skybox_fog(camera: &MapEntity) -> Option<Fog> {
+    let fog = fog(camera);
+    if fog.on { Some(fog) } else { None }
+}
+
+fn fog(entity: &MapEntity) -> Fog {
+    let keys = entity.keys;
     Fog {
-        entity: thing.index,
+        entity: entity.index,
         on: keys.is_on("fogenable"),
         colour: linear(keys.colour("fogcolor").unwrap_or([255; 3])),
         start: keys.float("fogstart").unwrap_or(0.0),
@@ -126,68 +137,68 @@ fn fog(thing: &Thing) -> Fog {
 }
 
 /// The controller has no keys: maps set it through links as they start.
-fn tonemap(map: &Map, thing: &Thing) -> Tonemap {
-    let name = thing.name().unwrap_or(thing.keys.class());
+fn tonemap(map: &Map, entity: &MapEntity) -> Tonemap {
+    let name = entity.name().unwrap_or(entity.keys.class());
     let setting = |input: &str| {
-        let mut links = map.things.iter().flat_map(|other| other.keys.links());
+        let mut links = map.entities.iter().flat_map(|other| other.keys.links());
         let link = links.find(|link| {
             link.target.eq_ignore_ascii_case(name) && link.input.eq_ignore_ascii_case(input)
         })?;
         Some(number::float(link.param))
     };
     Tonemap {
-        entity: thing.index,
+        entity: entity.index,
         exposure_min: setting("SetAutoExposureMin"),
         exposure_max: setting("SetAutoExposureMax"),
         bloom: setting("SetBloomScale"),
     }
 }
 
-fn colour_correction(thing: &Thing) -> ColourCorrection {
+fn colour_correction(entity: &MapEntity) -> ColourCorrection {
     ColourCorrection {
-        entity: thing.index,
-        on: !thing.keys.is_on("StartDisabled"),
-        table: thing.keys.get("filename").unwrap_or_default().to_owned(),
-        weight: thing.keys.float("maxweight").unwrap_or(1.0),
-        falloff: pair(thing, ["minfalloff", "maxfalloff"]),
+        entity: entity.index,
+        on: !entity.keys.is_on("StartDisabled"),
+        table: entity.keys.get("filename").unwrap_or_default().to_owned(),
+        weight: entity.keys.float("maxweight").unwrap_or(1.0),
+        falloff: pair(entity, ["minfalloff", "maxfalloff"]),
     }
 }
 
-fn projected_light(thing: &Thing) -> ProjectedLight {
+fn projected_light(entity: &MapEntity) -> ProjectedLight {
     const STARTS_ON: i32 = 1;
     ProjectedLight {
-        entity: thing.index,
-        on: thing.keys.has_flag(STARTS_ON),
-        direction: rotation(thing.angles) * Vec3::X,
-        light: light_key(thing, "lightcolor").unwrap_or(Vec3::ONE),
-        field_of_view: thing.keys.float("lightfov").unwrap_or(90.0),
-        range: pair(thing, ["nearz", "farz"]),
-        shadows: thing.keys.is_on("enableshadows"),
+        entity: entity.index,
+        on: entity.keys.has_flag(STARTS_ON),
+        direction: rotation(entity.angles) * Vec3::X,
+        light: light_key(entity, "lightcolor").unwrap_or(Vec3::ONE),
+        field_of_view: entity.keys.float("lightfov").unwrap_or(90.0),
+        range: pair(entity, ["nearz", "farz"]),
+        shadows: entity.keys.is_on("enableshadows"),
     }
 }
 
-fn wind(thing: &Thing) -> Wind {
+fn wind(entity: &MapEntity) -> Wind {
     Wind {
-        entity: thing.index,
-        direction: rotation(Vec3::Y * thing.angles.y) * Vec3::X,
-        speed: pair(thing, ["minwind", "maxwind"]),
-        gusts: pair(thing, ["mingust", "maxgust"]),
+        entity: entity.index,
+        direction: rotation(Vec3::Y * entity.angles.y) * Vec3::X,
+        speed: pair(entity, ["minwind", "maxwind"]),
+        gusts: pair(entity, ["mingust", "maxgust"]),
     }
 }
 
-fn precipitation(map: &Map, thing: &Thing) -> Option<Precipitation> {
+fn precipitation(map: &Map, entity: &MapEntity) -> Option<Precipitation> {
     Some(Precipitation {
-        entity: thing.index,
-        kind: match thing.keys.int("preciptype") {
+        entity: entity.index,
+        kind: match entity.keys.int("preciptype") {
             Some(1 | 3) => PrecipitationKind::Snow,
             Some(2 | 5) => PrecipitationKind::Ash,
             _ => PrecipitationKind::Rain,
         },
-        density: (thing.keys.float("renderamt").unwrap_or(5.0) / 100.0).clamp(0.0, 1.0),
-        bounds: thing.bounds(map.bsp)?,
+        density: (entity.keys.float("renderamt").unwrap_or(5.0) / 100.0).clamp(0.0, 1.0),
+        bounds: entity.bounds(map.bsp)?,
     })
 }
 
-fn pair(thing: &Thing, keys: [&str; 2]) -> [f32; 2] {
-    keys.map(|key| thing.keys.float(key).unwrap_or(0.0))
+fn pair(entity: &MapEntity, keys: [&str; 2]) -> [f32; 2] {
+    keys.map(|key| entity.keys.float(key).unwrap_or(0.0))
 }

@@ -55,7 +55,7 @@ fn answer<T>(
         table,
         name: name.to_owned(),
         row: rule.map(|rule| rule.origin.clone()),
-        // Through text, so that a 32-bit float keeps its short form.
+        // Converted by way of text, so that a 32-bit 0.8 is not printed as 0.800000011920929.
         result: result
             .and_then(|result| serde_json::from_str(&serde_json::to_string(&result).ok()?).ok()),
     }
@@ -73,7 +73,8 @@ fn assets(map: &Map, manifest: &Manifest, name: &str) -> Vec<Answer> {
         second_look: None,
         ..material.clone()
     });
-    let (path, sound) = (game_path(name), sound_name(name));
+    let path = game_path(name);
+    let sound = sound_name(name);
     let model = manifest.models.iter().find(|model| model.path == path);
     vec![
         answer("textures", &texture, map.rules.texture(&texture), look),
@@ -112,7 +113,7 @@ fn class(map: &Map, manifest: &Manifest, class: &str) -> Vec<Answer> {
     let summary = members.first().map(|first| serde_json::json!({ "treatment": first.treatment, "component": first.component, "entities": members.len() }));
     let mut roles = BTreeMap::new();
     for entity in members.iter().filter(|entity| entity.role.is_some()) {
-        let rule = map.rules.role(map.things[entity.index as usize].keys);
+        let rule = map.rules.role(map.entities[entity.index as usize].keys);
         roles
             .entry((&entity.role, rule.map(|rule| rule.origin.to_string())))
             .or_insert((rule, 0))

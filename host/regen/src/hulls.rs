@@ -10,8 +10,8 @@ use dotbsp_manifest::space::Bounds;
 use dotbsp_manifest::{BrushModel, Hull, HullKind, Terrain, Treatment};
 use glam::Vec3;
 
-/// A brush of the source, and what it is to a body.
-pub(crate) struct Body<'a> {
+/// A brush of the source, with its shape and the kind of collision that it gives.
+pub(crate) struct PlacedBrush<'a> {
     pub brush: Brush<'a>,
     pub placement: &'a Placement,
     pub shape: Convex,
@@ -21,10 +21,10 @@ pub(crate) struct Body<'a> {
 }
 
 /// Every brush that the engine can meet and that has a shape.
-pub(crate) fn bodies<'a>(
+pub(crate) fn placed_brushes<'a>(
     map: &'a Map,
     surfaces: &Surfaces,
-) -> impl Iterator<Item = Body<'a>> + use<'a> {
+) -> impl Iterator<Item = PlacedBrush<'a>> + use<'a> {
     let mut owners = vec![None; map.bsp.models().len()];
     for placement in &map.placements {
         owners[placement.model]
@@ -42,7 +42,7 @@ pub(crate) fn bodies<'a>(
         let kind = kind(treatment, brush.contents(), in_skybox);
         let blocks = matches!(kind, HullKind::Solid | HullKind::Clip | HullKind::Ladder);
         let solid = blocks && brush.contents() & contents::PLAYER_SOLID != 0;
-        Some(Body {
+        Some(PlacedBrush {
             brush,
             placement,
             shape,
@@ -59,14 +59,14 @@ pub(crate) fn brush_models(map: &Map, surfaces: &Surfaces) -> Vec<BrushModel> {
         hulls: Vec::new(),
     };
     let mut models: Vec<_> = (0..map.bsp.models().len()).map(empty).collect();
-    for Body {
+    for PlacedBrush {
         brush,
         placement,
         points,
         kind,
         solid,
         ..
-    } in bodies(map, surfaces)
+    } in placed_brushes(map, surfaces)
     {
         let top = brush
             .real_sides()
@@ -140,13 +140,19 @@ fn kind(treatment: Treatment, bits: u32, in_skybox: bool) -> HullKind {
         {
             HullKind::Water
         }
-        Generic | Solid | Breakable | Prop | PhysicsProp => match () {
-            _ if has(contents::LADDER) => HullKind::Ladder,
-            _ if has(contents::PLAYER_SOLID & !contents::PLAYER_CLIP) => HullKind::Solid,
-            _ if has(contents::PLAYER_CLIP) => HullKind::Clip,
-            _ if has(contents::NPC_CLIP) => HullKind::NpcClip,
-            _ => HullKind::Open,
-        },
+        Generic | Solid | Breakable | Prop | PhysicsProp => {
+            if has(contents::LADDER) {
+                HullKind::Ladder
+            } else if has(contents::PLAYER_SOLID & !contents::PLAYER_CLIP) {
+                HullKind::Solid
+            } else if has(contents::PLAYER_CLIP) {
+                HullKind::Clip
+            } else if has(contents::NPC_CLIP) {
+                HullKind::NpcClip
+            } else {
+                HullKind::Open
+            }
+        }
         _ => HullKind::Open,
     }
 }

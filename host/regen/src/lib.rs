@@ -124,7 +124,7 @@ pub fn regenerate(job: &Job) -> Result<Regenerated> {
         ];
         let asked = map.rules.asked();
         Ok(Regenerated {
-            answers: map.rules.fingerprint_of(&asked, map.entities),
+            answers: map.rules.fingerprint_of(&asked, map.parsed_entities),
             asked,
             files,
             shared: built.stand_ins.files,
@@ -135,7 +135,7 @@ pub fn regenerate(job: &Job) -> Result<Regenerated> {
     })
 }
 
-/// What [`Regenerated::answers`] would now be, for far less than regenerating.
+/// Computes [`Regenerated::answers`] under these rules, which is far quicker than regenerating.
 pub fn answers(source: &[u8], rules: Rules, asked: &BTreeSet<Question>) -> Result<String> {
     Ok(rules.fingerprint_of(asked, &Bsp::read(source)?.entities()?))
 }
@@ -156,14 +156,12 @@ struct Built<'a> {
 
 /// Adds what the game's plugins have to say, and gives their notes as lines.
 fn inspect(job: &Job, built: &mut Built) -> Result<Vec<String>> {
-    let (manifest, mut lines) = (&mut built.manifest, Vec::new());
-    let findings = job
-        .runtime
-        .inspect
-        .as_ref()
-        .map(|inspect| inspect(manifest))
-        .transpose();
-    for (plugin, findings) in findings.map_err(Error::Plugin)?.into_iter().flatten() {
+    let Some(inspect) = &job.runtime.inspect else {
+        return Ok(Vec::new());
+    };
+    let manifest = &mut built.manifest;
+    let mut lines = Vec::new();
+    for (plugin, findings) in inspect(manifest).map_err(Error::Plugin)? {
         built.unsuited.extend(findings.unsuited);
         for (number, text) in findings.notes {
             let unknown = || {
@@ -201,17 +199,16 @@ fn build<'a>(
 ) -> Result<Built<'a>> {
     let mut stand_ins = stand_ins::StandIns::default();
     let mut surfaces = surfaces::Surfaces::new(map, &mut stand_ins)?;
-    let lighting = job
-        .game
-        .baked_light
-        .then(|| map.bsp.lighting())
-        .transpose()?;
+    let lighting = if job.game.baked_light {
+        Some(map.bsp.lighting()?)
+    } else {
+        None
+    };
     let mut drawn = drawn::Drawn::new(map, &surfaces);
-    let atlas = lighting
-        .as_ref()
-        .map(|lighting| lightmap::Atlas::bake(map, lighting, &mut drawn))
-        .transpose()?
-        .flatten();
+    let atlas = match &lighting {
+        Some(lighting) => lightmap::Atlas::bake(map, lighting, &mut drawn)?,
+        None => None,
+    };
     let decals = decals::project(map, &drawn, &mut surfaces, &mut stand_ins)?;
     let props = props::Props::place(map, &drawn, atlas.as_ref(), &mut stand_ins)?;
     let sounds = sounds::Sounds::gather(map, &mut stand_ins);
@@ -232,8 +229,8 @@ fn build<'a>(
     };
     let (glb, lightmap) = scene.write(job, &credit, &mut stand_ins)?;
     let navigation = map
-        .things_of(Treatment::Navigation)
-        .map(|thing| thing.index);
+        .entities_of(Treatment::Navigation)
+        .map(|entity| entity.index);
     let manifest = Manifest {
         game: job.game.name.clone(),
         map: job.id.to_string(),
@@ -249,7 +246,7 @@ fn build<'a>(
         entities,
         brush_models: hulls::brush_models(map, &surfaces),
         terrain: hulls::terrain(map, &surfaces),
-        static_props: props.fixed,
+        static_props: props.static_props,
         materials: surfaces.materials(),
         models: props.models.into_iter().map(|model| model.record).collect(),
         sounds: sounds.sounds,
@@ -260,9 +257,9 @@ fn build<'a>(
         ropes,
         navigation: navigation.collect(),
         scripts: map
-            .things
+            .entities
             .iter()
-            .flat_map(|thing| dotbsp_rules::scripts::unhandled(thing.index, thing.keys))
+            .flat_map(|entity| dotbsp_rules::scripts::unhandled(entity.index, entity.keys))
             .collect(),
         notes: Vec::new(),
     };

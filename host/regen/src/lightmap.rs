@@ -16,7 +16,7 @@ use std::sync::LazyLock;
 
 /// The light at which the atlas is white. The original's LDR mode clips near here too.
 pub(crate) const INTENSITY: f32 = 4.0;
-/// What current graphics cards take.
+/// The largest texture that current graphics cards accept.
 const MAX_SIDE: usize = 16_384;
 /// The page in the top left corner that unlit faces use: plain full light.
 const PLAIN_SIDE: usize = 2;
@@ -112,12 +112,17 @@ fn pack(pages: &mut [Page]) -> (usize, usize) {
         .max(widest + PLAIN_SIDE)
         .next_power_of_two()
         .min(MAX_SIDE);
-    let (mut x, mut y, mut row_height) = (PLAIN_SIDE, 0, PLAIN_SIDE);
+    let mut x = PLAIN_SIDE;
+    let mut y = 0;
+    let mut row_height = PLAIN_SIDE;
     for page in pages {
         if x + page.light.width > width {
-            (x, y, row_height) = (0, y + row_height, 0);
+            x = 0;
+            y += row_height;
+            row_height = 0;
         }
-        (page.x, page.y) = (x, y);
+        page.x = x;
+        page.y = y;
         x += page.light.width;
         row_height = row_height.max(page.light.height);
     }
@@ -153,7 +158,10 @@ fn paint(pages: &[Page], width: usize, rows: usize, is_chosen: impl Fn(u8) -> bo
             .iter()
             .filter(|(style, _)| is_chosen(*style))
             .collect();
-        for y in 0..page.light.height.min(rows - page.y) * usize::from(!chosen.is_empty()) {
+        if chosen.is_empty() {
+            continue;
+        }
+        for y in 0..page.light.height.min(rows - page.y) {
             let row = &mut pixels[(page.y + y) * width + page.x..][..page.light.width];
             if let [(_, luxels)] = chosen[..] {
                 encode_row(&luxels[y * page.light.width..], row);
@@ -168,7 +176,8 @@ fn paint(pages: &[Page], width: usize, rows: usize, is_chosen: impl Fn(u8) -> bo
     image
 }
 
-/// Nearly every luxel has one style and is not too bright, so each of its channels can be looked up.
+/// The fast path for a page with one style: each channel is looked up in a table, unless the
+/// luxel is too bright for the atlas.
 fn encode_row(luxels: &[[u8; 4]], row: &mut [[u8; 3]]) {
     static BYTES: LazyLock<Vec<[u8; 256]>> = LazyLock::new(|| {
         let byte = |exponent, value| encode(Lightmap::decode([value, 0, 0, exponent]))[0];

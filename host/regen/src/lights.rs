@@ -1,6 +1,6 @@
 //! The map's lights: as the compiler recorded them, or from their keys where it did not.
 
-use crate::map::{FAR, Map, Thing};
+use crate::map::{FAR, Map, MapEntity};
 use dotbsp_formats::bsp::records::WorldLight;
 use dotbsp_formats::number;
 use dotbsp_manifest::space::rotation;
@@ -17,12 +17,12 @@ pub(crate) const SKY_AMBIENT: i32 = 5;
 pub(crate) fn gather(map: &Map, is_baked: bool) -> Vec<Light> {
     let off = styles_that_start_off(map);
     let place = |origin: Vec3| origin.round().as_ivec3().to_array();
-    let mut unclaimed = BTreeMap::<_, Vec<&Thing>>::new();
-    for thing in map.things.iter().rev().filter(|thing| is_light(thing)) {
+    let mut unclaimed = BTreeMap::<_, Vec<&MapEntity>>::new();
+    for entity in map.entities.iter().rev().filter(|entity| is_light(entity)) {
         unclaimed
-            .entry(place(thing.origin))
+            .entry(place(entity.origin))
             .or_default()
-            .push(thing);
+            .push(entity);
     }
 
     let mut lights = Vec::new();
@@ -31,13 +31,13 @@ pub(crate) fn gather(map: &Map, is_baked: bool) -> Vec<Light> {
             light.entity = unclaimed
                 .get_mut(&place(light.origin))
                 .and_then(Vec::pop)
-                .map(|thing| thing.index);
+                .map(|entity| entity.index);
             light.baked = is_baked;
             lights.push(light);
         }
     }
     let mut left: Vec<_> = unclaimed.into_values().flatten().collect();
-    left.sort_by_key(|thing| thing.index);
+    left.sort_by_key(|entity| entity.index);
     for light in left.into_iter().filter_map(from_keys) {
         // A map has one sun, however many entities describe it.
         if light.kind != LightKind::Sun || lights.iter().all(|other| other.kind != LightKind::Sun) {
@@ -51,20 +51,20 @@ pub(crate) fn gather(map: &Map, is_baked: bool) -> Vec<Light> {
     lights
 }
 
-/// Lights that share a style switch together.
+/// The light styles that are off when the map starts. Lights that share a style switch together.
 pub(crate) fn styles_that_start_off(map: &Map) -> BTreeSet<u8> {
     let dark = map
-        .things
+        .entities
         .iter()
-        .filter(|thing| is_light(thing) && thing.keys.has_flag(STARTS_DARK));
+        .filter(|entity| is_light(entity) && entity.keys.has_flag(STARTS_DARK));
     dark.map(style)
         .filter(|&style| style >= FIRST_SWITCHED_STYLE)
         .collect()
 }
 
 /// A key of the form `r g b brightness` as linear light. 255 is full light.
-pub(crate) fn light_key(thing: &Thing, key: &str) -> Option<Vec3> {
-    let text = thing.keys.filled(key)?;
+pub(crate) fn light_key(entity: &MapEntity, key: &str) -> Option<Vec3> {
+    let text = entity.keys.filled(key)?;
     let [r, g, b, brightness] = number::floats(text);
     let brightness = if text.split_whitespace().count() < 4 {
         255.0
@@ -76,12 +76,12 @@ pub(crate) fn light_key(thing: &Thing, key: &str) -> Option<Vec3> {
     Some(colour * brightness.clamp(0.0, FAR) / 255.0)
 }
 
-fn is_light(thing: &Thing) -> bool {
-    matches!(thing.treatment, Treatment::Light | Treatment::Sun)
+fn is_light(entity: &MapEntity) -> bool {
+    matches!(entity.treatment, Treatment::Light | Treatment::Sun)
 }
 
-fn style(thing: &Thing) -> u8 {
-    thing.keys.int("style").unwrap_or(0) as u8
+fn style(entity: &MapEntity) -> u8 {
+    entity.keys.int("style").unwrap_or(0) as u8
 }
 
 /// `None` for glowing surfaces and the sky's ambient light, which are not at one point.
@@ -104,15 +104,17 @@ fn from_record(record: &WorldLight) -> Option<Light> {
     };
     let cone = [record.inner_cone_cos, record.outer_cone_cos]
         .map(|cos| libm::acosf(cos.clamp(0.0, 1.0)).to_degrees());
-    let is_sound = record.origin.length() < FAR && record.attenuation.is_finite();
+    let is_believable = record.origin.length() < FAR && record.attenuation.is_finite();
+    if !is_believable {
+        return None;
+    }
     let light = new_light(
         kind,
         record.origin,
         record.direction,
         record.intensity / falloff,
         cone,
-    )
-    .filter(|_| is_sound)?;
+    )?;
     Some(Light {
         attenuation: record.attenuation,
         style: record.style as u8,
@@ -120,10 +122,10 @@ fn from_record(record: &WorldLight) -> Option<Light> {
     })
 }
 
-fn from_keys(thing: &Thing) -> Option<Light> {
-    let keys = thing.keys;
+fn from_keys(entity: &MapEntity) -> Option<Light> {
+    let keys = entity.keys;
     let outer = keys.float("_cone").filter(|cone| *cone > 0.0);
-    let kind = match (thing.treatment, outer) {
+    let kind = match (entity.treatment, outer) {
         (Treatment::Sun, _) => LightKind::Sun,
         (_, Some(_)) => LightKind::Spot,
         (_, None) => LightKind::Point,
@@ -132,27 +134,27 @@ fn from_keys(thing: &Thing) -> Option<Light> {
     let pitch = keys
         .float("pitch")
         .filter(|pitch| *pitch != 0.0)
-        .unwrap_or(thing.angles.x);
-    let direction = rotation(Vec3::new(-pitch, thing.angles.y, 0.0)) * Vec3::X;
+        .unwrap_or(entity.angles.x);
+    let direction = rotation(Vec3::new(-pitch, entity.angles.y, 0.0)) * Vec3::X;
     let cone = [
         keys.float("_inner_cone").unwrap_or(0.0),
         outer.unwrap_or(0.0),
     ];
     let light = new_light(
         kind,
-        thing.origin,
+        entity.origin,
         direction,
-        light_key(thing, "_light")?,
+        light_key(entity, "_light")?,
         cone,
     )?;
     Some(Light {
-        entity: Some(thing.index),
-        style: style(thing),
+        entity: Some(entity.index),
+        style: style(entity),
         ..light
     })
 }
 
-/// `None` for a light that gives none.
+/// `None` if the brightness is zero, or absurd.
 fn new_light(
     kind: LightKind,
     origin: Vec3,
@@ -160,9 +162,16 @@ fn new_light(
     light: Vec3,
     [inner, outer]: [f32; 2],
 ) -> Option<Light> {
-    let brightness = Some(light.max_element())
-        .filter(|brightness| light.is_finite() && (1e-6..FAR).contains(brightness))?;
+    let brightness = light.max_element();
+    if !light.is_finite() || !(1e-6..FAR).contains(&brightness) {
+        return None;
+    }
     let outer = if outer >= 1.0 { outer.min(89.0) } else { 45.0 };
+    let inner = if inner > 0.0 {
+        inner.min(outer - 0.5)
+    } else {
+        0.0
+    };
     Some(Light {
         kind,
         entity: None,
@@ -171,14 +180,11 @@ fn new_light(
         colour: light.max(Vec3::ZERO) / brightness,
         brightness,
         attenuation: Vec3::Z,
-        cone: (kind == LightKind::Spot).then_some([
-            if inner > 0.0 {
-                inner.min(outer - 0.5)
-            } else {
-                0.0
-            },
-            outer,
-        ]),
+        cone: if kind == LightKind::Spot {
+            Some([inner, outer])
+        } else {
+            None
+        },
         style: 0,
         on: true,
         baked: false,

@@ -20,15 +20,16 @@ pub(crate) struct Map<'a> {
     pub records: Records<'a>,
     pub metres_per_unit: f32,
     pub solid_props: bool,
-    pub entities: &'a [Entity<'a>],
-    pub things: Vec<Thing<'a>>,
+    /// The entity text as it was parsed, in the same order as `entities`.
+    pub parsed_entities: &'a [Entity<'a>],
+    pub entities: Vec<MapEntity<'a>>,
     /// The world comes first.
     pub placements: Vec<Placement>,
     pub skybox: Option<Skybox>,
 }
 
-/// An entity and the class table's word on it.
-pub(crate) struct Thing<'a> {
+/// An entity of the source, with its row of the class table and its place in the world.
+pub(crate) struct MapEntity<'a> {
     pub index: u32,
     pub keys: &'a Entity<'a>,
     pub row: Option<&'a ClassRow>,
@@ -52,21 +53,22 @@ pub(crate) struct Placement {
 impl<'a> Map<'a> {
     pub fn new(
         bsp: &'a Bsp<'a>,
-        entities: &'a [Entity<'a>],
+        parsed_entities: &'a [Entity<'a>],
         job: &crate::Job<'a>,
         rules: Rules<'a>,
     ) -> Self {
-        let mut things: Vec<_> = (0..)
-            .zip(entities)
-            .map(|(index, keys)| Thing::new(index, keys, bsp.models().len(), rules))
+        let mut entities: Vec<_> = (0..)
+            .zip(parsed_entities)
+            .map(|(index, keys)| MapEntity::new(index, keys, bsp.models().len(), rules))
             .collect();
-        let skybox = Skybox::find(bsp, &things);
+        let skybox = Skybox::find(bsp, &entities);
         if let Some(skybox) = &skybox {
-            for thing in things.iter_mut().skip(1) {
-                thing.in_skybox = match thing.bounds(bsp) {
+            for entity in entities.iter_mut().skip(1) {
+                entity.in_skybox = match entity.bounds(bsp) {
                     Some(bounds) => skybox.holds(bounds),
                     None => {
-                        thing.keys.get("origin").is_some() && skybox.holds_point(bsp, thing.origin)
+                        entity.keys.get("origin").is_some()
+                            && skybox.holds_point(bsp, entity.origin)
                     }
                 };
             }
@@ -77,17 +79,17 @@ impl<'a> Map<'a> {
             records: Records::new(bsp.pak(), job.base_game),
             metres_per_unit: job.game.metres_per_unit,
             solid_props: job.game.solid_props,
-            placements: placements(bsp, &things),
+            placements: placements(bsp, &entities),
+            parsed_entities,
             entities,
-            things,
             skybox,
         }
     }
 
-    pub fn things_of(&self, treatment: Treatment) -> impl Iterator<Item = &Thing<'a>> {
-        self.things
+    pub fn entities_of(&self, treatment: Treatment) -> impl Iterator<Item = &MapEntity<'a>> {
+        self.entities
             .iter()
-            .filter(move |thing| thing.treatment == treatment)
+            .filter(move |entity| entity.treatment == treatment)
     }
 
     pub fn face_in_skybox(&self, placement: &Placement, face: &Face) -> bool {
@@ -104,15 +106,13 @@ impl<'a> Map<'a> {
     }
 }
 
-impl<'a> Thing<'a> {
+impl<'a> MapEntity<'a> {
     pub fn new(index: u32, keys: &'a Entity<'a>, models: usize, rules: Rules<'a>) -> Self {
         let row = rules.class(keys.class()).map(|rule| &rule.row);
         let is_world = keys.class().eq_ignore_ascii_case("worldspawn");
         let is_upright = is_world || row.is_some_and(|row| row.upright);
-        let (origin, angles) = (
-            keys.origin().clamp(Vec3::splat(-FAR), Vec3::splat(FAR)),
-            keys.angles(),
-        );
+        let origin = keys.origin().clamp(Vec3::splat(-FAR), Vec3::splat(FAR));
+        let angles = keys.angles();
         Self {
             index,
             keys,
@@ -135,7 +135,7 @@ impl<'a> Thing<'a> {
         space::pose(self.origin, self.angles)
     }
 
-    /// Around its brushes, in the world.
+    /// The box around its brushes, in the world. `None` if it has no brush model.
     pub fn bounds(&self, bsp: &Bsp) -> Option<Bounds> {
         Some(model_bounds(bsp, self.brush_model?).moved(self.pose()))
     }
@@ -155,11 +155,11 @@ impl Placement {
 pub(crate) fn model_bounds(bsp: &Bsp, model: usize) -> Bounds {
     let model = &bsp.models()[model];
     // `max` and `min` also turn a NaN into a number.
-    let tame = |corner: Vec3| corner.map(|part| part.max(-FAR)).map(|part| part.min(FAR));
-    Bounds(tame(model.mins), tame(model.maxs))
+    let clamp = |corner: Vec3| corner.map(|part| part.max(-FAR)).map(|part| part.min(FAR));
+    Bounds(clamp(model.mins), clamp(model.maxs))
 }
 
-fn placements(bsp: &Bsp, things: &[Thing]) -> Vec<Placement> {
+fn placements(bsp: &Bsp, entities: &[MapEntity]) -> Vec<Placement> {
     let unowned = |model, treatment| Placement {
         model,
         entity: None,
@@ -169,15 +169,15 @@ fn placements(bsp: &Bsp, things: &[Thing]) -> Vec<Placement> {
     };
     let mut placements = vec![unowned(0, Treatment::Solid)];
     let mut is_named = vec![false; bsp.models().len()];
-    for thing in things {
-        if let Some(model) = thing.brush_model {
+    for entity in entities {
+        if let Some(model) = entity.brush_model {
             is_named[model] = true;
             placements.push(Placement {
                 model,
-                entity: Some(thing.index),
-                treatment: thing.treatment,
-                pose: thing.pose(),
-                in_skybox: thing.in_skybox,
+                entity: Some(entity.index),
+                treatment: entity.treatment,
+                pose: entity.pose(),
+                in_skybox: entity.in_skybox,
             });
         }
     }

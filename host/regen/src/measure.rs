@@ -1,6 +1,6 @@
 //! Measures a written glb and manifest by reading them back against the source.
 
-use crate::hulls::{self, Body};
+use crate::hulls::{self, PlacedBrush};
 use crate::map::Map;
 use crate::mesh::{Mesh, cross};
 use crate::stand_ins::StandIns;
@@ -57,7 +57,7 @@ pub(crate) fn read_back(
     })
 }
 
-/// Nothing to find counts as all found.
+/// The share that was found, to six places. It is 1 if there was nothing to find.
 fn share(found: f64, total: f64) -> f64 {
     if total > 0.0 {
         (found / total * 1e6).round() / 1e6
@@ -68,7 +68,8 @@ fn share(found: f64, total: f64) -> f64 {
 
 /// A face's area comes from its polygon, so a triangulation that loses part of it shows.
 fn drawn(map: &Map, surfaces: &Surfaces, mut written: Written) -> f64 {
-    let (mut found, mut total) = (0.0, 0.0);
+    let mut found = 0.0;
+    let mut total = 0.0;
     let mut mesh = Mesh::default();
     for placement in map
         .placements
@@ -82,17 +83,16 @@ fn drawn(map: &Map, surfaces: &Surfaces, mut written: Written) -> f64 {
         {
             let in_skybox = map.face_in_skybox(placement, &face);
             face.triangulate(&mut mesh.vertices, &mut mesh.triangles);
-            let (mut of_triangles, mut present) = (0.0, 0.0);
+            let mut of_triangles = 0.0;
+            let mut present = 0.0;
             for corners in mesh.corners() {
                 let corners =
                     corners.map(|corner| placement.pose.transform_point3(corner.position));
                 let area = f64::from(cross(corners).length()) / 2.0;
                 of_triangles += area;
-                present += if written.take(corners, in_skybox) {
-                    area
-                } else {
-                    0.0
-                };
+                if written.take(corners, in_skybox) {
+                    present += area;
+                }
             }
             let area = match face.displacement() {
                 Some(_) => of_triangles,
@@ -113,7 +113,8 @@ fn drawn(map: &Map, surfaces: &Surfaces, mut written: Written) -> f64 {
 /// The glb's surface triangles, back in the map's space.
 #[derive(Default)]
 struct Written {
-    /// Each cell leads to its last triangle, and each triangle to the one before it.
+    /// A linked list for each grid cell: the cell holds the index of its last triangle, and each
+    /// triangle the index of the one before it.
     cells: HashMap<(IVec3, bool), usize>,
     triangles: Vec<(Option<[Vec3; 3]>, Option<usize>)>,
 }
@@ -165,7 +166,8 @@ impl Written {
                 (0..3).all(|at| corners[(at + turn) % 3].abs_diff_eq(wanted[at], TOLERANCE))
             })
         };
-        let (low, high) = (cell(wanted, -TOLERANCE), cell(wanted, TOLERANCE));
+        let low = cell(wanted, -TOLERANCE);
+        let high = cell(wanted, TOLERANCE);
         let near = (low.x..=high.x).flat_map(|x| {
             (low.y..=high.y).flat_map(move |y| (low.z..=high.z).map(move |z| IVec3::new(x, y, z)))
         });
@@ -182,7 +184,8 @@ impl Written {
     }
 }
 
-/// The grid is offset, as maps keep their surfaces on round numbers.
+/// The grid cell of a triangle's centre. The grid is offset by an odd amount, because surfaces
+/// lie on round numbers and would otherwise fall on the borders between cells.
 fn cell([a, b, c]: [Vec3; 3], shift: f32) -> IVec3 {
     (((a + b + c) / 3.0 + shift + 0.37) / CELL)
         .floor()
@@ -206,13 +209,14 @@ fn solid(map: &Map, surfaces: &Surfaces, manifest: &Manifest) -> f64 {
             solid.filter_map(|hull| Some((hull.brush as usize, (hull, *poses.get(&model)?)))),
         );
     }
-    let (mut found, mut total) = (0.0, 0.0);
-    for body in hulls::bodies(map, surfaces).filter(|body| body.solid) {
-        let volume = body.shape.volume();
+    let mut found = 0.0;
+    let mut total = 0.0;
+    for placed in hulls::placed_brushes(map, surfaces).filter(|placed| placed.solid) {
+        let volume = placed.shape.volume();
         total += volume;
         if written
-            .get(&body.brush.index)
-            .is_some_and(|&(hull, pose)| is_same_solid(&body, hull, pose))
+            .get(&placed.brush.index)
+            .is_some_and(|&(hull, pose)| is_same_solid(&placed, hull, pose))
         {
             found += volume;
         }
@@ -220,10 +224,10 @@ fn solid(map: &Map, surfaces: &Surfaces, manifest: &Manifest) -> f64 {
     share(found, total)
 }
 
-fn is_same_solid(body: &Body, hull: &Hull, pose: Affine3A) -> bool {
+fn is_same_solid(placed: &PlacedBrush, hull: &Hull, pose: Affine3A) -> bool {
     /// The compiler itself lets a bevel plane cut this deep.
     const BEVEL_DEPTH: f32 = 0.2;
-    let into_hull = pose.inverse() * body.placement.pose;
+    let into_hull = pose.inverse() * placed.placement.pose;
     let is_kept = |&corner: &Vec3| {
         let corner = into_hull.transform_point3(corner);
         let is_inside = |&[x, y, z, distance]: &[f32; 4]| {
@@ -234,15 +238,16 @@ fn is_same_solid(body: &Body, hull: &Hull, pose: Affine3A) -> bool {
             .any(|point| point.abs_diff_eq(corner, TOLERANCE))
             && hull.planes.iter().all(is_inside)
     };
-    hull.planes.len() >= body.shape.sides.len() && body.points.iter().all(is_kept)
+    hull.planes.len() >= placed.shape.sides.len() && placed.points.iter().all(is_kept)
 }
 
 fn glass_opaque(surfaces: &Surfaces, glb: &Glb) -> BTreeSet<String> {
     let opaque = glb.document().materials().filter_map(|written| {
         let extras = Glb::material_extras(&written);
-        let surface = surfaces
-            .iter()
-            .nth(extras.material.filter(|_| extras.layer == Layer::Surface)? as usize)?;
+        if extras.layer != Layer::Surface {
+            return None;
+        }
+        let surface = surfaces.iter().nth(extras.material? as usize)?;
         let is_faded =
             written.pbr_metallic_roughness().base_color_factor()[3] < 1.0 || extras.additive;
         let is_see_through = match written.alpha_mode() {
@@ -250,7 +255,11 @@ fn glass_opaque(surfaces: &Surfaces, glb: &Glb) -> BTreeSet<String> {
             AlphaMode::Mask => surface.has_holes,
             AlphaMode::Blend => surface.has_holes || is_faded,
         };
-        (surface.should_be_see_through && !is_see_through).then(|| surface.material.name.clone())
+        if surface.should_be_see_through && !is_see_through {
+            Some(surface.material.name.clone())
+        } else {
+            None
+        }
     });
     opaque.collect()
 }

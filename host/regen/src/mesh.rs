@@ -56,7 +56,7 @@ impl Mesh {
     }
 }
 
-/// Twice the area, along the front's normal.
+/// A triangle's normal, with a length of twice its area.
 pub(crate) fn cross([a, b, c]: [Vec3; 3]) -> Vec3 {
     (b - a).cross(c - a)
 }

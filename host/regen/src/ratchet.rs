@@ -16,46 +16,52 @@ pub struct Rise {
 }
 
 pub fn compare(baseline: &Coverage, report: &Coverage) -> Vec<Rise> {
-    let counts = Kind::ALL.into_iter().filter_map(|(kind, what)| {
-        let (before, after) = (baseline.missing(kind), report.missing(kind));
-        // The baseline's own count stands, even where someone has lowered it without editing the list.
-        let allowed = baseline
-            .counts
-            .get(&kind)
-            .map_or(before.len(), |&count| count.min(before.len()));
-        (after.len() > allowed).then(|| Rise {
+    let mut rises = Vec::new();
+    for (kind, what) in Kind::ALL {
+        let before = baseline.missing(kind);
+        let after = report.missing(kind);
+        // Someone may have lowered the baseline's count without editing its list. The lower one holds.
+        let allowed = match baseline.counts.get(&kind) {
+            Some(&count) => count.min(before.len()),
+            None => before.len(),
+        };
+        if after.len() > allowed {
+            rises.push(Rise::of_list(what, allowed, before, after));
+        }
+    }
+    let allowed = baseline.unsuited.len();
+    if report.unsuited.len() > allowed {
+        rises.push(Rise::of_list(
+            "unsuited",
+            allowed,
+            &baseline.unsuited,
+            &report.unsuited,
+        ));
+    }
+    for (what, before, after) in [
+        ("drawn", baseline.geometry.drawn, report.geometry.drawn),
+        ("solid", baseline.geometry.solid, report.geometry.solid),
+    ] {
+        if after + SLACK < before {
+            rises.push(Rise {
+                what,
+                before,
+                after,
+                new: Vec::new(),
+            });
+        }
+    }
+    rises
+}
+
+impl Rise {
+    fn of_list(what: &'static str, allowed: usize, before: &[String], after: &[String]) -> Self {
+        let new = after.iter().filter(|name| !before.contains(name));
+        Self {
             what,
             before: allowed as f64,
             after: after.len() as f64,
-            new: after
-                .iter()
-                .filter(|name| !before.contains(name))
-                .cloned()
-                .collect(),
-        })
-    });
-    let (before, after) = (&baseline.unsuited, &report.unsuited);
-    let unsuited = (after.len() > before.len()).then(|| Rise {
-        what: "unsuited",
-        before: before.len() as f64,
-        after: after.len() as f64,
-        new: Vec::from_iter(after.iter().filter(|why| !before.contains(why)).cloned()),
-    });
-    let (before, after) = (baseline.geometry, report.geometry);
-    let shares = [
-        ("drawn", before.drawn, after.drawn),
-        ("solid", before.solid, after.solid),
-    ];
-    let fallen = shares
-        .into_iter()
-        .filter(|(_, before, after)| after + SLACK < *before);
-    counts
-        .chain(unsuited)
-        .chain(fallen.map(|(what, before, after)| Rise {
-            what,
-            before,
-            after,
-            new: Vec::new(),
-        }))
-        .collect()
+            new: new.cloned().collect(),
+        }
+    }
 }

@@ -12,7 +12,7 @@ pub(crate) fn place(map: &Map, entities: &[Entity], wanted: &[Role]) -> Vec<Role
         entity: Some(entity.index),
         origin: entity.origin,
         angles: entity.angles,
-        bounds: map.things[entity.index as usize].bounds(map.bsp),
+        bounds: map.entities[entity.index as usize].bounds(map.bsp),
         borrowed,
     };
     let claimed = entities

@@ -14,26 +14,28 @@ const SLACK_SHARE: f32 = 0.25;
 
 pub(crate) fn hang(map: &Map) -> Vec<Rope> {
     let named = map
-        .things
+        .entities
         .iter()
         .rev()
-        .filter_map(|thing| Some((thing.name()?.to_ascii_lowercase(), thing.origin)));
+        .filter_map(|entity| Some((entity.name()?.to_ascii_lowercase(), entity.origin)));
     let places: BTreeMap<String, Vec3> = named.collect();
-    let ropes = map.things_of(Treatment::Rope).filter_map(|thing| {
-        let (start, end) = (
-            thing.origin,
-            *places.get(&thing.keys.filled("NextKey")?.to_ascii_lowercase())?,
-        );
-        let extra = thing.keys.float("Slack").unwrap_or(0.0).clamp(0.0, FAR) * SLACK_SHARE;
+    let ropes = map.entities_of(Treatment::Rope).filter_map(|entity| {
+        let next = entity.keys.filled("NextKey")?.to_ascii_lowercase();
+        let start = entity.origin;
+        let end = *places.get(&next)?;
+        let extra = entity.keys.float("Slack").unwrap_or(0.0).clamp(0.0, FAR) * SLACK_SHARE;
         // The depth of a parabola that is `extra` longer than its span.
         let sag = (3.0 * (end - start).truncate().length() * extra / 8.0).sqrt();
         let point = |step: u8| {
             let along = f32::from(step) / f32::from(SEGMENTS);
             start.lerp(end, along) - Vec3::Z * (4.0 * sag * along * (1.0 - along))
         };
-        (start != end).then(|| Rope {
-            entity: thing.index,
-            width: thing.keys.float("Width").unwrap_or(2.0).clamp(0.1, 64.0),
+        if start == end {
+            return None;
+        }
+        Some(Rope {
+            entity: entity.index,
+            width: entity.keys.float("Width").unwrap_or(2.0).clamp(0.1, 64.0),
             points: (0..=SEGMENTS).map(point).collect(),
         })
     });

@@ -3,7 +3,7 @@
 
 use crate::decals::Decal;
 use crate::drawn::Drawn;
-use crate::glb::{Finish, MeshId, Node, NodeId, Stored, Writer};
+use crate::glb::{Finish, MeshAccessors, MeshId, Node, NodeId, Writer};
 use crate::lightmap::{Atlas, INTENSITY};
 use crate::map::Map;
 use crate::mesh::Mesh;
@@ -19,7 +19,7 @@ use dotbsp_rules::library::Library;
 use glam::Vec3;
 use std::collections::BTreeMap;
 
-const PLAIN: Render = Render {
+const DEFAULT_RENDER: Render = Render {
     visible: true,
     mode: RenderMode::Normal,
     colour: [255; 3],
@@ -45,7 +45,7 @@ struct Arranger<'a> {
     scene: &'a Scene<'a>,
     writer: Writer,
     skybox: Option<NodeId>,
-    model_parts: BTreeMap<u32, Vec<(Finish, Stored)>>,
+    model_parts: BTreeMap<u32, Vec<(Finish, MeshAccessors)>>,
     model_meshes: BTreeMap<u32, Vec<(Render, Option<MeshId>)>>,
 }
 
@@ -101,28 +101,28 @@ impl Arranger<'_> {
             decals.entry(decal.placement).or_default().push(decal);
         }
         for (at, placement) in scene.map.placements.iter().enumerate() {
-            let [mut near, mut far] = <[Groups; 2]>::default();
-            let faces = scene
-                .drawn
-                .of_model(placement.model)
+            let mut in_map = Groups::new();
+            let mut in_sky = Groups::new();
+            let faces = if placement.is_drawn() {
+                scene.drawn.of_model(placement.model)
+            } else {
+                &[]
+            };
+            let faces = faces
                 .iter()
-                .filter(|_| placement.is_drawn());
-            let faces =
-                faces.map(|face| (Layer::Surface, face.material, &face.mesh, face.in_skybox));
+                .map(|face| (Layer::Surface, face.material, &face.mesh, face.in_skybox));
             let on_faces = decals
                 .remove(&at)
                 .into_iter()
                 .flatten()
                 .map(|decal| (Layer::Decal, decal.material, &decal.mesh, decal.in_skybox));
             for (layer, material, mesh, in_skybox) in faces.chain(on_faces) {
-                if in_skybox { &mut far } else { &mut near }
-                    .entry((layer, material))
-                    .or_default()
-                    .append(mesh);
+                let groups = if in_skybox { &mut in_sky } else { &mut in_map };
+                groups.entry((layer, material)).or_default().append(mesh);
             }
             let (node, render) = match placement.entity {
                 Some(entity) => self.entity_node(&scene.entities[entity as usize]),
-                None if placement.model == 0 => (Node::new("world", None), PLAIN),
+                None if placement.model == 0 => (Node::new("world", None), DEFAULT_RENDER),
                 None => {
                     let extras = NodeExtras {
                         hidden: true,
@@ -135,14 +135,18 @@ impl Arranger<'_> {
                         },
                         Render {
                             visible: false,
-                            ..PLAIN
+                            ..DEFAULT_RENDER
                         },
                     )
                 }
             };
-            self.add_surfaces(node, near, &render);
-            if !far.is_empty() {
-                self.add_surfaces(Node::new("skybox_world", self.skybox), far, &PLAIN);
+            self.add_surfaces(node, in_map, &render);
+            if !in_sky.is_empty() {
+                self.add_surfaces(
+                    Node::new("skybox_world", self.skybox),
+                    in_sky,
+                    &DEFAULT_RENDER,
+                );
             }
         }
     }
@@ -177,18 +181,18 @@ impl Arranger<'_> {
         let mut parts = Vec::new();
         for ((layer, index), mesh) in groups {
             let material = &self.scene.surfaces[index].material;
-            let stored = self.writer.store(&mesh, layer);
-            let second = material
-                .second_look
-                .as_ref()
-                .filter(|_| layer == Layer::Surface);
-            for (look, layer) in [(material.look.as_ref(), layer), (second, Layer::Blend)] {
-                parts.extend(look.map(|look| {
-                    (
-                        Finish::of_material(index, material, look, layer).rendered(render),
-                        stored.clone(),
-                    )
-                }));
+            let accessors = self.writer.store(&mesh, layer);
+            let mut add_part = |look, layer| {
+                let finish = Finish::of_material(index, material, look, layer).rendered(render);
+                parts.push((finish, accessors.clone()));
+            };
+            if let Some(look) = &material.look {
+                add_part(look, layer);
+            }
+            if layer == Layer::Surface
+                && let Some(look) = &material.second_look
+            {
+                add_part(look, Layer::Blend);
             }
         }
         let mesh = self.writer.add_mesh(&node.name, parts);
@@ -197,22 +201,22 @@ impl Arranger<'_> {
 
     fn add_props(&mut self) {
         let scene = self.scene;
-        for (index, fixed) in (0..).zip(&scene.props.fixed) {
+        for (index, placed) in (0..).zip(&scene.props.static_props) {
             let node = Node {
-                origin: fixed.origin,
-                rotation: rotation(fixed.angles),
+                origin: placed.origin,
+                rotation: rotation(placed.angles),
                 extras: NodeExtras {
                     static_prop: Some(index),
                     ..NodeExtras::default()
                 },
-                ..Node::new(format!("static_prop_{index}"), self.parent(fixed.skybox))
+                ..Node::new(format!("static_prop_{index}"), self.parent(placed.skybox))
             };
             self.add_prop(
                 node,
-                &fixed.prop,
+                &placed.prop,
                 Render {
-                    colour: fixed.colour,
-                    ..PLAIN
+                    colour: placed.colour,
+                    ..DEFAULT_RENDER
                 },
             );
         }
@@ -243,7 +247,7 @@ impl Arranger<'_> {
         let mesh = known.unwrap_or_else(|| {
             let parts = parts
                 .iter()
-                .map(|(finish, stored)| (finish.clone().rendered(&render), stored.clone()));
+                .map(|(finish, accessors)| (finish.clone().rendered(&render), accessors.clone()));
             let mesh = writer.add_mesh(&model.record.path, parts.collect());
             meshes.push((render, mesh));
             mesh
@@ -259,14 +263,14 @@ impl Arranger<'_> {
         let rubber = Library::get().texture("rubber");
         for rope in self.scene.ropes {
             let (node, _) = self.entity_node(&self.scene.entities[rope.entity as usize]);
-            let stored = self
+            let accessors = self
                 .writer
                 .store(&ropes::tube(rope, node.origin), Layer::Prop);
             let mesh = self.writer.add_mesh(
                 &node.name,
                 vec![(
                     Finish::of_stand_in(rubber, rubber.colour, stand_ins),
-                    stored,
+                    accessors,
                 )],
             );
             self.writer.add_node(Node {
@@ -292,7 +296,7 @@ impl Arranger<'_> {
     }
 
     fn entity_node(&self, entity: &Entity) -> (Node, Render) {
-        let render = entity.render.unwrap_or(PLAIN);
+        let render = entity.render.unwrap_or(DEFAULT_RENDER);
         let node = Node {
             origin: entity.origin,
             rotation: rotation(entity.angles),
@@ -310,7 +314,7 @@ impl Arranger<'_> {
     }
 
     fn parent(&self, in_skybox: bool) -> Option<NodeId> {
-        self.skybox.filter(|_| in_skybox)
+        if in_skybox { self.skybox } else { None }
     }
 }
 

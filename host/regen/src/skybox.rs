@@ -1,7 +1,7 @@
 //! The 3D skybox: a sealed room of ordinary geometry, which the engine shows
 //! enlarged behind the sky.
 
-use crate::map::Thing;
+use crate::map::MapEntity;
 use dotbsp_formats::bsp::records::Leaf;
 use dotbsp_formats::bsp::{Bsp, Face};
 use dotbsp_manifest::Treatment;
@@ -25,23 +25,24 @@ pub(crate) struct Skybox {
 impl Skybox {
     /// The engine uses the last camera. One that shares its area with players
     /// was left in the map itself, or the map leaks; then nothing is separated.
-    pub fn find(bsp: &Bsp, things: &[Thing]) -> Option<Self> {
-        let area_at = |thing: &Thing| {
-            bsp.leaf_at(thing.origin + Vec3::Z)
+    pub fn find(bsp: &Bsp, entities: &[MapEntity]) -> Option<Self> {
+        let area_at = |entity: &MapEntity| {
+            bsp.leaf_at(entity.origin + Vec3::Z)
                 .map(Leaf::area)
                 .filter(|&area| area != 0)
         };
-        let is_for_players =
-            |thing: &&Thing| matches!(thing.treatment, Treatment::Spawn | Treatment::Destination);
-        let played: Vec<u16> = things
+        let is_for_players = |entity: &&MapEntity| {
+            matches!(entity.treatment, Treatment::Spawn | Treatment::Destination)
+        };
+        let played: Vec<u16> = entities
             .iter()
             .filter(is_for_players)
             .filter_map(area_at)
             .collect();
-        let mut cameras = things
+        let mut cameras = entities
             .iter()
             .rev()
-            .filter(|thing| thing.treatment == Treatment::SkyCamera);
+            .filter(|entity| entity.treatment == Treatment::SkyCamera);
         let (camera, area) = cameras.find_map(|camera| {
             Some((
                 camera,
@@ -77,18 +78,19 @@ impl Skybox {
         })
     }
 
-    /// From where something stands in the room to where it appears.
+    /// The transform from where something stands in the room to where it appears in the sky.
     pub fn enlargement(&self) -> Affine3A {
         Affine3A::from_scale(Vec3::splat(self.scale)) * Affine3A::from_translation(-self.origin)
     }
 
-    /// A wall that the room shares with the played map stays with the map.
+    /// Whether a box is in the skybox. A wall that the room shares with the played map is not.
     pub fn holds(&self, bounds: Bounds) -> bool {
         let near = bounds.grown(0.5);
         near.touches(&self.room) && !self.neighbours.iter().any(|leaf| leaf.touches(&near))
     }
 
-    /// Props are often sunk into the ground, where no area tells.
+    /// Whether a point is in the skybox. Props are often sunk into solid ground, which belongs to
+    /// no area, so there its surroundings decide.
     pub fn holds_point(&self, bsp: &Bsp, point: Vec3) -> bool {
         match bsp.leaf_at(point).map_or(0, Leaf::area) {
             0 => self.holds(Bounds(point, point).grown(16.0)),
@@ -96,7 +98,7 @@ impl Skybox {
         }
     }
 
-    /// Leaves do not list displacements.
+    /// Whether a face is in the skybox. No leaf lists a displacement, so there its bounds decide.
     pub fn holds_face(&self, face: &Face) -> bool {
         self.listed_faces[face.index].unwrap_or_else(|| {
             Bounds::around(face.corners()).is_some_and(|bounds| self.holds(bounds))

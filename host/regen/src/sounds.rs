@@ -1,6 +1,6 @@
 //! A stand-in for every sound and soundscape that the map names.
 
-use crate::map::{Map, Thing};
+use crate::map::{Map, MapEntity};
 use crate::stand_ins::StandIns;
 use dotbsp_formats::assets::{self, Kind, Mention};
 use dotbsp_formats::scripts::Layer;
@@ -22,13 +22,13 @@ pub(crate) struct Sounds {
 impl Sounds {
     pub fn gather(map: &Map, stand_ins: &mut StandIns) -> Self {
         let mut all = Self::default();
-        for thing in &map.things {
-            for mention in assets::mentions(thing.keys) {
+        for entity in &map.entities {
+            for mention in assets::mentions(entity.keys) {
                 let name = assets::sound_name(mention.path);
                 if mention.kind == Kind::Sound {
-                    let sound = all.sound(map, name, is_looped(thing, &mention), stand_ins);
+                    let sound = all.sound(map, name, is_looped(entity, &mention), stand_ins);
                     all.of_entity
-                        .entry(thing.index)
+                        .entry(entity.index)
                         .or_default()
                         .push((mention.key.to_owned(), sound));
                 } else if mention.kind == Kind::Soundscape
@@ -78,8 +78,8 @@ impl Sounds {
                 .unwrap_or(&Library::get().sounds[0].id);
             let file = match row.and_then(|row| row.file.as_ref()) {
                 Some(own) => Some(stand_ins.own(own)),
-                None => (stand_in != SILENCE)
-                    .then(|| stand_ins.sound(Library::get().sound(stand_in), looped)),
+                None if stand_in == SILENCE => None,
+                None => Some(stand_ins.sound(Library::get().sound(stand_in), looped)),
             };
             let level = script.as_ref().and_then(|script| script.level);
             self.sounds.push(Sound {
@@ -106,10 +106,8 @@ pub(crate) fn rule<'a>(map: &Map<'a>, name: &str) -> Option<&'a Rule<SoundRow>> 
         .records
         .script(|scripts| scripts.sound(name))
         .and_then(|script| script.files.into_iter().next());
-    let (of_name, of_file) = (
-        map.rules.sound(name),
-        file.and_then(|file| map.rules.sound(&file)),
-    );
+    let of_name = map.rules.sound(name);
+    let of_file = file.and_then(|file| map.rules.sound(&file));
     // A default row only guesses from words, and a file's path has the better ones.
     match of_name {
         Some(rule) if rule.origin.tier != dotbsp_rules::Tier::Default => of_name,
@@ -122,12 +120,15 @@ fn radius(decibels: f32) -> f32 {
     (36.0 * libm::powf(10.0, (decibels - 40.0) / 20.0)).round()
 }
 
-/// Whether a sound plays on and on is in its file, which is not at hand; its key tells nearly as well.
-fn is_looped(thing: &Thing, mention: &Mention) -> bool {
+/// Guesses from the key whether a sound loops. Only the sound's file says for certain, and that
+/// is not at hand.
+fn is_looped(entity: &MapEntity, mention: &Mention) -> bool {
     const NOT_LOOPED: i32 = 32;
     let key = mention.key.to_ascii_lowercase();
     match key.as_str() {
-        "message" => !thing.keys.class().starts_with("ambient") || !thing.keys.has_flag(NOT_LOOPED),
+        "message" => {
+            !entity.keys.class().starts_with("ambient") || !entity.keys.has_flag(NOT_LOOPED)
+        }
         _ => {
             key == "noise1"
                 || key.contains("move")

@@ -29,7 +29,7 @@ impl Document for Credit {
 
 macro_rules! terms {
     ($($(#[$doc:meta])* $field:ident,)*) => {
-        /// What people tell us about a map.
+        /// Who made a map and on what terms, as given on the command line or in a credits file.
         #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
         #[serde(default)]
         pub struct Terms {

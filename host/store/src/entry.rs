@@ -21,7 +21,7 @@ impl Entry {
         &self.hash
     }
 
-    /// The original map, proved by its hash.
+    /// Reads the original map, and checks it against its hash.
     pub fn source(&self) -> Result<Vec<u8>> {
         let path = self.folder.join(SOURCE);
         let bytes = std::fs::read(&path).at(&path)?;
@@ -74,15 +74,18 @@ impl Entry {
 
     fn check_credit(&self) -> Vec<Error> {
         let faults = sealed::check(&self.folder.join(CREDIT));
-        match faults.is_empty() {
-            true => self.credit().err().into_iter().collect(),
-            false => faults,
+        if faults.is_empty()
+            && let Err(error) = self.credit()
+        {
+            return vec![error];
         }
+        faults
     }
 
     fn derive(&self, source: &[u8]) -> Result<Derived> {
         let path = self.folder.join(SOURCE);
-        Derived::from(source, &self.hash).map_err(|it| Error::Refused(it.in_file(path.display())))
+        Derived::from(source, &self.hash)
+            .map_err(|error| Error::Refused(error.in_file(path.display())))
     }
 
     /// The credit of an entry that may not exist, or may have lost its credit file.
@@ -111,11 +114,13 @@ impl Entry {
 
     /// Rewrites, file by file, what differs in an entry that others may be reading.
     pub(crate) fn repair(&self, source: &[u8], derived: &Derived) -> Result<()> {
-        self.strays(derived)
-            .iter()
-            .try_for_each(|path| files::remove(path))?;
-        all_files(source, derived)
-            .try_for_each(|(name, bytes)| files::write_whole(&self.folder.join(name), bytes))
+        for path in self.strays(derived) {
+            files::remove(&path)?;
+        }
+        for (name, bytes) in all_files(source, derived) {
+            files::write_whole(&self.folder.join(name), bytes)?;
+        }
+        Ok(())
     }
 
     /// The files under `pak/` that do not belong there.

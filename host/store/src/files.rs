@@ -58,23 +58,24 @@ pub fn under(folder: &Path) -> BTreeSet<PathBuf> {
     files.map(walkdir::DirEntry::into_path).collect()
 }
 
-/// Compares piece by piece, as the file may be as large as a map.
+/// Whether the file holds exactly these bytes. It is read piece by piece, as it may be as large
+/// as a map.
 pub(crate) fn holds(path: &Path, bytes: &[u8]) -> bool {
     const PIECE: usize = 1 << 18;
-    let is_as_long = |file: &File| {
-        file.metadata()
-            .is_ok_and(|it| it.len() == bytes.len() as u64)
+    let Ok(mut file) = File::open(path) else {
+        return false;
     };
+    if !file
+        .metadata()
+        .is_ok_and(|metadata| metadata.len() == bytes.len() as u64)
+    {
+        return false;
+    }
     let mut held = vec![0; bytes.len().min(PIECE)];
-    File::open(path)
-        .ok()
-        .filter(is_as_long)
-        .is_some_and(|mut file| {
-            bytes.chunks(PIECE).all(|piece| {
-                let held = &mut held[..piece.len()];
-                file.read_exact(held).is_ok() && held == piece
-            })
-        })
+    bytes.chunks(PIECE).all(|piece| {
+        let held = &mut held[..piece.len()];
+        file.read_exact(held).is_ok() && held == piece
+    })
 }
 
 /// Deletes a file or link; one that is not there is no error.

@@ -79,9 +79,9 @@ impl Store {
                 .enumerate()
                 .flat_map(stage_input)
                 .collect();
-            self.name_all(staged, import)?
-                .into_iter()
-                .for_each(&mut report);
+            for outcome in self.commit_all(staged, import)? {
+                report(outcome);
+            }
         }
         Ok(())
     }
@@ -137,7 +137,7 @@ impl Store {
         })
     }
 
-    fn name_all(
+    fn commit_all(
         &self,
         staged: Vec<Result<Staged>>,
         import: &Import,
@@ -149,7 +149,7 @@ impl Store {
         for staged in staged {
             match staged {
                 Ok(staged) => outcomes.extend(import.games_of(&staged).map(|(game, terms)| {
-                    self.name(&staged, game, terms, import.replace, &mut index)
+                    self.commit(&staged, game, terms, import.replace, &mut index)
                 })),
                 Err(error) => outcomes.push(Err(error)),
             }
@@ -158,7 +158,7 @@ impl Store {
             index.write(self)?;
         }
 
-        // Only once the index is written may what it no longer names go.
+        // Replaced entries are deleted only now that the written index no longer names them.
         let mut displaced: Vec<&MapHash> = before
             .iter()
             .filter(|(name, hash)| index.maps.get(name) != Some(hash))
@@ -174,13 +174,15 @@ impl Store {
             .flatten()
             .filter(|stored| index.maps[&stored.name] != stored.hash);
         displaced.extend(overtaken.map(|stored| &stored.hash));
-        displaced
-            .into_iter()
-            .try_for_each(|hash| self.release(hash, &index))?;
+        for hash in displaced {
+            self.release(hash, &index)?;
+        }
         Ok(outcomes)
     }
 
-    fn name(
+    /// Gives a staged map its name in one game: writes its credit, moves its folder into the store,
+    /// and adds it to `index`.
+    fn commit(
         &self,
         staged: &Staged,
         game: GameName,
@@ -197,7 +199,9 @@ impl Store {
         let displaced = previous
             .as_ref()
             .filter(|&previous| *previous != entry.hash);
-        if let Some(stored) = displaced.filter(|_| !replace) {
+        if let Some(stored) = displaced
+            && !replace
+        {
             return Err(Error::Taken {
                 origin: staged.origin.clone(),
                 name,
@@ -206,10 +210,10 @@ impl Store {
         }
 
         let before = entry.credit_if_present()?;
-        let inherited = displaced
-            .map(|hash| self.entry(hash).credit_if_present())
-            .transpose()?
-            .flatten();
+        let inherited = match displaced {
+            Some(hash) => self.entry(hash).credit_if_present()?,
+            None => None,
+        };
         let mut credit = inherited
             .clone()
             .or(before.clone())
@@ -252,9 +256,11 @@ impl Store {
 impl Import {
     /// Each game that a map goes to, with the credit to add.
     fn games_of(&self, staged: &Staged) -> impl Iterator<Item = (GameName, Terms)> {
-        let rows = self.credits.of(&staged.id).iter().cloned();
-        let no_row = (rows.len() == 0).then(Default::default);
-        rows.chain(no_row).map(|(game, row)| {
+        let mut rows = self.credits.of(&staged.id).to_vec();
+        if rows.is_empty() {
+            rows.push((None, Terms::default()));
+        }
+        rows.into_iter().map(|(game, row)| {
             let mut terms = Terms {
                 archive_member: staged.member.clone(),
                 ..Terms::default()

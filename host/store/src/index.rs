@@ -37,11 +37,13 @@ impl Document for Removed {
 
 impl Index {
     pub fn read(store: &Store) -> Result<Self> {
-        // Were a lost index taken for an empty one, the next write would cost the spare too.
+        // A missing index is read from its spare. If it were taken for an empty one, the next
+        // write would overwrite the spare too.
         let path = store.root.join(INDEX);
-        let found = document::read_if_present(&path).transpose();
-        let found = found.or_else(|| document::read_if_present(&sealed::spare(&path)).transpose());
-        let mut index: Self = found.transpose()?.unwrap_or_default();
+        let mut index: Self = match document::read_if_present(&path)? {
+            Some(index) => index,
+            None => document::read_if_present(&sealed::spare(&path))?.unwrap_or_default(),
+        };
         let removed: Removed =
             document::read_if_present(&store.root.join(REMOVED))?.unwrap_or_default();
         index.removed = removed.maps;

@@ -72,7 +72,8 @@ impl Store {
         self.release(&hash, &index)
     }
 
-    /// Brings an entry in line with the names that are left for it.
+    /// After an entry has lost a name: updates the games in its credit, or deletes the entry if it
+    /// has no name left.
     fn release(&self, hash: &MapHash, index: &Index) -> Result<()> {
         let entry = self.entry(hash);
         let games = index.games_of(hash);

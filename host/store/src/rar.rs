@@ -1,4 +1,5 @@
-//! RAR archives, through a program on PATH. It only ever prints members.
+//! RAR archives, through a program on PATH. It is asked only to print members, never to write
+//! them to disk.
 
 use crate::sources::{Fault, Members, deliver, may_hold_map};
 use std::io::Write;

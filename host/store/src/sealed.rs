@@ -7,26 +7,34 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 use std::path::{Path, PathBuf};
 
-/// The spare goes first, so that it is never the older.
+/// Writes the file and its spare. The spare is written first, so that it is never the older.
 pub(crate) fn write<T: Document + Serialize>(path: &Path, document: &T) -> Result<()> {
     let bytes = seal(&document::pretty(document));
     files::write_whole(&spare(path), &bytes)?;
     files::write_whole(path, &bytes)
 }
 
-/// Neither need be there.
+/// Checks the file and its spare. It is no fault if both are absent.
 pub(crate) fn check(path: &Path) -> Vec<Error> {
-    let is_lost = !path.exists() && spare(path).exists();
-    let changed = [path.to_owned(), spare(path)].into_iter();
-    let changed = changed.filter(|path| path.exists() && whole(path).is_none());
-    let faults = changed.map(|path| (path, "it is not as dotbsp wrote it"));
-    let faults = faults.chain(is_lost.then(|| (path.to_owned(), "it is missing")));
-    Vec::from_iter(faults.map(|(path, fault)| Error::Damaged { path, fault }))
+    let mut faults = Vec::new();
+    for path in [path.to_owned(), spare(path)] {
+        if path.exists() && read_if_intact(&path).is_none() {
+            let fault = "it is not as dotbsp wrote it";
+            faults.push(Error::Damaged { path, fault });
+        }
+    }
+    if !path.exists() && spare(path).exists() {
+        faults.push(Error::Damaged {
+            path: path.to_owned(),
+            fault: "it is missing",
+        });
+    }
+    faults
 }
 
 /// Restores each from the other. What a damaged file held is kept beside it, as `.damaged`.
 pub(crate) fn repair(path: &Path) -> Result<()> {
-    match (whole(path), whole(&spare(path))) {
+    match (read_if_intact(path), read_if_intact(&spare(path))) {
         (Some(bytes), _) => files::write_whole(&spare(path), &bytes),
         (None, Some(bytes)) => {
             if path.exists() {
@@ -43,7 +51,7 @@ pub(crate) fn spare(path: &Path) -> PathBuf {
     path.with_file_name(format!(".{name}.spare"))
 }
 
-/// The checksum of all the other lines becomes the second.
+/// Inserts a checksum of the JSON as its second line.
 fn seal(json: &[u8]) -> Vec<u8> {
     let (brace, rest) = json.split_at(json.len().min(2));
     let checksum = hex::encode(&Sha256::digest(json)[..8]);
@@ -51,9 +59,13 @@ fn seal(json: &[u8]) -> Vec<u8> {
     [brace, line.as_bytes(), rest].concat()
 }
 
-fn whole(path: &Path) -> Option<Vec<u8>> {
+fn read_if_intact(path: &Path) -> Option<Vec<u8>> {
     let bytes = std::fs::read(path).ok()?;
     let mut lines = bytes.splitn(3, |&byte| byte == b'\n');
     let json = [b"{\n", lines.nth(2)?].concat();
-    (seal(&json) == bytes).then_some(bytes)
+    if seal(&json) == bytes {
+        Some(bytes)
+    } else {
+        None
+    }
 }

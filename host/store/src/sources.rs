@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 /// A `.zip` of `.bsp.bz2` files is two deep.
 const MAX_NESTING: usize = 3;
-const MAX_SOLID: u64 = 64 << 30;
+const MAX_7Z_UNPACKED: u64 = 64 << 30;
 const ARCHIVES: [(&[u8], &str, Opener); 5] = [
     (b"BZh", "bzip2", bzip2_member),
     (b"PK", "ZIP", zip_members),
@@ -109,16 +109,16 @@ struct Place {
 }
 
 impl Place {
-    /// Goes by the first bytes, as downloads are often misnamed.
+    /// Visits a map, or the maps in an archive. The kind of file is taken from its first bytes, as
+    /// downloads are often misnamed.
     fn open(&self, name: &str, bytes: &[u8], visit: &mut dyn FnMut(Result<Source>)) {
         let Some((_, kind, opener)) = ARCHIVES.iter().find(|(magic, ..)| bytes.starts_with(magic))
         else {
             let id = MapId::of_file(name).map_err(|why| Error::refused(&self.origin, why));
-            let (origin, member) = (self.origin.clone(), self.member.clone());
             return visit(id.map(|id| Source {
-                origin,
+                origin: self.origin.clone(),
                 id,
-                member,
+                member: self.member.clone(),
                 bytes,
             }));
         };
@@ -148,15 +148,21 @@ impl Place {
         }
     }
 
-    /// A bzip2 stream's one member has no name.
+    /// The place of a member of this archive.
     fn inside(&self, member: &str) -> Self {
-        let named = (!member.is_empty()).then_some(member);
+        let depth = self.depth + 1;
+        // A bzip2 stream's one member has no name.
+        if member.is_empty() {
+            return Self {
+                origin: self.origin.clone(),
+                member: self.member.clone(),
+                depth,
+            };
+        }
         Self {
-            origin: named.map_or(self.origin.clone(), |member| {
-                format!("{} ({member})", self.origin)
-            }),
-            member: named.map(str::to_owned).or(self.member.clone()),
-            depth: self.depth + 1,
+            origin: format!("{} ({member})", self.origin),
+            member: Some(member.to_owned()),
+            depth,
         }
     }
 }
@@ -179,7 +185,8 @@ pub(crate) fn deliver(name: &str, size: u64, reader: impl Read, members: Members
     }
 }
 
-/// The first bytes say how much to expect. What is neither a map nor an archive is read no further, as they are enough to refuse it.
+/// Reads a file whole, up to a limit that its first bytes set. A file that is neither a map nor
+/// an archive is read no further than those, which are enough to refuse it.
 fn read_within_limits(mut reader: impl Read, size: u64) -> std::result::Result<Vec<u8>, Fault> {
     let mut bytes = Vec::new();
     (reader.by_ref().take(HEADER_SIZE as u64)).read_to_end(&mut bytes)?;
@@ -198,10 +205,10 @@ fn read_within_limits(mut reader: impl Read, size: u64) -> std::result::Result<V
         let rest = limit + 1 - bytes.len();
         reader.take(rest as u64).read_to_end(&mut bytes)?;
     }
-    match size.max(bytes.len() as u64) <= limit as u64 {
-        true => Ok(bytes),
-        false => Err(format!("too large: {why}").into()),
+    if size.max(bytes.len() as u64) > limit as u64 {
+        return Err(format!("too large: {why}").into());
     }
+    Ok(bytes)
 }
 
 fn bzip2_member(bytes: &[u8], members: Members) -> std::result::Result<(), Fault> {
@@ -228,7 +235,7 @@ fn seven_zip_members(bytes: &[u8], members: Members) -> std::result::Result<(), 
         sevenz_rust2::ArchiveReader::new(Cursor::new(bytes), sevenz_rust2::Password::empty())?;
     // Members share one stream, so even those that are no maps must be unpacked.
     let sizes = archive.archive().files.iter().map(|file| file.size());
-    if sizes.fold(0, u64::saturating_add) > MAX_SOLID {
+    if sizes.fold(0, u64::saturating_add) > MAX_7Z_UNPACKED {
         return Err("too large: it unpacks to more than 64 GiB".into());
     }
     archive.for_each_entries(|entry, reader| {

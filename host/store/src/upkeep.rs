@@ -12,7 +12,7 @@ pub struct Checked {
 }
 
 impl Store {
-    /// `progress` is told the number of entries as each is done.
+    /// Checks every entry. After each, `progress` is called with the number of entries in all.
     pub fn check(&self, progress: impl Fn(usize) + Sync) -> Checked {
         let own = [INDEX, REMOVED].map(|name| sealed::check(&self.root.join(name)));
         let mut checked = self.visit(progress, |hash| self.entry(hash).check());
@@ -21,7 +21,7 @@ impl Store {
         checked
     }
 
-    /// Gives what could not be mended.
+    /// Repairs every entry, and returns the faults that remain.
     pub fn repair(&self, progress: impl Fn(usize) + Sync) -> crate::Result<Checked> {
         let _lock = self.lock()?;
         for name in [INDEX, REMOVED] {
@@ -32,17 +32,16 @@ impl Store {
         let own = [INDEX, REMOVED].map(|name| sealed::check(&self.root.join(name)));
         checked
             .faults
-            .extend(own.into_iter().flatten().map(|it| (None, it)));
+            .extend(own.into_iter().flatten().map(|fault| (None, fault)));
         for (name, hash) in self.maps()? {
-            let fault = self.link(&name, &hash).err();
-            checked
-                .faults
-                .extend(fault.map(|fault| (Some(name), fault)));
+            if let Err(fault) = self.link(&name, &hash) {
+                checked.faults.push((Some(name), fault));
+            }
         }
         Ok(checked)
     }
 
-    /// Each entry once, however many names it has.
+    /// Calls `work` once for each entry, however many names it has.
     fn visit(
         &self,
         progress: impl Fn(usize) + Sync,

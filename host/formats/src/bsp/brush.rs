@@ -55,7 +55,8 @@ impl<'a> Brush<'a> {
         const TOUCHING: f64 = 0.1;
         let half_space = |side| self.plane(side).half_space();
         let mut planes: Vec<HalfSpace> = self.real_sides().map(half_space).collect();
-        let (shape, real_count) = (Convex::new(&planes), planes.len());
+        let shape = Convex::new(&planes);
+        let real_count = planes.len();
         let corners = || shape.sides.iter().flat_map(|side| &side.corners);
         let bevels = self
             .sides()

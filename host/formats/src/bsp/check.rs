@@ -24,7 +24,7 @@ impl Bsp<'_> {
             (self.overlays.len() + self.water_overlays.len(), "overlays"),
             (self.world_lights.len(), "lights"),
         ] {
-            limits::within(count, limits::THINGS, what)?;
+            limits::within(count, limits::RECORDS_OF_A_KIND, what)?;
         }
         self.check_surfaces()?;
         self.check_tree()?;
@@ -33,7 +33,8 @@ impl Bsp<'_> {
         self.check_placed()
     }
 
-    /// Entities that all name one large model would make a small file huge.
+    /// Limits the geometry that the entities place. Otherwise a small file whose entities all name
+    /// one large model would convert to a huge one.
     pub(super) fn check_use(&self, entities: &[Entity]) -> Result<()> {
         let triangles = |face: super::Face| match face.displacement() {
             Some(terrain) => 2 << (2 * terrain.info.power),
@@ -41,7 +42,7 @@ impl Bsp<'_> {
         };
         let models = 0..self.models.len();
         let mut parts: Vec<usize> = models
-            .map(|it| self.faces_of(it).map(triangles).sum())
+            .map(|model| self.faces_of(model).map(triangles).sum())
             .collect();
         for (brush, model) in self.brushes.iter().zip(&self.brush_models) {
             if let Some(model) = model {
@@ -50,14 +51,18 @@ impl Bsp<'_> {
         }
         let used = entities.iter().filter_map(Entity::peek_brush_model);
         let placed = used.chain([0]).filter_map(|model| parts.get(model)).sum();
-        limits::within(placed, limits::PLACED, "triangles and brush sides in place")
+        limits::within(
+            placed,
+            limits::PLACED_GEOMETRY,
+            "triangles and brush sides in place",
+        )
     }
 
     fn check_surfaces(&self) -> Result<()> {
         each("plane", &self.planes, |plane| {
-            sane(plane.normal).and(sane(Vec3::splat(plane.distance)))
+            in_bounds(plane.normal).and(in_bounds(Vec3::splat(plane.distance)))
         })?;
-        each("vertex", &self.vertices, |&vertex| sane(vertex))?;
+        each("vertex", &self.vertices, |&vertex| in_bounds(vertex))?;
         each("texinfo", &self.texinfo, |info| {
             optional("texture", info.texdata, &self.textures)
         })?;
@@ -97,7 +102,7 @@ impl Bsp<'_> {
             Ok(())
         })?;
         let corners = self.faces.iter().map(|face| usize::from(face.edge_count));
-        shared_little("faces", corners.sum(), self.surfedges.len())
+        check_overlap("faces", corners.sum(), self.surfedges.len())
     }
 
     fn check_tree(&self) -> Result<()> {
@@ -136,7 +141,7 @@ impl Bsp<'_> {
             index("brush", brush.into(), &self.brushes)
         })?;
         let faces = self.models.iter().map(|model| model.face_count as usize);
-        shared_little("models", faces.sum(), self.faces.len())
+        check_overlap("models", faces.sum(), self.faces.len())
     }
 
     fn check_brushes(&self) -> Result<()> {
@@ -157,13 +162,13 @@ impl Bsp<'_> {
             index("plane", side.plane.into(), &self.planes)
         })?;
         let sides = self.brushes.iter().map(|brush| brush.side_count as usize);
-        shared_little("brushes", sides.sum(), self.brush_sides.len())
+        check_overlap("brushes", sides.sum(), self.brush_sides.len())
     }
 
     fn check_terrain(&self) -> Result<()> {
         let terrain = &self.terrain;
         each("displacement vertex", &terrain.vertices, |vertex| {
-            sane(vertex.direction * vertex.distance)
+            in_bounds(vertex.direction * vertex.distance)
         })?;
         each("displacement", &terrain.info, |info| {
             if !(1..=4).contains(&info.power) {
@@ -185,12 +190,12 @@ impl Bsp<'_> {
             .info
             .iter()
             .map(|info| ((1 << info.power) + 1_usize).pow(2));
-        shared_little("displacements", vertices.sum(), terrain.vertices.len())
+        check_overlap("displacements", vertices.sum(), terrain.vertices.len())
     }
 
     fn check_placed(&self) -> Result<()> {
         each("static prop", &self.static_props, |prop| {
-            sane(prop.origin).and(sane(prop.angles))
+            in_bounds(prop.origin).and(in_bounds(prop.angles))
         })?;
         for overlays in [&self.overlays, &self.water_overlays] {
             each("overlay", overlays, |overlay| {
@@ -205,7 +210,7 @@ impl Bsp<'_> {
     }
 }
 
-/// What is wrong with one record, to follow its name.
+/// The error says what is wrong with one record. [`each`] puts the record's name before it.
 type Verdict = std::result::Result<(), String>;
 
 fn each<T>(name: &str, records: &[T], check: impl Fn(&T) -> Verdict) -> Result<()> {
@@ -239,15 +244,16 @@ fn range<T>(name: &str, span: Range<usize>, among: &[T]) -> Verdict {
     ))
 }
 
-fn sane(point: Vec3) -> Verdict {
+fn in_bounds(point: Vec3) -> Verdict {
     if point.abs().cmple(Vec3::splat(MAX_COORDINATE)).all() {
         return Ok(());
     }
     Err(format!("lies at {point}"))
 }
 
-/// Records that all claim the same range would make a small file huge.
-fn shared_little(name: &str, claimed: usize, held: usize) -> Result<()> {
+/// Refuses records whose ranges overlap heavily. Otherwise a small file whose records all claim
+/// the same range would convert to a huge one.
+fn check_overlap(name: &str, claimed: usize, held: usize) -> Result<()> {
     if claimed <= held.saturating_mul(4) {
         return Ok(());
     }

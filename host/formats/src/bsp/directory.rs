@@ -78,7 +78,8 @@ impl<'a> Directory<'a> {
                 file.len()
             )));
         }
-        let lumps = filled(&directory.entries).map(|entry| &file[entry.offset..][..entry.length]);
+        let lumps =
+            non_empty(&directory.entries).map(|entry| &file[entry.offset..][..entry.length]);
         let packed = lumps.filter_map(Wrapped::find);
         let unpacked = packed.map(|lump| lump.unpacked_size).sum();
         limits::within(unpacked, limits::MAP, "bytes in its LZMA lumps")?;
@@ -87,11 +88,11 @@ impl<'a> Directory<'a> {
 
     /// Where its last lump ends.
     pub fn length(&self) -> usize {
-        let ends = filled(&self.entries).map(|entry| entry.offset.saturating_add(entry.length));
+        let ends = non_empty(&self.entries).map(|entry| entry.offset.saturating_add(entry.length));
         ends.max().unwrap_or_default()
     }
 
-    /// Looks at no lump.
+    /// Reads the header alone, without checking that the lumps are there.
     pub fn header(file: &'a [u8]) -> Result<Self> {
         let order = match file.first_chunk() {
             Some(b"VBSP") => ByteOrder::Little,
@@ -208,24 +209,24 @@ impl<'a> Directory<'a> {
     }
 }
 
-fn filled(entries: &[Entry]) -> impl Iterator<Item = &Entry> {
+fn non_empty(entries: &[Entry]) -> impl Iterator<Item = &Entry> {
     entries.iter().filter(|entry| entry.length > 0)
 }
 
 /// How many lumps lie after the header without overlap. The file's length plays
 /// no part, so that a cut-off file is still known as one.
 fn plausible_lumps(entries: &[Entry]) -> usize {
-    let mut spans: Vec<_> = filled(entries)
+    let mut spans: Vec<_> = non_empty(entries)
         .map(|entry| (entry.offset, entry.length))
         .collect();
     spans.sort_unstable();
     let mut end = HEADER_SIZE;
-    let fits = spans.iter().filter(|&&(offset, length)| {
-        let fits = offset >= end;
-        if fits {
+    let mut count = 0;
+    for (offset, length) in spans {
+        if offset >= end {
             end = offset.saturating_add(length);
+            count += 1;
         }
-        fits
-    });
-    fits.count()
+    }
+    count
 }

@@ -118,8 +118,12 @@ impl<'a> Face<'a> {
             .texinfo()?
             .texture_axes
             .map(|axis| Vec4::from(axis).truncate().length());
-        Some(self.texture_size() / Vec2::from(texels_per_unit))
-            .filter(|size| size.is_finite() && size.min_element() > 0.0)
+        let size = self.texture_size() / Vec2::from(texels_per_unit);
+        if size.is_finite() && size.min_element() > 0.0 {
+            Some(size)
+        } else {
+            None
+        }
     }
 
     /// A texture that the compiler could not find has no size.
@@ -164,7 +168,8 @@ impl<'a> Face<'a> {
             self.record.primitive_count & 0x7fff,
         );
         if let Some([primitive]) = self.bsp.primitives.get(own)
-            && (primitive.kind, primitive.vertex_count) == (0, 0)
+            && primitive.kind == 0
+            && primitive.vertex_count == 0
             && let Some(indices) = self
                 .bsp
                 .primitive_indices

@@ -10,6 +10,9 @@ use std::borrow::Cow;
 
 /// The compiler's limit is 128 luxels a side.
 const MAX_PAGE_SIDE: i32 = 1024;
+/// Bits of the map's flags: each luxel has one byte of sun shadow, or with both bits four.
+const HAS_SUN_SHADOW: u32 = 0x4;
+const WIDE_SUN_SHADOW: u32 = 0x10;
 
 /// The map's baked light: HDR where it has that, else LDR.
 pub struct Lighting<'a> {
@@ -40,13 +43,16 @@ impl<'a> Bsp<'a> {
         } else {
             0
         };
+        let shadow_bytes = if flags & HAS_SUN_SHADOW == 0 {
+            0
+        } else if flags & WIDE_SUN_SHADOW == 0 {
+            1
+        } else {
+            4
+        };
         Ok(Lighting {
             luxels: self.directory.bytes(self.lighting_lump)?,
-            shadow_bytes: match (flags & 0x4 != 0, flags & 0x10 != 0) {
-                (false, _) => 0,
-                (true, false) => 1,
-                (true, true) => 4,
-            },
+            shadow_bytes,
         })
     }
 }
@@ -63,12 +69,14 @@ impl Lighting<'_> {
     pub fn of(&self, face: &Face) -> Option<Lightmap<'_>> {
         let record = face.record;
         let start = usize::try_from(record.light_offset).ok()?;
-        let side = |size: i32| {
-            (0..MAX_PAGE_SIDE)
-                .contains(&size)
-                .then(|| size as usize + 1)
-        };
-        let (width, height) = (side(record.luxel_size[0])?, side(record.luxel_size[1])?);
+        if !record
+            .luxel_size
+            .iter()
+            .all(|size| (0..MAX_PAGE_SIDE).contains(size))
+        {
+            return None;
+        }
+        let [width, height] = record.luxel_size.map(|size| size as usize + 1);
         // A bump-lit face has three directional pages after the flat one.
         let pages_per_style = if face.flags() & surface::BUMP_LIT != 0 {
             4
@@ -86,7 +94,10 @@ impl Lighting<'_> {
             Some((style, bytes.as_chunks().0))
         };
         let pages: Vec<_> = styles.enumerate().map(page).collect::<Option<_>>()?;
-        (!pages.is_empty()).then_some(Lightmap {
+        if pages.is_empty() {
+            return None;
+        }
+        Some(Lightmap {
             width,
             height,
             pages,

@@ -223,7 +223,7 @@ fn read_textures(directory: &Directory) -> Result<Vec<Texture>> {
     let offsets = directory.records::<u32>(Lump::NameTable)?;
     let names = directory.bytes(Lump::NameData)?;
     let texdata = directory.records::<records::TexData>(Lump::TexData)?;
-    limits::within(texdata.len(), limits::THINGS, "textures")?;
+    limits::within(texdata.len(), limits::RECORDS_OF_A_KIND, "textures")?;
     let texture = |(index, record): (usize, &records::TexData)| {
         let offset = offsets.get(record.name as usize);
         let name = offset.and_then(|&offset| names.get(offset as usize..));

@@ -137,13 +137,16 @@ pub(super) fn read(
 
 /// The records and the size of each, if they divide what follows the leaf list.
 fn records_after_leaves(mut cursor: Cursor<'_>, leaf_width: usize) -> Option<(&[u8], usize)> {
-    const LEAST: usize = size_of::<StaticPropHead>();
+    const MIN_RECORD_SIZE: usize = size_of::<StaticPropHead>();
     cursor.counted(leaf_width).ok()?;
     let count = cursor.read::<u32>().ok()? as usize;
     let records = cursor.rest();
     match records.len().checked_div(count) {
-        None => (records.len() < LEAST).then_some((&[], LEAST)),
-        Some(size) => (size >= LEAST && size * count == records.len()).then_some((records, size)),
+        None if records.len() < MIN_RECORD_SIZE => Some((&[], MIN_RECORD_SIZE)),
+        Some(size) if size >= MIN_RECORD_SIZE && size * count == records.len() => {
+            Some((records, size))
+        }
+        _ => None,
     }
 }
 

@@ -43,11 +43,17 @@ impl Bsp<'_> {
             let mut pending = vec![record.head_node];
             while let Some(at) = pending.pop() {
                 if let Ok(node) = usize::try_from(at) {
-                    if !std::mem::replace(&mut seen_nodes[node], true) {
+                    if !seen_nodes[node] {
+                        seen_nodes[node] = true;
                         pending.extend(self.nodes[node].children);
                     }
-                } else if !std::mem::replace(&mut seen_leaves[!at as usize], true) {
-                    for brush in self.brushes_in(&self.leaves[!at as usize]) {
+                    continue;
+                }
+                // A negative child is the bitwise complement of a leaf's index.
+                let leaf = !at as usize;
+                if !seen_leaves[leaf] {
+                    seen_leaves[leaf] = true;
+                    for brush in self.brushes_in(&self.leaves[leaf]) {
                         owners[brush].get_or_insert(model as u32);
                     }
                 }

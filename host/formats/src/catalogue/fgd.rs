@@ -41,7 +41,9 @@ const MARKS: &[char] = &['(', ')', '[', ']', '{', '}', ':', '=', ',', '+'];
 
 /// Each token with its line.
 fn tokenize(text: &str) -> Vec<(Token<'_>, usize)> {
-    let (mut tokens, mut line, mut rest) = (Vec::new(), 1, text);
+    let mut tokens = Vec::new();
+    let mut line = 1;
+    let mut rest = text;
     while let Some(first) = rest.chars().next() {
         let until = |from: usize, end: &dyn Fn(char) -> bool| {
             rest[from..].find(end).map_or(rest.len(), |at| from + at)
@@ -59,7 +61,9 @@ fn tokenize(text: &str) -> Vec<(Token<'_>, usize)> {
             let end = until(0, &|c| c.is_whitespace() || c == '"' || MARKS.contains(&c));
             (Some(Token::Word(&rest[..end])), end)
         };
-        tokens.extend(token.map(|token| (token, line)));
+        if let Some(token) = token {
+            tokens.push((token, line));
+        }
         line += rest[..length].matches('\n').count();
         rest = &rest[length..];
     }
@@ -98,8 +102,13 @@ impl<'a> Parser<'a> {
 
     fn member(&mut self, class: &mut ClassDef) -> Result<()> {
         let first = self.text("a key, an input, an output or ]")?;
-        let is_wire = matches!(self.peek(0), Some(Token::Word(_)));
-        let name = if is_wire { self.text("a name")? } else { first }.to_owned();
+        let is_input_or_output = matches!(self.peek(0), Some(Token::Word(_)));
+        let name = if is_input_or_output {
+            self.text("a name")?
+        } else {
+            first
+        }
+        .to_owned();
         let _tags = self.group('[', ']');
         let kind = self
             .group('(', ')')
@@ -123,7 +132,7 @@ impl<'a> Parser<'a> {
             Vec::new()
         };
 
-        if !is_wire {
+        if !is_input_or_output {
             let bits = if kind == "flags" { choices } else { Vec::new() };
             class.keys.push(KeyDef {
                 name,
@@ -181,8 +190,11 @@ impl<'a> Parser<'a> {
 
     /// The words between a pair of brackets, if one opens here.
     fn group(&mut self, open: char, close: char) -> Option<Vec<&'a str>> {
-        let mut depth = usize::from(self.eat(open));
-        let mut words = (depth > 0).then(Vec::new)?;
+        if !self.eat(open) {
+            return None;
+        }
+        let mut depth = 1;
+        let mut words = Vec::new();
         while depth > 0 {
             match self.next()? {
                 Token::Mark(mark) if mark == open => depth += 1,
@@ -212,7 +224,9 @@ impl<'a> Parser<'a> {
 
     fn eat(&mut self, mark: char) -> bool {
         let found = self.peek(0) == Some(Token::Mark(mark));
-        self.at += usize::from(found);
+        if found {
+            self.at += 1;
+        }
         found
     }
 

@@ -13,12 +13,12 @@ pub(super) fn count(
     runtime: &Runtime,
     missing: &mut Missing,
 ) -> Links {
-    let targets = Targets::new(map.entities);
+    let targets = Targets::new(map.parsed_entities);
     let mut links = Links::default();
     for (sender, link) in map
-        .things
+        .entities
         .iter()
-        .flat_map(|thing| thing.keys.links().map(move |link| (thing, link)))
+        .flat_map(|entity| entity.keys.links().map(move |link| (entity, link)))
     {
         links.total += 1;
         if !runtime
@@ -42,17 +42,18 @@ pub(super) fn count(
             .entities
             .iter()
             .map(|&index| &manifest.entities[index]);
-        let entities = entities.map(|entity| {
+        let mut entities = Vec::from_iter(entities.map(|entity| {
             (
                 entity.classname.as_str(),
                 entity.component.as_str(),
                 entity.script.is_some(),
             )
-        });
+        }));
+        if receivers.player {
+            entities.push((PLAYER, PLAYER, false));
+        }
         let mut is_implemented = false;
-        for (class, component, has_operation) in
-            entities.chain(receivers.player.then_some((PLAYER, PLAYER, false)))
-        {
+        for (class, component, has_operation) in entities {
             let sending = Sending {
                 param: link.param,
                 allowed_cvars: &manifest.allow_cvars,

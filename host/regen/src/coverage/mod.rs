@@ -5,7 +5,7 @@ mod runtime;
 
 pub use runtime::Runtime;
 
-use crate::map::{Map, Thing};
+use crate::map::{Map, MapEntity};
 use crate::measure::Measured;
 use crate::{Built, Job, sounds};
 use dotbsp_manifest::coverage::{Coverage, Kind, StandIns};
@@ -14,7 +14,7 @@ use dotbsp_rules::game::{Need, Role};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Keys that only the editor or the compiler reads. So do all that start with `_`.
-const SPENT_KEYS: &[&str] = &[
+const COMPILE_TIME_KEYS: &[&str] = &[
     "classname",
     "hammerid",
     "mapversion",
@@ -47,13 +47,12 @@ pub(crate) fn report(
     list_keys(map, job.runtime, &mut missing);
     list_roles(manifest, &job.game.roles, &mut missing);
     let links = links::count(map, manifest, job.runtime, &mut missing);
-    measured
-        .glass_opaque
-        .into_iter()
-        .for_each(|name| missing.add(Kind::GlassOpaque, name, None));
-    job.runtime
-        .absent_callables()
-        .for_each(|name| missing.add(Kind::Callables, name, None));
+    for name in measured.glass_opaque {
+        missing.add(Kind::GlassOpaque, name, None);
+    }
+    for &name in job.runtime.absent_callables() {
+        missing.add(Kind::Callables, name, None);
+    }
 
     let mut coverage = Coverage {
         game: manifest.game.clone(),
@@ -118,10 +117,14 @@ fn list_assets(map: &Map, manifest: &Manifest, missing: &mut Missing) {
     }
 }
 
-/// A class is served by its component, or, if it only stands there, by regen itself.
+/// Lists the classes that nothing handles. A class is handled if its component is installed, or
+/// if it has no behaviour and its treatment tells regen all that there is to do.
 fn list_classes(map: &Map, runtime: &Runtime, missing: &mut Missing) {
-    for thing in &map.things {
-        let reason = match (thing.row, thing.row.and_then(|row| row.component.as_ref())) {
+    for entity in &map.entities {
+        let reason = match (
+            entity.row,
+            entity.row.and_then(|row| row.component.as_ref()),
+        ) {
             (_, Some(name)) if runtime.component(name).is_some() => continue,
             (_, Some(name)) => Some(format!("no {name} component is installed")),
             (None, _) => None,
@@ -133,36 +136,42 @@ fn list_classes(map: &Map, runtime: &Runtime, missing: &mut Missing) {
             }
             (Some(_), None) => continue,
         };
-        missing.add(Kind::Classes, class(thing), reason);
+        missing.add(Kind::Classes, class(entity), reason);
     }
 }
 
-/// A key is consumed if the component declares it, or if regen really read it for this class.
+/// Lists the keys that no component declares and that regen never read for their class.
 fn list_keys(map: &Map, runtime: &Runtime, missing: &mut Missing) {
-    let (mut unread, mut read) = (BTreeSet::new(), BTreeSet::new());
-    for thing in map
-        .things
+    let mut unread = BTreeSet::new();
+    let mut read = BTreeSet::new();
+    for entity in map
+        .entities
         .iter()
-        .filter(|thing| thing.treatment != Treatment::Dropped)
+        .filter(|entity| entity.treatment != Treatment::Dropped)
     {
-        let class = class(thing);
-        for pair in thing.keys.pairs.iter().filter(|pair| pair.link().is_none()) {
+        let class = class(entity);
+        for pair in entity
+            .keys
+            .pairs
+            .iter()
+            .filter(|pair| pair.link().is_none())
+        {
             let key = pair.name().to_ascii_lowercase();
-            let is_spent = key.starts_with('_') || SPENT_KEYS.contains(&key.as_str());
+            let is_compile_time = key.starts_with('_') || COMPILE_TIME_KEYS.contains(&key.as_str());
             if pair.was_asked_for() {
                 read.insert(format!("{class}.{key}"));
-            } else if !is_spent
+            } else if !is_compile_time
                 && !runtime
-                    .declarations(thing)
+                    .declarations(entity)
                     .any(|declared| declared.reads(&key) || declared.raises(&key))
             {
                 unread.insert(format!("{class}.{key}"));
             }
         }
     }
-    unread
-        .difference(&read)
-        .for_each(|name| missing.add(Kind::Keys, name, None));
+    for name in unread.difference(&read) {
+        missing.add(Kind::Keys, name, None);
+    }
 }
 
 fn list_roles(manifest: &Manifest, wanted: &[Role], missing: &mut Missing) {
@@ -172,10 +181,11 @@ fn list_roles(manifest: &Manifest, wanted: &[Role], missing: &mut Missing) {
             .iter()
             .filter(|place| place.role == role.name)
             .collect();
-        if places.iter().all(|place| place.borrowed) {
-            let reason = (!places.is_empty())
-                .then(|| format!("uses {} generic spawns instead", places.len()));
-            missing.add(Kind::Roles, &role.name, reason);
+        if places.is_empty() {
+            missing.add(Kind::Roles, &role.name, None);
+        } else if places.iter().all(|place| place.borrowed) {
+            let reason = format!("uses {} generic spawns instead", places.len());
+            missing.add(Kind::Roles, &role.name, Some(reason));
         }
     }
 }
@@ -188,8 +198,8 @@ fn stand_ins(built: &Built) -> StandIns {
             *area.entry(look.found_by).or_default() += surface.area.round() as u64;
         }
     }
-    let fixed = manifest.static_props.iter().map(|fixed| fixed.prop);
-    let props: Vec<_> = fixed
+    let static_props = manifest.static_props.iter().map(|placed| placed.prop);
+    let props: Vec<_> = static_props
         .chain(manifest.entities.iter().filter_map(|entity| entity.prop))
         .collect();
     let sized = props
@@ -202,6 +212,6 @@ fn stand_ins(built: &Built) -> StandIns {
     }
 }
 
-fn class(thing: &Thing) -> String {
-    thing.keys.class().to_ascii_lowercase()
+fn class(entity: &MapEntity) -> String {
+    entity.keys.class().to_ascii_lowercase()
 }

@@ -1,12 +1,13 @@
-//! What the runtime says that it does. Coverage believes this, never a table.
+//! What the components declare that they do. Coverage relies on these declarations, so that no
+//! table can claim what the code does not do.
 
-use crate::map::Thing;
+use crate::map::MapEntity;
 use dotbsp_manifest::Manifest;
 use dotbsp_plugin::component::{Declaration, Sending};
 use dotbsp_plugin::map::Findings;
 use std::sync::Arc;
 
-/// The four ways out to a game.
+/// The four functions through which a running map calls its game.
 const CALLABLES: [&str; 4] = ["damage", "move_body", "effect", "event"];
 
 /// What each of a game's plugins makes of a map. The error names the plugin that failed.
@@ -15,7 +16,7 @@ type Inspect = dyn Fn(&Manifest) -> Result<Vec<(String, Findings)>, String> + Se
 #[derive(Clone, Default)]
 pub struct Runtime {
     pub components: Vec<Declaration>,
-    /// What every entity has.
+    /// The keys, inputs and outputs that every entity has.
     pub common: Declaration,
     /// The game provides the four callables.
     pub has_callables: bool,
@@ -29,11 +30,12 @@ impl Runtime {
             .find(|declared| declared.name == name)
     }
 
-    pub(super) fn declarations(&self, thing: &Thing) -> impl Iterator<Item = &Declaration> {
-        self.declarations_of(thing.row.and_then(|row| row.component.as_deref()))
+    pub(super) fn declarations(&self, entity: &MapEntity) -> impl Iterator<Item = &Declaration> {
+        self.declarations_of(entity.row.and_then(|row| row.component.as_deref()))
     }
 
-    /// The error holds the reason, if the input is known and is not acted on.
+    /// Whether a component acts on an input. `Err(None)` means that it has no such input, and
+    /// `Err(Some(reason))` that it has the input but refuses this use of it.
     pub(super) fn acts_on(
         &self,
         component: &str,
@@ -43,14 +45,17 @@ impl Runtime {
         let declared = self
             .declarations_of(Some(component))
             .find_map(|declared| Some(declared.inputs[declared.input(input)?]));
-        declared
-            .ok_or(None)?
-            .refusal(sending)
-            .map_or(Ok(()), |why| Err(Some(why)))
+        let Some(declared) = declared else {
+            return Err(None);
+        };
+        match declared.refusal(sending) {
+            Some(why) => Err(Some(why)),
+            None => Ok(()),
+        }
     }
 
-    pub(super) fn absent_callables(&self) -> impl Iterator<Item = &'static str> {
-        CALLABLES.into_iter().filter(|_| !self.has_callables)
+    pub(super) fn absent_callables(&self) -> &'static [&'static str] {
+        if self.has_callables { &[] } else { &CALLABLES }
     }
 
     /// The component's own declaration comes first, as it does on delivery.

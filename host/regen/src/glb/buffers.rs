@@ -24,7 +24,7 @@ pub(super) struct Buffers {
 
 /// The accessors of one mesh.
 #[derive(Clone)]
-pub(crate) struct Stored {
+pub(crate) struct MeshAccessors {
     pub(super) positions: Index<Accessor>,
     pub(super) normals: Index<Accessor>,
     pub(super) uvs: Index<Accessor>,
@@ -41,13 +41,14 @@ impl Buffers {
         mesh: &Mesh,
         metres_per_unit: f32,
         is_lit: bool,
-    ) -> Stored {
+    ) -> MeshAccessors {
         let vertices = || mesh.vertices.iter();
         let places = || vertices().map(|vertex| to_gltf(vertex.position) * metres_per_unit);
         let positions = self.floats(root, Stream::Triples, places().map(Into::<[f32; 3]>::into));
         let Bounds(mins, maxs) = Bounds::around(places()).unwrap_or_default();
         let accessor = &mut root.accessors[positions.value()];
-        (accessor.min, accessor.max) = (Some(mins.to_array().into()), Some(maxs.to_array().into()));
+        accessor.min = Some(mins.to_array().into());
+        accessor.max = Some(maxs.to_array().into());
 
         let colours =
             vertices().map(|vertex| [255, 255, 255, (vertex.blend * 255.0).round() as u8]);
@@ -56,29 +57,38 @@ impl Buffers {
             .as_flattened()
             .iter()
             .map(|index| index.to_le_bytes());
-        Stored {
-            positions,
-            normals: self.floats(
-                root,
-                Stream::Triples,
-                vertices().map(|vertex| to_gltf(vertex.normal).to_array()),
-            ),
-            uvs: self.floats(
+        let normals = self.floats(
+            root,
+            Stream::Triples,
+            vertices().map(|vertex| to_gltf(vertex.normal).to_array()),
+        );
+        let uvs = self.floats(
+            root,
+            Stream::Pairs,
+            vertices().map(|vertex| vertex.uv.to_array()),
+        );
+        let light_uvs = if is_lit {
+            Some(self.floats(
                 root,
                 Stream::Pairs,
-                vertices().map(|vertex| vertex.uv.to_array()),
-            ),
-            light_uvs: is_lit.then(|| {
-                self.floats(
-                    root,
-                    Stream::Pairs,
-                    vertices().map(|vertex| vertex.luxel.to_array()),
-                )
-            }),
-            blend: vertices()
-                .any(|vertex| vertex.blend > 0.0)
-                .then(|| self.words(root, Stream::Colours, colours)),
-            indices: self.words(root, Stream::Indices, indices),
+                vertices().map(|vertex| vertex.luxel.to_array()),
+            ))
+        } else {
+            None
+        };
+        let blend = if vertices().any(|vertex| vertex.blend > 0.0) {
+            Some(self.words(root, Stream::Colours, colours))
+        } else {
+            None
+        };
+        let indices = self.words(root, Stream::Indices, indices);
+        MeshAccessors {
+            positions,
+            normals,
+            uvs,
+            light_uvs,
+            blend,
+            indices,
         }
     }
 
@@ -96,11 +106,12 @@ impl Buffers {
         })
     }
 
-    /// Joins the views, and tells each where it ended up.
+    /// Joins the views into one buffer, and records the offset and length of each.
     pub fn finish(self, root: &mut Root) -> Vec<u8> {
         let mut data = Vec::with_capacity(self.views.iter().map(|bytes| bytes.len() + 3).sum());
         for (view, bytes) in root.buffer_views.iter_mut().zip(self.views) {
-            (view.byte_offset, view.byte_length) = (Some(data.len().into()), bytes.len().into());
+            view.byte_offset = Some(data.len().into());
+            view.byte_length = bytes.len().into();
             data.extend(bytes);
             data.resize(data.len().next_multiple_of(4), 0);
         }
@@ -140,10 +151,12 @@ impl Buffers {
         let view = self.streams[stream as usize].unwrap_or_else(|| {
             let index = self.add_view(root, Vec::new());
             let view = &mut root.buffer_views[index.value()];
-            (view.target, view.byte_stride) = match stream {
-                Stream::Indices => (Some(Valid(Target::ElementArrayBuffer)), None),
-                _ => (Some(Valid(Target::ArrayBuffer)), Some(Stride(size))),
-            };
+            if matches!(stream, Stream::Indices) {
+                view.target = Some(Valid(Target::ElementArrayBuffer));
+            } else {
+                view.target = Some(Valid(Target::ArrayBuffer));
+                view.byte_stride = Some(Stride(size));
+            }
             index
         });
         self.streams[stream as usize] = Some(view);

@@ -83,30 +83,38 @@ impl Finish {
             name: texture.id.clone(),
             tint: image.tint_for(colour),
             image: Some(image.path),
-            alpha: texture
-                .alpha
-                .filter(|_| texture.kind != SurfaceKind::Opaque)
-                .unwrap_or(1.0),
+            alpha: if texture.kind == SurfaceKind::Opaque {
+                1.0
+            } else {
+                texture.alpha.unwrap_or(1.0)
+            },
             kind: texture.kind,
             emissive: texture.id == "light",
             ..Self::default()
         }
     }
 
-    /// As an entity's render mode, colour and alpha change it.
+    /// Applies an entity's render mode, colour and alpha.
     pub fn rendered(mut self, render: &Render) -> Self {
-        let (plain, alpha) = (self.look(), f32::from(render.alpha) / 255.0);
+        let plain = self.look();
+        let alpha = f32::from(render.alpha) / 255.0;
         self.tint *= linear(render.colour);
-        (self.kind, self.alpha) = match render.mode {
-            // For viewers that cannot hide a node.
-            _ if !render.visible => (SurfaceKind::Translucent, 0.0),
-            RenderMode::Additive => (SurfaceKind::Additive, self.alpha * alpha),
-            RenderMode::Translucent if alpha < 1.0 => {
-                (self.kind.max(SurfaceKind::Translucent), self.alpha * alpha)
-            }
-            _ => (self.kind, self.alpha),
+        if !render.visible {
+            // Fully transparent, for viewers that cannot hide a node.
+            self.kind = SurfaceKind::Translucent;
+            self.alpha = 0.0;
+        } else if render.mode == RenderMode::Additive {
+            self.kind = SurfaceKind::Additive;
+            self.alpha *= alpha;
+        } else if render.mode == RenderMode::Translucent && alpha < 1.0 {
+            self.kind = self.kind.max(SurfaceKind::Translucent);
+            self.alpha *= alpha;
+        }
+        self.plain = if plain == self.look() {
+            None
+        } else {
+            Some(plain)
         };
-        self.plain = Some(plain).filter(|plain| *plain != self.look());
         self
     }
 
@@ -120,15 +128,19 @@ impl Finish {
     }
 
     pub(super) fn to_gltf(&self, texture: Option<Index<json::Texture>>) -> json::Material {
-        let scaled = (self.repeat != [1.0; 2]).then(|| InfoExtensions {
-            texture_transform: Some(TextureTransform {
-                scale: TextureTransformScale(self.repeat),
-                // The library would write `None` as null, which glTF forbids.
-                tex_coord: Some(0),
+        let scaled = if self.repeat == [1.0; 2] {
+            None
+        } else {
+            Some(InfoExtensions {
+                texture_transform: Some(TextureTransform {
+                    scale: TextureTransformScale(self.repeat),
+                    // The library would write `None` as null, which glTF forbids.
+                    tex_coord: Some(0),
+                    ..Default::default()
+                }),
                 ..Default::default()
-            }),
-            ..Default::default()
-        });
+            })
+        };
         let info = texture.map(|index| json::texture::Info {
             index,
             tex_coord: 0,
@@ -145,7 +157,7 @@ impl Finish {
             }),
             double_sided: self.two_sided,
             emissive_factor: EmissiveFactor(if glows { self.tint.into() } else { [0.0; 3] }),
-            emissive_texture: info.clone().filter(|_| glows),
+            emissive_texture: if glows { info.clone() } else { None },
             pbr_metallic_roughness: PbrMetallicRoughness {
                 base_color_factor: PbrBaseColorFactor(self.tint.extend(self.alpha).into()),
                 base_color_texture: info,

@@ -4,7 +4,7 @@ mod buffers;
 mod finish;
 mod punctual;
 
-pub(crate) use buffers::Stored;
+pub(crate) use buffers::MeshAccessors;
 pub(crate) use finish::Finish;
 
 use crate::lightmap::INTENSITY;
@@ -98,22 +98,22 @@ impl Writer {
             ..Sampler::default()
         });
         self.lightmap = Some(self.add_texture(Index::new(image), Some(sampler)));
-        self.uses(LIGHTMAP_EXTENSION);
+        self.declare_extension(LIGHTMAP_EXTENSION);
     }
 
-    pub fn store(&mut self, mesh: &Mesh, layer: Layer) -> Stored {
+    pub fn store(&mut self, mesh: &Mesh, layer: Layer) -> MeshAccessors {
         let is_lit = self.lightmap.is_some() && layer != Layer::Prop;
         self.buffers
             .add_mesh(&mut self.root, mesh, self.metres_per_unit, is_lit)
     }
 
     /// `None` for no parts: glTF has no empty mesh.
-    pub fn add_mesh(&mut self, name: &str, parts: Vec<(Finish, Stored)>) -> Option<MeshId> {
-        let shown = parts
-            .into_iter()
-            .filter(|(finish, stored)| finish.layer != Layer::Blend || stored.blend.is_some());
+    pub fn add_mesh(&mut self, name: &str, parts: Vec<(Finish, MeshAccessors)>) -> Option<MeshId> {
+        let shown = parts.into_iter().filter(|(finish, accessors)| {
+            finish.layer != Layer::Blend || accessors.blend.is_some()
+        });
         let primitives: Vec<_> = shown
-            .map(|(finish, stored)| self.primitive(finish, stored))
+            .map(|(finish, accessors)| self.primitive(finish, accessors))
             .collect();
         let mesh = json::Mesh {
             name: Some(name.to_owned()),
@@ -122,7 +122,10 @@ impl Writer {
             extensions: None,
             extras: None,
         };
-        (!mesh.primitives.is_empty()).then(|| self.root.push(mesh))
+        if mesh.primitives.is_empty() {
+            return None;
+        }
+        Some(self.root.push(mesh))
     }
 
     pub fn add_node(&mut self, node: Node) -> NodeId {
@@ -131,21 +134,25 @@ impl Writer {
         let mut written = json::Node {
             name: Some(node.name),
             mesh: node.mesh,
-            translation: (node.origin != Vec3::ZERO)
-                .then(|| (to_gltf(node.origin) * self.metres_per_unit).into()),
-            rotation: (axis != Vec3::ZERO)
-                .then(|| json::scene::UnitQuaternion(axis.extend(rotation.w).into())),
-            scale: (node.scale != Vec3::ONE).then(|| to_gltf(node.scale).abs().into()),
             extras: extras(&node.extras),
             ..json::Node::default()
         };
+        if node.origin != Vec3::ZERO {
+            written.translation = Some((to_gltf(node.origin) * self.metres_per_unit).into());
+        }
+        if axis != Vec3::ZERO {
+            written.rotation = Some(json::scene::UnitQuaternion(axis.extend(rotation.w).into()));
+        }
+        if node.scale != Vec3::ONE {
+            written.scale = Some(to_gltf(node.scale).abs().into());
+        }
         if node.extras.hidden {
             let others = &mut written.extensions.get_or_insert_default().others;
             others.insert(
                 VISIBILITY_EXTENSION.into(),
                 serde_json::json!({ "visible": false }),
             );
-            self.uses(VISIBILITY_EXTENSION);
+            self.declare_extension(VISIBILITY_EXTENSION);
         }
         let id = self.root.push(written);
         match node.parent {
@@ -188,29 +195,35 @@ impl Writer {
                 length: 0,
             },
             json: text.into(),
-            bin: (!data.is_empty()).then_some(data.into()),
+            bin: if data.is_empty() {
+                None
+            } else {
+                Some(data.into())
+            },
         };
         glb.to_vec()
             .map_err(|error| Error::ReadBack(error.to_string()))
     }
 
-    fn primitive(&mut self, finish: Finish, stored: Stored) -> Primitive {
+    fn primitive(&mut self, finish: Finish, accessors: MeshAccessors) -> Primitive {
+        let blend = if finish.layer == Layer::Blend {
+            accessors.blend
+        } else {
+            None
+        };
         let attributes = [
-            (Semantic::Positions, Some(stored.positions)),
-            (Semantic::Normals, Some(stored.normals)),
-            (Semantic::TexCoords(0), Some(stored.uvs)),
-            (Semantic::TexCoords(1), stored.light_uvs),
-            (
-                Semantic::Colors(0),
-                stored.blend.filter(|_| finish.layer == Layer::Blend),
-            ),
+            (Semantic::Positions, Some(accessors.positions)),
+            (Semantic::Normals, Some(accessors.normals)),
+            (Semantic::TexCoords(0), Some(accessors.uvs)),
+            (Semantic::TexCoords(1), accessors.light_uvs),
+            (Semantic::Colors(0), blend),
         ];
         Primitive {
             attributes: attributes
                 .into_iter()
                 .filter_map(|(semantic, accessor)| Some((Valid(semantic), accessor?)))
                 .collect(),
-            indices: Some(stored.indices),
+            indices: Some(accessors.indices),
             material: Some(self.material(finish)),
             mode: Valid(Mode::Triangles),
             targets: None,
@@ -225,7 +238,9 @@ impl Writer {
         }
         let texture = finish.image.as_ref().map(|uri| self.outside_texture(uri));
         let mut material = finish.to_gltf(texture);
-        if let Some(lightmap) = self.lightmap.filter(|_| finish.layer != Layer::Prop) {
+        if let Some(lightmap) = self.lightmap
+            && finish.layer != Layer::Prop
+        {
             let named =
                 serde_json::json!({ "index": lightmap, "texCoord": 1, "intensity": INTENSITY });
             material
@@ -235,7 +250,7 @@ impl Writer {
                 .insert(LIGHTMAP_EXTENSION.into(), named);
         }
         if finish.repeat != [1.0; 2] {
-            self.uses("KHR_texture_transform");
+            self.declare_extension("KHR_texture_transform");
         }
         self.finishes.push(finish);
         self.root.push(material)
@@ -273,7 +288,7 @@ impl Writer {
         })
     }
 
-    fn uses(&mut self, extension: &str) {
+    fn declare_extension(&mut self, extension: &str) {
         if !self
             .root
             .extensions_used

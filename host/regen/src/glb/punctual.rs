@@ -38,7 +38,7 @@ impl Writer {
             extensions: None,
             extras: None,
         });
-        self.uses("KHR_lights_punctual");
+        self.declare_extension("KHR_lights_punctual");
 
         // A glTF light shines along -Z, which is the map's +Y.
         let id = self.add_node(Node {

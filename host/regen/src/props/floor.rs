@@ -1,4 +1,4 @@
-//! What the floor under a prop tells: the light around it, and where its base must be.
+//! Uses the floor under a prop to estimate the light around it and the height of its origin.
 
 use super::Placed;
 use crate::drawn::Drawn;
@@ -24,7 +24,7 @@ pub(super) fn usual_clearance(drawn: &Drawn, props: &[&Placed]) -> Option<f32> {
     });
     let mut clearances: Vec<f32> = clearances.collect();
     clearances.sort_by(f32::total_cmp);
-    // Below the middle, as some stand on others.
+    // The lower quartile rather than the median, as some props are stacked on others.
     clearances.get(clearances.len() / 4).copied()
 }
 
@@ -47,7 +47,11 @@ fn below(drawn: &Drawn, point: Vec3) -> Option<(f32, Vec2)> {
         .flat_map(|face| face.mesh.corners());
     let hits = triangles.filter_map(|corners| {
         let [a, b, c] = corners.map(|corner| corner.position);
-        let whole = Some(cross([a, b, c]).z).filter(|whole| *whole > 0.01)?;
+        let whole = cross([a, b, c]).z;
+        let faces_up = whole > 0.01;
+        if !faces_up {
+            return None;
+        }
         let shares = Vec3::new(
             cross([point, b, c]).z,
             cross([a, point, c]).z,
@@ -56,7 +60,11 @@ fn below(drawn: &Drawn, point: Vec3) -> Option<(f32, Vec2)> {
         let height = shares.dot(Vec3::new(a.z, b.z, c.z));
         let luxel =
             corners[0].luxel * shares.x + corners[1].luxel * shares.y + corners[2].luxel * shares.z;
-        (shares.min_element() >= 0.0 && height <= point.z).then_some((height, luxel))
+        if shares.min_element() >= 0.0 && height <= point.z {
+            Some((height, luxel))
+        } else {
+            None
+        }
     });
     hits.max_by(|a, b| a.0.total_cmp(&b.0))
 }

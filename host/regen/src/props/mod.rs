@@ -10,7 +10,7 @@ pub(crate) use model::Model;
 use crate::Result;
 use crate::drawn::Drawn;
 use crate::lightmap::Atlas;
-use crate::map::{Map, Thing};
+use crate::map::{Map, MapEntity};
 
 use crate::stand_ins::StandIns;
 use dotbsp_formats::text::game_path;
@@ -21,7 +21,7 @@ use std::collections::BTreeMap;
 
 pub(crate) struct Props {
     pub models: Vec<Model>,
-    pub fixed: Vec<StaticProp>,
+    pub static_props: Vec<StaticProp>,
     pub of_entity: BTreeMap<u32, Prop>,
 }
 
@@ -44,18 +44,18 @@ impl Props {
         stand_ins: &mut StandIns,
     ) -> Result<Self> {
         let sources = map.bsp.static_props();
-        let fixed: Vec<Placed> = sources
+        let static_props: Vec<Placed> = sources
             .iter()
             .map(|source| of_static_prop(map, source))
             .collect();
         let of_entities: Vec<(u32, Placed)> = map
-            .things
+            .entities
             .iter()
-            .filter_map(|thing| Some((thing.index, of_entity(thing)?)))
+            .filter_map(|entity| Some((entity.index, of_entity(entity)?)))
             .collect();
 
         let mut by_path = BTreeMap::<&str, Vec<&Placed>>::new();
-        for placed in fixed
+        for placed in static_props
             .iter()
             .chain(of_entities.iter().map(|(_, placed)| placed))
         {
@@ -88,7 +88,7 @@ impl Props {
                 light: atlas.and_then(|atlas| floor::light_around(drawn, atlas, bounds)),
             }
         };
-        let fixed = sources.iter().zip(&fixed).map(|(source, placed)| {
+        let static_props = sources.iter().zip(&static_props).map(|(source, placed)| {
             let [r, g, b, _] = source.tint.unwrap_or([255; 4]);
             StaticProp {
                 origin: source.origin,
@@ -99,7 +99,7 @@ impl Props {
             }
         });
         Ok(Self {
-            fixed: fixed.collect(),
+            static_props: static_props.collect(),
             of_entity: of_entities
                 .iter()
                 .map(|(index, placed)| (*index, prop(placed)))
@@ -120,9 +120,9 @@ fn of_static_prop(map: &Map, source: &dotbsp_formats::bsp::StaticProp) -> Placed
     }
 }
 
-fn of_entity(thing: &Thing) -> Option<Placed> {
-    let keys = thing.keys;
-    let (solid, rigid) = match thing.treatment {
+fn of_entity(entity: &MapEntity) -> Option<Placed> {
+    let keys = entity.keys;
+    let (solid, rigid) = match entity.treatment {
         Treatment::Prop | Treatment::Generic => (keys.int("solid") != Some(0), false),
         Treatment::PhysicsProp => (true, true),
         Treatment::Pickup => (false, false),
@@ -133,11 +133,11 @@ fn of_entity(thing: &Thing) -> Option<Placed> {
             .get("model")
             .map(game_path)
             .filter(|path| path.ends_with(".mdl"))?,
-        pose: thing.pose(),
+        pose: entity.pose(),
         scale: Vec3::splat(keys.float("modelscale").map_or(1.0, believable)),
         solid,
         rigid: Some(rigid),
-        in_skybox: thing.in_skybox,
+        in_skybox: entity.in_skybox,
     })
 }
 

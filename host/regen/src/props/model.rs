@@ -24,7 +24,7 @@ pub(crate) struct Model {
 }
 
 /// What is drawn, and the convex pieces of it that are solid.
-pub(super) struct Figure {
+pub(super) struct ModelGeometry {
     pub parts: Vec<(Finish, Mesh)>,
     pub solids: Vec<Convex>,
     pub bounds: Bounds,
@@ -47,7 +47,7 @@ impl Model {
             .filter(|header| header.bounds.iter().all(|corner| corner.length() < FAR));
         let scale = row.scale.unwrap_or(1.0);
 
-        // With no word from the row, the model's surface or its name says what it is made of.
+        // If the row names no texture, the model's surface or its name says what it is made of.
         let clues = header
             .iter()
             .map(|header| header.surface.as_str())
@@ -64,7 +64,7 @@ impl Model {
             .or_else(by_name)
             .unwrap_or(&library.textures[0]);
 
-        let (shape, sized_by, figure) = match &row.glb {
+        let (shape, sized_by, geometry) = match &row.glb {
             Some(file) => (
                 "file",
                 SizedBy::Table,
@@ -74,7 +74,7 @@ impl Model {
                 let shape = row.shape.as_deref().unwrap_or("box");
                 let (Bounds(mins, maxs), sized_by) =
                     bounds(header.as_ref(), row, clearance.map(|height| height / scale));
-                let build = shapes::Build {
+                let builder = shapes::ShapeBuilder {
                     bounds: Bounds(mins * scale, maxs * scale),
                     is_turned: row.size.is_some_and(|size| {
                         (size.x - size.y) * ((maxs - mins).x - (maxs - mins).y) < 0.0
@@ -85,17 +85,17 @@ impl Model {
                 (
                     shape,
                     sized_by,
-                    build.figure(&library.shapes[shape], stand_ins),
+                    builder.geometry(&library.shapes[shape], stand_ins),
                 )
             }
         };
 
         let collision = row.collision.unwrap_or_default();
         let hulls = match collision {
-            Collision::Hull => figure.solids.iter().map(hull).collect(),
+            Collision::Hull => geometry.solids.iter().map(hull).collect(),
             Collision::Box => vec![hull(&Convex::new(&HalfSpace::of_box(
-                figure.bounds.0.as_dvec3(),
-                figure.bounds.1.as_dvec3(),
+                geometry.bounds.0.as_dvec3(),
+                geometry.bounds.1.as_dvec3(),
             )))],
             Collision::None => Vec::new(),
         };
@@ -106,7 +106,7 @@ impl Model {
         let record = dotbsp_manifest::Model {
             path: path.to_owned(),
             shape: shape.to_owned(),
-            bounds: figure.bounds,
+            bounds: geometry.bounds,
             sized_by,
             collision,
             hulls,
@@ -121,7 +121,7 @@ impl Model {
         };
         Ok(Self {
             record,
-            parts: figure.parts,
+            parts: geometry.parts,
         })
     }
 }
@@ -146,11 +146,10 @@ fn bounds(
         Anchor::Hinge => Vec3::new(0.5, 0.0, 0.5),
     };
     // A row can only guess where the origin is. If the floor is within reach, the prop stands on it.
-    if let Some(share) = clearance
-        .map(|height| height / size.z)
-        .filter(|share| *share < 0.8)
+    if let Some(height) = clearance
+        && height / size.z < 0.8
     {
-        origin_at.z = share;
+        origin_at.z = height / size.z;
     }
     let sized_by = if row.size.is_some() {
         SizedBy::Table

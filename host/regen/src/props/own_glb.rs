@@ -1,6 +1,6 @@
 //! A game's own glb as a model: its triangles and base colours are copied into the map's.
 
-use super::model::Figure;
+use super::model::ModelGeometry;
 use crate::glb::Finish;
 use crate::mesh::{Mesh, cross};
 use crate::stand_ins::StandIns;
@@ -20,10 +20,10 @@ pub(super) fn read(
     scale: f32,
     metres_per_unit: f32,
     stand_ins: &mut StandIns,
-) -> Result<Figure> {
+) -> Result<ModelGeometry> {
     let fault = |cause: String| Error::OwnFile(format!("{}: {cause}", file.path.display()));
     let glb = Glb::parse(&file.bytes).map_err(fault)?;
-    let mut figure = Figure {
+    let mut geometry = ModelGeometry {
         parts: Vec::new(),
         solids: Vec::new(),
         bounds: Bounds::default(),
@@ -42,25 +42,25 @@ pub(super) fn read(
             if let Some(Bounds(mins, maxs)) =
                 Bounds::around(mesh.vertices.iter().map(|vertex| vertex.position))
             {
-                figure.solids.push(Convex::new(&HalfSpace::of_box(
+                geometry.solids.push(Convex::new(&HalfSpace::of_box(
                     mins.as_dvec3(),
                     maxs.max(mins + 0.25).as_dvec3(),
                 )));
-                figure.parts.push((
+                geometry.parts.push((
                     finish(&glb, &primitive.material(), file, stand_ins).map_err(fault)?,
                     mesh,
                 ));
             }
         }
     }
-    let corners = figure
+    let corners = geometry
         .solids
         .iter()
         .flat_map(Convex::corners)
         .map(crate::hulls::tidy);
-    figure.bounds = Bounds::around(corners).ok_or_else(|| fault("it has no triangles".into()))?;
+    geometry.bounds = Bounds::around(corners).ok_or_else(|| fault("it has no triangles".into()))?;
     stand_ins.credit(file);
-    Ok(figure)
+    Ok(geometry)
 }
 
 fn mesh(
@@ -69,7 +69,7 @@ fn mesh(
     transform: Mat4,
 ) -> std::result::Result<Mesh, String> {
     let source = glb.geometry(primitive)?;
-    let turn_normal = transform.inverse().transpose();
+    let normal_transform = transform.inverse().transpose();
     let mut mesh = Mesh::default();
     for mut triangle in source.triangles {
         if transform.determinant() < 0.0 {
@@ -83,7 +83,7 @@ fn mesh(
             Vertex {
                 position: place(at),
                 normal: source.normals.get(at).map_or(flat, |normal| {
-                    from_gltf(turn_normal.transform_vector3(*normal)).normalize_or(flat)
+                    from_gltf(normal_transform.transform_vector3(*normal)).normalize_or(flat)
                 }),
                 uv: source
                     .uvs

@@ -1,6 +1,6 @@
 //! Builds a generated model: a shape's convex parts, stretched to the model's bounds.
 
-use super::model::Figure;
+use super::model::ModelGeometry;
 use crate::glb::Finish;
 use crate::mesh::Mesh;
 use crate::stand_ins::StandIns;
@@ -12,7 +12,7 @@ use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 /// How many sides a round part has.
 const FACETS: u8 = 10;
 
-pub(super) struct Build {
+pub(super) struct ShapeBuilder {
     pub bounds: Bounds,
     /// The real model is long where the shape is short, so X and Y change places.
     pub is_turned: bool,
@@ -20,9 +20,9 @@ pub(super) struct Build {
     pub colour: Option<Vec3>,
 }
 
-impl Build {
-    pub fn figure(&self, shape: &[Part], stand_ins: &mut StandIns) -> Figure {
-        let mut figure = Figure {
+impl ShapeBuilder {
+    pub fn geometry(&self, shape: &[Part], stand_ins: &mut StandIns) -> ModelGeometry {
+        let mut geometry = ModelGeometry {
             parts: Vec::new(),
             solids: Vec::new(),
             bounds: self.bounds,
@@ -39,13 +39,19 @@ impl Build {
             mesh.add_solid(&solid, |point, normal| {
                 uv(point, normal, bounds, texture.size)
             });
-            match figure.parts.iter_mut().find(|(known, _)| *known == finish) {
+            match geometry
+                .parts
+                .iter_mut()
+                .find(|(known, _)| *known == finish)
+            {
                 Some((_, known)) => known.append(&mesh),
-                None => figure.parts.push((finish, mesh)),
+                None => geometry.parts.push((finish, mesh)),
             }
-            figure.solids.extend(part.solid.then_some(solid));
+            if part.solid {
+                geometry.solids.push(solid);
+            }
         }
-        figure
+        geometry
     }
 
     fn solid(&self, part: &Part) -> (Convex, Bounds) {
@@ -53,7 +59,8 @@ impl Build {
             self.bounds.0 + self.bounds.size() * if self.is_turned { corner.yxz() } else { corner }
         };
         let bounds = Bounds(place(part.bounds.0), place(part.bounds.1));
-        let (centre, half) = (bounds.centre().as_dvec3(), bounds.size().as_dvec3() / 2.0);
+        let centre = bounds.centre().as_dvec3();
+        let half = bounds.size().as_dvec3() / 2.0;
         let mut planes = HalfSpace::of_box(centre - half, centre + half);
         planes.extend(round_sides(part.form).into_iter().map(|(normal, point)| {
             let turn = |vector: DVec3| if self.is_turned { vector.yxz() } else { vector };

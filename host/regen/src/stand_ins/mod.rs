@@ -188,7 +188,8 @@ mod tests {
                 };
                 (peak(&samples), peak(&samples[samples.len() * 19 / 20..]))
             };
-            let ((shot, shot_end), (looped, loop_end)) = (loudness(false), loudness(true));
+            let (shot, shot_end) = loudness(false);
+            let (looped, loop_end) = loudness(true);
             assert!(shot > 4000 && shot_end < shot / 20, "{}", sound.id);
             assert!(looped > 4000 && loop_end > looped / 20, "{}", sound.id);
         }

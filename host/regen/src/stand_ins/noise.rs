@@ -13,17 +13,20 @@ pub(super) fn hash(cell: IVec2, seed: u32) -> f32 {
     (bits >> 8) as f32 / (1 << 24) as f32
 }
 
-/// Without a call into the maths library, which most of a painter's time would go to.
+/// Rounds down without calling the maths library, which would take most of a painter's time.
 fn floor(at: Vec2) -> IVec2 {
     let cut = at.as_ivec2();
     cut - IVec2::from(at.cmplt(cut.as_vec2()))
 }
 
-/// Most cells need no division.
+/// Wraps a cell into the period. Most are inside it already, and skip the division.
 fn wrap(cell: IVec2, period: IVec2) -> IVec2 {
-    let along = |cell: i32, period: i32| match cell {
-        _ if (0..period).contains(&cell) => cell,
-        _ => cell.rem_euclid(period),
+    let along = |cell: i32, period: i32| {
+        if (0..period).contains(&cell) {
+            cell
+        } else {
+            cell.rem_euclid(period)
+        }
     };
     IVec2::new(along(cell.x, period.x), along(cell.y, period.y))
 }
@@ -59,7 +62,7 @@ pub(super) struct Patch {
 }
 
 /// Rows of rectangles; each row is shifted by `stagger` of a rectangle.
-pub(super) fn courses(at: Vec2, counts: [i32; 2], stagger: f32) -> Patch {
+pub(super) fn bricks(at: Vec2, counts: [i32; 2], stagger: f32) -> Patch {
     let period = IVec2::from(counts);
     let mut scaled = at * period.as_vec2();
     scaled.x += wrap(floor(scaled), period).y as f32 * stagger;
@@ -73,7 +76,9 @@ pub(super) fn courses(at: Vec2, counts: [i32; 2], stagger: f32) -> Patch {
 /// Irregular cells around scattered points.
 pub(super) fn cells(at: Vec2, count: i32, seed: u32) -> Patch {
     let scaled = at * count as f32;
-    let (mut nearest, mut second, mut shade) = (f32::MAX, f32::MAX, 0.0);
+    let mut nearest = f32::MAX;
+    let mut second = f32::MAX;
+    let mut shade = 0.0;
     for step in 0..9 {
         let cell = floor(scaled) + IVec2::new(step % 3 - 1, step / 3 - 1);
         let wrapped = wrap(cell, IVec2::splat(count));
@@ -81,7 +86,8 @@ pub(super) fn cells(at: Vec2, count: i32, seed: u32) -> Patch {
             .distance(cell.as_vec2() + Vec2::new(hash(wrapped, seed), hash(wrapped, seed + 1)));
         second = second.min(distance.max(nearest));
         if distance < nearest {
-            (nearest, shade) = (distance, hash(wrapped, seed + 2) * 2.0 - 1.0);
+            nearest = distance;
+            shade = hash(wrapped, seed + 2) * 2.0 - 1.0;
         }
     }
     Patch {

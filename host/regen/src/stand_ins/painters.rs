@@ -1,6 +1,6 @@
 //! The generated textures. Each is grey and tiles; a material's tint gives it its colour.
 
-use super::noise::{Patch, cells, courses, hash, ramp, rough, smooth, wave};
+use super::noise::{Patch, bricks, cells, hash, ramp, rough, smooth, wave};
 use crate::srgb;
 use glam::Vec2;
 use image::{GrayAlphaImage, LumaA};
@@ -9,7 +9,7 @@ const SIDE: u32 = 256;
 /// Leaves room above the mean for highlights.
 const MEAN: f32 = 0.65;
 
-/// A point of the unit square to a shade near 1, or to an opacity.
+/// For a point of the unit square, gives a shade near 1, or an opacity.
 type Painter = fn(Vec2) -> f32;
 
 /// The mean of the image as linear light, which a tint must allow for.
@@ -34,9 +34,13 @@ pub(super) fn paint(id: &str, is_cut: bool) -> GrayAlphaImage {
                 0.01,
             )
         },
-        _ => |at| ramp(courses(at, [8, 8], 0.0).edge, 0.028, 0.022),
+        _ => |at| ramp(bricks(at, [8, 8], 0.0).edge, 0.028, 0.022),
     };
-    let (shade, opacity) = (shade(id), opacity(id).or(is_cut.then_some(cut)));
+    let shade = shade(id);
+    let opacity = match opacity(id) {
+        None if is_cut => Some(cut),
+        own => own,
+    };
     let points = (0..SIDE * SIDE)
         .map(|at| (Vec2::new((at % SIDE) as f32, (at / SIDE) as f32) + 0.5) / SIDE as f32);
     let shades: Vec<f32> = points.clone().map(|at| shade(at).max(0.02)).collect();
@@ -52,14 +56,15 @@ pub(super) fn paint(id: &str, is_cut: bool) -> GrayAlphaImage {
 
 fn shade(id: &str) -> Painter {
     match id {
-        "brick" => {
-            |at| laid(courses(at, [4, 12], 0.5), 0.007, 1.45, 0.25) + 0.2 * rough(at, [16, 16], 1)
-        }
+        "brick" => |at| {
+            with_joints(bricks(at, [4, 12], 0.5), 0.007, 1.45, 0.25) + 0.2 * rough(at, [16, 16], 1)
+        },
         "block" => |at| {
-            laid(courses(at, [1, 1], 0.0), 0.02, 0.7, 0.0) + 0.22 * courses(at, [8, 8], 0.0).shade
+            with_joints(bricks(at, [1, 1], 0.0), 0.02, 0.7, 0.0)
+                + 0.22 * bricks(at, [8, 8], 0.0).shade
         },
         "concrete" => |at| {
-            laid(courses(at, [1, 1], 0.0), 0.004, 0.75, 0.0)
+            with_joints(bricks(at, [1, 1], 0.0), 0.004, 0.75, 0.0)
                 + 0.22 * rough(at, [4, 4], 2)
                 + 0.09 * grain(at)
         },
@@ -69,7 +74,9 @@ fn shade(id: &str) -> Painter {
             1.0 + 0.1 * ramp(wave(at.x * 6.0), -0.2, 0.2)
                 + 0.08 * wave(at.x * 12.0) * wave(at.y * 8.0)
         },
-        "ceiling" => |at| laid(courses(at, [2, 2], 0.0), 0.012, 0.55, 0.03) + 0.08 * grain(at),
+        "ceiling" => {
+            |at| with_joints(bricks(at, [2, 2], 0.0), 0.012, 0.55, 0.03) + 0.08 * grain(at)
+        }
         "wood" => |at| planks(at, 8),
         "bark" => |at| 1.0 + 0.7 * rough(at, [16, 2], 5),
         "crate" => |at| {
@@ -84,11 +91,11 @@ fn shade(id: &str) -> Painter {
             ) * planks(at, 5)
         },
         "door" => |at| {
-            laid(courses(at, [2, 3], 0.0), 0.07, 1.2, 0.0) * framed(at, 0.02, 1.6)
+            with_joints(bricks(at, [2, 3], 0.0), 0.07, 1.2, 0.0) * framed(at, 0.02, 1.6)
                 + 0.25 * rough(at, [24, 2], 6)
         },
         "metal" => |at| {
-            laid(courses(at, [2, 2], 0.0), 0.005, 0.5, 0.1)
+            with_joints(bricks(at, [2, 2], 0.0), 0.005, 0.5, 0.1)
                 + 0.12 * rough(at, [24, 2], 7)
                 + 0.12 * rough(at, [3, 3], 8)
         },
@@ -98,28 +105,31 @@ fn shade(id: &str) -> Painter {
                 + 0.15 * rough(at, [4, 4], 10)
         },
         "grate" | "ladder" => |at| 1.0 + 0.25 * rough(at, [8, 8], 11),
-        "tile" => {
-            |at| laid(courses(at, [4, 4], 0.0), 0.008, 0.5, 0.1) + 0.06 * rough(at, [8, 8], 12)
-        }
+        "tile" => |at| {
+            with_joints(bricks(at, [4, 4], 0.0), 0.008, 0.5, 0.1) + 0.06 * rough(at, [8, 8], 12)
+        },
         "marble" => |at| {
-            laid(courses(at, [2, 2], 0.0), 0.003, 0.6, 0.04)
+            with_joints(bricks(at, [2, 2], 0.0), 0.003, 0.6, 0.04)
                 - 0.25 * ramp(rough(at, [3, 3], 13).abs(), 0.06, 0.0)
         },
         "roof" => |at| {
-            laid(courses(at, [8, 8], 0.5), 0.005, 0.5, 0.2) * (0.6 + 0.7 * (at.y * 8.0).fract())
+            with_joints(bricks(at, [8, 8], 0.5), 0.005, 0.5, 0.2)
+                * (0.6 + 0.7 * (at.y * 8.0).fract())
         },
         "carpet" => |at| 1.0 + 0.2 * grain(at) + 0.1 * rough(at, [8, 8], 14),
         "grass" => |at| 1.0 + 0.35 * rough(at, [4, 4], 15) + 0.4 * smooth(at, [128, 48], 16),
-        "leaves" => |at| laid(cells(at, 14, 17), 0.008, 0.35, 0.4) + 0.3 * rough(at, [4, 4], 18),
+        "leaves" => {
+            |at| with_joints(cells(at, 14, 17), 0.008, 0.35, 0.4) + 0.3 * rough(at, [4, 4], 18)
+        }
         "dirt" => |at| 1.0 + 0.4 * rough(at, [5, 5], 19) + 0.2 * grain(at),
-        "gravel" => |at| laid(cells(at, 22, 20), 0.005, 0.45, 0.35),
+        "gravel" => |at| with_joints(cells(at, 22, 20), 0.005, 0.45, 0.35),
         "sand" => |at| {
             1.0 + 0.07 * wave(at.y * 9.0 + rough(at, [3, 3], 21) + 2.0)
                 + 0.12 * rough(at, [4, 4], 22)
                 + 0.1 * grain(at)
         },
         "rock" => |at| {
-            laid(
+            with_joints(
                 cells(at + 0.06 * rough(at, [4, 4], 23), 4, 24),
                 0.004,
                 0.7,
@@ -128,15 +138,15 @@ fn shade(id: &str) -> Painter {
                 + 0.1 * grain(at)
         },
         "stone" => |at| {
-            laid(
-                courses(at + 0.008 * rough(at, [8, 8], 26), [4, 6], 0.5),
+            with_joints(
+                bricks(at + 0.008 * rough(at, [8, 8], 26), [4, 6], 0.5),
                 0.009,
                 0.45,
                 0.25,
             ) + 0.3 * rough(at, [8, 8], 27)
         },
         "snow" => |at| 1.0 + 0.1 * rough(at, [4, 4], 28) + 0.03 * grain(at),
-        "ice" => |at| laid(cells(at, 3, 29), 0.003, 1.45, 0.1) + 0.2 * rough(at, [3, 3], 30),
+        "ice" => |at| with_joints(cells(at, 3, 29), 0.003, 1.45, 0.1) + 0.2 * rough(at, [3, 3], 30),
         "water" => |at| {
             0.9 + 0.45 * ramp(rough(at, [5, 9], 31).abs(), 0.14, 0.0) + 0.15 * rough(at, [2, 2], 32)
         },
@@ -152,20 +162,21 @@ fn shade(id: &str) -> Painter {
         },
         "glass" => |at| 1.0 + 0.06 * wave((at.x + at.y) * 2.0) + 0.04 * rough(at, [2, 2], 38),
         "facade" => |at| {
-            laid(courses(at, [3, 2], 0.0), 0.085, 3.5, 0.4) * 0.3 + 0.15 * rough(at, [6, 6], 39)
+            with_joints(bricks(at, [3, 2], 0.0), 0.085, 3.5, 0.4) * 0.3
+                + 0.15 * rough(at, [6, 6], 39)
         },
         "rubber" => |at| 1.0 + 0.08 * rough(at, [6, 6], 40) + 0.05 * grain(at),
         "hazard" => |at| 0.3 + 1.2 * ramp(wave((at.x + at.y) * 2.0), -0.1, 0.1),
         "console" => |at| {
-            laid(courses(at, [2, 3], 0.0), 0.03, 1.3, 0.0)
+            with_joints(bricks(at, [2, 3], 0.0), 0.03, 1.3, 0.0)
                 + 0.5
-                    * courses(at, [12, 9], 0.0).shade
-                    * ramp(courses(at, [2, 3], 0.0).edge, 0.05, 0.06)
+                    * bricks(at, [12, 9], 0.0).shade
+                    * ramp(bricks(at, [2, 3], 0.0).edge, 0.05, 0.06)
         },
-        "light" => |at| laid(courses(at, [2, 1], 0.0), 0.02, 0.6, 0.0),
+        "light" => |at| with_joints(bricks(at, [2, 1], 0.0), 0.02, 0.6, 0.0),
         "grid" => |at| {
-            laid(courses(at, [4, 4], 0.0), 0.003, 1.3, 0.0)
-                * laid(courses(at, [1, 1], 0.0), 0.008, 1.3, 0.0)
+            with_joints(bricks(at, [4, 4], 0.0), 0.003, 1.3, 0.0)
+                * with_joints(bricks(at, [1, 1], 0.0), 0.008, 1.3, 0.0)
         },
         "glow" => |at| 1.0 + 0.4 * rough(at, [2, 6], 41),
         "sign" => |at| framed(at, 0.05, 1.8) * (1.0 - 0.55 * lettering(at)),
@@ -176,7 +187,7 @@ fn shade(id: &str) -> Painter {
 
 fn opacity(id: &str) -> Option<Painter> {
     Some(match id {
-        "grate" => |at| ramp(courses(at, [6, 6], 0.0).edge, 0.022, 0.016),
+        "grate" => |at| ramp(bricks(at, [6, 6], 0.0).edge, 0.022, 0.016),
         "ladder" => |at| f32::from((at.x - 0.5).abs() > 0.4 || (at.y * 4.0).fract() < 0.16),
         "scrawl" => |at| {
             ramp(smooth(at, [5, 4], 43).abs(), 0.16, 0.08)
@@ -194,27 +205,27 @@ fn opacity(id: &str) -> Option<Painter> {
 }
 
 /// Patches that each have their own shade, between joints of another.
-fn laid(patch: Patch, joint_width: f32, joint_shade: f32, variety: f32) -> f32 {
+fn with_joints(patch: Patch, joint_width: f32, joint_shade: f32, variety: f32) -> f32 {
     let own = 1.0 + variety * patch.shade;
     joint_shade + (own - joint_shade) * ramp(patch.edge, joint_width * 0.6, joint_width * 1.4)
 }
 
 /// 1 in a border of this width, and `inside` within it, with a dark line between.
 fn framed(at: Vec2, width: f32, inside: f32) -> f32 {
-    let edge = courses(at, [1, 1], 0.0).edge;
+    let edge = bricks(at, [1, 1], 0.0).edge;
     (if edge < width { 1.0 } else { inside })
         * (0.5 + 0.5 * ramp((edge - width).abs(), 0.004, 0.012))
 }
 
 fn planks(at: Vec2, count: i32) -> f32 {
-    let plank = courses(at, [1, count], 0.37);
+    let plank = bricks(at, [1, count], 0.37);
     let fibres = rough(at + Vec2::X * plank.shade, [2, 32], 45);
-    laid(plank, 0.004, 0.35, 0.2) + 0.35 * fibres
+    with_joints(plank, 0.004, 0.35, 0.2) + 0.35 * fibres
 }
 
 /// Rows of bars that read as text from a distance.
 fn lettering(at: Vec2) -> f32 {
-    let letter = courses(at, [12, 5], 0.0);
+    let letter = bricks(at, [12, 5], 0.0);
     f32::from(
         (at - 0.5).abs().cmplt(Vec2::new(0.34, 0.3)).all()
             && letter.shade > -0.6

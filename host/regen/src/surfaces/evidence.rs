@@ -11,7 +11,7 @@ pub(super) struct Evidence {
     /// The surface flags of everything that uses it, together.
     pub flags: u32,
     pub colour: Option<Vec3>,
-    /// Of its visible faces on things that are drawn.
+    /// The area of its visible faces, on brush models that are drawn.
     pub area: f64,
     pub is_decal: bool,
     /// Terrain paints its second texture somewhere.
@@ -29,7 +29,11 @@ pub(super) struct Evidence {
 impl Evidence {
     /// How many units one repeat of the original usually covers.
     pub fn repeat_size(&self) -> Option<Vec2> {
-        (self.area > 0.0).then(|| (self.log_repeat / self.area).map(libm::exp).as_vec2())
+        if self.area > 0.0 {
+            Some((self.log_repeat / self.area).map(libm::exp).as_vec2())
+        } else {
+            None
+        }
     }
 
     pub fn has(&self, flag: u32) -> bool {
@@ -71,7 +75,10 @@ fn weigh_faces(map: &Map, of_texture: &[u32], all: &mut [Evidence]) {
         .iter()
         .filter(|placement| placement.is_drawn());
     for face in drawn.flat_map(|placement| map.bsp.faces_of(placement.model)) {
-        let Some(texture) = face.texture().filter(|_| face.is_visible()) else {
+        if !face.is_visible() {
+            continue;
+        }
+        let Some(texture) = face.texture() else {
             continue;
         };
         face.triangulate(&mut mesh.vertices, &mut mesh.triangles);
@@ -91,8 +98,9 @@ fn weigh_faces(map: &Map, of_texture: &[u32], all: &mut [Evidence]) {
     }
 }
 
-/// One see-through side makes the whole brush a window, frame and all. So a
-/// material is to blame only if no flagged one is there, and it is never opaque elsewhere.
+/// Finds the materials that made the compiler mark a brush as a window. One see-through side
+/// marks the whole brush, frame and all. So a material counts only if it is on no solid brush,
+/// and no other side of the window is flagged as translucent or nodraw.
 fn weigh_brushes(map: &Map, of_texture: &[u32], all: &mut [Evidence]) {
     let materials = |brush: &dotbsp_formats::bsp::Brush| -> Vec<usize> {
         let textures = brush
@@ -125,9 +133,9 @@ fn weigh_brushes(map: &Map, of_texture: &[u32], all: &mut [Evidence]) {
             .iter()
             .all(|&material| !all[material].has(surface::TRANSLUCENT | surface::NODRAW))
         {
-            suspects
-                .into_iter()
-                .for_each(|material| all[material].makes_window = true);
+            for material in suspects {
+                all[material].makes_window = true;
+            }
         }
     }
 }

@@ -15,7 +15,7 @@ use glam::{Vec2, Vec3};
 /// The side of a decal whose texture is not at hand.
 const DECAL_SIZE: f32 = 48.0;
 
-pub(super) struct Choice<'a> {
+pub(super) struct StandInChoice<'a> {
     pub stand_in: &'static Texture,
     found_by: FoundBy,
     map: &'a Map<'a>,
@@ -25,7 +25,7 @@ pub(super) struct Choice<'a> {
     header: Option<vtf::Header>,
 }
 
-impl<'a> Choice<'a> {
+impl<'a> StandInChoice<'a> {
     pub fn make(map: &'a Map<'a>, record: &'a vmt::Material, evidence: &'a Evidence) -> Self {
         let library = Library::get();
         let row = map.rules.texture(&record.name).map(|rule| &rule.row);
@@ -34,10 +34,12 @@ impl<'a> Choice<'a> {
             .as_ref()
             .and_then(|name| map.records.texture(name));
 
-        // A decal's surface is only what its author left in the template.
-        let surface = record
-            .get("$surfaceprop")
-            .filter(|_| evidence.area > 0.0 || !evidence.is_decal);
+        // A decal's `$surfaceprop` is usually left over from a template, and so is no clue.
+        let surface = if evidence.area > 0.0 || !evidence.is_decal {
+            record.get("$surfaceprop")
+        } else {
+            None
+        };
         let names = [Some(record.name.as_str()), base_texture.as_deref(), surface];
         let by_name = || {
             names
@@ -58,10 +60,10 @@ impl<'a> Choice<'a> {
             (named, FoundBy::Name)
         } else if let Some(id) = implied_by_use(record, evidence) {
             (library.texture(id), FoundBy::Colour)
+        } else if let Some(near) = by_colour() {
+            (near, FoundBy::Colour)
         } else {
-            by_colour().map_or((&library.textures[0], FoundBy::Flat), |near| {
-                (near, FoundBy::Colour)
-            })
+            (&library.textures[0], FoundBy::Flat)
         };
         let found_by = if row.is_some_and(|row| row.image.is_some()) {
             FoundBy::Table
@@ -80,18 +82,22 @@ impl<'a> Choice<'a> {
     }
 
     /// Gives the material its images, and says whether the first has transparent parts.
-    pub fn dress(&self, material: &mut Material, stand_ins: &mut StandIns) -> Result<bool> {
-        let (tint, size) = self.row.map_or((None, None), |row| (row.tint, row.size));
+    pub fn assign_looks(&self, material: &mut Material, stand_ins: &mut StandIns) -> Result<bool> {
+        let row_tint = self.row.and_then(|row| row.tint);
+        let row_size = self.row.and_then(|row| row.size);
         let image = match self.row.and_then(|row| row.image.as_ref()) {
             Some(file) => stand_ins.own_image(file)?,
             None => stand_ins.image(self.stand_in, material.kind == SurfaceKind::AlphaTest),
         };
-        let (tint, size) = match image.is_own {
-            true => (tint.unwrap_or(Vec3::ONE), size),
-            false => (
-                image.tint_for(tint.unwrap_or_else(|| self.colour(material))),
-                size.or(self.stand_in.size),
-            ),
+        let tint = if image.is_own {
+            row_tint.unwrap_or(Vec3::ONE)
+        } else {
+            image.tint_for(row_tint.unwrap_or_else(|| self.colour(material)))
+        };
+        let size = if image.is_own {
+            row_size
+        } else {
+            row_size.or(self.stand_in.size)
         };
         material.look = Some(Look {
             stand_in: self.stand_in.id.clone(),
@@ -100,7 +106,7 @@ impl<'a> Choice<'a> {
             tint,
             repeat: self.repeat(size),
         });
-        material.second_look = self.second(material, stand_ins);
+        material.second_look = self.second_look(material, stand_ins);
         Ok(image.has_holes)
     }
 
@@ -140,16 +146,18 @@ impl<'a> Choice<'a> {
 
     /// Scales the image so that it is `size` wide on the faces that use it most.
     fn repeat(&self, size: Option<f32>) -> [f32; 2] {
-        let original = self
-            .evidence
-            .repeat_size()
-            .or(self.evidence.is_decal.then(|| self.decal_size()));
-        size.zip(original)
-            .map_or([1.0; 2], |(size, original)| (original / size).into())
+        let original = match self.evidence.repeat_size() {
+            None if self.evidence.is_decal => Some(self.decal_size()),
+            measured => measured,
+        };
+        match (size, original) {
+            (Some(size), Some(original)) => (original / size).into(),
+            _ => [1.0; 2],
+        }
     }
 
     /// What painted terrain blends to: from the row, the record, or the name's next word.
-    fn second(&self, material: &Material, stand_ins: &mut StandIns) -> Option<Look> {
+    fn second_look(&self, material: &Material, stand_ins: &mut StandIns) -> Option<Look> {
         let library = Library::get();
         let texture = self.record.texture("$basetexture2");
         let is_plain = self.record.shader.is_some()
@@ -194,7 +202,8 @@ impl<'a> Choice<'a> {
     }
 }
 
-/// For a name that tells nothing: how the map uses it says more than its colour does.
+/// The stand-in that follows from how the map uses a material. It is tried when the name gives no
+/// clue, and before the colour.
 fn implied_by_use(record: &vmt::Material, evidence: &Evidence) -> Option<&'static str> {
     if evidence.has(surface::WARP) {
         Some("water")

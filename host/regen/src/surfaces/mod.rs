@@ -83,10 +83,10 @@ impl<'a> Surfaces<'a> {
                 &evidence,
                 stand_ins,
             )?;
-            self.list.splice(
-                index as usize..self.list.len().min(index as usize + 1),
-                [surface],
-            );
+            match self.list.get_mut(index as usize) {
+                Some(known) => *known = surface,
+                None => self.list.push(surface),
+            }
         }
         Ok(index)
     }
@@ -97,8 +97,15 @@ impl<'a> Surfaces<'a> {
 
     /// The face's material, unless the compiler or a rule hides it.
     pub fn drawn_with(&self, face: &Face) -> Option<u32> {
-        let index = self.of_texture(face.texture().filter(|_| face.is_visible())?);
-        (!self[index].material.nodraw).then_some(index)
+        if !face.is_visible() {
+            return None;
+        }
+        let index = self.of_texture(face.texture()?);
+        if self[index].material.nodraw {
+            None
+        } else {
+            Some(index)
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Surface> {
@@ -133,7 +140,7 @@ fn resolve(
     evidence: &Evidence,
     stand_ins: &mut StandIns,
 ) -> Result<Surface> {
-    let choice = look::Choice::make(map, record, evidence);
+    let choice = look::StandInChoice::make(map, record, evidence);
     let row = map
         .rules
         .material(&record.name, &choice.stand_in.id)
@@ -143,7 +150,7 @@ fn resolve(
     let mut has_holes = false;
     let is_drawn = (evidence.area > 0.0 || evidence.is_decal) && !material.nodraw;
     if is_drawn {
-        has_holes = choice.dress(&mut material, stand_ins)?;
+        has_holes = choice.assign_looks(&mut material, stand_ins)?;
     }
     Ok(Surface {
         material,

@@ -33,20 +33,21 @@ pub(super) fn derive(
         .map_or(stand_in.surface.clone(), str::to_lowercase);
 
     let declared = recorded_kind(record).or(compiled_kind(evidence, stand_in));
-    // With no record the stand-in decides, but never where there is only void to see.
+    // With no record, the stand-in decides whether it is see-through. A wall that seals the world
+    // stays opaque, as there is only void behind it.
     let is_open = (record.shader.is_none() && !evidence.seals_world) || water;
     let guessed = if is_open {
         stand_in.kind
     } else {
         SurfaceKind::Opaque
     };
-    let asked_for_by_row = (row.glass == Some(true) || row.alpha.is_some_and(|alpha| alpha < 1.0))
-        .then_some(SurfaceKind::Translucent);
-    let kind = row
-        .kind
-        .or(asked_for_by_row)
-        .or(declared)
-        .unwrap_or(guessed);
+    let kind = if let Some(kind) = row.kind {
+        kind
+    } else if row.glass == Some(true) || row.alpha.is_some_and(|alpha| alpha < 1.0) {
+        SurfaceKind::Translucent
+    } else {
+        declared.unwrap_or(guessed)
+    };
 
     let sky = row
         .sky
@@ -99,15 +100,19 @@ fn recorded_kind(record: &vmt::Material) -> Option<SurfaceKind> {
         Some(SurfaceKind::Additive)
     } else if record.is_on("$translucent") || fades || record.shader.as_deref() == Some("refract") {
         Some(SurfaceKind::Translucent)
+    } else if record.is_on("$alphatest") {
+        Some(SurfaceKind::AlphaTest)
     } else {
-        record.is_on("$alphatest").then_some(SurfaceKind::AlphaTest)
+        None
     }
 }
 
 /// The compiler flags blended materials. One that makes a window without the flag is alpha-tested.
 fn compiled_kind(evidence: &Evidence, stand_in: &Texture) -> Option<SurfaceKind> {
+    if !evidence.has(surface::TRANSLUCENT) && !evidence.makes_window {
+        return None;
+    }
     match stand_in.kind {
-        _ if !evidence.has(surface::TRANSLUCENT) && !evidence.makes_window => None,
         SurfaceKind::Opaque
             if !evidence.has(surface::TRANSLUCENT) || stand_in.surface == "foliage" =>
         {

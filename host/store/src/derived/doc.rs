@@ -278,9 +278,11 @@ fn entity<'a>((index, source): (usize, &'a entities::Entity)) -> Entity<'a> {
             .map(|pair| (&*pair.key, &*pair.value))
             .collect(),
         outputs: source.links().collect(),
-        raw: str::from_utf8(source.raw)
-            .is_err()
-            .then(|| hex::encode(source.raw)),
+        raw: if str::from_utf8(source.raw).is_ok() {
+            None
+        } else {
+            Some(hex::encode(source.raw))
+        },
     }
 }
 
@@ -320,7 +322,10 @@ fn displacement<'a>(source: bsp::Displacement<'a>, texture: Option<&'a str>) -> 
 }
 
 fn decal<'a>((entity, source): (usize, &'a entities::Entity)) -> Option<Decal<'a>> {
-    matches!(source.class(), "infodecal" | "info_projecteddecal").then(|| Decal {
+    if !matches!(source.class(), "infodecal" | "info_projecteddecal") {
+        return None;
+    }
+    Some(Decal {
         entity,
         material: source.get("texture").unwrap_or_default(),
         origin: source.origin(),

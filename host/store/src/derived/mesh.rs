@@ -51,7 +51,8 @@ impl<'a> Mesh<'a> {
     pub fn new(bsp: &'a Bsp, owners: &[Option<usize>]) -> (Self, Vec<u8>) {
         let mut data = DATA_HEADER.to_vec();
         let mut surfaces = Vec::new();
-        let (mut corners, mut triangles) = (Vec::new(), Vec::new());
+        let mut corners = Vec::new();
+        let mut triangles = Vec::new();
         for (model, &entity) in owners.iter().enumerate() {
             let mut groups = BTreeMap::<usize, (Vec<[f32; 8]>, Vec<[u32; 3]>)>::new();
             for face in bsp.faces_of(model).filter(|face| face.is_visible()) {
@@ -64,8 +65,18 @@ impl<'a> Mesh<'a> {
                         .map(|triangle| triangle.map(|at| at + all_corners.len() as u32)),
                 );
                 all_corners.extend(corners.iter().map(|corner| {
-                    let (p, n, uv) = (corner.position, corner.normal, corner.uv);
-                    [p.x, p.y, p.z, n.x, n.y, n.z, uv.x, uv.y]
+                    let [x, y, z] = corner.position.to_array();
+                    let normal = corner.normal;
+                    [
+                        x,
+                        y,
+                        z,
+                        normal.x,
+                        normal.y,
+                        normal.z,
+                        corner.uv.x,
+                        corner.uv.y,
+                    ]
                 }));
             }
             surfaces.extend(

@@ -42,11 +42,13 @@ impl Derived {
     }
 }
 
-/// Of `doc.json`.
+/// The JSON Schema of `doc.json`.
 pub fn doc_schema() -> schemars::Schema {
     // Compilers leave unused floats uninitialised, and JSON has only null for those that are no number.
     let allow_null = |schema: &mut schemars::Schema| {
-        if let Some(kind) = schema.get_mut("type").filter(|kind| **kind == "number") {
+        if let Some(kind) = schema.get_mut("type")
+            && *kind == "number"
+        {
             *kind = ["number", "null"].into();
         }
     };

@@ -32,7 +32,7 @@ pub(super) fn extract_text(pak: &Pak, derived: &mut Derived) {
         if !ending.is_some_and(|ending| TEXT_ENDINGS.contains(&ending.as_str())) {
             continue;
         }
-        let file = || {
+        let mut extract = || {
             total = total.saturating_add(entry.size);
             if total > MAX_TEXT {
                 return Err("the map packs more than 256 MiB of text".to_owned());
@@ -43,7 +43,7 @@ pub(super) fn extract_text(pak: &Pak, derived: &mut Derived) {
                 .ok_or("no folder can hold its name")?;
             Ok((format!("{PAK}/{path}"), bytes.into_owned()))
         };
-        match { file }() {
+        match extract() {
             Ok(file) => derived.files.push(file),
             Err(why) => derived.warnings.push(format!(
                 "the packed file {} stays in source.bsp only: {why}",
@@ -96,9 +96,10 @@ impl Names {
 /// A leading dot is escaped too, which takes care of `..`.
 fn safe_component(part: &str) -> String {
     let escaped = escape(part, is_unsafe_in_path);
-    escaped.strip_prefix('.').map_or(escaped.clone(), |rest| {
-        format!("%2E{}", rest.replace('.', "%2E"))
-    })
+    match escaped.strip_prefix('.') {
+        Some(rest) => format!("%2E{}", rest.replace('.', "%2E")),
+        None => escaped,
+    }
 }
 
 fn escape(text: &str, is_unsafe: fn(char) -> bool) -> String {
