@@ -119,11 +119,12 @@ fn a_round_is_played(converted: &Converted) {
                 .into_iter()
                 .filter(|&player| world.body(player).unwrap().is_alive),
         );
-        match world.now().0 < 40 * SECOND {
-            true => wander(&mut world, &living),
-            false => players
-                .into_iter()
-                .for_each(|player| world.command(player, Command::default())),
+        if world.now().0 < 40 * SECOND {
+            wander(&mut world, &living);
+        } else {
+            for player in players {
+                world.command(player, Command::default());
+            }
         }
         winner = world.describe(&world.fact(None, "winner"));
         world.advance(1);

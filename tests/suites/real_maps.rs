@@ -125,7 +125,7 @@ fn every_map_stores_checks_and_matches_every_expected_count() {
 }
 
 #[test]
-#[ignore = "needs the shared real maps, Node.js and `npm ci` in tests/gltf"]
+#[ignore = "needs the shared real maps, Node.js and `npm ci` in tests/validators"]
 fn every_map_regenerates_whole_validly_and_repeatably() {
     let sandbox = converted();
     let mut implemented = 0;

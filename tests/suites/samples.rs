@@ -115,7 +115,7 @@ fn an_independent_reader_finds_the_same_in_what_we_generate() {
 }
 
 #[test]
-#[ignore = "needs Node.js and `npm ci` in tests/gltf"]
+#[ignore = "needs Node.js and `npm ci` in tests/validators"]
 fn the_samples_are_valid_gltf() {
     validate_glbs(&converted_samples(), samples().len());
 }
