@@ -18,6 +18,7 @@ mod install;
 mod isolation;
 mod light;
 mod limits;
+mod manual;
 mod physics;
 mod pictures;
 mod play;
