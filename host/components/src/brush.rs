@@ -46,14 +46,12 @@ impl Brush {
 fn show(cx: &mut Context, is_on: bool, is_solid: bool) {
     cx.set_enabled(is_on);
     cx.world.set_visible(cx.me, is_on);
-    cx.world.set_solidity(
-        cx.me,
-        if is_solid {
-            Solidity::Solid
-        } else {
-            Solidity::None
-        },
-    );
+    let solidity = if is_solid {
+        Solidity::Solid
+    } else {
+        Solidity::None
+    };
+    cx.world.set_solidity(cx.me, solidity);
 }
 
 #[derive(Serialize, Deserialize)]
@@ -129,7 +127,7 @@ fn change_frames(cx: &mut Context, change: impl Fn(i32) -> i32) {
     }
 }
 
-/// One with a name waits to be applied.
+/// A decal with a name is hidden until it is activated.
 #[derive(Serialize, Deserialize)]
 struct Decal;
 

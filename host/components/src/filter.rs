@@ -22,7 +22,8 @@ trait Test: Default + Serialize + serde::de::DeserializeOwned + Send + Sync + 's
 
     fn bind(&mut self, _: &Context) {}
 
-    /// `None` fails even when negated: with no activator, the engine would crash.
+    /// `None` if there is no activator to test, where the engine would crash.
+    /// The filter then fails, even if it is negated.
     fn holds(&self, cx: &mut Context, damage: Option<i32>) -> Option<bool>;
 }
 
@@ -44,7 +45,11 @@ impl<T: Test> Component for Filter<T> {
     }
 
     fn passes(&mut self, cx: &mut Context, damage: Option<i32>) -> Option<bool> {
-        Some(self.0.holds(cx, damage) == Some(cx.int("Negated") == 0))
+        let Some(holds) = self.0.holds(cx, damage) else {
+            return Some(false);
+        };
+        let is_negated = cx.int("Negated") != 0;
+        Some(holds != is_negated)
     }
 }
 
@@ -56,7 +61,8 @@ impl Test for ByName {
     const KEYS: &[&str] = &["Negated", "filtername"];
 
     fn holds(&self, cx: &mut Context, _: Option<i32>) -> Option<bool> {
-        let (wanted, name) = (cx.text("filtername"), cx.world.name(cx.roles.activator?));
+        let wanted = cx.text("filtername");
+        let name = cx.world.name(cx.roles.activator?);
         Some(if wanted.eq_ignore_ascii_case("!player") {
             cx.player().is_some()
         } else {
@@ -87,7 +93,7 @@ impl Test for ByTeam {
     const NAME: &str = "filter_activator_team";
     const KEYS: &[&str] = &["Negated", "filterteam"];
 
-    /// Team Fortress's filter has no such key, and asks for its own team.
+    /// Team Fortress's filter has no `filterteam`: it tests for the filter entity's own team.
     fn holds(&self, cx: &mut Context, _: Option<i32>) -> Option<bool> {
         let wanted = if cx.text("filterteam").is_empty() {
             cx.world.team(cx.me)
@@ -109,7 +115,7 @@ impl Test for ByMass {
         Some(
             cx.world
                 .physical_shape(cx.roles.activator?)
-                .and_then(|bulk| bulk.mass)
+                .and_then(|shape| shape.mass)
                 .is_some_and(|mass| mass > cx.float("filtermass")),
         )
     }

@@ -23,7 +23,7 @@ impl Component for Line {
         Self
     }
 
-    /// The roles are the other way round from every other output.
+    /// As in the engine, the ladder is the activator of these outputs and the player is the caller.
     fn touched(&mut self, cx: &mut Context, contact: Contact) {
         let output = if contact == Contact::Mounted {
             "OnPlayerGotOnLadder"
@@ -43,9 +43,12 @@ impl Component for Line {
 
 fn switch(cx: &mut Context, enabled: bool) {
     cx.set_enabled(enabled);
-    let ends = ["point0", "point1"].map(|key| cx.vector(key));
-    cx.world
-        .set_ladder(cx.me, enabled.then_some(Ladder::Line(ends)));
+    if enabled {
+        let ends = [cx.vector("point0"), cx.vector("point1")];
+        cx.world.set_ladder(cx.me, Some(Ladder::Line(ends)));
+    } else {
+        cx.world.set_ladder(cx.me, None);
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,19 +58,17 @@ impl Component for Marker {
     const NAME: &str = "ladder_marker";
     const KEYS: &[&str] = &["mins.*", "maxs.*"];
 
-    /// One with no bounds is an exit.
+    /// A marker with no bounds is a place to step off a ladder.
     fn spawn(cx: &mut Context) -> Self {
         let [low, high] = ["mins", "maxs"].map(|corner| {
             Vec3::from(["x", "y", "z"].map(|axis| cx.float(&format!("{corner}.{axis}"))))
         });
-        cx.world.set_ladder(
-            cx.me,
-            Some(if low == high {
-                Ladder::Exit(cx.pose().origin)
-            } else {
-                Ladder::Box([low.min(high), low.max(high)])
-            }),
-        );
+        let ladder = if low == high {
+            Ladder::Exit(cx.pose().origin)
+        } else {
+            Ladder::Box([low.min(high), low.max(high)])
+        };
+        cx.world.set_ladder(cx.me, Some(ladder));
         Self
     }
 }

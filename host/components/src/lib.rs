@@ -5,6 +5,7 @@ mod brush;
 mod command;
 mod effect;
 mod filter;
+mod keys;
 mod ladder;
 mod logic;
 mod maths;

@@ -65,7 +65,9 @@ impl Component for Measure {
 
     /// Goes idle while it is disabled or any of the four is missing.
     fn think(&mut self, cx: &mut Context) {
-        if let Some((target, pose)) = self.measure(cx).filter(|_| cx.is_enabled()) {
+        if cx.is_enabled()
+            && let Some((target, pose)) = self.measure(cx)
+        {
             cx.world.set_pose(target, pose);
             cx.think_in(0.0);
         }
@@ -84,24 +86,20 @@ impl Measure {
         cx.think_in(0.0);
     }
 
+    /// The entity to pose, and the pose that it is to get.
     fn measure(&self, cx: &Context) -> Option<(EntityId, Pose)> {
+        const EYES: i32 = 1;
         let [measured, reference, target, target_reference] = self.entities;
         let mut seen = cx.world.pose(measured?)?;
-        if let Some(body) = cx
-            .world
-            .body(measured?)
-            .filter(|_| cx.int("MeasureType") == 1)
+        if cx.int("MeasureType") == EYES
+            && let Some(body) = cx.world.body(measured?)
         {
             seen = Pose::new(body.eyes, body.view);
         }
         let mut offset = seen.relative_to(&cx.world.pose(reference?)?);
-        offset.origin = offset.origin.map(|part| {
-            if self.scale == 0.0 {
-                part
-            } else {
-                part / self.scale
-            }
-        });
+        if self.scale != 0.0 {
+            offset.origin = offset.origin.map(|part| part / self.scale);
+        }
         Some((
             target.filter(|&target| cx.world.is_alive(target))?,
             cx.world.pose(target_reference?)?.place(&offset),

@@ -46,7 +46,7 @@ const RETRY_SECONDS: f32 = 0.5;
 #[derive(Default, Serialize, Deserialize)]
 struct Maker {
     last: Vec<EntityId>,
-    /// The room that the last spawn took.
+    /// The bounds of each entity of the last spawn, as it was built.
     room: Vec<[Vec3; 2]>,
 }
 
@@ -169,6 +169,8 @@ fn launch_velocity(cx: &mut Context) -> Vec3 {
             .place(&aim);
     }
     let variance = cx.float("PostSpawnDirectionVariance");
-    let jitter = [0; 3].map(|_| cx.random(Stream::Logic, -variance, variance));
-    aim.turn(Vec3::X + Vec3::from(jitter)).normalize_or_zero() * cx.float("PostSpawnSpeed")
+    let jitter = std::array::from_fn(|_| cx.random(Stream::Logic, -variance, variance));
+    aim.turn(Vec3::X + Vec3::from_array(jitter))
+        .normalize_or_zero()
+        * cx.float("PostSpawnSpeed")
 }

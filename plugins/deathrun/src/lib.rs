@@ -71,17 +71,14 @@ impl Game for Deathrun {
         self.round.reset(world);
         world.clear_facts(&["armed"]);
         let buttons = traps::of_buttons(&world.map());
-        for entity in world
-            .sites("button")
-            .into_iter()
-            .filter_map(|site| site.entity)
-        {
+        for site in world.sites("button") {
+            let Some(entity) = site.entity else { continue };
             if let Some(button) = buttons
                 .iter()
                 .find(|button| Some(button.number) == world.number(entity))
             {
                 world.set_fact(Some(entity), "trap", button.is_trap.into());
-                world.set_fact(Some(entity), "does", button.deeds().as_str().into());
+                world.set_fact(Some(entity), "does", button.actions().as_str().into());
             }
         }
         TEAMS.deal(world);
@@ -93,7 +90,9 @@ impl Game for Deathrun {
 
     fn tick(&mut self, world: &mut dyn World) {
         match self.round.advance(world, PACING) {
-            Some(Turn::TimeUp) => _ = self.round.finish(world, ACTIVATOR.name),
+            Some(Turn::TimeUp) => {
+                self.round.finish(world, ACTIVATOR.name);
+            }
             Some(Turn::Revive(player)) => TEAMS.side_of(world, player).seat(world, player),
             _ => self.round.finish_by_elimination(world, TEAMS),
         }

@@ -7,15 +7,32 @@ use std::collections::{BTreeSet, VecDeque};
 const DANGERS: &str = "hurt_volume push_volume teleport_volume gravity_volume point_hurt point_teleport explosion \
     shockwave fire laser beam door rotating_door prop_door move_linear rotor platform train track_train conveyor \
     breakable breakable_sheet toggle_brush toggle_wall point_template env_entity_maker thruster";
-/// Every link of these may fire when they get an input.
+/// The class prefixes of logic entities, which may fire any of their outputs on any input.
 const LOGIC: &[&str] = &["logic_", "math_", "filter_"];
-const DEEDS_SHOWN: usize = 6;
+/// The prefixes of the outputs by which other entities pass an input on.
+const ONWARD_OUTPUTS: &[&str] = &[
+    "onopen",
+    "onfully",
+    "onbreak",
+    "onpressed",
+    "onentityspawned",
+];
+const ACTIONS_SHOWN: usize = 6;
 
 pub struct Button {
     pub number: usize,
     pub is_trap: bool,
-    /// The dangerous ones come first, and then the early ones.
-    deeds: Vec<String>,
+    /// What a press does, in words: dangerous actions first, and each group by time.
+    actions: Vec<String>,
+}
+
+/// An input that a press sends to an entity other than logic. The fields are in sort order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Action {
+    is_harmless: bool,
+    /// The bits of its delay, which sort as the delay does because it is never negative.
+    delay_bits: u32,
+    text: String,
 }
 
 pub fn of_buttons(map: &Map) -> Vec<Button> {
@@ -26,19 +43,16 @@ pub fn of_buttons(map: &Map) -> Vec<Button> {
 }
 
 fn follow(map: &Map, button: usize) -> Button {
-    let (mut seen, mut deeds) = (BTreeSet::new(), Vec::new());
+    let mut seen = BTreeSet::new();
+    let mut actions = Vec::new();
     let own = map.entities[button]
         .links
         .iter()
         .filter(|link| !link.output.eq_ignore_ascii_case("OnUseLocked"));
     let mut pending = VecDeque::from_iter(own.map(|link| (button, link, link.delay)));
     while let Some((sender, link, time)) = pending.pop_front() {
-        for number in map
-            .receivers(sender, link)
-            .into_iter()
-            .filter(|&number| number != button)
-        {
-            if !seen.insert((number, link.input.to_lowercase())) {
+        for number in map.receivers(sender, link) {
+            if number == button || !seen.insert((number, link.input.to_lowercase())) {
                 continue;
             }
             let receiver = &map.entities[number];
@@ -47,21 +61,21 @@ fn follow(map: &Map, button: usize) -> Button {
                 .iter()
                 .filter(|next| leads_to(receiver, link, next));
             pending.extend(onward.map(|next| (number, next, time + next.delay)));
-            let deed = (
-                !is_danger(receiver),
-                time.max(0.0).to_bits(),
-                describe(receiver, link, time),
-            );
-            if !is_logic(receiver) && !deeds.contains(&deed) {
-                deeds.push(deed);
+            let action = Action {
+                is_harmless: !is_danger(receiver),
+                delay_bits: time.max(0.0).to_bits(),
+                text: describe(receiver, link, time),
+            };
+            if !is_logic(receiver) && !actions.contains(&action) {
+                actions.push(action);
             }
         }
     }
-    deeds.sort();
+    actions.sort();
     Button {
         number: button,
-        is_trap: deeds.iter().any(|(is_harmless, ..)| !is_harmless),
-        deeds: deeds.into_iter().map(|(.., deed)| deed).collect(),
+        is_trap: actions.iter().any(|action| !action.is_harmless),
+        actions: actions.into_iter().map(|action| action.text).collect(),
     }
 }
 
@@ -71,30 +85,20 @@ fn is_logic(entity: &Entity) -> bool {
 
 fn is_danger(entity: &Entity) -> bool {
     DANGERS.split(' ').any(|danger| danger == entity.component)
-        || entity.bulk.as_ref().is_some_and(|bulk| bulk.is_rigid)
+        || entity.bulk.as_ref().is_some_and(|shape| shape.is_rigid)
 }
 
 /// Whether an input can set off one of its receiver's own links.
 fn leads_to(receiver: &Entity, sent: &Link, next: &Link) -> bool {
-    let (input, output) = (sent.input.to_lowercase(), next.output.to_lowercase());
+    let input = sent.input.to_lowercase();
+    let output = next.output.to_lowercase();
     match input.as_str() {
         "kill" | "killhierarchy" | "disable" | "lock" | "unlock" | "addoutput" => false,
         _ if output.starts_with("onuser") => {
             input.strip_prefix("fire") == output.strip_prefix("on")
         }
         "enable" => receiver.class == "logic_timer",
-        _ => {
-            is_logic(receiver)
-                || [
-                    "onopen",
-                    "onfully",
-                    "onbreak",
-                    "onpressed",
-                    "onentityspawned",
-                ]
-                .iter()
-                .any(|start| output.starts_with(start))
-        }
+        _ => is_logic(receiver) || ONWARD_OUTPUTS.iter().any(|start| output.starts_with(start)),
     }
 }
 
@@ -113,14 +117,14 @@ fn describe(receiver: &Entity, link: &Link, time: f32) -> String {
 }
 
 impl Button {
-    pub fn deeds(&self) -> String {
-        match self.deeds.len() {
+    pub fn actions(&self) -> String {
+        match self.actions.len() {
             0 => "nothing".into(),
-            1..=DEEDS_SHOWN => self.deeds.join(", "),
+            1..=ACTIONS_SHOWN => self.actions.join(", "),
             count => format!(
                 "{}, and {} more",
-                self.deeds[..DEEDS_SHOWN].join(", "),
-                count - DEEDS_SHOWN
+                self.actions[..ACTIONS_SHOWN].join(", "),
+                count - ACTIONS_SHOWN
             ),
         }
     }
@@ -128,11 +132,7 @@ impl Button {
 
 impl std::fmt::Display for Button {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(
-            formatter,
-            "{}: {}",
-            if self.is_trap { "trap" } else { "no trap" },
-            self.deeds()
-        )
+        let verdict = if self.is_trap { "trap" } else { "no trap" };
+        write!(formatter, "{verdict}: {}", self.actions())
     }
 }

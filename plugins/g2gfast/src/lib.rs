@@ -72,9 +72,10 @@ impl Game for G2gFast {
 
     /// On a map with no start, the clock runs from the spawn.
     fn spawned(&mut self, world: &mut dyn World, player: EntityId) {
-        match world.sites("start").is_empty() {
-            true => self.start(world, player),
-            false => self.stop(world, player),
+        if world.sites("start").is_empty() {
+            self.start(world, player);
+        } else {
+            self.stop(world, player);
         }
     }
 
@@ -88,14 +89,13 @@ impl Game for G2gFast {
         if let Some(Turn::Revive(player)) = turn {
             world.respawn_at(player, "runner_spawn");
         }
-        if turn == Some(Turn::TimeUp)
-            || (!self.times.is_empty() && self.times.len() == world.players().len())
-        {
-            let fastest = self.times.iter().min_by(|a, b| a.1.total_cmp(b.1));
-            self.round.finish(
-                world,
-                fastest.map_or("nobody".into(), |(&player, _)| Value::from(player)),
-            );
+        let have_all_finished = !self.times.is_empty() && self.times.len() == world.players().len();
+        if turn == Some(Turn::TimeUp) || have_all_finished {
+            let winner = match self.times.iter().min_by(|a, b| a.1.total_cmp(b.1)) {
+                Some((&fastest, _)) => Value::from(fastest),
+                None => Value::from("nobody"),
+            };
+            self.round.finish(world, winner);
         }
     }
 
@@ -109,13 +109,13 @@ impl Game for G2gFast {
     }
 
     fn exited(&mut self, world: &mut dyn World, player: EntityId, site: &Site) {
-        if let Some(body) = world.body(player).filter(|_| site.role == "start") {
-            let level = body.velocity.truncate();
-            if level.length() > START_SPEED {
-                world.move_body(
-                    player,
-                    Motion::Velocity(level.clamp_length_max(START_SPEED).extend(body.velocity.z)),
-                );
+        if site.role == "start"
+            && let Some(body) = world.body(player)
+        {
+            let horizontal = body.velocity.truncate();
+            if horizontal.length() > START_SPEED {
+                let limited = horizontal.clamp_length_max(START_SPEED);
+                world.move_body(player, Motion::Velocity(limited.extend(body.velocity.z)));
             }
             self.start(world, player);
         }
@@ -129,11 +129,10 @@ impl Game for G2gFast {
         output: &str,
         activator: Option<EntityId>,
     ) {
-        let Some(player) =
-            activator.filter(|&player| output == "OnPressed" && world.is_living(player))
-        else {
+        let Some(player) = activator else { return };
+        if output != "OnPressed" || !world.is_living(player) {
             return;
-        };
+        }
         match world.role(entity) {
             Some("start") => self.start(world, player),
             Some("end") => self.finish(world, player),
@@ -176,13 +175,12 @@ impl G2gFast {
     }
 
     fn split(&mut self, world: &mut dyn World, player: EntityId, stage: usize) {
-        let Some(run) = self
-            .runs
-            .get_mut(&player)
-            .filter(|run| !run.stages.contains(&stage))
-        else {
+        let Some(run) = self.runs.get_mut(&player) else {
             return;
         };
+        if run.stages.contains(&stage) {
+            return;
+        }
         run.stages.push(stage);
         let time = (world.time() - run.began) as f32;
         let splits = format!("{} {time:.3}", world.fact(Some(player), "splits"));
@@ -195,25 +193,16 @@ impl G2gFast {
     }
 
     fn finish(&mut self, world: &mut dyn World, player: EntityId) {
-        let Some(time) = self
-            .runs
-            .get(&player)
-            .map(|run| (world.time() - run.began) as f32)
-        else {
+        let Some(run) = self.runs.get(&player) else {
             return;
         };
+        let time = (world.time() - run.began) as f32;
         self.stop(world, player);
-        let best = *self
-            .times
-            .entry(player)
-            .and_modify(|best| *best = best.min(time))
-            .or_insert(time);
-        world.set_fact(Some(player), "best", best.into());
-        if world
-            .fact(None, "record")
-            .as_float()
-            .is_none_or(|record| time < record)
-        {
+        let best = self.times.entry(player).or_insert(time);
+        *best = best.min(time);
+        world.set_fact(Some(player), "best", (*best).into());
+        let record = world.fact(None, "record").as_float();
+        if record.is_none_or(|record| time < record) {
             world.set_fact(None, "record", time.into());
         }
         world.announce(Event::new("finished", Some(player)).with("time", time));

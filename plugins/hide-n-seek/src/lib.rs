@@ -60,15 +60,12 @@ impl Game for HideNSeek {
     }
 
     fn joined(&mut self, world: &mut dyn World, player: EntityId, wish: Option<&str>) {
-        TEAMS.join(
-            world,
-            player,
-            if self.round.is_playing() {
-                Some(SEEKERS.spawn)
-            } else {
-                wish
-            },
-        );
+        let spawn = if self.round.is_playing() {
+            Some(SEEKERS.spawn)
+        } else {
+            wish
+        };
+        TEAMS.join(world, player, spawn);
     }
 
     fn spawned(&mut self, world: &mut dyn World, player: EntityId) {
@@ -80,12 +77,13 @@ impl Game for HideNSeek {
     fn tick(&mut self, world: &mut dyn World) {
         match self.round.advance(world, PACING) {
             Some(turn @ (Turn::Prepare | Turn::Play)) => {
-                SEEKERS
-                    .members(world)
-                    .into_iter()
-                    .for_each(|seeker| world.blindfold(seeker, turn == Turn::Prepare));
+                for seeker in SEEKERS.members(world) {
+                    world.blindfold(seeker, turn == Turn::Prepare);
+                }
             }
-            Some(Turn::TimeUp) => _ = self.round.finish(world, HIDERS.name),
+            Some(Turn::TimeUp) => {
+                self.round.finish(world, HIDERS.name);
+            }
             Some(Turn::Revive(player)) => TEAMS.side_of(world, player).seat(world, player),
             None if self.round.is_playing() => self.seek(world),
             None => {}
@@ -123,11 +121,10 @@ impl HideNSeek {
                 world.announce(Event::new("tagged", Some(hider)).with("by", seeker));
             }
         }
-        if let Some((winner, _)) = [(SEEKERS, HIDERS), (HIDERS, SEEKERS)]
-            .into_iter()
-            .find(|(_, other)| other.members(world).is_empty())
-        {
-            self.round.finish(world, winner.name);
+        if HIDERS.members(world).is_empty() {
+            self.round.finish(world, SEEKERS.name);
+        } else if SEEKERS.members(world).is_empty() {
+            self.round.finish(world, HIDERS.name);
         }
     }
 }

@@ -11,7 +11,7 @@ const USUAL_RANGE: f32 = 1024.0;
 /// The cosine of 10 degrees: how near the middle of the view a button must be.
 const IN_VIEW: f32 = 0.985;
 
-/// Sends `Use` to the button that a player looks at, which decides for itself.
+/// Sends `Use` to the button that a player looks at. The button checks whether they may press it.
 pub fn press_in_view(world: &mut dyn World, player: EntityId) {
     let Some(body) = world.body(player) else {
         return;
@@ -59,7 +59,7 @@ impl Component for TraitorButton {
         Input::void("Use", Self::press),
         Input::void("Lock", |button, _| button.is_locked = true),
         Input::void("Unlock", |button, _| button.is_locked = false),
-        Input::void("Toggle", |button, _| button.is_locked ^= true),
+        Input::void("Toggle", |button, _| button.is_locked = !button.is_locked),
     ];
 
     fn spawn(cx: &mut Context) -> Self {
@@ -83,33 +83,36 @@ impl Component for TraitorButton {
 
 impl TraitorButton {
     fn press(&mut self, cx: &mut Context) {
-        let Some((player, body)) = cx
-            .player()
-            .and_then(|player| Some((player, cx.world.body(player)?)))
-        else {
-            return;
-        };
-        let checks = [
-            (
-                body.is_alive && Role::of(cx.world, player) == Some(Role::Traitor),
-                "not a traitor",
-            ),
-            (
-                body.eyes.distance(cx.pose().origin) <= cx.float_or("UsableRange", USUAL_RANGE),
-                "out of range",
-            ),
-            (!self.is_locked && !self.is_spent, "not ready"),
-        ];
-        if let Some((_, why)) = checks.into_iter().find(|(holds, _)| !holds) {
+        let Some(player) = cx.player() else { return };
+        if let Some(why) = self.refusal(cx, player) {
             return cx.event(Event::new("refused", Some(player)).with("why", why));
         }
         cx.event(Event::new("hint", Some(player)).with("text", cx.text("description")));
         cx.fire("OnPressed");
         self.is_spent = true;
-        match cx.float("wait") {
-            _ if cx.int("RemoveOnPress") != 0 => cx.world.kill(cx.me),
-            wait @ 0.0.. => cx.think_in(wait),
-            _ => {}
+        let wait = cx.float("wait");
+        if cx.int("RemoveOnPress") != 0 {
+            cx.world.kill(cx.me);
+        } else if wait >= 0.0 {
+            cx.think_in(wait);
+        }
+    }
+
+    /// Why a player may not press it now; `None` if they may.
+    fn refusal(&self, cx: &Context, player: EntityId) -> Option<&'static str> {
+        let range = cx.float_or("UsableRange", USUAL_RANGE);
+        let is_in_range = cx
+            .world
+            .body(player)
+            .is_some_and(|body| body.eyes.distance(cx.pose().origin) <= range);
+        if !cx.world.is_living(player) || Role::of(cx.world, player) != Some(Role::Traitor) {
+            Some("not a traitor")
+        } else if !is_in_range {
+            Some("out of range")
+        } else if self.is_locked || self.is_spent {
+            Some("not ready")
+        } else {
+            None
         }
     }
 }

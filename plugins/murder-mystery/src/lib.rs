@@ -23,7 +23,7 @@ struct MurderMystery {
     round: Round,
 }
 
-/// Numbered as `RoundEnd` gives it to a map.
+/// How a round ended. The number is the value of the map's `RoundEnd` output.
 #[derive(Clone, Copy, PartialEq)]
 enum Ending {
     Traitors = 2,
@@ -60,22 +60,19 @@ impl Game for MurderMystery {
         self.round.reset(world);
         world.clear_facts(&["role", "allies", "detective", "weapon", "ammo"]);
         loot::stock(world);
-        world
-            .shuffled_players()
-            .into_iter()
-            .for_each(|player| world.respawn_at(player, "player_spawn"));
+        for player in world.shuffled_players() {
+            world.respawn_at(player, "player_spawn");
+        }
     }
 
-    /// One who comes during play has no role, and watches.
+    /// A player who joins during play has no role, and watches.
     fn joined(&mut self, world: &mut dyn World, player: EntityId, _: Option<&str>) {
-        world.respawn_at(
-            player,
-            if self.round.is_playing() {
-                "spectator_spawn"
-            } else {
-                "player_spawn"
-            },
-        );
+        let spawn = if self.round.is_playing() {
+            "spectator_spawn"
+        } else {
+            "player_spawn"
+        };
+        world.respawn_at(player, spawn);
     }
 
     fn spawned(&mut self, world: &mut dyn World, player: EntityId) {
@@ -86,34 +83,16 @@ impl Game for MurderMystery {
 
     fn tick(&mut self, world: &mut dyn World) {
         match self.round.advance(world, PACING) {
-            Some(Turn::Prepare) => settings::tell(world, "RoundPreparation", Value::None),
+            Some(Turn::Prepare) => settings::fire(world, "RoundPreparation", Value::None),
             Some(Turn::Play) => {
-                let dead = Vec::from_iter(
-                    world
-                        .players()
-                        .iter()
-                        .copied()
-                        .filter(|&player| !world.is_living(player)),
-                );
-                role::deal(world, &dead);
-                settings::tell(world, "RoundStart", Value::None);
+                role::deal(world);
+                settings::fire(world, "RoundStart", Value::None);
             }
             Some(Turn::TimeUp) => self.end(world, Ending::TimeLimit),
             Some(Turn::Revive(player)) if self.round.is_before_play() => {
                 world.respawn_at(player, "player_spawn")
             }
-            _ if self.round.is_playing() => {
-                let living = world
-                    .players()
-                    .iter()
-                    .filter(|&&player| world.is_living(player));
-                let roles = Vec::from_iter(living.filter_map(|&player| Role::of(world, player)));
-                match roles.iter().filter(|&&role| role == Role::Traitor).count() {
-                    0 => self.end(world, Ending::Innocents),
-                    count if count == roles.len() => self.end(world, Ending::Traitors),
-                    _ => {}
-                }
-            }
+            _ if self.round.is_playing() => self.end_if_one_side_is_left(world),
             _ => {}
         }
     }
@@ -131,7 +110,8 @@ impl Game for MurderMystery {
         match world.assailant(&damage) {
             None => world.apply_damage(damage),
             Some(attacker) if self.round.is_playing() => {
-                let amount = damage.amount * loot::spend_hit(world, attacker, damage.victim);
+                let amount =
+                    damage.amount * loot::damage_factor_of_hit(world, attacker, damage.victim);
                 world.apply_damage(Damage { amount, ..damage });
             }
             Some(_) => {}
@@ -139,7 +119,9 @@ impl Game for MurderMystery {
     }
 
     fn event(&mut self, world: &mut dyn World, event: Event) {
-        if let Some(player) = event.death().filter(|_| self.round.is_before_play()) {
+        if self.round.is_before_play()
+            && let Some(player) = event.death()
+        {
             self.round.revive_in(world, player, 1.0);
         }
         world.pass_on(Call::Event(event));
@@ -147,20 +129,32 @@ impl Game for MurderMystery {
 }
 
 impl MurderMystery {
-    /// Roles become public.
+    fn end_if_one_side_is_left(&mut self, world: &mut dyn World) {
+        let living = world
+            .players()
+            .iter()
+            .filter(|&&player| world.is_living(player));
+        let roles: Vec<Role> = living
+            .filter_map(|&player| Role::of(world, player))
+            .collect();
+        if !roles.contains(&Role::Traitor) {
+            self.end(world, Ending::Innocents);
+        } else if roles.iter().all(|&role| role == Role::Traitor) {
+            self.end(world, Ending::Traitors);
+        }
+    }
+
+    /// Ends the round if it is in play, and makes every player's role public.
     fn end(&mut self, world: &mut dyn World, ending: Ending) {
-        if self.round.finish(
-            world,
-            if ending == Ending::Traitors {
-                "traitors"
-            } else {
-                "innocents"
-            },
-        ) {
+        let winner = match ending {
+            Ending::Traitors => "traitors",
+            Ending::Innocents | Ending::TimeLimit => "innocents",
+        };
+        if self.round.finish(world, winner) {
             for player in world.players().to_vec() {
                 world.set_fact(Some(player), "role", world.fact(Some(player), "role"));
             }
-            settings::tell(world, "RoundEnd", Value::Int(ending as i32));
+            settings::fire(world, "RoundEnd", Value::Int(ending as i32));
         }
     }
 }

@@ -17,11 +17,9 @@ impl Component for RoleTest {
         const ANY: i32 = 3;
         if let Some(player) = cx.player() {
             let role = Role::of(cx.world, player).unwrap_or(Role::Innocent);
-            cx.fire(if [ANY, role as i32].contains(&cx.int("Role")) {
-                "OnPass"
-            } else {
-                "OnFail"
-            });
+            let wanted = cx.int("Role");
+            let passes = wanted == ANY || wanted == role as i32;
+            cx.fire(if passes { "OnPass" } else { "OnFail" });
         }
     })];
 
@@ -37,15 +35,11 @@ impl Component for RoleText {
     const NAME: &str = "role_text";
     const KEYS: &[&str] = &["message", "color", "receive"];
     const INPUTS: &[Input<Self>] = &[Input::void("Display", |_, cx| {
-        let receives = |player: &EntityId| match (cx.int("receive"), Role::of(cx.world, *player)) {
-            (0, _) => cx.player() == Some(*player),
-            (2, role) => role == Some(Role::Detective),
-            (3, role) => role == Some(Role::Traitor),
-            (4, role) => role != Some(Role::Traitor),
-            _ => true,
-        };
         let [r, g, b, _] = cx.colour("color");
-        for player in Vec::from_iter(cx.world.players().iter().copied().filter(receives)) {
+        for player in cx.world.players().to_vec() {
+            if !receives_text(cx, player) {
+                continue;
+            }
             cx.event(
                 Event::new("text", Some(player))
                     .with("text", cx.text("message"))
@@ -56,6 +50,22 @@ impl Component for RoleText {
 
     fn spawn(_: &mut Context) -> Self {
         Self
+    }
+}
+
+/// Whether a player is among those whom the key `receive` selects.
+fn receives_text(cx: &Context, player: EntityId) -> bool {
+    const ACTIVATOR: i32 = 0;
+    const DETECTIVES: i32 = 2;
+    const TRAITORS: i32 = 3;
+    const INNOCENTS: i32 = 4;
+    let role = Role::of(cx.world, player);
+    match cx.int("receive") {
+        ACTIVATOR => cx.player() == Some(player),
+        DETECTIVES => role == Some(Role::Detective),
+        TRAITORS => role == Some(Role::Traitor),
+        INNOCENTS => role != Some(Role::Traitor),
+        _ => true,
     }
 }
 

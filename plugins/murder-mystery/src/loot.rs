@@ -4,22 +4,41 @@ use dotbsp_plugin::prelude::*;
 
 dotbsp_plugin::register!(Loot);
 
-/// Each with the factor on the damage of a hit, and the shots that it comes with.
-const WEAPONS: [(&str, f32, i32); 3] =
-    [("pistol", 1.0, 20), ("rifle", 2.0, 10), ("shotgun", 3.0, 6)];
+#[derive(Clone, Copy)]
+struct Weapon {
+    name: &'static str,
+    damage_factor: f32,
+    /// The ammunition that it comes with.
+    shots: i32,
+}
+
+const WEAPONS: [Weapon; 3] = [
+    Weapon {
+        name: "pistol",
+        damage_factor: 1.0,
+        shots: 20,
+    },
+    Weapon {
+        name: "rifle",
+        damage_factor: 2.0,
+        shots: 10,
+    },
+    Weapon {
+        name: "shotgun",
+        damage_factor: 3.0,
+        shots: 6,
+    },
+];
 const BOX_OF_AMMO: i32 = 10;
 /// Everyone has a crowbar.
 pub const CROWBAR_REACH: f32 = 64.0;
 
-/// Draws the weapon of each spawn, as its fact `item`.
+/// Picks a random weapon for each weapon spawn, and publishes it as the spawn's fact `item`.
 pub fn stock(world: &mut dyn World) {
-    for spawn in world
-        .sites("weapon_spawn")
-        .into_iter()
-        .filter_map(|site| site.entity)
-    {
-        let (name, ..) = WEAPONS[world.pick(WEAPONS.len()).unwrap_or(0)];
-        world.set_fact(Some(spawn), "item", name.into());
+    for site in world.sites("weapon_spawn") {
+        let Some(spawn) = site.entity else { continue };
+        let weapon = WEAPONS[world.pick(WEAPONS.len()).unwrap_or(0)];
+        world.set_fact(Some(spawn), "item", weapon.name.into());
     }
 }
 
@@ -27,22 +46,26 @@ pub fn is_loaded(world: &dyn World, player: EntityId) -> bool {
     weapon(world, player, "weapon").is_some() && world.fact(Some(player), "ammo").as_int() > Some(0)
 }
 
-/// What the damage of one player's hit on another is multiplied by.
-pub fn spend_hit(world: &mut dyn World, attacker: EntityId, victim: EntityId) -> f32 {
-    match weapon(world, attacker, "weapon").filter(|_| is_loaded(world, attacker)) {
-        Some((_, factor, _)) => {
-            add_ammo(world, attacker, -1);
-            factor
-        }
-        None => f32::from(world.gap(attacker, victim) <= CROWBAR_REACH),
+/// The factor on the damage of one player's hit on another. A hit with a weapon spends a shot.
+pub fn damage_factor_of_hit(world: &mut dyn World, attacker: EntityId, victim: EntityId) -> f32 {
+    if is_loaded(world, attacker)
+        && let Some(weapon) = weapon(world, attacker, "weapon")
+    {
+        add_ammo(world, attacker, -1);
+        weapon.damage_factor
+    } else if world.gap(attacker, victim) <= CROWBAR_REACH {
+        1.0
+    } else {
+        0.0
     }
 }
 
-fn weapon(world: &dyn World, holder: EntityId, fact: &str) -> Option<(&'static str, f32, i32)> {
+/// The weapon that a fact of an entity names.
+fn weapon(world: &dyn World, holder: EntityId, fact: &str) -> Option<Weapon> {
     let name = world.fact(Some(holder), fact);
     WEAPONS
         .into_iter()
-        .find(|(known, ..)| name.as_text() == Some(known))
+        .find(|weapon| name.as_text() == Some(weapon.name))
 }
 
 fn add_ammo(world: &mut dyn World, player: EntityId, shots: i32) {
@@ -63,20 +86,19 @@ impl Component for Loot {
     }
 
     fn touched(&mut self, cx: &mut Context, contact: Contact) {
-        if let Some(player) = cx
-            .player()
-            .filter(|_| contact == Contact::Began && cx.is_enabled())
+        if contact == Contact::Began
+            && cx.is_enabled()
+            && let Some(player) = cx.player()
         {
-            match weapon(cx.world, cx.me, "item") {
-                Some(_) if is_loaded(cx.world, player) => return,
-                Some((name, _, shots)) => {
-                    cx.world.set_fact(Some(player), "weapon", name.into());
-                    add_ammo(cx.world, player, shots);
+            if let Some(weapon) = weapon(cx.world, cx.me, "item") {
+                if is_loaded(cx.world, player) {
+                    return;
                 }
-                None if cx.world.role(cx.me) == Some("loot_spawn") => {
-                    add_ammo(cx.world, player, BOX_OF_AMMO)
-                }
-                None => {}
+                cx.world
+                    .set_fact(Some(player), "weapon", weapon.name.into());
+                add_ammo(cx.world, player, weapon.shots);
+            } else if cx.world.role(cx.me) == Some("loot_spawn") {
+                add_ammo(cx.world, player, BOX_OF_AMMO);
             }
         }
         cx.wrapped().touched(contact);

@@ -5,7 +5,7 @@ use dotbsp_plugin::prelude::*;
 const ONE_TRAITOR_IN: usize = 4;
 const ONE_DETECTIVE_IN: usize = 8;
 
-/// Numbered as a map's keys give it.
+/// The numbers are those that a map's keys use.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Innocent = 0,
@@ -30,10 +30,11 @@ impl Role {
     }
 }
 
-/// Each learns their own, traitors learn how many they are, and all know the detectives.
-pub fn deal(world: &mut dyn World, left_out: &[EntityId]) {
+/// Gives each living player a role. They learn their own role, a traitor also learns the
+/// number of other traitors, and everyone learns who the detectives are.
+pub fn deal(world: &mut dyn World) {
     let mut players = world.shuffled_players();
-    players.retain(|player| !left_out.contains(player));
+    players.retain(|&player| world.is_living(player));
     let traitors = (players.len() / ONE_TRAITOR_IN).max(1);
     let detectives = players.len() / ONE_DETECTIVE_IN;
     for (at, player) in players.into_iter().enumerate() {

@@ -14,8 +14,8 @@ const PRIED: [(&str, &str, &str); 4] = [
     ("func_movelinear", "cbar_other", "Open"),
 ];
 
-/// Raises an output on the map's settings.
-pub fn tell(world: &mut dyn World, output: &str, value: Value) {
+/// Fires an output of the map's `ttt_map_settings`.
+pub fn fire(world: &mut dyn World, output: &str, value: Value) {
     for settings in world.of_class(CLASS) {
         world.fire(
             settings,
@@ -29,15 +29,14 @@ pub fn tell(world: &mut dyn World, output: &str, value: Value) {
     }
 }
 
-/// A player swings their crowbar.
+/// Unlocks or opens what a player hits with their crowbar, if the map allows it.
 pub fn pry(world: &mut dyn World, player: EntityId) {
-    let Some(target) = world
-        .aim(player, CROWBAR_REACH)
-        .and_then(|hit| hit.entity)
-        .filter(|&target| !world.name(target).is_empty())
-    else {
+    let Some(target) = world.aim(player, CROWBAR_REACH).and_then(|hit| hit.entity) else {
         return;
     };
+    if world.name(target).is_empty() {
+        return;
+    }
     let is_allowed = |key: &str| {
         world
             .of_class(CLASS)
@@ -73,7 +72,7 @@ impl Component for MapSettings {
         "RoundEnd",
     ];
     const INPUTS: &[Input<Self>] = &[Input::text("SetPlayerModels", |_, cx, model| {
-        dress(cx, model)
+        set_player_model(cx, model)
     })];
 
     fn spawn(_: &mut Context) -> Self {
@@ -82,20 +81,17 @@ impl Component for MapSettings {
 
     fn activate(&mut self, cx: &mut Context) {
         let model = cx.text("plymodel").to_owned();
-        dress(cx, &model);
+        set_player_model(cx, &model);
         cx.take_activator();
         cx.fire("MapSettingsSpawned");
     }
 }
 
-fn dress(cx: &mut Context, model: &str) {
-    cx.world.set_fact(
-        None,
-        "player_model",
-        if model.is_empty() {
-            Value::None
-        } else {
-            model.into()
-        },
-    );
+fn set_player_model(cx: &mut Context, model: &str) {
+    let fact = if model.is_empty() {
+        Value::None
+    } else {
+        model.into()
+    };
+    cx.world.set_fact(None, "player_model", fact);
 }

@@ -1,4 +1,4 @@
-//! `phys_thruster`, `phys_motor` and `phys_keepupright`: what keeps acting on a thing while it is on.
+//! `phys_thruster`, `phys_motor` and `phys_keepupright`: drives, which act on an object while on.
 
 use crate::joint::axis;
 use crate::scene::Scene;
@@ -10,11 +10,11 @@ dotbsp_plugin::register!(Thruster, Motor, Upright);
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Drive {
-    thing: EntityId,
+    object: EntityId,
     kind: Kind,
 }
 
-/// Points, and directions that turn with the thing, are in its space.
+/// Points are in the object's own space, and so are the directions that turn with it.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 enum Kind {
     Thrust {
@@ -22,11 +22,12 @@ enum Kind {
         at: Vec3,
         flags: i32,
     },
-    /// Radians a second, and how fast that may change.
     Spin {
         axis: Vec3,
+        /// In radians a second.
         speed: f32,
-        gain: f32,
+        /// In radians a second, each second.
+        acceleration: f32,
     },
     Upright {
         own_up: Vec3,
@@ -43,7 +44,7 @@ const IGNORES_MASS: i32 = 16;
 const IGNORES_POSITION: i32 = 32;
 
 impl Drive {
-    /// Staying upright does not keep a thing awake.
+    /// Staying upright does not keep an object awake.
     pub fn wakes(&self) -> bool {
         !matches!(self.kind, Kind::Upright { .. })
     }
@@ -58,7 +59,10 @@ impl Drive {
                 } else {
                     force
                 };
-                let impulse = force * seconds * if has(IGNORES_MASS) { body.mass() } else { 1.0 };
+                let mut impulse = force * seconds;
+                if has(IGNORES_MASS) {
+                    impulse *= body.mass();
+                }
                 if has(APPLIES_TORQUE) && !has(IGNORES_POSITION) {
                     body.apply_torque_impulse(
                         (*body.position() * at - body.center_of_mass()).cross(impulse),
@@ -69,12 +73,15 @@ impl Drive {
                     body.apply_impulse(impulse, true);
                 }
             }
-            Kind::Spin { axis, speed, gain } => {
-                let (axis, most) = (turn * axis, gain * seconds);
-                body.set_angvel(
-                    body.angvel() + axis * (speed - body.angvel().dot(axis)).clamp(-most, most),
-                    true,
-                );
+            Kind::Spin {
+                axis,
+                speed,
+                acceleration,
+            } => {
+                let axis = turn * axis;
+                let max_change = acceleration * seconds;
+                let change = (speed - body.angvel().dot(axis)).clamp(-max_change, max_change);
+                body.set_angvel(body.angvel() + axis * change, true);
             }
             Kind::Upright {
                 own_up,
@@ -94,48 +101,55 @@ impl Drive {
 impl Scene {
     pub fn apply_drives(&mut self, world: &dyn World, seconds: f32) {
         self.drives
-            .retain(|_, drive| self.things.contains_key(&drive.thing));
+            .retain(|_, drive| self.objects.contains_key(&drive.object));
         for drive in Vec::from_iter(self.drives.values().copied()) {
-            let handle = self.handle(world, drive.thing);
-            let body = handle.map(|handle| &mut self.solver.0.bodies[handle]);
-            if let Some(body) =
-                body.filter(|body| body.is_dynamic() && (drive.wakes() || !body.is_sleeping()))
-            {
+            let Some(handle) = self.handle(world, drive.object) else {
+                continue;
+            };
+            let body = &mut self.solver.0.bodies[handle];
+            if body.is_dynamic() && (drive.wakes() || !body.is_sleeping()) {
                 drive.apply(body, seconds);
             }
         }
     }
 }
 
-/// A drive's thing, and its own pose relative to that, both fixed as the map starts.
-type Mount = Option<(EntityId, Pose)>;
-
-fn mount(cx: &Context) -> Mount {
-    let thing = cx.named_by(cx.me, "attach1")?;
-    Some((thing, cx.pose().relative_to(&cx.world.pose(thing)?)))
+/// What a drive is attached to, which is fixed as the map starts.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Mount {
+    object: EntityId,
+    /// The drive's own pose, in the object's space.
+    pose: Pose,
 }
 
-/// `None` switches it off.
-fn set(cx: &mut Context, mount: Mount, kind: Option<Kind>) {
-    let (me, drive) = (
-        cx.me,
-        mount
-            .zip(kind)
-            .map(|((thing, _), kind)| Drive { thing, kind }),
-    );
-    cx.set_enabled(drive.is_some());
-    with_scene(cx, |scene, world| match drive {
-        Some(drive) => {
-            scene.drives.insert(me, drive);
-            scene.wake(world, drive.thing);
-        }
-        None => _ = scene.drives.remove(&me),
+fn mount(cx: &Context) -> Option<Mount> {
+    let object = cx.named_by(cx.me, "attach1")?;
+    let pose = cx.pose().relative_to(&cx.world.pose(object)?);
+    Some(Mount { object, pose })
+}
+
+/// A drive that is attached to nothing stays off.
+fn switch_on(cx: &mut Context, mount: Option<Mount>, kind: Kind) {
+    let Some(Mount { object, .. }) = mount else {
+        return switch_off(cx);
+    };
+    let me = cx.me;
+    cx.set_enabled(true);
+    with_scene(cx, |scene, world| {
+        scene.drives.insert(me, Drive { object, kind });
+        scene.wake(world, object);
     });
+}
+
+fn switch_off(cx: &mut Context) {
+    let me = cx.me;
+    cx.set_enabled(false);
+    with_scene(cx, |scene, _| scene.drives.remove(&me));
 }
 
 #[derive(Serialize, Deserialize)]
 struct Thruster {
-    mount: Mount,
+    mount: Option<Mount>,
     scale: f32,
 }
 
@@ -144,7 +158,7 @@ impl Component for Thruster {
     const KEYS: &[&str] = &["attach1", "force", "forcetime", "spawnflags"];
     const INPUTS: &[Input<Self>] = &[
         Input::void("Activate", Self::start),
-        Input::void("Deactivate", Self::think),
+        Input::void("Deactivate", |_, cx| switch_off(cx)),
         Input::float("Scale", |thruster, cx, scale| {
             thruster.scale = scale;
             thruster.start(cx);
@@ -167,43 +181,46 @@ impl Component for Thruster {
     }
 
     fn think(&mut self, cx: &mut Context) {
-        set(cx, None, None);
+        switch_off(cx);
     }
 
     fn removed(&mut self, cx: &mut Context) {
-        set(cx, None, None);
+        switch_off(cx);
     }
 }
 
 impl Thruster {
     fn start(&mut self, cx: &mut Context) {
-        let own = self.mount.map(|(_, own)| own).unwrap_or_default();
+        let own = self.mount.map(|mount| mount.pose).unwrap_or_default();
         let way = if cx.flag(TURNS_WITH_IT) {
             own.forward()
         } else {
             cx.pose().forward()
         };
-        let force = Some(way * cx.float("force") * self.scale).filter(|force| force.is_finite());
-        set(
-            cx,
-            self.mount,
-            force.map(|force| Kind::Thrust {
+        let force = way * cx.float("force") * self.scale;
+        if force.is_finite() {
+            let thrust = Kind::Thrust {
                 force,
                 at: own.origin,
                 flags: cx.int("spawnflags"),
-            }),
-        );
-        cx.world.think_in(
-            cx.me,
-            Some(cx.float("forcetime")).filter(|&seconds| seconds > 0.0),
-        );
+            };
+            switch_on(cx, self.mount, thrust);
+        } else {
+            switch_off(cx);
+        }
+        let seconds = cx.float("forcetime");
+        if seconds > 0.0 {
+            cx.think_in(seconds);
+        } else {
+            cx.world.think_in(cx.me, None);
+        }
     }
 }
 
 #[derive(Serialize, Deserialize)]
 struct Motor {
-    mount: Mount,
-    /// In its thing's space.
+    mount: Option<Mount>,
+    /// In its object's space.
     axis: Vec3,
     speed: f32,
 }
@@ -213,7 +230,7 @@ impl Component for Motor {
     const KEYS: &[&str] = &["attach1", "speed", "spinup", "axis", "spawnflags"];
     const INPUTS: &[Input<Self>] = &[
         Input::void("TurnOn", Self::start),
-        Input::void("TurnOff", |_, cx| set(cx, None, None)),
+        Input::void("TurnOff", |_, cx| switch_off(cx)),
         Input::float("SetSpeed", |motor, cx, speed| {
             motor.speed = speed;
             if cx.is_enabled() {
@@ -235,13 +252,15 @@ impl Component for Motor {
         const NO_WORLD_COLLISION: i32 = 2;
         const HINGES: i32 = 4;
         self.mount = mount(cx);
-        let Some((thing, pose)) = self
-            .mount
-            .and_then(|(thing, _)| Some((thing, cx.world.pose(thing)?)))
-        else {
+        let Some(Mount { object, .. }) = self.mount else {
             return;
         };
-        let (me, at, axis) = (cx.me, cx.pose().origin, axis(cx, "axis"));
+        let Some(pose) = cx.world.pose(object) else {
+            return;
+        };
+        let me = cx.me;
+        let at = cx.pose().origin;
+        let axis = axis(cx, "axis");
         self.axis = Pose::at(axis)
             .relative_to(&pose.with_origin(Vec3::ZERO))
             .origin;
@@ -252,7 +271,7 @@ impl Component for Motor {
                 scene.join(
                     world,
                     me,
-                    [None, Some(thing)],
+                    [None, Some(object)],
                     (at, axis),
                     hinge.build(),
                     [0.0; 2],
@@ -266,7 +285,7 @@ impl Component for Motor {
 
     fn removed(&mut self, cx: &mut Context) {
         let me = cx.me;
-        set(cx, None, None);
+        switch_off(cx);
         with_scene(cx, |scene, _| scene.unjoin(me));
     }
 }
@@ -274,22 +293,21 @@ impl Component for Motor {
 impl Motor {
     fn start(&mut self, cx: &mut Context) {
         let speed = self.speed.clamp(-3600.0, 3600.0).to_radians();
-        let gain = speed.abs().max(1.0) / cx.float("spinup").max(0.01);
-        set(
-            cx,
-            self.mount,
-            speed.is_finite().then_some(Kind::Spin {
-                axis: self.axis,
-                speed,
-                gain,
-            }),
-        );
+        if !speed.is_finite() {
+            return switch_off(cx);
+        }
+        let spin = Kind::Spin {
+            axis: self.axis,
+            speed,
+            acceleration: speed.abs().max(1.0) / cx.float("spinup").max(0.01),
+        };
+        switch_on(cx, self.mount, spin);
     }
 }
 
 #[derive(Serialize, Deserialize)]
 struct Upright {
-    mount: Mount,
+    mount: Option<Mount>,
     /// The degrees a second by which it can change the spin in one tick.
     limit: f32,
 }
@@ -299,7 +317,7 @@ impl Component for Upright {
     const KEYS: &[&str] = &["attach1", "angularlimit", "spawnflags"];
     const INPUTS: &[Input<Self>] = &[
         Input::void("TurnOn", Self::start),
-        Input::void("TurnOff", Self::removed),
+        Input::void("TurnOff", |_, cx| switch_off(cx)),
         Input::float("SetAngularLimit", |upright, cx, limit| {
             upright.limit = limit;
             if cx.is_enabled() {
@@ -325,7 +343,7 @@ impl Component for Upright {
     }
 
     fn removed(&mut self, cx: &mut Context) {
-        set(cx, None, None);
+        switch_off(cx);
     }
 }
 
@@ -336,6 +354,6 @@ impl Upright {
             goal: cx.pose().turn(Vec3::Z),
             limit: self.limit.max(0.0).to_radians(),
         };
-        set(cx, self.mount, Some(kind));
+        switch_on(cx, self.mount, kind);
     }
 }

@@ -71,26 +71,24 @@ impl<const KIND: u8> Constraint<KIND> {
         Input::float("SetHingeFriction", |_, cx, friction| {
             let me = cx.me;
             with_scene(cx, |scene, _| {
-                let joint = scene
-                    .solver
-                    .0
-                    .impulse_joints
-                    .get_mut(scene.joints.get(&me)?.handle, true)?;
-                brake(&mut joint.data, friction);
-                Some(())
+                if let Some(joint) = scene.joints.get(&me)
+                    && let Some(joint) = scene.solver.0.impulse_joints.get_mut(joint.handle, true)
+                {
+                    set_friction(&mut joint.data, friction);
+                }
             });
         }),
         Input::float("SetAngularVelocity", |_, cx, degrees| {
-            let (axis, ends) = (axis(cx, "hingeaxis"), ends(cx));
+            let axis = axis(cx, "hingeaxis");
+            let ends = ends(cx);
             with_scene(cx, |scene, world| {
-                let turned = ends
-                    .into_iter()
-                    .rev()
-                    .flatten()
-                    .find(|&end| world.is_loose(end))?;
-                scene
-                    .body(world, turned)
-                    .map(|body| body.set_angvel(axis * degrees.to_radians(), true))
+                // If both ends are free to move, the second one turns.
+                let turned = ends.into_iter().flatten().rfind(|&end| world.is_loose(end));
+                if let Some(turned) = turned
+                    && let Some(body) = scene.body(world, turned)
+                {
+                    body.set_angvel(axis * degrees.to_radians(), true);
+                }
             });
         }),
     ];
@@ -114,24 +112,26 @@ impl<const KIND: u8> Constraint<KIND> {
             .contacts_enabled(!cx.flag(NO_COLLISION))
             .build();
         if KIND == HINGE {
-            brake(&mut joint, cx.float("hingefriction"));
+            set_friction(&mut joint, cx.float("hingefriction"));
         }
         let weight = KILOGRAMS_PER_POUND * cx.world.gravity();
         let limits = [
             cx.float("forcelimit") * weight,
             cx.float("torquelimit") * weight,
         ];
-        let (at, axis, ends) = (cx.pose().origin, axis(cx, "hingeaxis"), ends(cx));
-        self.is_on = with_scene(cx, |scene, world| {
+        let at = cx.pose().origin;
+        let axis = axis(cx, "hingeaxis");
+        let ends = ends(cx);
+        let joined = with_scene(cx, |scene, world| {
             scene.join(world, me, ends, (at, axis), joint, limits)
-        })
-        .flatten()
-        .is_some();
+        });
+        self.is_on = joined == Some(true);
     }
 }
 
 impl Scene {
-    /// Holds two things as they now stand, at a point and around an axis. An end that is `None` is the world.
+    /// Joins two ends as they now stand, at a point and around an axis. An end that is `None` is
+    /// the world. Returns false if neither end is an object, or if one has nothing to hold on to.
     pub fn join(
         &mut self,
         world: &dyn World,
@@ -140,11 +140,20 @@ impl Scene {
         (at, axis): (Vec3, Vec3),
         mut joint: rapier::GenericJoint,
         limits: [f32; 2],
-    ) -> Option<()> {
-        ends.into_iter()
+    ) -> bool {
+        let has_object = ends
+            .iter()
             .flatten()
-            .find(|end| self.things.contains_key(end) && ends[0] != ends[1])?;
-        let [first, second] = [self.anchor(world, ends[0])?, self.anchor(world, ends[1])?];
+            .any(|end| self.objects.contains_key(end));
+        if !has_object || ends[0] == ends[1] {
+            return false;
+        }
+        let Some(first) = self.anchor(world, ends[0]) else {
+            return false;
+        };
+        let Some(second) = self.anchor(world, ends[1]) else {
+            return false;
+        };
         let frame =
             rapier::Pose::from_parts(at, rapier::Rotation::from_rotation_arc(Vec3::X, axis));
         let solver = &mut self.solver.0;
@@ -157,21 +166,21 @@ impl Scene {
                 limits,
             },
         );
-        ends.into_iter()
-            .flatten()
-            .for_each(|end| self.wake(world, end));
-        Some(())
+        for end in ends.into_iter().flatten() {
+            self.wake(world, end);
+        }
+        true
     }
 
     pub fn unjoin(&mut self, entity: EntityId) {
         if let Some(joint) = self.joints.remove(&entity) {
             self.solver.0.remove_impulse_joint(joint.handle);
-            self.is_restless = true;
+            self.needs_step = true;
         }
     }
 }
 
-/// From the entity towards the point that a key holds.
+/// The direction from the entity to the point that a key holds; up if the key is absent.
 pub fn axis(cx: &Context, key: &str) -> Vec3 {
     let toward = if cx.text(key).is_empty() {
         Vec3::Z
@@ -185,7 +194,7 @@ fn ends(cx: &Context) -> [Option<EntityId>; 2] {
     ["attach1", "attach2"].map(|key| cx.named_by(cx.me, key))
 }
 
-fn brake(joint: &mut rapier::GenericJoint, friction: f32) {
+fn set_friction(joint: &mut rapier::GenericJoint, friction: f32) {
     /// The original's key has no unit. With this, 1 slows a door in a few seconds.
     const TORQUE: f32 = 1000.0;
     joint

@@ -41,15 +41,15 @@ impl Game for Physics {
         let disturbed = self.scene.disturbed(world);
         if self.scene.is_busy() || !disturbed.is_empty() {
             let scene = Arc::make_mut(&mut self.scene);
-            disturbed
-                .into_iter()
-                .for_each(|entity| scene.wake(world, entity));
+            for entity in disturbed {
+                scene.wake(world, entity);
+            }
             scene.step(world);
         }
     }
 }
 
-/// For components.
+/// Lets a component work on the scene. `None` if one of the game's own hooks is running.
 fn with_scene<T>(
     cx: &mut Context,
     work: impl FnOnce(&mut Scene, &mut dyn World) -> T,

@@ -1,6 +1,6 @@
 //! Wraps the built-in prop and breakable, so that physics props and physboxes move.
 
-use crate::scene::Thing;
+use crate::scene::Object;
 use crate::{Physics, with_scene};
 use dotbsp_plugin::component::direction;
 use dotbsp_plugin::prelude::*;
@@ -11,15 +11,16 @@ dotbsp_plugin::register!(Rigid<false>, Rigid<true>);
 /// In kilograms for each cubic unit of its bounds, where nothing gives a mass: about a wooden crate.
 const DENSITY: f32 = 0.000_5;
 const HEAVIEST: f32 = 50_000.0;
-/// A player pushes this mass at this speed, and heavier things more slowly.
-const PUSHED: [f32; 2] = [60.0, 160.0];
+/// A player pushes objects up to this mass at [`PUSH_SPEED`], and heavier ones more slowly.
+const EASILY_PUSHED_MASS: f32 = 60.0;
+const PUSH_SPEED: f32 = 160.0;
 const TOO_HEAVY_TO_PUSH: f32 = 600.0;
 
 #[derive(Serialize, Deserialize)]
 struct Rigid<const IS_PROP: bool> {
     /// `None` for an entity that physics leaves alone.
     is_frozen: Option<bool>,
-    /// The map made it start asleep, and wants to hear of its waking.
+    /// Its flag made it start asleep, and it has yet to fire `OnAwakened`.
     is_asleep: bool,
 }
 
@@ -37,7 +38,7 @@ impl<const IS_PROP: bool> Component for Rigid<IS_PROP> {
     const INPUTS: &[Input<Self>] = &[
         Input::void("EnableMotion", |rigid, cx| rigid.freeze(cx, false)),
         Input::void("DisableMotion", |rigid, cx| rigid.freeze(cx, true)),
-        Input::void("Wake", |rigid, cx| rigid.change(cx, |_| {})),
+        Input::void("Wake", Self::wake),
         Input::void("Sleep", |rigid, cx| rigid.change(cx, RigidBody::sleep)),
     ];
 
@@ -45,10 +46,10 @@ impl<const IS_PROP: bool> Component for Rigid<IS_PROP> {
     fn spawn(cx: &mut Context) -> Self {
         let is_a_box =
             cx.class_starts_with("func_physbox") || cx.class_starts_with("func_pushable");
-        let Some(bulk) = cx
+        let Some(shape) = cx
             .world
             .physical_shape(cx.me)
-            .filter(|bulk| bulk.is_rigid || is_a_box)
+            .filter(|shape| shape.is_rigid || is_a_box)
             .cloned()
         else {
             return Self {
@@ -56,32 +57,30 @@ impl<const IS_PROP: bool> Component for Rigid<IS_PROP> {
                 is_asleep: false,
             };
         };
-        let [asleep, frozen] = if IS_PROP { [1, 8] } else { [4096, 32768] };
-        let is_frozen = cx.flag(frozen)
+        let is_frozen = cx.flag(Self::STARTS_FROZEN)
             || cx.float("damagetoenablemotion") > 0.0
             || cx.float("forcetoenablemotion") > 0.0;
-        let mass = bulk
+        let mass = shape
             .mass
-            .unwrap_or((bulk.bounds[1] - bulk.bounds[0]).element_product() * DENSITY);
-        let (me, mass) = (
-            cx.me,
-            (mass * cx.float_or("massScale", 1.0)).clamp(0.1, HEAVIEST),
-        );
-        let is_late = cx
-            .with_game(|physics: &mut Physics, world| physics.built == Some(world.round()))
-            == Some(true);
-        let is_asleep = cx.flag(asleep);
+            .unwrap_or((shape.bounds[1] - shape.bounds[0]).element_product() * DENSITY);
+        let mass = (mass * cx.float_or("massScale", 1.0)).clamp(0.1, HEAVIEST);
+        let built_round = cx
+            .with_game(|physics: &mut Physics, _| physics.built)
+            .flatten();
+        let is_spawned_in_play = built_round == Some(cx.world.round());
+        let is_asleep = cx.flag(Self::STARTS_ASLEEP);
+        let me = cx.me;
         cx.world.set_loose(me, !is_frozen);
         with_scene(cx, |scene, world| {
-            scene.things.insert(
+            scene.objects.insert(
                 me,
-                Thing {
+                Object {
                     mass,
                     is_frozen,
                     placed: None,
                 },
             );
-            if !is_frozen && !is_asleep && (is_late || !IS_PROP) {
+            if !is_frozen && !is_asleep && (is_spawned_in_play || !IS_PROP) {
                 scene.wake(world, me);
             }
         });
@@ -93,11 +92,10 @@ impl<const IS_PROP: bool> Component for Rigid<IS_PROP> {
 
     fn touched(&mut self, cx: &mut Context, contact: Contact) {
         cx.wrapped().touched(contact);
-        let Some(player) = cx
-            .player()
-            .and_then(|player| cx.world.body(player))
-            .filter(|_| matches!(contact, Contact::Bumped(_)))
-        else {
+        if !matches!(contact, Contact::Bumped(_)) {
+            return;
+        }
+        let Some(player) = cx.player().and_then(|player| cx.world.body(player)) else {
             return;
         };
         let along = |yaw: f32, share: f32| direction(Vec3::Y * (player.view.y + yaw)) * share;
@@ -106,7 +104,7 @@ impl<const IS_PROP: bool> Component for Rigid<IS_PROP> {
         if way != Vec3::ZERO && player.ground != Some(cx.me) {
             self.change(cx, |body| {
                 let speed = if body.mass() < TOO_HEAVY_TO_PUSH {
-                    PUSHED[1] * (PUSHED[0] / body.mass()).min(1.0)
+                    PUSH_SPEED * (EASILY_PUSHED_MASS / body.mass()).min(1.0)
                 } else {
                     0.0
                 };
@@ -119,26 +117,22 @@ impl<const IS_PROP: bool> Component for Rigid<IS_PROP> {
     }
 
     fn damaged(&mut self, cx: &mut Context, damage: &Damage) {
-        const MOST_SPEED: f32 = 600.0;
+        const MAX_SPEED: f32 = 600.0;
         cx.wrapped().damaged(damage);
-        let momentum = damage.amount.max(0.0)
-            * if damage.kind & Damage::BLAST == 0 {
-                150.0
-            } else {
-                600.0
-            };
+        let is_blast = damage.kind & Damage::BLAST != 0;
+        let momentum_per_damage = if is_blast { 600.0 } else { 150.0 };
+        let momentum = damage.amount.max(0.0) * momentum_per_damage;
         let needs = cx.float("forcetoenablemotion");
         if cx.float("damagetoenablemotion") > 0.0 || (needs > 0.0 && momentum >= needs) {
             self.freeze(cx, false);
         }
-        if let Some((to, from)) = cx.world.middle(cx.me).zip(
-            damage
-                .attacker
-                .and_then(|attacker| cx.world.middle(attacker)),
-        ) {
+        if let Some(attacker) = damage.attacker
+            && let Some(from) = cx.world.middle(attacker)
+            && let Some(to) = cx.world.middle(cx.me)
+        {
             self.change(cx, |body| {
                 body.apply_impulse(
-                    (to - from).normalize_or_zero() * momentum.min(MOST_SPEED * body.mass()),
+                    (to - from).normalize_or_zero() * momentum.min(MAX_SPEED * body.mass()),
                     true,
                 )
             });
@@ -157,13 +151,12 @@ impl<const IS_PROP: bool> Component for Rigid<IS_PROP> {
                 body.apply_impulse(velocity * 100.0 * seconds, true)
             }),
             Motion::Teleport { origin, angles } if self.is_frozen.is_some() => {
-                cx.world.set_pose(
-                    cx.me,
-                    angles.map_or(cx.pose().with_origin(origin), |angles| {
-                        Pose::new(origin, angles)
-                    }),
-                );
-                self.change(cx, |_| {});
+                let pose = match angles {
+                    Some(angles) => Pose::new(origin, angles),
+                    None => cx.pose().with_origin(origin),
+                };
+                cx.world.set_pose(cx.me, pose);
+                self.wake(cx);
             }
             _ => cx.wrapped().pushed(motion),
         }
@@ -174,59 +167,65 @@ impl<const IS_PROP: bool> Component for Rigid<IS_PROP> {
         let me = cx.me;
         if self.is_frozen.is_some() {
             with_scene(cx, |scene, world| {
-                scene.unplace(me);
-                scene.things.remove(&me);
-                let above = world
-                    .bounds(me)
-                    .map(|[low, high]| world.within([low.with_z(high.z), high + Vec3::Z * 4.0]));
-                above
-                    .into_iter()
-                    .flatten()
-                    .for_each(|thing| scene.wake(world, thing));
+                scene.remove_body(me);
+                scene.objects.remove(&me);
+                if let Some([low, high]) = world.bounds(me) {
+                    for above in world.within([low.with_z(high.z), high + Vec3::Z * 4.0]) {
+                        scene.wake(world, above);
+                    }
+                }
             });
         }
     }
 
     fn facts(&self) -> Vec<(&'static str, Value)> {
-        Vec::from_iter(self.is_frozen.map(|is_frozen| ("frozen", is_frozen.into())))
+        match self.is_frozen {
+            Some(is_frozen) => vec![("frozen", is_frozen.into())],
+            None => Vec::new(),
+        }
     }
 }
 
 impl<const IS_PROP: bool> Rigid<IS_PROP> {
-    /// Wakes it, unless it is frozen.
+    const STARTS_ASLEEP: i32 = if IS_PROP { 1 } else { 4096 };
+    const STARTS_FROZEN: i32 = if IS_PROP { 8 } else { 32768 };
+
+    fn wake(&mut self, cx: &mut Context) {
+        self.change(cx, |_| {});
+    }
+
+    /// Wakes its rigid body and changes it. Does nothing while it is frozen.
     fn change(&mut self, cx: &mut Context, change: impl FnOnce(&mut RigidBody)) {
         let me = cx.me;
         if self.is_frozen == Some(false) {
             with_scene(cx, |scene, world| scene.body(world, me).map(change));
-            if std::mem::take(&mut self.is_asleep) {
+            if self.is_asleep {
+                self.is_asleep = false;
                 cx.fire("OnAwakened");
             }
         }
     }
 
     fn freeze(&mut self, cx: &mut Context, is_frozen: bool) {
-        if self.is_frozen != Some(!is_frozen) {
+        if self.is_frozen.is_none() || self.is_frozen == Some(is_frozen) {
             return;
         }
         let me = cx.me;
         self.is_frozen = Some(is_frozen);
         cx.world.set_loose(me, !is_frozen);
         with_scene(cx, |scene, world| {
-            scene
-                .things
-                .entry(me)
-                .and_modify(|thing| thing.is_frozen = is_frozen);
-            let body = scene.body(world, me)?;
-            body.set_vels(Default::default(), false);
-            body.set_body_type(
-                if is_frozen {
-                    RigidBodyType::Fixed
-                } else {
-                    RigidBodyType::Dynamic
-                },
-                true,
-            );
-            Some(())
+            if let Some(object) = scene.objects.get_mut(&me) {
+                object.is_frozen = is_frozen;
+            }
+            let body_type = if is_frozen {
+                RigidBodyType::Fixed
+            } else {
+                RigidBodyType::Dynamic
+            };
+            if let Some(body) = scene.body(world, me) {
+                body.set_vels(Default::default(), false);
+                body.set_body_type(body_type, true);
+            }
         });
         if !is_frozen {
             cx.fire("OnMotionEnabled");

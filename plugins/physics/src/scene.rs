@@ -1,4 +1,4 @@
-//! What the solver knows of the map. A thing gets a body only once it is disturbed, and the
+//! What the solver knows of the map. An object gets a body only once it is disturbed, and the
 //! map's own shapes are loaded only around such bodies, so a map at rest costs nearly nothing.
 
 use crate::drive::Drive;
@@ -20,28 +20,31 @@ pub const EDGE: f32 = 40_000.0;
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Scene {
     pub solver: Solver,
-    pub things: BTreeMap<EntityId, Thing>,
+    pub objects: BTreeMap<EntityId, Object>,
     /// The other solid entities that a body has come near. They push, and are never pushed.
-    pub obstacles: BTreeMap<EntityId, Placed>,
+    pub obstacles: BTreeMap<EntityId, Placement>,
     pub drives: BTreeMap<EntityId, Drive>,
     pub joints: BTreeMap<EntityId, Joint>,
     /// Something has changed, or was still moving after the last step.
-    pub is_restless: bool,
+    pub needs_step: bool,
     ground: Option<RigidBodyHandle>,
     cells: BTreeSet<[i32; 3]>,
     scenery: BTreeSet<u32>,
 }
 
+/// An entity that physics moves: a physics prop or a physbox.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Thing {
+pub struct Object {
     /// In kilograms.
     pub mass: f32,
     pub is_frozen: bool,
-    pub placed: Option<Placed>,
+    /// `None` until it is first disturbed.
+    pub placed: Option<Placement>,
 }
 
+/// An entity's rigid body in the solver.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Placed {
+pub struct Placement {
     pub body: RigidBodyHandle,
     /// Where the world last had it.
     pub pose: Pose,
@@ -65,7 +68,7 @@ impl Default for Solver {
     }
 }
 
-/// What is left out is scratch space, and is not saved either.
+/// The fields that are not copied are scratch space, which is not saved either.
 impl Clone for Solver {
     fn clone(&self) -> Self {
         let Self(world) = self;
@@ -84,15 +87,17 @@ impl Clone for Solver {
 }
 
 impl Scene {
-    /// A thing's body, which starts asleep. `None` for what is no thing, has a parent or has no shape.
+    /// An object's rigid body, which is made, asleep, on the first call.
+    /// `None` if the entity is no object, has a parent or has no shape.
     pub fn handle(&mut self, world: &dyn World, entity: EntityId) -> Option<RigidBodyHandle> {
-        let thing = self.things.get(&entity)?.clone();
-        if let Some(placed) = thing.placed {
+        let object = self.objects.get(&entity)?.clone();
+        if let Some(placed) = object.placed {
             return Some(placed.body);
         }
-        let pose = world
-            .pose(entity)
-            .filter(|_| world.parent(entity).is_none() && world.is_alive(entity))?;
+        if world.parent(entity).is_some() || !world.is_alive(entity) {
+            return None;
+        }
+        let pose = world.pose(entity)?;
         let shapes = Vec::from_iter(
             world
                 .hulls(entity)
@@ -106,7 +111,7 @@ impl Scene {
         if !volume.is_normal() {
             return None;
         }
-        let builder = if thing.is_frozen {
+        let builder = if object.is_frozen {
             RigidBodyBuilder::fixed()
         } else {
             RigidBodyBuilder::dynamic()
@@ -122,75 +127,75 @@ impl Scene {
             pose,
             shapes
                 .into_iter()
-                .map(|shape| shape.density(thing.mass / volume).sensor(is_ghost)),
+                .map(|shape| shape.density(object.mass / volume).sensor(is_ghost)),
         );
-        self.things.insert(
+        self.objects.insert(
             entity,
-            Thing {
-                placed: Some(Placed { body, pose }),
-                ..thing
+            Object {
+                placed: Some(Placement { body, pose }),
+                ..object
             },
         );
         self.load_scenery(world, world.bounds(entity)?);
         Some(body)
     }
 
-    /// For changing how a thing moves. It is woken.
+    /// Wakes an object's rigid body, and returns it to be changed.
     pub fn body(&mut self, world: &dyn World, entity: EntityId) -> Option<&mut RigidBody> {
         let handle = self.handle(world, entity)?;
-        self.is_restless = true;
+        self.needs_step = true;
         self.solver.0.wake_up(handle, true);
         self.solver.0.bodies.get_mut(handle)
     }
 
     pub fn wake(&mut self, world: &dyn World, entity: EntityId) {
-        if let Some(placed) = self.things.get(&entity).and_then(|thing| thing.placed) {
+        if let Some(placed) = self.objects.get(&entity).and_then(|object| object.placed) {
             self.follow(world, entity, placed);
         }
         self.body(world, entity);
     }
 
-    /// What a joint can hold on to: a thing, another entity, or with `None` the world.
+    /// What a joint can hold on to: an object, another entity, or with `None` the world.
     pub fn anchor(
         &mut self,
         world: &dyn World,
         entity: Option<EntityId>,
     ) -> Option<RigidBodyHandle> {
-        match entity {
-            Some(entity) => self
+        if let Some(entity) = entity {
+            return self
                 .handle(world, entity)
-                .or_else(|| self.obstacle(world, entity)),
-            None => Some(
-                *self
-                    .ground
-                    .get_or_insert_with(|| self.solver.0.insert_body(RigidBodyBuilder::fixed())),
-            ),
+                .or_else(|| self.obstacle(world, entity));
         }
+        if self.ground.is_none() {
+            self.ground = Some(self.solver.0.insert_body(RigidBodyBuilder::fixed()));
+        }
+        self.ground
     }
 
     pub fn obstacle(&mut self, world: &dyn World, entity: EntityId) -> Option<RigidBodyHandle> {
         if let Some(placed) = self.obstacles.get(&entity) {
             return Some(placed.body);
         }
-        let (pose, hulls) = (world.pose(entity)?, world.hulls(entity));
+        let pose = world.pose(entity)?;
+        let hulls = world.hulls(entity);
         let body = self.insert(
             RigidBodyBuilder::kinematic_position_based(),
             pose,
             hulls.iter().filter_map(|corners| shape(corners)),
         );
-        self.obstacles.insert(entity, Placed { body, pose });
+        self.obstacles.insert(entity, Placement { body, pose });
         Some(body)
     }
 
     /// Takes an entity's body away, and wakes what lay on it.
-    pub fn unplace(&mut self, entity: EntityId) {
+    pub fn remove_body(&mut self, entity: EntityId) {
         let own = self
-            .things
+            .objects
             .get_mut(&entity)
-            .and_then(|thing| thing.placed.take());
+            .and_then(|object| object.placed.take());
         for placed in own.into_iter().chain(self.obstacles.remove(&entity)) {
             self.solver.0.remove_body(placed.body);
-            self.is_restless = true;
+            self.needs_step = true;
         }
     }
 
@@ -203,14 +208,18 @@ impl Scene {
         let cells = (low.x..=high.x).flat_map(|x| {
             (low.y..=high.y).flat_map(move |y| (low.z..=high.z).map(move |z| [x, y, z]))
         });
-        for cell in cells.filter(|&cell| self.cells.insert(cell)) {
+        for cell in cells {
+            let is_new_cell = self.cells.insert(cell);
+            if !is_new_cell {
+                continue;
+            }
             let corner = Vec3::from(cell.map(|part| part as f32)) * CELL;
-            for (_, corners) in world
-                .scenery([corner, corner + CELL])
-                .into_iter()
-                .filter(|(number, _)| self.scenery.insert(*number))
-            {
-                // Around its own middle, as far from the origin floats are coarse.
+            for (number, corners) in world.scenery([corner, corner + CELL]) {
+                let is_new_shape = self.scenery.insert(number);
+                if !is_new_shape {
+                    continue;
+                }
+                // Built around its own middle, because floats are coarse far from the origin.
                 let middle = corners.iter().sum::<Vec3>() / corners.len() as f32;
                 if let Some(shape) = shape(&Vec::from_iter(
                     corners.iter().map(|corner| corner - middle),
@@ -231,7 +240,9 @@ impl Scene {
     ) -> RigidBodyHandle {
         let world = &mut self.solver.0;
         let body = world.insert_body(body.pose(to_solver(pose)));
-        shapes.for_each(|shape| _ = world.insert_collider(shape, Some(body)));
+        for shape in shapes {
+            world.insert_collider(shape, Some(body));
+        }
         world.bodies[body].recompute_mass_properties_from_colliders(&world.colliders);
         body
     }

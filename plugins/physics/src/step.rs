@@ -1,56 +1,54 @@
-//! One tick: the solver learns what the world has done, steps, and the world learns what it has done.
+//! One tick: copy the world's changes into the solver, step it, and write the results back.
 
-use crate::scene::{EDGE, Placed, Scene, from_solver, to_solver};
+use crate::scene::{EDGE, Placement, Scene, from_solver, to_solver};
 use dotbsp_plugin::component::{Carried, Damage, EntityId, Roles, Solidity, Vec3, World};
 use rapier3d::prelude::RigidBody;
 
-/// How often, in ticks, things at rest look whether the world has changed around them.
-const WATCH: u64 = 8;
+/// How often, in ticks, objects at rest look whether the world has changed around them.
+const CHECK_INTERVAL: u64 = 8;
 const FASTEST: f32 = 3500.0;
-/// A lighter thing stops at a player. A heavier one shoves them, and hurts above this speed.
+/// A lighter object stops at a player. A heavier one shoves them, and hurts above this speed.
 const PLAYER_MASS: f32 = 85.0;
 const HARMLESS_SPEED: f32 = 250.0;
 
 impl Scene {
     pub fn is_busy(&self) -> bool {
-        self.is_restless || self.drives.values().any(|drive| drive.wakes())
+        self.needs_step || self.drives.values().any(|drive| drive.wakes())
     }
 
-    /// The entities that the world has moved or taken away, and the things that a mover has come up to.
+    /// The entities that the world has moved or removed, and the objects next to a mover.
     pub fn disturbed(&self, world: &dyn World) -> Vec<EntityId> {
         let tick = (world.time() / f64::from(world.tick_length())).round() as u64;
-        if self.things.is_empty() || !tick.is_multiple_of(WATCH) {
+        if self.objects.is_empty() || !tick.is_multiple_of(CHECK_INTERVAL) {
             return Vec::new();
         }
-        let things = self
-            .things
+        let mut disturbed = Vec::new();
+        let objects = self
+            .objects
             .iter()
-            .filter_map(|(entity, thing)| Some((entity, thing.placed.as_ref()?)));
-        let moved = things
-            .chain(&self.obstacles)
-            .filter(|(entity, placed)| world.pose(**entity) != Some(placed.pose));
-        let gone = self
-            .obstacles
-            .keys()
-            .filter(|&&entity| !is_solid(world, entity));
-        let movers = world
-            .moving()
-            .into_iter()
-            .filter(|&mover| is_solid(world, mover))
-            .filter_map(|mover| world.bounds(mover));
-        let met = movers.flat_map(|[low, high]| world.within([low - 4.0, high + 4.0]));
-        let met = met.filter(|entity| {
-            self.things
-                .get(entity)
-                .is_some_and(|thing| !thing.is_frozen)
-                && world.parent(*entity).is_none()
-        });
-        moved
-            .map(|(entity, _)| entity)
-            .chain(gone)
-            .copied()
-            .chain(met)
-            .collect()
+            .filter_map(|(entity, object)| Some((entity, object.placed.as_ref()?)));
+        for (&entity, placed) in objects.chain(&self.obstacles) {
+            if world.pose(entity) != Some(placed.pose) {
+                disturbed.push(entity);
+            }
+        }
+        for &obstacle in self.obstacles.keys() {
+            if !is_solid(world, obstacle) {
+                disturbed.push(obstacle);
+            }
+        }
+        for mover in world.moving() {
+            if is_solid(world, mover)
+                && let Some([low, high]) = world.bounds(mover)
+            {
+                for near in world.within([low - 4.0, high + 4.0]) {
+                    if self.is_free(world, near) && !self.objects[&near].is_frozen {
+                        disturbed.push(near);
+                    }
+                }
+            }
+        }
+        disturbed
     }
 
     pub fn step(&mut self, world: &mut dyn World) {
@@ -61,36 +59,29 @@ impl Scene {
         }
         self.apply_drives(world, seconds);
         for (entity, placed) in self.awake() {
-            self.surround(
-                world,
-                entity,
-                self.solver.0.bodies[placed.body].linvel().length() * seconds,
-            );
-            float(
-                world,
-                entity,
-                &mut self.solver.0.bodies[placed.body],
-                seconds,
-            );
+            let travel = self.solver.0.bodies[placed.body].linvel().length() * seconds;
+            self.load_surroundings(world, entity, travel);
+            let body = &mut self.solver.0.bodies[placed.body];
+            apply_buoyancy(world, entity, body, seconds);
         }
         let solver = &mut self.solver.0;
-        (solver.gravity, solver.integration_parameters.dt) =
-            (Vec3::NEG_Z * world.gravity(), seconds);
+        solver.gravity = Vec3::NEG_Z * world.gravity();
+        solver.integration_parameters.dt = seconds;
         solver.step();
 
         let awake = self.awake();
-        self.is_restless = !awake.is_empty();
-        awake
-            .into_iter()
-            .for_each(|(entity, placed)| self.report(world, entity, placed));
-        self.strain_joints(world, seconds);
+        self.needs_step = !awake.is_empty();
+        for (entity, placed) in awake {
+            self.write_back(world, entity, placed);
+        }
+        self.break_overloaded_joints(world, seconds);
     }
 
-    fn awake(&self) -> Vec<(EntityId, Placed)> {
+    fn awake(&self) -> Vec<(EntityId, Placement)> {
         let placed = self
-            .things
+            .objects
             .iter()
-            .filter_map(|(&entity, thing)| Some((entity, thing.placed?)));
+            .filter_map(|(&entity, object)| Some((entity, object.placed?)));
         let is_awake = |body: &RigidBody| body.is_dynamic() && !body.is_sleeping();
         placed
             .filter(|(_, placed)| is_awake(&self.solver.0.bodies[placed.body]))
@@ -99,36 +90,42 @@ impl Scene {
 
     fn follow_obstacles(&mut self, world: &dyn World) {
         for (entity, placed) in self.obstacles.clone() {
-            match world.pose(entity).filter(|_| is_solid(world, entity)) {
-                Some(pose) if pose == placed.pose => {}
-                Some(pose) => {
+            if is_solid(world, entity)
+                && let Some(pose) = world.pose(entity)
+            {
+                if pose != placed.pose {
                     self.solver.0.bodies[placed.body].set_next_kinematic_position(to_solver(pose));
-                    self.obstacles.insert(entity, Placed { pose, ..placed });
+                    self.obstacles.insert(entity, Placement { pose, ..placed });
                 }
-                None => self.unplace(entity),
+            } else {
+                self.remove_body(entity);
             }
         }
     }
 
-    /// A thing may have been teleported, or given a parent.
-    pub fn follow(&mut self, world: &dyn World, entity: EntityId, placed: Placed) {
-        match world
-            .pose(entity)
-            .filter(|_| world.parent(entity).is_none())
-        {
-            Some(pose) if pose == placed.pose => {}
-            Some(pose) => {
-                self.solver.0.bodies[placed.body].set_position(to_solver(pose), true);
-                self.things
-                    .entry(entity)
-                    .and_modify(|thing| thing.placed = Some(Placed { pose, ..placed }));
-            }
-            None => self.unplace(entity),
+    /// Moves an object's rigid body to where the world has teleported it, or removes the body
+    /// if the object now has a parent.
+    pub fn follow(&mut self, world: &dyn World, entity: EntityId, placed: Placement) {
+        if world.parent(entity).is_some() {
+            return self.remove_body(entity);
+        }
+        let Some(pose) = world.pose(entity) else {
+            return self.remove_body(entity);
+        };
+        if pose != placed.pose {
+            self.solver.0.bodies[placed.body].set_position(to_solver(pose), true);
+            self.set_placement(entity, Placement { pose, ..placed });
+        }
+    }
+
+    fn set_placement(&mut self, entity: EntityId, placement: Placement) {
+        if let Some(object) = self.objects.get_mut(&entity) {
+            object.placed = Some(placement);
         }
     }
 
     /// Loads all that a body can meet in this step.
-    fn surround(&mut self, world: &dyn World, entity: EntityId, travel: f32) {
+    fn load_surroundings(&mut self, world: &dyn World, entity: EntityId, travel: f32) {
         let Some([low, high]) = world.bounds(entity) else {
             return;
         };
@@ -136,27 +133,29 @@ impl Scene {
         self.load_scenery(world, around);
         for near in world.within(around) {
             let is_known = self.obstacles.contains_key(&near) || self.handle(world, near).is_some();
-            // What is parented to a thing would hold it fast, and players are met in `report`.
-            let mut line = std::iter::successors(Some(near), |&entity| world.parent(entity));
+            // A child of an object is no obstacle, as it would hold its parent fast.
+            // Nor is a player: `write_back` deals with those.
+            let mut ancestry = std::iter::successors(Some(near), |&entity| world.parent(entity));
             if !is_known
-                && !line.any(|member| self.is_free(world, member) || world.body(member).is_some())
+                && !ancestry
+                    .any(|member| self.is_free(world, member) || world.body(member).is_some())
             {
                 self.obstacle(world, near);
             }
         }
     }
 
+    /// Whether it is an object with no parent.
     fn is_free(&self, world: &dyn World, entity: EntityId) -> bool {
-        self.things.contains_key(&entity) && world.parent(entity).is_none()
+        self.objects.contains_key(&entity) && world.parent(entity).is_none()
     }
 
-    fn report(&mut self, world: &mut dyn World, entity: EntityId, placed: Placed) {
+    /// Moves the entity to where the solver has put its body, and hurts the players whom it hits hard.
+    fn write_back(&mut self, world: &mut dyn World, entity: EntityId, placed: Placement) {
         let body = &mut self.solver.0.bodies[placed.body];
-        let (mut pose, velocity, mass) = (
-            from_solver(body.position()),
-            body.linvel().clamp_length_max(FASTEST),
-            body.mass(),
-        );
+        let mut pose = from_solver(body.position());
+        let velocity = body.linvel().clamp_length_max(FASTEST);
+        let mass = body.mass();
         if !pose.origin.abs().cmplt(Vec3::splat(EDGE)).all() {
             return world.kill(entity);
         }
@@ -173,25 +172,22 @@ impl Scene {
         if mass < PLAYER_MASS && !struck.is_empty() {
             body.set_linvel(body.linvel() * Vec3::new(0.5, 0.5, 1.0), false);
         }
-        for victim in struck
-            .into_iter()
-            .filter(|_| mass >= PLAYER_MASS && velocity.length() > HARMLESS_SPEED)
-        {
+        if mass >= PLAYER_MASS && velocity.length() > HARMLESS_SPEED {
             let amount =
                 (velocity.length() - HARMLESS_SPEED) / 20.0 * (mass / PLAYER_MASS).min(5.0);
-            world.hurt(Damage {
-                victim,
-                amount,
-                kind: Damage::CRUSH,
-                attacker: Some(entity),
-            });
+            for victim in struck {
+                world.hurt(Damage {
+                    victim,
+                    amount,
+                    kind: Damage::CRUSH,
+                    attacker: Some(entity),
+                });
+            }
         }
-        self.things
-            .entry(entity)
-            .and_modify(|thing| thing.placed = Some(Placed { pose, ..placed }));
+        self.set_placement(entity, Placement { pose, ..placed });
     }
 
-    fn strain_joints(&mut self, world: &mut dyn World, seconds: f32) {
+    fn break_overloaded_joints(&mut self, world: &mut dyn World, seconds: f32) {
         for (&entity, joint) in &self.joints {
             let Some(impulses) = self
                 .solver
@@ -220,19 +216,19 @@ fn is_solid(world: &dyn World, entity: EntityId) -> bool {
     matches!(world.solidity(entity), Solidity::Solid | Solidity::Passable)
 }
 
-/// Everything floats half under, as no stand-in has a true density.
-fn float(world: &dyn World, entity: EntityId, body: &mut RigidBody, seconds: f32) {
+/// Every object floats half submerged, because no stand-in has a true density.
+fn apply_buoyancy(world: &dyn World, entity: EntityId, body: &mut RigidBody, seconds: f32) {
     const DRAG: f32 = 1.5;
     let is_wet = world
         .bounds(entity)
         .is_some_and(|[low, high]| world.is_in_water(low.midpoint(high).with_z(low.z + 1.0)));
-    let Some([low, high]) = world
-        .physical_shape(entity)
-        .filter(|_| is_wet)
-        .map(|bulk| bulk.bounds)
-    else {
+    if !is_wet {
+        return;
+    }
+    let Some(shape) = world.physical_shape(entity) else {
         return;
     };
+    let [low, high] = shape.bounds;
     let shares = [0.25, 0.75];
     let points = shares.into_iter().flat_map(|x| {
         shares

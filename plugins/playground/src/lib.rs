@@ -66,7 +66,9 @@ impl Game for Playground {
 
     fn tick(&mut self, world: &mut dyn World) {
         match self.round.advance(world, PACING) {
-            Some(Turn::TimeUp) => _ = self.round.finish(world, "nobody"),
+            Some(Turn::TimeUp) => {
+                self.round.finish(world, "nobody");
+            }
             Some(Turn::Revive(player)) => world.respawn_at(player, "player_spawn"),
             _ => {}
         }
@@ -79,7 +81,8 @@ impl Game for Playground {
         }
     }
 
-    /// Use copies the spawner in view, and the second attack copies it again, or with crouch cleans up.
+    /// Use spawns a copy of the spawner in view. The second attack spawns another copy,
+    /// or removes the player's props if they are crouching.
     fn pressed(&mut self, world: &mut dyn World, player: EntityId, buttons: Buttons) {
         let is_crouching = world
             .body(player)
@@ -95,41 +98,42 @@ impl Game for Playground {
 
     /// Nobody is hurt by another player, or by a thrown prop.
     fn damage(&mut self, world: &mut dyn World, damage: Damage) {
-        if world.assailant(&damage).is_none()
-            && damage
-                .attacker
-                .is_none_or(|attacker| !world.is_loose(attacker))
-        {
+        let is_by_prop = damage
+            .attacker
+            .is_some_and(|attacker| world.is_loose(attacker));
+        if world.assailant(&damage).is_none() && !is_by_prop {
             world.apply_damage(damage);
         }
     }
 
     /// `lua_run`'s whitelisted operations arrive as events. No Lua is ever run.
     fn event(&mut self, world: &mut dyn World, event: Event) {
-        let players = event
-            .player
-            .map_or_else(|| world.players().to_vec(), |player| vec![player]);
+        let players = match event.player {
+            Some(player) => vec![player],
+            None => world.players().to_vec(),
+        };
         match event.kind.as_str() {
             "script.cleanup_map" => world.restart_round(),
-            "script.kill_players" => players
-                .into_iter()
-                .for_each(|player| world.kill_body(player, None)),
+            "script.kill_players" => {
+                for player in players {
+                    world.kill_body(player, None);
+                }
+            }
             "script.set_player_speed" => {
                 if let Some(speed) = event
                     .get("walk")
                     .or(event.get("run"))
                     .and_then(Value::as_float)
                 {
-                    players
-                        .into_iter()
-                        .for_each(|player| world.set_run_speed(player, speed));
+                    for player in players {
+                        world.set_run_speed(player, speed);
+                    }
                 }
             }
             _ => {
-                event
-                    .death()
-                    .into_iter()
-                    .for_each(|player| self.round.revive_in(world, player, 1.0));
+                if let Some(player) = event.death() {
+                    self.round.revive_in(world, player, 1.0);
+                }
                 world.pass_on(Call::Event(event));
             }
         }

@@ -4,7 +4,7 @@ use dotbsp_plugin::component::direction;
 use dotbsp_plugin::prelude::*;
 use std::collections::BTreeMap;
 
-/// For each player.
+/// How many props one player may have at a time.
 const LIMIT: usize = 16;
 const REACH: f32 = 160.0;
 
@@ -12,34 +12,51 @@ const REACH: f32 = 160.0;
 pub struct Props {
     /// Each prop and its owner, oldest first.
     owned: Vec<(EntityId, EntityId)>,
-    /// Each player's spawner, by its number in the map, with its middle and half its size.
-    chosen: BTreeMap<EntityId, (usize, Vec3, Vec3)>,
+    /// The spawner that each player chose last.
+    chosen: BTreeMap<EntityId, Spawner>,
+}
+
+/// A prop of the map that players copy.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Spawner {
+    /// Its number in the map.
+    number: usize,
+    /// The middle of its bounds, in its own space.
+    middle: Vec3,
+    half_size: Vec3,
+}
+
+impl Spawner {
+    fn in_view_of(world: &dyn World, player: EntityId) -> Option<Self> {
+        let entity = world.aim(player, REACH)?.entity?;
+        if world.role(entity) != Some("prop_spawner") {
+            return None;
+        }
+        let [low, high] = world.physical_shape(entity)?.bounds;
+        Some(Self {
+            number: world.number(entity)?,
+            middle: low.midpoint(high),
+            half_size: (high - low) / 2.0,
+        })
+    }
 }
 
 impl Props {
-    /// Says whether the player looks at a spawner, which is then theirs.
+    /// Makes the spawner in view the player's choice. Returns false if they look at none.
     pub fn choose(&mut self, world: &dyn World, player: EntityId) -> bool {
-        let spawner = world
-            .aim(player, REACH)
-            .and_then(|hit| hit.entity)
-            .filter(|&entity| world.role(entity) == Some("prop_spawner"));
-        let choice = spawner.and_then(|spawner| {
-            let [low, high] = world.physical_shape(spawner)?.bounds;
-            Some((
-                world.number(spawner)?,
-                low.midpoint(high),
-                (high - low) / 2.0,
-            ))
-        });
-        self.chosen.extend(choice.map(|choice| (player, choice)));
-        choice.is_some()
+        let Some(spawner) = Spawner::in_view_of(world, player) else {
+            return false;
+        };
+        self.chosen.insert(player, spawner);
+        true
     }
 
-    /// In front of the player, or else behind, at the height of their eyes.
+    /// Copies the player's chosen spawner at eye height: in front of them, or else behind them.
     pub fn spawn(&mut self, world: &mut dyn World, player: EntityId) {
-        let Some((&(number, middle, half), body)) =
-            self.chosen.get(&player).zip(world.body(player))
-        else {
+        let Some(&spawner) = self.chosen.get(&player) else {
+            return;
+        };
+        let Some(body) = world.body(player) else {
             return;
         };
         self.owned.retain(|&(prop, _)| world.is_alive(prop));
@@ -49,7 +66,8 @@ impl Props {
         if self.count(player) >= LIMIT {
             return refuse(world, "the prop limit is reached");
         }
-        let (ahead, radius) = (direction(body.view.with_x(0.0)), half.truncate().length());
+        let ahead = direction(body.view.with_x(0.0));
+        let radius = spawner.half_size.truncate().length();
         let has_room = |way: &Vec3| {
             world
                 .trace_line(
@@ -63,8 +81,8 @@ impl Props {
             return refuse(world, "there is no room");
         };
         let centre = (body.eyes + way * (radius + 32.0))
-            .with_z(body.eyes.z.max(body.origin.z + half.z + 4.0));
-        if let Some(prop) = world.spawn_copy(number, Pose::at(centre - middle)) {
+            .with_z(body.eyes.z.max(body.origin.z + spawner.half_size.z + 4.0));
+        if let Some(prop) = world.spawn_copy(spawner.number, Pose::at(centre - spawner.middle)) {
             self.owned.push((prop, player));
             world.set_key(prop, "targetname", "spawned_prop");
             world.set_fact(Some(prop), "owner", player.into());
@@ -73,13 +91,13 @@ impl Props {
     }
 
     pub fn clean_up(&mut self, world: &mut dyn World, player: EntityId) {
-        self.owned
-            .extract_if(.., |(_, owner)| *owner == player)
-            .for_each(|(prop, _)| world.kill(prop));
+        for (prop, _) in self.owned.extract_if(.., |(_, owner)| *owner == player) {
+            world.kill(prop);
+        }
         world.set_fact(Some(player), "props", Value::None);
     }
 
-    /// Whose prop has its middle in a box.
+    /// The owner of the oldest prop whose middle lies in a box.
     pub fn owner_within(&self, world: &dyn World, [low, high]: [Vec3; 2]) -> Option<EntityId> {
         let is_inside = |prop| {
             world

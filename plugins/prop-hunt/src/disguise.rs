@@ -7,11 +7,12 @@ use dotbsp_plugin::prelude::*;
 dotbsp_plugin::register!(Decoy);
 
 const REACH: f32 = 96.0;
-/// Of the longest side. A smaller prop could never be found, and a larger one gets through no door.
+/// The limits on a prop's longest side.
+/// A smaller prop could never be found, and a larger one gets through no door.
 const SIZES: std::ops::RangeInclusive<f32> = 8.0..=96.0;
 const CUBIC_UNITS_PER_HEALTH: f32 = 250.0;
-const MOST_HEALTH: f32 = 200.0;
-const WRONG_GUESS: f32 = 5.0;
+const MAX_HEALTH: f32 = 200.0;
+const WRONG_GUESS_DAMAGE: f32 = 5.0;
 
 pub struct Disguise {
     size: Vec3,
@@ -19,25 +20,28 @@ pub struct Disguise {
 }
 
 impl Disguise {
-    pub fn of(bulk: &PhysicalShape) -> Option<Self> {
-        let size = bulk.bounds[1] - bulk.bounds[0];
+    pub fn of(shape: &PhysicalShape) -> Option<Self> {
+        let size = shape.bounds[1] - shape.bounds[0];
+        if !SIZES.contains(&size.max_element()) {
+            return None;
+        }
         let health =
-            (size.element_product() / CUBIC_UNITS_PER_HEALTH).clamp(1.0, MOST_HEALTH) as i32;
-        SIZES
-            .contains(&size.max_element())
-            .then_some(Self { size, health })
+            (size.element_product() / CUBIC_UNITS_PER_HEALTH).clamp(1.0, MAX_HEALTH) as i32;
+        Some(Self { size, health })
     }
 }
 
-/// The prop that the player looks at. They keep their share of health.
+/// Disguises a player as the prop that they look at. They keep the same fraction of their health.
 pub fn put_on(world: &mut dyn World, player: EntityId) {
-    let prop = world
-        .aim(player, REACH)
-        .and_then(|hit| hit.entity)
-        .filter(|&prop| world.role(prop) == Some("wearable"));
-    let Some((prop, body)) = prop.zip(world.body(player)) else {
+    let Some(body) = world.body(player) else {
         return;
     };
+    let Some(prop) = world.aim(player, REACH).and_then(|hit| hit.entity) else {
+        return;
+    };
+    if world.role(prop) != Some("wearable") {
+        return;
+    }
     let Some(Disguise { size, health }) = world.physical_shape(prop).and_then(Disguise::of) else {
         return world.announce(
             Event::new("hint", Some(player))
@@ -57,9 +61,8 @@ pub fn put_on(world: &mut dyn World, player: EntityId) {
 }
 
 pub fn take_off(world: &mut dyn World, player: EntityId) {
-    ["wearing", "size"]
-        .into_iter()
-        .for_each(|fact| world.set_fact(Some(player), fact, Value::None));
+    world.set_fact(Some(player), "wearing", Value::None);
+    world.set_fact(Some(player), "size", Value::None);
 }
 
 /// Wraps every prop: a hunter who shoots a real one is hurt.
@@ -77,11 +80,12 @@ impl Component for Decoy {
     fn damaged(&mut self, cx: &mut Context, damage: &Damage) {
         let is_playing =
             cx.with_game(|game: &mut PropHunt, _| game.round.is_playing()) == Some(true);
-        let hunter = cx
-            .player()
-            .filter(|&player| is_playing && HUNTERS.has(cx.world, player));
-        if let Some(hunter) = hunter.filter(|_| cx.world.role(cx.me) == Some("wearable")) {
-            cx.hurt(hunter, WRONG_GUESS, Damage::GENERIC);
+        if is_playing
+            && cx.world.role(cx.me) == Some("wearable")
+            && let Some(player) = cx.player()
+            && HUNTERS.has(cx.world, player)
+        {
+            cx.hurt(player, WRONG_GUESS_DAMAGE, Damage::GENERIC);
         }
         cx.wrapped().damaged(damage);
     }

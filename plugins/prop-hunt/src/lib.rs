@@ -45,11 +45,11 @@ impl Plugin for PropHunt {
     }
 
     fn inspect(map: &Map, findings: &mut Findings) {
-        let bulks = map
+        let mut shapes = map
             .with_role("wearable")
             .filter_map(|place| map.entities[place.entity?].bulk.as_ref());
         findings.require(
-            bulks.filter_map(disguise::Disguise::of).next().is_some(),
+            shapes.any(|shape| disguise::Disguise::of(shape).is_some()),
             "it has no prop of a size that can be worn",
         );
     }
@@ -76,12 +76,13 @@ impl Game for PropHunt {
     fn tick(&mut self, world: &mut dyn World) {
         match self.round.advance(world, PACING) {
             Some(turn @ (Turn::Prepare | Turn::Play)) => {
-                HUNTERS
-                    .members(world)
-                    .into_iter()
-                    .for_each(|hunter| world.blindfold(hunter, turn == Turn::Prepare));
+                for hunter in HUNTERS.members(world) {
+                    world.blindfold(hunter, turn == Turn::Prepare);
+                }
             }
-            Some(Turn::TimeUp) => _ = self.round.finish(world, PROPS.name),
+            Some(Turn::TimeUp) => {
+                self.round.finish(world, PROPS.name);
+            }
             Some(Turn::Revive(player)) => TEAMS.side_of(world, player).seat(world, player),
             None => self.round.finish_by_elimination(world, TEAMS),
         }
@@ -93,7 +94,7 @@ impl Game for PropHunt {
         }
     }
 
-    /// Only hunters hurt others: props alone, and only once they can see.
+    /// The only damage between players is a hunter's to a prop, once the blind period is over.
     fn damage(&mut self, world: &mut dyn World, damage: Damage) {
         let is_fair = |attacker| {
             self.round.is_playing()
@@ -106,7 +107,9 @@ impl Game for PropHunt {
     }
 
     fn event(&mut self, world: &mut dyn World, event: Event) {
-        if let Some(player) = event.death().filter(|_| self.round.is_before_play()) {
+        if self.round.is_before_play()
+            && let Some(player) = event.death()
+        {
             self.round.revive_in(world, player, 2.0);
         }
         world.pass_on(Call::Event(event));

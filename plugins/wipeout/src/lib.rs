@@ -14,8 +14,10 @@ const PACING: Pacing = Pacing {
 /// How long the others have once somebody has finished.
 const LAST_CALL: f32 = 30.0;
 const RESPAWN_SECONDS: f32 = 2.0;
-/// The speeds at which a hit throws a runner away from it, and up.
-const KNOCK_BACK: [f32; 2] = [300.0, 200.0];
+/// The speed at which a hit throws a runner away from it.
+const KNOCK_BACK_SPEED: f32 = 300.0;
+/// The speed at which a hit throws a runner upward.
+const KNOCK_UP_SPEED: f32 = 200.0;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Wipeout {
@@ -70,21 +72,17 @@ impl Game for Wipeout {
                 None => world.respawn_at(player, "start"),
             }
         }
-        match self.finishers.first() {
-            Some(&(first, time)) => {
-                let are_all_in = world
-                    .players()
-                    .iter()
-                    .all(|&player| self.has_finished(player));
-                if are_all_in
-                    || turn == Some(Turn::TimeUp)
-                    || self.round.seconds(world) >= time + LAST_CALL
-                {
-                    self.round.finish(world, first);
-                }
+        let is_time_up = turn == Some(Turn::TimeUp);
+        if let Some(&(first, time)) = self.finishers.first() {
+            let have_all_finished = world
+                .players()
+                .iter()
+                .all(|&player| self.has_finished(player));
+            if have_all_finished || is_time_up || self.round.seconds(world) >= time + LAST_CALL {
+                self.round.finish(world, first);
             }
-            None if turn == Some(Turn::TimeUp) => _ = self.round.finish(world, "nobody"),
-            None => {}
+        } else if is_time_up {
+            self.round.finish(world, "nobody");
         }
     }
 
@@ -110,13 +108,13 @@ impl Game for Wipeout {
         }
     }
 
-    /// An obstacle that hits a runner throws them too. Another runner only throws them.
+    /// An obstacle's blow hurts a runner and throws them back. Another runner's hit only throws them.
     fn damage(&mut self, world: &mut dyn World, damage: Damage) {
         let is_a_shove = world.assailant(&damage).is_some();
         let is_a_blow = damage.kind & (Damage::CRUSH | Damage::CLUB | Damage::BLAST) != 0;
-        if let Some(attacker) = damage
-            .attacker
-            .filter(|_| damage.amount > 0.0 && (is_a_shove || is_a_blow))
+        if damage.amount > 0.0
+            && (is_a_shove || is_a_blow)
+            && let Some(attacker) = damage.attacker
         {
             knock_back(world, damage.victim, attacker);
         }
@@ -142,13 +140,14 @@ impl Wipeout {
     }
 }
 
-/// It sets the velocity, as an obstacle hits again in every tick of the contact.
+/// Sets the victim's velocity instead of adding to it, because an obstacle hits again in
+/// every tick of the contact.
 fn knock_back(world: &mut dyn World, victim: EntityId, attacker: EntityId) {
     if let Some((to, from)) = world.middle(victim).zip(world.middle(attacker)) {
         let away = (to - from).with_z(0.0).normalize_or_zero();
         world.move_body(
             victim,
-            Motion::Velocity((away * KNOCK_BACK[0]).with_z(KNOCK_BACK[1])),
+            Motion::Velocity((away * KNOCK_BACK_SPEED).with_z(KNOCK_UP_SPEED)),
         );
     }
 }

@@ -1,7 +1,7 @@
 //! Barricades wrap the built-in breakable and prop. Zombies wear one down with their claws, even
 //! one that the map made unbreakable, and humans mend it with the use key.
 
-use crate::{CLAWS, HUMANS, ZOMBIES};
+use crate::{CLAW_REACH, HUMANS, ZOMBIES};
 use dotbsp_plugin::prelude::*;
 
 dotbsp_plugin::register!(Barricade<false>, Barricade<true>);
@@ -9,12 +9,18 @@ dotbsp_plugin::register!(Barricade<false>, Barricade<true>);
 /// Anything longer is part of the building.
 const LONGEST: f32 = 256.0;
 const STRENGTH_PER_UNIT: f32 = 4.0;
-const MENDING: i32 = 25;
+const STRENGTH_PER_REPAIR: i32 = 25;
 
 #[derive(Serialize, Deserialize)]
 struct Barricade<const IS_PROP: bool> {
-    /// What is left, and the most; `None` if it is no barricade.
-    strength: Option<[i32; 2]>,
+    /// `None` if it is no barricade.
+    strength: Option<Strength>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Strength {
+    left: i32,
+    max: i32,
 }
 
 impl<const IS_PROP: bool> Component for Barricade<IS_PROP> {
@@ -23,50 +29,60 @@ impl<const IS_PROP: bool> Component for Barricade<IS_PROP> {
     const INPUTS: &[Input<Self>] = &[Input::any("Use", Self::mend)];
 
     fn spawn(cx: &mut Context) -> Self {
-        let size = cx
-            .world
-            .physical_shape(cx.me)
-            .map(|bulk| bulk.bounds[1] - bulk.bounds[0]);
-        let size = size.filter(|size| {
-            size.max_element() <= LONGEST && cx.world.role(cx.me) == Some("barricade")
-        });
-        if size.is_some() {
-            cx.world.set_usable(cx.me, true);
+        let Some(shape) = cx.world.physical_shape(cx.me) else {
+            return Self { strength: None };
+        };
+        let size = shape.bounds[1] - shape.bounds[0];
+        let is_barricade =
+            size.max_element() <= LONGEST && cx.world.role(cx.me) == Some("barricade");
+        if !is_barricade {
+            return Self { strength: None };
         }
+        cx.world.set_usable(cx.me, true);
+        let max = (size.length() * STRENGTH_PER_UNIT) as i32;
         Self {
-            strength: size.map(|size| [(size.length() * STRENGTH_PER_UNIT) as i32; 2]),
+            strength: Some(Strength { left: max, max }),
         }
     }
 
     /// A zombie has no gun, so it hurts nothing from afar.
     fn damaged(&mut self, cx: &mut Context, damage: &Damage) {
         let zombie = cx.player().filter(|&player| ZOMBIES.has(cx.world, player));
-        match (zombie, &mut self.strength) {
-            (Some(zombie), _) if cx.world.gap(zombie, cx.me) > CLAWS => {}
-            (Some(zombie), Some([left, _])) if *left > 0 => {
-                *left -= damage.amount.clamp(0.0, *left as f32) as i32;
-                if *left == 0 {
-                    cx.event(Event::new("barricade_broken", None).with("by", zombie));
-                    cx.wrapped().input("Break", Value::None);
-                    cx.world.kill(cx.me);
-                }
+        let Some(zombie) = zombie else {
+            return cx.wrapped().damaged(damage);
+        };
+        if cx.world.gap(zombie, cx.me) > CLAW_REACH {
+            return;
+        }
+        if let Some(strength) = &mut self.strength
+            && strength.left > 0
+        {
+            strength.left -= damage.amount.clamp(0.0, strength.left as f32) as i32;
+            if strength.left == 0 {
+                cx.event(Event::new("barricade_broken", None).with("by", zombie));
+                cx.wrapped().input("Break", Value::None);
+                cx.world.kill(cx.me);
             }
-            _ => cx.wrapped().damaged(damage),
+        } else {
+            cx.wrapped().damaged(damage);
         }
     }
 
     fn facts(&self) -> Vec<(&'static str, Value)> {
-        Vec::from_iter(self.strength.map(|[left, _]| ("strength", left.into())))
+        match &self.strength {
+            Some(strength) => vec![("strength", strength.left.into())],
+            None => Vec::new(),
+        }
     }
 }
 
 impl<const IS_PROP: bool> Barricade<IS_PROP> {
     fn mend(&mut self, cx: &mut Context, value: &Value) {
-        if let Some([left, most]) = self.strength.as_mut().filter(|_| {
-            cx.player()
-                .is_some_and(|player| HUMANS.has(cx.world, player))
-        }) {
-            *left = (*left + MENDING).min(*most);
+        if let Some(strength) = &mut self.strength
+            && let Some(player) = cx.player()
+            && HUMANS.has(cx.world, player)
+        {
+            strength.left = (strength.left + STRENGTH_PER_REPAIR).min(strength.max);
         }
         cx.wrapped().input("Use", value.clone());
     }

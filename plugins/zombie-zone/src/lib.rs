@@ -28,7 +28,7 @@ const PACING: Pacing = Pacing {
     over: 8.0,
 };
 /// How far a zombie's claws reach from its body.
-const CLAWS: f32 = 48.0;
+const CLAW_REACH: f32 = 48.0;
 const ZOMBIE_HEALTH: i32 = 400;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -68,15 +68,12 @@ impl Game for ZombieZone {
     }
 
     fn joined(&mut self, world: &mut dyn World, player: EntityId, wish: Option<&str>) {
-        TEAMS.join(
-            world,
-            player,
-            if self.round.is_playing() {
-                Some(ZOMBIES.spawn)
-            } else {
-                wish
-            },
-        );
+        let spawn = if self.round.is_playing() {
+            Some(ZOMBIES.spawn)
+        } else {
+            wish
+        };
+        TEAMS.join(world, player, spawn);
     }
 
     fn spawned(&mut self, world: &mut dyn World, player: EntityId) {
@@ -92,14 +89,16 @@ impl Game for ZombieZone {
     fn tick(&mut self, world: &mut dyn World) {
         match self.round.advance(world, PACING) {
             Some(turn @ (Turn::Prepare | Turn::Play)) => {
-                ZOMBIES.members(world).into_iter().for_each(|zombie| {
-                    world.move_body(zombie, Motion::Freeze(turn == Turn::Prepare))
-                });
+                for zombie in ZOMBIES.members(world) {
+                    world.move_body(zombie, Motion::Freeze(turn == Turn::Prepare));
+                }
             }
-            Some(Turn::TimeUp) => _ = self.round.finish(world, HUMANS.name),
+            Some(Turn::TimeUp) => {
+                self.round.finish(world, HUMANS.name);
+            }
             Some(Turn::Revive(player)) => TEAMS.side_of(world, player).seat(world, player),
             None if self.round.is_playing() && HUMANS.living(world).is_empty() => {
-                _ = self.round.finish(world, ZOMBIES.name)
+                self.round.finish(world, ZOMBIES.name);
             }
             None => {}
         }
@@ -109,9 +108,11 @@ impl Game for ZombieZone {
         let Some(attacker) = world.assailant(&damage) else {
             return world.apply_damage(damage);
         };
+        if !self.round.is_playing() {
+            return;
+        }
         match [attacker, damage.victim].map(|player| TEAMS.side_of(world, player)) {
-            _ if !self.round.is_playing() => {}
-            [ZOMBIES, HUMANS] if world.gap(attacker, damage.victim) <= CLAWS => {
+            [ZOMBIES, HUMANS] if world.gap(attacker, damage.victim) <= CLAW_REACH => {
                 infect(world, damage.victim, attacker)
             }
             [HUMANS, ZOMBIES] => {
@@ -130,7 +131,9 @@ impl Game for ZombieZone {
             }
             self.round.revive_in(world, player, 5.0);
         }
-        if let Some(player) = event.player.filter(|_| event.kind == "pickup") {
+        if event.kind == "pickup"
+            && let Some(player) = event.player
+        {
             supplies::give(world, player, event.text("role"));
         }
         world.pass_on(Call::Event(event));

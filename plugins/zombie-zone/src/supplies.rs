@@ -6,16 +6,18 @@ use dotbsp_plugin::prelude::*;
 dotbsp_plugin::register!(Supply);
 
 const CLIP: i32 = 30;
-const MEDICINE: f32 = 25.0;
-/// Times the damage of the sidearm that every human has.
-const LOADED_WEAPON: f32 = 3.0;
+const HEALTH_PER_KIT: f32 = 25.0;
+/// A loaded weapon does this many times the damage of the sidearm that every human has.
+const WEAPON_DAMAGE_FACTOR: f32 = 3.0;
 
 pub fn give(world: &mut dyn World, player: EntityId, role: &str) {
     match role {
-        "weapon" | "ammo" => _ = world.add_to_fact(Some(player), "ammo", CLIP),
+        "weapon" | "ammo" => {
+            world.add_to_fact(Some(player), "ammo", CLIP);
+        }
         "health" => world.apply_damage(Damage {
             victim: player,
-            amount: -MEDICINE,
+            amount: -HEALTH_PER_KIT,
             kind: Damage::GENERIC,
             attacker: None,
         }),
@@ -26,7 +28,7 @@ pub fn give(world: &mut dyn World, player: EntityId, role: &str) {
     }
 }
 
-/// What the damage of a human's hit is multiplied by.
+/// Spends a shot if the human has a loaded weapon, and returns the factor on the hit's damage.
 pub fn spend_shot(world: &mut dyn World, human: EntityId) -> f32 {
     if world.fact(Some(human), "armed") != true.into()
         || world.fact(Some(human), "ammo").as_int() <= Some(0)
@@ -34,7 +36,7 @@ pub fn spend_shot(world: &mut dyn World, human: EntityId) -> f32 {
         return 1.0;
     }
     world.add_to_fact(Some(human), "ammo", -1);
-    LOADED_WEAPON
+    WEAPON_DAMAGE_FACTOR
 }
 
 #[derive(Serialize, Deserialize)]

@@ -8,7 +8,7 @@ dotbsp_plugin::register!(Branch, Listener);
 /// The engine's own name for the notice that a branch sends.
 const NOTICE: &str = "_OnLogicBranchChanged";
 
-/// Its value is what it has published, so that listeners can read it.
+/// It keeps its value as the entity's shared value, so that listeners can read it.
 #[derive(Serialize, Deserialize)]
 struct Branch;
 
@@ -92,19 +92,28 @@ impl Component for Listener {
 impl Listener {
     /// Reads the branches as they are now, and fires if the verdict is a new one.
     fn judge(&mut self, cx: &mut Context) {
-        let (verdict, output) = match self
+        let true_count = self
             .branches
             .iter()
             .filter(|&&branch| is_true(cx, branch))
-            .count()
-        {
-            _ if self.branches.is_empty() => (Verdict::Mixed, "OnMixed"),
-            0 => (Verdict::AllFalse, "OnAllFalse"),
-            count if count == self.branches.len() => (Verdict::AllTrue, "OnAllTrue"),
-            _ => (Verdict::Mixed, "OnMixed"),
+            .count();
+        let verdict = if self.branches.is_empty() {
+            Verdict::Mixed
+        } else if true_count == 0 {
+            Verdict::AllFalse
+        } else if true_count == self.branches.len() {
+            Verdict::AllTrue
+        } else {
+            Verdict::Mixed
         };
-        if self.last.replace(verdict) != Some(verdict) {
-            cx.fire(output);
+        if self.last == Some(verdict) {
+            return;
         }
+        self.last = Some(verdict);
+        cx.fire(match verdict {
+            Verdict::AllTrue => "OnAllTrue",
+            Verdict::AllFalse => "OnAllFalse",
+            Verdict::Mixed => "OnMixed",
+        });
     }
 }

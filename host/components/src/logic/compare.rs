@@ -55,14 +55,11 @@ impl Compare {
             return cx.fire_with("OnEqualTo", value);
         }
         cx.fire_with("OnNotEqualTo", value.clone());
-        cx.fire_with(
-            if self.value > self.against {
-                "OnGreaterThan"
-            } else {
-                "OnLessThan"
-            },
-            value,
-        );
+        if self.value > self.against {
+            cx.fire_with("OnGreaterThan", value);
+        } else {
+            cx.fire_with("OnLessThan", value);
+        }
     }
 }
 
@@ -80,14 +77,18 @@ impl Component for MultiCompare {
     const INPUTS: &[Input<Self>] = &[
         Input::int("InputValue", |multi, cx, value| {
             multi.values.insert(cx.link, value);
-            if !std::mem::replace(&mut multi.is_waiting, true) {
+            if !multi.is_waiting {
+                multi.is_waiting = true;
                 cx.send_self("CompareValues", 0.0);
             }
         }),
         Input::void("CompareValues", |multi, cx| {
             multi.is_waiting = false;
-            let wanted = (cx.int("ShouldComparetoValue") != 0).then(|| cx.int("IntegerValue"));
-            let wanted = wanted.or(multi.values.values().next().copied());
+            let wanted = if cx.int("ShouldComparetoValue") != 0 {
+                Some(cx.int("IntegerValue"))
+            } else {
+                multi.values.values().next().copied()
+            };
             let agree = multi.values.values().all(|&value| Some(value) == wanted);
             cx.fire(if agree { "OnEqual" } else { "OnNotEqual" });
         }),

@@ -42,11 +42,12 @@ impl Component for EnvGlobal {
             })
         }),
         Input::void("GetCounter", |_, cx| {
+            // Reading a global creates it too.
             change(cx, |_| {});
             let counter = current(cx).map_or(0, |global| global.counter);
-            Self::OUTPUTS
-                .iter()
-                .for_each(|output| cx.fire_with(output, Value::Int(counter)));
+            for output in Self::OUTPUTS {
+                cx.fire_with(output, Value::Int(counter));
+            }
         }),
     ];
 
@@ -59,18 +60,14 @@ impl Component for EnvGlobal {
                 1 => GlobalState::On,
                 _ => GlobalState::Dead,
             };
-            let (state, counter) = (
-                current(cx).map_or(initial, |global| global.state),
-                cx.int("counter"),
-            );
+            let is_new = current(cx).is_none();
+            let counter = cx.int("counter");
             change(cx, |global| {
-                *global = Global {
-                    state,
-                    counter: if counter == 0 {
-                        global.counter
-                    } else {
-                        counter
-                    },
+                if is_new {
+                    global.state = initial;
+                }
+                if counter != 0 {
+                    global.counter = counter;
                 }
             });
         }

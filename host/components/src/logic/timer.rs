@@ -38,7 +38,9 @@ impl Component for Timer {
         Input::float("AddToTimer", |_, cx, seconds| postpone(cx, seconds)),
         Input::float("SubtractFromTimer", |_, cx, seconds| postpone(cx, -seconds)),
         Input::float("RefireTime", |timer, cx, seconds| {
-            if std::mem::replace(&mut timer.interval, seconds.max(SHORTEST)) != timer.interval {
+            let interval = seconds.max(SHORTEST);
+            if interval != timer.interval {
+                timer.interval = interval;
                 timer.restart(cx);
             }
         }),
@@ -55,8 +57,10 @@ impl Component for Timer {
 
     fn spawn(cx: &mut Context) -> Self {
         let mut timer = Self::default();
-        // The last of them starts it.
-        Self::KEYS.iter().for_each(|key| timer.key_changed(cx, key));
+        // `StartDisabled` comes last, and reading it starts the timer.
+        for key in Self::KEYS {
+            timer.key_changed(cx, key);
+        }
         timer
     }
 
@@ -65,11 +69,13 @@ impl Component for Timer {
             return;
         }
         cx.take_activator();
-        cx.fire(match (self.alternates, self.is_high) {
-            (false, _) => "OnTimer",
-            (true, false) => "OnTimerLow",
-            (true, true) => "OnTimerHigh",
-        });
+        if !self.alternates {
+            cx.fire("OnTimer");
+        } else if self.is_high {
+            cx.fire("OnTimerHigh");
+        } else {
+            cx.fire("OnTimerLow");
+        }
         self.is_high = self.alternates && !self.is_high;
         self.restart(cx);
     }
@@ -94,15 +100,19 @@ impl Timer {
     }
 
     fn restart(&self, cx: &mut Context) {
-        let interval = cx.is_enabled().then(|| match self.is_random {
-            true => cx.random(Stream::Logic, self.lower, self.upper),
-            false => self.interval,
-        });
-        cx.world.think_in(cx.me, interval);
+        if !cx.is_enabled() {
+            return cx.world.think_in(cx.me, None);
+        }
+        let interval = if self.is_random {
+            cx.random(Stream::Logic, self.lower, self.upper)
+        } else {
+            self.interval
+        };
+        cx.think_in(interval);
     }
 }
 
-/// Moves only the firing that is pending.
+/// Delays the next firing, without changing the interval.
 fn postpone(cx: &mut Context, seconds: f32) {
     if let Some(left) = cx.world.time_to_think(cx.me) {
         cx.think_in(left + seconds);

@@ -10,7 +10,7 @@ struct Counter {
     value: f32,
     min: f32,
     max: f32,
-    /// Each limit's output is latched until a reported value has left that limit.
+    /// The last reported value was at this limit, so its output does not fire again yet.
     hit_min: bool,
     hit_max: bool,
 }
@@ -30,14 +30,8 @@ impl Component for Counter {
             counter.change(cx, counter.value * by)
         }),
         Input::float("Divide", |counter, cx, by| {
-            counter.change(
-                cx,
-                if by == 0.0 {
-                    counter.value
-                } else {
-                    counter.value / by
-                },
-            )
+            let divisor = if by == 0.0 { 1.0 } else { by };
+            counter.change(cx, counter.value / divisor);
         }),
         Input::float("SetValue", Self::change),
         Input::float("SetValueNoFire", |counter, cx, value| {
@@ -46,11 +40,13 @@ impl Component for Counter {
             }
         }),
         Input::float("SetHitMax", |counter, cx, max| {
-            (counter.min, counter.max) = (counter.min.min(max), max);
+            counter.max = max;
+            counter.min = counter.min.min(max);
             counter.report(cx, counter.value);
         }),
         Input::float("SetHitMin", |counter, cx, min| {
-            (counter.min, counter.max) = (min, counter.max.max(min));
+            counter.min = min;
+            counter.max = counter.max.max(min);
             counter.report(cx, counter.value);
         }),
         Input::void("GetValue", |counter, cx| {
@@ -65,7 +61,9 @@ impl Component for Counter {
     }
 
     fn spawn(cx: &mut Context) -> Self {
-        let (a, b) = (cx.float("min"), cx.float("max"));
+        // A map may give the limits the wrong way round.
+        let a = cx.float("min");
+        let b = cx.float("max");
         let counter = Self {
             min: a.min(b),
             max: a.max(b),
@@ -109,15 +107,14 @@ impl Counter {
 
     fn report(&mut self, cx: &mut Context, value: f32) {
         if self.has_limits() {
-            let limits = [
-                (&mut self.hit_max, value >= self.max, "OnHitMax"),
-                (&mut self.hit_min, value <= self.min, "OnHitMin"),
-            ];
-            for (latch, is_hit, output) in limits {
-                if !std::mem::replace(latch, is_hit) && is_hit {
-                    cx.fire(output);
-                }
+            if value >= self.max && !self.hit_max {
+                cx.fire("OnHitMax");
             }
+            if value <= self.min && !self.hit_min {
+                cx.fire("OnHitMin");
+            }
+            self.hit_max = value >= self.max;
+            self.hit_min = value <= self.min;
         }
         self.value = self.clamped(value);
         cx.fire_with("OutValue", Value::Float(self.value));

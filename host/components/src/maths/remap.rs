@@ -17,8 +17,11 @@ impl Component for Remap {
     const OUTPUTS: &[&str] = &["OutValue"];
     const INPUTS: &[Input<Self>] = &[
         Input::float("InValue", |_, cx, value| {
-            if let Some(share) = share(cx, value, ["in1", "in2"]).filter(|_| cx.is_enabled()) {
-                let (from, to) = (cx.float("out1"), cx.float("out2"));
+            if cx.is_enabled()
+                && let Some(share) = share(cx, value, ["in1", "in2"])
+            {
+                let from = cx.float("out1");
+                let to = cx.float("out2");
                 let share = if cx.flag(CLAMPS_OUTPUT) {
                     share.clamp(0.0, 1.0)
                 } else {
@@ -60,13 +63,17 @@ impl Component for ColourBlend {
     }
 }
 
-/// How far along its range a value lies. An empty range is 0 to 1, and a
-/// reversed one is put right without reversing what it maps to.
-fn share(cx: &Context, value: f32, range: [&str; 2]) -> Option<f32> {
-    let (low, high) = match range.map(|key| cx.float(key)) {
-        [a, b] if a == b => (0.0, 1.0),
-        [a, b] => (a.min(b), a.max(b)),
+/// How far along the range of two keys a value lies; `None` if it is to be ignored.
+/// An empty range counts as 0 to 1. A reversed one is sorted, which does not reverse the output.
+fn share(cx: &Context, value: f32, keys: [&str; 2]) -> Option<f32> {
+    let [a, b] = keys.map(|key| cx.float(key));
+    let range = if a == b {
+        0.0..=1.0
+    } else {
+        a.min(b)..=a.max(b)
     };
-    ((low..=high).contains(&value) || !cx.flag(IGNORES_OUT_OF_RANGE))
-        .then(|| (value - low) / (high - low))
+    if cx.flag(IGNORES_OUT_OF_RANGE) && !range.contains(&value) {
+        return None;
+    }
+    Some((value - range.start()) / (range.end() - range.start()))
 }

@@ -23,6 +23,7 @@ struct Button<const TURNS: bool> {
     is_locked: bool,
     /// The last to use, touch or hurt it, whether or not that did anything.
     user: Option<EntityId>,
+    /// The time before which `OnUseLocked` does not fire again.
     quiet_until: f64,
 }
 
@@ -69,26 +70,19 @@ impl<const TURNS: bool> Component for Button<TURNS> {
     fn spawn(cx: &mut Context) -> Self {
         let speed = cx.float_or("speed", 40.0);
         let travel = if TURNS {
-            cx.world.set_solidity(
-                cx.me,
-                if cx.flag(DOES_NOT_MOVE) {
-                    Solidity::None
-                } else {
-                    Solidity::Solid
-                },
-            );
+            let solidity = if cx.flag(DOES_NOT_MOVE) {
+                Solidity::None
+            } else {
+                Solidity::Solid
+            };
+            cx.world.set_solidity(cx.me, solidity);
             Travel::turning(cx, speed)
         } else {
-            let stroke = travel::stroke(cx, cx.float_or("lip", 4.0));
-            Travel::sliding(
-                cx,
-                if cx.flag(DOES_NOT_MOVE) || stroke.abs() < 1.0 {
-                    0.0
-                } else {
-                    stroke
-                },
-                speed,
-            )
+            let mut stroke = travel::stroke(cx, cx.float_or("lip", 4.0));
+            if cx.flag(DOES_NOT_MOVE) || stroke.abs() < 1.0 {
+                stroke = 0.0;
+            }
+            Travel::sliding(cx, stroke, speed)
         };
         cx.world.set_usable(cx.me, cx.flag(USE_PRESSES));
         Self {
@@ -179,12 +173,13 @@ impl<const TURNS: bool> Button<TURNS> {
         }
     }
 
-    /// One that was locked on its way in stays stuck there.
+    /// A button that was locked on its way in never finishes the press.
     fn arrive(&mut self, cx: &mut Context) {
         if self.is_locked && self.travel.stage == Stage::Opening {
             return;
         }
-        let (is_in, wait) = (self.travel.finish(), cx.float_or("wait", 1.0));
+        let is_in = self.travel.finish();
+        let wait = cx.float_or("wait", 1.0);
         if is_in && wait > 0.0 && !cx.flag(TOGGLES) {
             cx.think_in(wait);
         }

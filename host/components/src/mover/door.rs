@@ -105,14 +105,12 @@ impl<const TURNS: bool> Component for Door<TURNS> {
         }
         let is_water = cx.class_starts_with("func_water");
         if !is_water && cx.flag(NOT_SOLID | NOT_SOLID_TO_PLAYERS) {
-            cx.world.set_solidity(
-                cx.me,
-                if cx.flag(NOT_SOLID) {
-                    Solidity::None
-                } else {
-                    Solidity::Passable
-                },
-            );
+            let solidity = if cx.flag(NOT_SOLID) {
+                Solidity::None
+            } else {
+                Solidity::Passable
+            };
+            cx.world.set_solidity(cx.me, solidity);
         }
         cx.world.set_usable(cx.me, !is_water && cx.flag(USE_OPENS));
         Self {
@@ -134,8 +132,11 @@ impl<const TURNS: bool> Component for Door<TURNS> {
     fn touched(&mut self, cx: &mut Context, contact: Contact) {
         if matches!(contact, Contact::Bumped(_)) && cx.flag(TOUCH_OPENS) && !self.is_touched {
             self.user = cx.roles.activator;
-            self.is_touched = !self.is_locked;
-            self.is_touched &= self.operate(cx, true, "Open");
+            // Set first, because a door with no way to travel arrives at once, which may clear it.
+            self.is_touched = true;
+            if !self.operate(cx, true, "Open") {
+                self.is_touched = false;
+            }
         }
     }
 
@@ -157,7 +158,8 @@ impl<const TURNS: bool> Component for Door<TURNS> {
 }
 
 impl<const TURNS: bool> Door<TURNS> {
-    /// By use or by touch. Says whether it moves; if so, the doors that it chains to get `chained`.
+    /// Handles a use or a touch. Returns true if the door starts to move, in which case
+    /// the input `chained` is sent to the doors that `chainstodoor` names.
     fn operate(&mut self, cx: &mut Context, reopens: bool, chained: &str) -> bool {
         let opens = match self.travel.stage {
             Stage::Closed => true,
@@ -165,19 +167,12 @@ impl<const TURNS: bool> Door<TURNS> {
             Stage::Open if cx.flag(TOGGLES) => false,
             _ => return false,
         };
-        play(
-            cx,
-            if self.is_locked {
-                "locked_sound"
-            } else {
-                "unlocked_sound"
-            },
-            true,
-        );
         if self.is_locked {
+            play(cx, "locked_sound", true);
             cx.fire("OnLockedUse");
             return false;
         }
+        play(cx, "unlocked_sound", true);
         for other in cx.world.find(cx.text("chainstodoor")) {
             cx.world.send_untraced(other, chained, cx.roles);
         }
@@ -185,14 +180,14 @@ impl<const TURNS: bool> Door<TURNS> {
         true
     }
 
-    /// With nowhere to go, the arrival is reported before the start.
+    /// A door that is at its goal already fires `OnFullyOpen` before `OnOpen`, as in the engine.
     fn go(&mut self, cx: &mut Context, opens: bool) {
         if TURNS && opens && !cx.flag(ONE_WAY | NOT_YAW) {
             self.travel.open.angles.y =
                 self.travel.closed.angles.y + self.yaw * self.side(cx).unwrap_or(1.0);
         }
         if !self.travel.is_moving() && !cx.flag(SILENT) {
-            play(cx, self.sounds(cx, opens)[0], true);
+            play(cx, sound_keys(cx, opens)[0], true);
         }
         if self.travel.start(cx, opens) {
             self.arrive(cx);
@@ -201,31 +196,27 @@ impl<const TURNS: bool> Door<TURNS> {
         cx.fire(if opens { "OnOpen" } else { "OnClose" });
     }
 
-    /// Seen from the user, -1 if the door's nearest point lies counter-clockwise of the hinge.
+    /// The sign of the yaw that swings it away from its user: -1 if, as they see it,
+    /// the door's nearest point lies counter-clockwise of the hinge.
     fn side(&self, cx: &Context) -> Option<f32> {
-        let (user, pose, [low, high]) = (
-            cx.world.pose(self.user?)?,
-            cx.pose(),
-            cx.world.physical_shape(cx.me)?.bounds,
-        );
+        let user = cx.world.pose(self.user?)?;
+        let pose = cx.pose();
+        let [low, high] = cx.world.physical_shape(cx.me)?.bounds;
         let nearest = pose.origin + pose.turn(user.relative_to(&pose).origin.clamp(low, high));
-        Some(
-            if (pose.origin - user.origin).cross(nearest - user.origin).z > 0.0 {
-                -1.0
-            } else {
-                1.0
-            },
-        )
+        let is_counter_clockwise = (pose.origin - user.origin).cross(nearest - user.origin).z > 0.0;
+        Some(if is_counter_clockwise { -1.0 } else { 1.0 })
     }
 
     fn arrive(&mut self, cx: &mut Context) {
         let is_open = self.travel.finish();
         if !cx.flag(SILENT) {
-            let [moving, stopped] = self.sounds(cx, is_open);
+            let [moving, stopped] = sound_keys(cx, is_open);
             play(cx, moving, false);
             play(cx, stopped, true);
         }
-        self.is_touched &= is_open && !cx.flag(TOGGLES);
+        if !is_open || cx.flag(TOGGLES) {
+            self.is_touched = false;
+        }
         // A wait of 0 stays open too: the engine never services a timer of no length.
         if is_open && !cx.flag(TOGGLES) && cx.float("wait") > 0.0 {
             travel::wait(cx, cx.float("wait"));
@@ -269,15 +260,19 @@ impl<const TURNS: bool> Door<TURNS> {
             }
         }
     }
+}
 
-    /// The keys of the sounds for moving and for stopping.
-    fn sounds(&self, cx: &Context, opens: bool) -> [&'static str; 2] {
-        [("noise1", "startclosesound"), ("noise2", "closesound")].map(|(usual, closing)| {
-            if opens || cx.text(closing).is_empty() {
-                usual
-            } else {
-                closing
-            }
-        })
-    }
+/// The keys of a door's sounds for moving and for stopping. Closing may have sounds of its own.
+fn sound_keys(cx: &Context, opens: bool) -> [&'static str; 2] {
+    let choose = |usual, closing| {
+        if opens || cx.text(closing).is_empty() {
+            usual
+        } else {
+            closing
+        }
+    };
+    [
+        choose("noise1", "startclosesound"),
+        choose("noise2", "closesound"),
+    ]
 }

@@ -1,6 +1,7 @@
 //! `func_movelinear` and `func_water_analog`: to any point of a line. They never wait, lock or reverse.
 
 use super::travel::{self, Stage, Travel};
+use crate::keys::positive_or;
 use crate::sound::play;
 use dotbsp_plugin::component::{Component, Context, Input, Progress, Solidity, Value};
 use serde::{Deserialize, Serialize};
@@ -36,20 +37,17 @@ impl Component for Linear {
         Input::float("SetPosition", Self::go),
         Input::float("SetSpeed", |linear, cx, speed| {
             linear.travel.speed = speed;
-            travel::go(cx, linear.travel.at(linear.goal), speed);
+            travel::move_to(cx, linear.travel.at(linear.goal), speed);
         }),
     ];
 
     /// It is authored at its start position, not at its closed end.
     fn spawn(cx: &mut Context) -> Self {
-        let positive = |key| Some(cx.float(key)).filter(|&value| value > 0.0);
-        let distance =
-            positive("MoveDistance").unwrap_or_else(|| travel::stroke(cx, cx.float("lip")));
-        let (mut travel, goal) = (
-            Travel::sliding(cx, distance, positive("speed").unwrap_or(100.0)),
-            cx.float("StartPosition"),
-        );
-        (travel.closed, travel.open) = (travel.at(-goal), travel.at(1.0 - goal));
+        let distance = positive_or(cx, "MoveDistance", travel::stroke(cx, cx.float("lip")));
+        let speed = positive_or(cx, "speed", 100.0);
+        let goal = cx.float("StartPosition");
+        let mut travel = Travel::sliding(cx, distance, speed);
+        travel.shift_back(goal);
         if cx.flag(NOT_SOLID) && !cx.class_starts_with("func_water") {
             cx.world.set_solidity(cx.me, Solidity::None);
         }
@@ -99,8 +97,9 @@ impl Component for Linear {
 
 impl Linear {
     fn go(&mut self, cx: &mut Context, share: f32) {
-        let is_closing = share < std::mem::replace(&mut self.goal, share) || share == 0.0;
-        if !travel::go(cx, self.travel.at(share), self.travel.speed) {
+        let is_closing = share < self.goal || share == 0.0;
+        self.goal = share;
+        if !travel::move_to(cx, self.travel.at(share), self.travel.speed) {
             self.travel.stage = if is_closing {
                 Stage::Closing
             } else {

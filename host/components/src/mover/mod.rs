@@ -5,7 +5,7 @@ mod conveyor;
 mod door;
 mod linear;
 mod momentary;
-mod path;
+pub(crate) mod path;
 mod platform;
 mod prop_door;
 mod rotor;

@@ -80,19 +80,15 @@ impl Component for Wheel {
     }
 
     fn spawn(cx: &mut Context) -> Self {
-        let (mut travel, position) = (
-            Travel::turning(cx, cx.float_or("speed", 100.0)),
-            cx.float("StartPosition").clamp(0.0, 1.0),
-        );
-        (travel.closed, travel.open) = (travel.at(-position), travel.at(1.0 - position));
-        cx.world.set_solidity(
-            cx.me,
-            if cx.flag(NOT_SOLID) {
-                Solidity::None
-            } else {
-                Solidity::Solid
-            },
-        );
+        let position = cx.float("StartPosition").clamp(0.0, 1.0);
+        let mut travel = Travel::turning(cx, cx.float_or("speed", 100.0));
+        travel.shift_back(position);
+        let solidity = if cx.flag(NOT_SOLID) {
+            Solidity::None
+        } else {
+            Solidity::Solid
+        };
+        cx.world.set_solidity(cx.me, solidity);
         cx.world.set_usable(cx.me, cx.flag(USE_TURNS));
         // Each hold reverses it first, so the editor's "forward" is -1.
         let toward = if cx.int("StartDirection") == 1 {
@@ -118,34 +114,31 @@ impl Component for Wheel {
 
     fn think(&mut self, cx: &mut Context) {
         cx.roles.activator = self.user;
-        let (span, turned) = (
-            self.travel.open.angles - self.travel.closed.angles,
-            cx.world.place(cx.me).angles - self.travel.closed.angles,
-        );
+        let span = self.travel.open.angles - self.travel.closed.angles;
+        let turned = cx.world.place(cx.me).angles - self.travel.closed.angles;
         let position = (turned.dot(span) / span.length_squared().max(1e-6)).clamp(0.0, 1.0);
-        if std::mem::replace(&mut self.position, position) != position {
+        if position != self.position {
+            self.position = position;
             cx.fire_with("Position", Value::Float(position));
         }
         let is_at = |share: f32| span.length() * (position - share).abs() < 1e-2;
         if self.goal().is_some_and(is_at) {
             // The names are the engine's, though they read the wrong way round.
-            [(1.0, "OnFullyClosed"), (0.0, "OnFullyOpen")]
-                .into_iter()
-                .filter(|&(end, _)| is_at(end))
-                .for_each(|(_, output)| cx.fire(output));
+            if is_at(1.0) {
+                cx.fire("OnFullyClosed");
+            }
+            if is_at(0.0) {
+                cx.fire("OnFullyOpen");
+            }
         }
         match self.drive {
             Drive::Held(last) if cx.world.time() - last >= RELEASE_DELAY => {
                 cx.fire("OnUnpressed");
-                let returns = cx.float("returnspeed") > 0.0 && !cx.flag(NEVER_RETURNS);
-                self.turn(
-                    cx,
-                    if returns {
-                        Drive::Returning
-                    } else {
-                        Drive::Still
-                    },
-                );
+                if cx.float("returnspeed") > 0.0 && !cx.flag(NEVER_RETURNS) {
+                    self.turn(cx, Drive::Returning);
+                } else {
+                    self.turn(cx, Drive::Still);
+                }
             }
             Drive::Ordered(goal) if is_at(goal) => {
                 cx.fire("OnReachedPosition");
@@ -167,11 +160,12 @@ impl Wheel {
             return cx.fire("OnUseLocked");
         }
         self.user = cx.roles.activator;
-        let now = Drive::Held(cx.world.time());
-        if !matches!(std::mem::replace(&mut self.drive, now), Drive::Held(_)) {
+        let was_held = matches!(self.drive, Drive::Held(_));
+        self.drive = Drive::Held(cx.world.time());
+        if !was_held {
             self.toward = 1.0 - self.toward;
             cx.fire("OnPressed");
-            self.turn(cx, now);
+            self.turn(cx, self.drive);
         }
     }
 
@@ -189,15 +183,12 @@ impl Wheel {
         let Some(goal) = self.goal() else {
             return cx.world.set_trajectory(cx.me, None);
         };
-        travel::go(
-            cx,
-            self.travel.at(goal),
-            if drive == Drive::Returning {
-                cx.float("returnspeed")
-            } else {
-                self.travel.speed
-            },
-        );
+        let speed = if drive == Drive::Returning {
+            cx.float("returnspeed")
+        } else {
+            self.travel.speed
+        };
+        travel::move_to(cx, self.travel.at(goal), speed);
         cx.think_in(0.0);
     }
 }

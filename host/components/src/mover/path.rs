@@ -10,7 +10,7 @@ const ALTERNATE_IS_BACKWARD: i32 = 4;
 /// The engine keeps the switch among the spawn flags too.
 const TAKES_ALTERNATE: i32 = 0x8000;
 
-/// What it publishes is the node before it.
+/// Its shared value is the node before it.
 #[derive(Serialize, Deserialize)]
 struct Track;
 
@@ -55,8 +55,10 @@ impl Component for Track {
 }
 
 fn switch(cx: &mut Context, takes_alternate: bool) {
-    let flags =
-        cx.int("spawnflags") & !TAKES_ALTERNATE | if takes_alternate { TAKES_ALTERNATE } else { 0 };
+    let mut flags = cx.int("spawnflags") & !TAKES_ALTERNATE;
+    if takes_alternate {
+        flags |= TAKES_ALTERNATE;
+    }
     cx.world.set_key(cx.me, "spawnflags", &flags.to_string());
 }
 
@@ -80,28 +82,37 @@ impl Component for Corner {
 pub(super) fn neighbour(cx: &Context, node: EntityId, is_forward: bool) -> Option<EntityId> {
     let is_switched = has_flag(cx, node, TAKES_ALTERNATE)
         && has_flag(cx, node, ALTERNATE_IS_BACKWARD) != is_forward;
-    let usual = || match cx.world.shared_value(node) {
-        _ if is_forward => cx.world.bound(node, "target"),
-        Some(Value::Entity(before)) => Some(*before),
-        _ => None,
+    let next = if is_switched && let Some(alternate) = cx.world.bound(node, "altpath") {
+        alternate
+    } else if is_forward {
+        cx.world.bound(node, "target")?
+    } else if let Some(&Value::Entity(before)) = cx.world.shared_value(node) {
+        before
+    } else {
+        return None;
     };
-    is_switched
-        .then(|| cx.world.bound(node, "altpath"))
-        .flatten()
-        .or_else(usual)
-        .filter(|&next| next != node && cx.world.is_enabled(next))
+    if next == node || !cx.world.is_enabled(next) {
+        return None;
+    }
+    Some(next)
 }
 
 pub(super) fn has_flag(cx: &Context, node: EntityId, bit: i32) -> bool {
     cx.float_of(node, "spawnflags") as i32 & bit != 0
 }
 
+/// A node's `speed`, or `fallback` if it sets none.
+pub(crate) fn speed_or(cx: &Context, node: EntityId, fallback: f32) -> f32 {
+    let speed = cx.float_of(node, "speed");
+    if speed == 0.0 { fallback } else { speed }
+}
+
 pub(super) fn origin(cx: &Context, node: EntityId) -> Vec3 {
     cx.world.pose(node).unwrap_or(cx.pose()).origin
 }
 
-/// Raises a node's output, with the train as activator.
-pub(super) fn raise(cx: &mut Context, node: EntityId, output: &str) {
+/// Fires a node's output, with the train as activator.
+pub(super) fn fire(cx: &mut Context, node: EntityId, output: &str) {
     cx.world.fire(
         node,
         output,

@@ -40,10 +40,13 @@ impl Component for Platform {
     }
 
     fn touched(&mut self, cx: &mut Context, contact: Contact) {
-        match self.0.stage {
-            _ if contact != Contact::StoodOn || cx.flag(TOGGLES) => {}
-            Stage::Open => travel::wait(cx, WAIT_FOR_RIDER),
-            _ => self.leave(cx, Stage::Closed),
+        if contact != Contact::StoodOn || cx.flag(TOGGLES) {
+            return;
+        }
+        if self.0.stage == Stage::Open {
+            travel::wait(cx, WAIT_FOR_RIDER);
+        } else {
+            self.leave(cx, Stage::Closed);
         }
     }
 
@@ -62,17 +65,14 @@ impl Component for Platform {
 
 impl Platform {
     fn toggle(&mut self, cx: &mut Context) {
-        self.leave(
-            cx,
-            if self.0.stage == Stage::Closed && cx.flag(TOGGLES) {
-                Stage::Closed
-            } else {
-                Stage::Open
-            },
-        );
+        if self.0.stage == Stage::Closed && cx.flag(TOGGLES) {
+            self.leave(cx, Stage::Closed);
+        } else {
+            self.leave(cx, Stage::Open);
+        }
     }
 
-    /// Only if it rests at that end.
+    /// Starts for the other end, if it rests at this one.
     fn leave(&mut self, cx: &mut Context, end: Stage) {
         if self.0.stage == end {
             self.go(cx, end == Stage::Closed);

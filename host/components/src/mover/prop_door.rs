@@ -12,7 +12,7 @@ const STARTS_LOCKED: i32 = 2048;
 const SILENT: i32 = 4096;
 const USE_CLOSES: i32 = 8192;
 const IGNORES_USE: i32 = 32768;
-/// How one leaf of a double door tells the other.
+/// The inputs that one leaf of a double door sends to the other.
 const FOLLOW_OPEN: &str = "_FollowOpen";
 const FOLLOW_CLOSE: &str = "_FollowClose";
 
@@ -99,8 +99,8 @@ impl Component for PropDoor {
             ),
             0 if !cx.flag(STARTS_OPEN) => {}
             position => {
-                door.travel.open.angles.y +=
-                    door.distance * forward(cx) * if position == 2 { -1.0 } else { 1.0 };
+                let side = if position == 2 { -1.0 } else { 1.0 };
+                door.travel.open.angles.y += door.distance * forward(cx) * side;
                 door.travel.jump(cx, true);
             }
         }
@@ -112,16 +112,15 @@ impl Component for PropDoor {
     fn moved(&mut self, cx: &mut Context, progress: Progress) {
         match progress {
             Progress::Arrived if self.travel.is_moving() => self.arrive(cx),
-            Progress::Arrived
-                if is_obstructed(
-                    cx,
-                    self.travel.closed.angles.y - self.travel.open.angles.y,
-                    None,
-                ) =>
-            {
-                wait_to_return(cx)
+            // Its wait is over.
+            Progress::Arrived => {
+                let yaw_to_close = self.travel.closed.angles.y - self.travel.open.angles.y;
+                if is_obstructed(cx, yaw_to_close, None) {
+                    wait_to_return(cx);
+                } else {
+                    self.lead(cx, false, None);
+                }
             }
-            Progress::Arrived => self.lead(cx, false, None),
             Progress::Blocked { is_new: false } => {}
             Progress::Blocked { is_new: true } => {
                 self.was_blocked_opening = self.travel.stage == Stage::Opening;
@@ -153,7 +152,8 @@ impl PropDoor {
         }
     }
 
-    /// By input, the start is reported twice: for the activator, then for the door.
+    /// Handles `Open` and `Close`. As in the engine, `OnOpen` or `OnClose` fires twice:
+    /// first with the input's activator, and then with the door as activator.
     fn order(&mut self, cx: &mut Context, opens: bool, away_from: Option<EntityId>) {
         if self.can_swing(opens) && !(opens && self.is_locked) {
             cx.fire(if opens { "OnOpen" } else { "OnClose" });
@@ -161,10 +161,12 @@ impl PropDoor {
         }
     }
 
+    /// Swings this door, and the other leaves of a double door with it.
     fn lead(&mut self, cx: &mut Context, opens: bool, away_from: Option<EntityId>) {
-        let name = Some(cx.text("slavename"))
-            .filter(|name| !name.is_empty())
-            .unwrap_or(cx.world.name(cx.me));
+        let mut name = cx.text("slavename");
+        if name.is_empty() {
+            name = cx.world.name(cx.me);
+        }
         for leaf in cx.world.find(name) {
             if leaf != cx.me && cx.world.class(leaf) == cx.world.class(cx.me) {
                 cx.roles.activator = away_from;
@@ -221,17 +223,11 @@ impl PropDoor {
     fn arrive(&mut self, cx: &mut Context) {
         let is_open = self.travel.finish();
         sound(cx, "soundmoveoverride", false);
-        sound(
-            cx,
-            if is_open {
-                "soundopenoverride"
-            } else {
-                "soundcloseoverride"
-            },
-            true,
-        );
         if is_open {
+            sound(cx, "soundopenoverride", true);
             wait_to_return(cx);
+        } else {
+            sound(cx, "soundcloseoverride", true);
         }
         cx.take_activator();
         cx.fire(if is_open {
@@ -256,8 +252,8 @@ fn sound(cx: &mut Context, key: &str, on: bool) {
 
 /// From the hinge to the far edge, in its own space.
 fn leaf(cx: &Context) -> Vec3 {
-    cx.world.physical_shape(cx.me).map_or(Vec3::Y, |bulk| {
-        (bulk.bounds[0] + bulk.bounds[1]).with_z(0.0)
+    cx.world.physical_shape(cx.me).map_or(Vec3::Y, |shape| {
+        (shape.bounds[0] + shape.bounds[1]).with_z(0.0)
     })
 }
 

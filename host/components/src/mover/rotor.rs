@@ -31,26 +31,33 @@ impl Component for Rotor {
     const NAME: &str = "rotor";
     const KEYS: &[&str] = &["maxspeed", "fanfriction", "dmg", "message", "spawnflags"];
     const INPUTS: &[Input<Self>] = &[
-        Input::void("Start", |rotor, cx| rotor.aim(cx, rotor.direction, 1.0)),
-        Input::void("Stop", |rotor, cx| rotor.aim(cx, rotor.direction, 0.0)),
-        Input::void("StartForward", |rotor, cx| rotor.aim(cx, 1.0, 1.0)),
-        Input::void("StartBackward", |rotor, cx| rotor.aim(cx, -1.0, 1.0)),
+        Input::void("Start", |rotor, cx| {
+            rotor.set_target_speed(cx, rotor.direction, 1.0)
+        }),
+        Input::void("Stop", |rotor, cx| {
+            rotor.set_target_speed(cx, rotor.direction, 0.0)
+        }),
+        Input::void("StartForward", |rotor, cx| {
+            rotor.set_target_speed(cx, 1.0, 1.0)
+        }),
+        Input::void("StartBackward", |rotor, cx| {
+            rotor.set_target_speed(cx, -1.0, 1.0)
+        }),
         Input::void("Reverse", |rotor, cx| {
-            rotor.aim(cx, -rotor.direction, rotor.speed.abs() / top_speed(cx))
+            rotor.set_target_speed(cx, -rotor.direction, rotor.speed.abs() / top_speed(cx))
         }),
         // Unlike a use, it cannot stop a rotor that turns backwards.
         Input::void("Toggle", |rotor, cx| {
-            rotor.aim(cx, rotor.direction, f32::from(rotor.speed <= 0.0))
+            let share = if rotor.speed <= 0.0 { 1.0 } else { 0.0 };
+            rotor.set_target_speed(cx, rotor.direction, share);
         }),
         Input::void("Use", |rotor, cx| {
-            rotor.aim(cx, rotor.direction, f32::from(rotor.speed == 0.0))
+            let share = if rotor.speed == 0.0 { 1.0 } else { 0.0 };
+            rotor.set_target_speed(cx, rotor.direction, share);
         }),
         Input::float("SetSpeed", |rotor, cx, share| {
-            rotor.aim(
-                cx,
-                if share < 0.0 { -1.0 } else { 1.0 },
-                share.abs().min(1.0),
-            )
+            let direction = if share < 0.0 { -1.0 } else { 1.0 };
+            rotor.set_target_speed(cx, direction, share.abs().min(1.0));
         }),
         Input::void("StopAtStartPos", Self::stop_at_start),
     ];
@@ -79,28 +86,25 @@ impl Component for Rotor {
     /// It gains a fifth of its top speed in each step, or sheds a tenth, times its friction.
     fn think(&mut self, cx: &mut Context) {
         if self.is_about_to_start {
-            return self.aim(cx, self.direction, 1.0);
+            return self.set_target_speed(cx, self.direction, 1.0);
         }
         let goal = if self.speed * self.wanted < 0.0 {
             0.0
         } else {
             self.wanted
         };
-        let most = top_speed(cx)
-            * (cx.float_or("fanfriction", 100.0) / 100.0).abs()
-            * if goal.abs() > self.speed.abs() {
-                0.2
-            } else {
-                0.1
-            };
-        self.spin(
-            cx,
-            if (goal - self.speed).abs() <= most {
-                goal
-            } else {
-                self.speed + most.copysign(goal - self.speed)
-            },
-        );
+        let friction = (cx.float_or("fanfriction", 100.0) / 100.0).abs();
+        let share = if goal.abs() > self.speed.abs() {
+            0.2
+        } else {
+            0.1
+        };
+        let max_change = top_speed(cx) * friction * share;
+        if (goal - self.speed).abs() <= max_change {
+            self.spin(cx, goal);
+        } else {
+            self.spin(cx, self.speed + max_change.copysign(goal - self.speed));
+        }
         if self.speed != self.wanted {
             cx.think_in(STEP_SECONDS);
         }
@@ -122,47 +126,52 @@ impl Component for Rotor {
 }
 
 impl Rotor {
-    fn aim(&mut self, cx: &mut Context, direction: f32, share: f32) {
-        (self.direction, self.wanted, self.is_about_to_start) =
-            (direction, direction * share * top_speed(cx), false);
-        cx.world
-            .think_in(cx.me, cx.flag(ACCELERATES).then_some(STEP_SECONDS));
-        self.spin(
-            cx,
-            if cx.flag(ACCELERATES) {
-                self.speed
-            } else {
-                self.wanted
-            },
-        );
+    /// Sets the speed that it is to reach, as a direction and a share of its top speed.
+    fn set_target_speed(&mut self, cx: &mut Context, direction: f32, share: f32) {
+        self.direction = direction;
+        self.wanted = direction * share * top_speed(cx);
+        self.is_about_to_start = false;
+        if cx.flag(ACCELERATES) {
+            cx.think_in(STEP_SECONDS);
+            self.spin(cx, self.speed);
+        } else {
+            cx.world.think_in(cx.me, None);
+            self.spin(cx, self.wanted);
+        }
     }
 
+    /// Turns at this speed from now on.
     fn spin(&mut self, cx: &mut Context, speed: f32) {
-        if (std::mem::replace(&mut self.speed, speed) == 0.0) != (speed == 0.0) {
-            play(cx, "message", speed != 0.0);
+        let was_turning = self.speed != 0.0;
+        let is_turning = speed != 0.0;
+        self.speed = speed;
+        if is_turning != was_turning {
+            play(cx, "message", is_turning);
         }
-        cx.world.set_trajectory(
-            cx.me,
-            (speed != 0.0).then_some(Trajectory::Steady(Place {
+        if is_turning {
+            let pace = Place {
                 origin: Vec3::ZERO,
                 angles: self.axis * speed,
-            })),
-        );
+            };
+            cx.world
+                .set_trajectory(cx.me, Some(Trajectory::Steady(pace)));
+        } else {
+            cx.world.set_trajectory(cx.me, None);
+        }
     }
 
     fn stop_at_start(&mut self, cx: &mut Context) {
-        let (now, way) = (cx.world.place(cx.me), self.axis * self.speed.signum());
-        let left = (self.start - now.angles).dot(way).rem_euclid(360.0);
-        (self.wanted, self.is_about_to_start) = (0.0, false);
+        let now = cx.world.place(cx.me);
+        let way = self.axis * self.speed.signum();
+        let degrees_left = (self.start - now.angles).dot(way).rem_euclid(360.0);
+        let goal = Place {
+            angles: now.angles + way * degrees_left,
+            ..now
+        };
+        self.wanted = 0.0;
+        self.is_about_to_start = false;
         cx.world.think_in(cx.me, None);
-        if travel::go(
-            cx,
-            Place {
-                angles: now.angles + way * left,
-                ..now
-            },
-            self.speed,
-        ) {
+        if travel::move_to(cx, goal, self.speed) {
             self.spin(cx, 0.0);
         }
     }

@@ -2,6 +2,7 @@
 //! little way along its track, so it cuts corners and passes nodes early.
 
 use super::{path, travel};
+use crate::keys::positive_or;
 use crate::sound::play;
 use dotbsp_plugin::component::{
     Component, Context, Damage, EntityId, Input, Motion, Place, Progress, Solidity, Trajectory,
@@ -19,8 +20,8 @@ const FIXED_ORIENTATION: i32 = 16;
 const SPARES_PLAYERS: i32 = 512;
 const NODE_TELEPORTS: i32 = 16;
 const LOOK_AHEAD_SECONDS: f32 = 0.1;
-/// Ends a look along a ring of nodes that stand on one spot.
-const MOST_NODES: usize = 64;
+/// The most nodes that a look ahead passes, so that a ring of nodes on one spot cannot hang it.
+const MAX_NODES: usize = 64;
 
 #[derive(Default, Serialize, Deserialize)]
 struct TrackTrain {
@@ -33,7 +34,7 @@ struct TrackTrain {
     /// What it is accelerating to.
     wanted: Option<f32>,
     forward_share: f32,
-    /// The steady course that it was last given.
+    /// The velocity of the steady trajectory that it was last given.
     pace: Option<Place>,
     /// The last usable node, once it is coasting there.
     dead_end: Option<EntityId>,
@@ -75,17 +76,15 @@ impl Component for TrackTrain {
         Input::void("StartBackward", |train, cx| train.drive(cx, -top_speed(cx))),
         Input::void("Stop", |train, cx| {
             train.speed_at_stop = train.speed;
-            train.drive(cx, train.speed * 0.0);
+            train.drive(cx, train.along(0.0));
         }),
         Input::void("Toggle", |train, cx| {
-            train.drive(
-                cx,
-                train.along(if train.speed == 0.0 {
-                    top_speed(cx)
-                } else {
-                    0.0
-                }),
-            )
+            let speed = if train.speed == 0.0 {
+                top_speed(cx)
+            } else {
+                0.0
+            };
+            train.drive(cx, train.along(speed));
         }),
         Input::void("Reverse", |train, cx| train.drive(cx, -train.speed)),
         Input::void("Resume", |train, cx| train.drive(cx, train.speed_at_stop)),
@@ -103,11 +102,9 @@ impl Component for TrackTrain {
             train.forward_share = share.abs().min(1.0)
         }),
         Input::text("TeleportToPathTrack", |train, cx, name| {
-            cx.world
-                .find(name)
-                .into_iter()
-                .take(1)
-                .for_each(|node| train.put_on(cx, node))
+            if let Some(&node) = cx.world.find(name).first() {
+                train.put_on(cx, node);
+            }
         }),
     ];
 
@@ -140,39 +137,11 @@ impl Component for TrackTrain {
         }
     }
 
-    /// It never reverses. A rider is nudged up unhurt, and anyone else is thrown clear.
     fn moved(&mut self, cx: &mut Context, progress: Progress) {
-        match (
-            progress,
-            cx.player()
-                .and_then(|player| Some((player, cx.world.body(player)?))),
-        ) {
-            (Progress::Arrived, _) => self.stop_at_dead_end(cx),
-            (Progress::Blocked { .. }, Some((player, body)))
-                if !cx.class_starts_with("func_tanktrain") =>
-            {
-                if body.ground == Some(cx.me) {
-                    return cx.move_body(
-                        player,
-                        Motion::Velocity(body.velocity.with_z(self.speed.abs().min(50.0))),
-                    );
-                }
-                cx.move_body(
-                    player,
-                    Motion::Velocity(
-                        (body.origin - cx.pose().origin).normalize_or_zero() * cx.float("dmg"),
-                    ),
-                );
-                travel::crush(
-                    cx,
-                    if cx.flag(SPARES_PLAYERS) {
-                        0.0
-                    } else {
-                        cx.float("dmg")
-                    },
-                );
-            }
-            _ => {}
+        match progress {
+            Progress::Arrived => self.stop_at_dead_end(cx),
+            Progress::Blocked { .. } => self.push_blocker(cx),
+            Progress::Unblocked => {}
         }
     }
 
@@ -188,7 +157,27 @@ impl Component for TrackTrain {
 }
 
 impl TrackTrain {
-    /// At rest, the sign of its zero speed remembers the direction.
+    /// A blocked train never reverses. It nudges a rider up unhurt, and throws anyone else clear.
+    fn push_blocker(&self, cx: &mut Context) {
+        let Some(player) = cx.player() else { return };
+        let Some(body) = cx.world.body(player) else {
+            return;
+        };
+        if cx.class_starts_with("func_tanktrain") {
+            return;
+        }
+        if body.ground == Some(cx.me) {
+            let nudged = body.velocity.with_z(self.speed.abs().min(50.0));
+            return cx.move_body(player, Motion::Velocity(nudged));
+        }
+        let away = (body.origin - cx.pose().origin).normalize_or_zero();
+        cx.move_body(player, Motion::Velocity(away * cx.float("dmg")));
+        if !cx.flag(SPARES_PLAYERS) {
+            travel::crush(cx, cx.float("dmg"));
+        }
+    }
+
+    /// Gives a speed the sign of the train's direction, which at rest is the sign of its zero.
     fn along(&self, speed: f32) -> f32 {
         speed.copysign(self.speed)
     }
@@ -217,7 +206,9 @@ impl TrackTrain {
 
     fn set_speed(&mut self, cx: &mut Context, speed: f32) {
         let is_moving = speed != 0.0;
-        if (std::mem::replace(&mut self.speed, speed) != 0.0) != is_moving {
+        let was_moving = self.speed != 0.0;
+        self.speed = speed;
+        if is_moving != was_moving {
             play(cx, "MoveSound", is_moving);
             play(cx, if is_moving { "StartSound" } else { "StopSound" }, true);
             if is_moving {
@@ -229,12 +220,14 @@ impl TrackTrain {
 
     fn steer(&mut self, cx: &mut Context) {
         self.adjust_speed(cx);
-        let (Some(node), true) = (self.node, self.speed != 0.0) else {
-            (self.pace, self.dead_end) = (None, None);
-            cx.world.think_in(cx.me, self.wanted.map(|_| 0.0));
-            return cx.world.set_trajectory(cx.me, None);
+        let Some(node) = self.node else {
+            return self.stand_still(cx);
         };
-        let (now, lift) = (cx.world.place(cx.me), Vec3::Z * cx.float("height"));
+        if self.speed == 0.0 {
+            return self.stand_still(cx);
+        }
+        let now = cx.world.place(cx.me);
+        let lift = Vec3::Z * cx.float("height");
         let speed = if self.speed > 0.0 {
             self.speed * self.forward_share
         } else {
@@ -245,7 +238,8 @@ impl TrackTrain {
             (angles - now.angles).map(|degrees| (degrees + 180.0).rem_euclid(360.0) - 180.0)
         });
         if ahead.is_dead_end {
-            (self.pace, self.dead_end) = (None, Some(ahead.node));
+            self.pace = None;
+            self.dead_end = Some(ahead.node);
             cx.world.think_in(cx.me, None);
             let goal = Place {
                 origin: ahead.point + lift,
@@ -261,7 +255,7 @@ impl TrackTrain {
             angles: turn.map(|degrees| if degrees.abs() < 0.1 { 0.0 } else { degrees })
                 / cx.world.tick_length(),
         };
-        // On a straight the course stands, so there is nothing new to tell a client.
+        // On a straight the trajectory is left as it is, so that clients get no new record.
         if self.pace.is_none_or(|known| {
             known.angles != pace.angles
                 || !known.origin.abs_diff_eq(pace.origin, speed.abs() * 1e-3)
@@ -270,7 +264,8 @@ impl TrackTrain {
             cx.world
                 .set_trajectory(cx.me, Some(Trajectory::Steady(pace)));
         }
-        (self.node, self.dead_end) = (Some(ahead.node), None);
+        self.node = Some(ahead.node);
+        self.dead_end = None;
         if let Some(passed) = ahead.passed {
             self.pass(cx, passed);
         }
@@ -278,50 +273,60 @@ impl TrackTrain {
         cx.think_in(0.0);
     }
 
+    /// It thinks again only if it is still accelerating.
+    fn stand_still(&mut self, cx: &mut Context) {
+        self.pace = None;
+        self.dead_end = None;
+        if self.wanted.is_some() {
+            cx.think_in(0.0);
+        } else {
+            cx.world.think_in(cx.me, None);
+        }
+        cx.world.set_trajectory(cx.me, None);
+    }
+
     fn adjust_speed(&mut self, cx: &mut Context) {
         if let Some(wanted) = self.wanted {
-            let rate = cx.float_or(
-                if wanted.abs() > self.speed.abs() {
-                    "ManualAccelSpeed"
-                } else {
-                    "ManualDecelSpeed"
-                },
-                top_speed(cx),
-            );
-            let most = rate.abs() * cx.world.tick_length();
-            self.wanted = self.wanted.filter(|_| (wanted - self.speed).abs() > most);
-            self.set_speed(
-                cx,
-                self.wanted
-                    .map_or(wanted, |_| self.speed + most.copysign(wanted - self.speed)),
-            );
-        } else if let Some(blended) = self.blended_speed(cx).filter(|_| self.speed != 0.0) {
+            let key = if wanted.abs() > self.speed.abs() {
+                "ManualAccelSpeed"
+            } else {
+                "ManualDecelSpeed"
+            };
+            let max_change = cx.float_or(key, top_speed(cx)).abs() * cx.world.tick_length();
+            if (wanted - self.speed).abs() > max_change {
+                self.set_speed(cx, self.speed + max_change.copysign(wanted - self.speed));
+            } else {
+                self.wanted = None;
+                self.set_speed(cx, wanted);
+            }
+        } else if self.speed != 0.0
+            && let Some(blended) = self.blended_speed(cx)
+        {
             self.speed = self.along(blended);
         }
     }
 
-    /// Between the speeds of the nodes on either side, evenly or eased.
+    /// A speed between those of the nodes on either side; `None` if `velocitytype` asks for no blend.
     fn blended_speed(&self, cx: &Context) -> Option<f32> {
-        let (kind, from) = (
-            Some(cx.int("velocitytype")).filter(|&kind| kind != 0)?,
-            self.node?,
-        );
+        const INSTANT: i32 = 0;
+        const EASED: i32 = 2;
+        let kind = cx.int("velocitytype");
+        if kind == INSTANT {
+            return None;
+        }
+        let from = self.node?;
         let ends = [from, path::neighbour(cx, from, true)?];
         let [a, b] = ends.map(|node| path::origin(cx, node));
         let share = (a.distance(cx.pose().origin - Vec3::Z * cx.float("height"))
             / a.distance(b).max(1e-3))
         .min(1.0);
-        let share = if kind == 2 {
+        let share = if kind == EASED {
             share * share * (3.0 - 2.0 * share)
         } else {
             share
         };
-        let [slow, fast] = ends.map(|node| {
-            Some(cx.float_of(node, "speed").abs())
-                .filter(|&speed| speed != 0.0)
-                .unwrap_or(self.speed.abs())
-        });
-        Some(slow + (fast - slow) * share)
+        let [first, second] = ends.map(|node| path::speed_or(cx, node, self.speed).abs());
+        Some(first + (second - first) * share)
     }
 
     /// Its front faces up the track, whichever way it runs. It leans into a bend by `bank`.
@@ -332,17 +337,13 @@ impl TrackTrain {
         if cx.float_of(node, "orientationtype") == 2.0 {
             return Some(cx.world.pose(node)?.angles());
         }
-        let (from, wheels) = (
-            now.origin - Vec3::Z * cx.float("height"),
-            Some(cx.float("wheels"))
-                .filter(|&length| length > 0.0)
-                .unwrap_or(100.0),
-        );
+        let from = now.origin - Vec3::Z * cx.float("height");
+        let wheels = positive_or(cx, "wheels", 100.0);
         let way = (look_ahead(cx, node, from, self.along(wheels)).point - from) * self.along(1.0);
-        let mut angles = facing(
-            way.try_normalize()
-                .filter(|_| way.truncate().length() > 0.1)?,
-        );
+        if way.truncate().length() <= 0.1 {
+            return None;
+        }
+        let mut angles = facing(way.try_normalize()?);
         let bend = (angles.y - now.angles.y + 180.0).rem_euclid(360.0) - 180.0;
         let lean = if bend.abs() > 0.1 {
             -cx.float("bank") * bend.signum()
@@ -350,11 +351,10 @@ impl TrackTrain {
             0.0
         };
         angles.z = now.angles.z + (lean - now.angles.z) * (4.0 * cx.world.tick_length()).min(1.0);
-        Some(if cx.flag(NO_PITCH) {
-            angles.with_x(now.angles.x)
-        } else {
-            angles
-        })
+        if cx.flag(NO_PITCH) {
+            angles.x = now.angles.x;
+        }
+        Some(angles)
     }
 
     fn put_on(&mut self, cx: &mut Context, node: EntityId) {
@@ -362,7 +362,9 @@ impl TrackTrain {
             origin: path::origin(cx, node) + Vec3::Z * cx.float("height"),
             ..cx.world.place(cx.me)
         };
-        (self.node, self.pace, self.dead_end) = (Some(node), None, None);
+        self.node = Some(node);
+        self.pace = None;
+        self.dead_end = None;
         cx.world.set_trajectory(cx.me, None);
         cx.world.set_place(
             cx.me,
@@ -375,23 +377,26 @@ impl TrackTrain {
     }
 
     fn pass(&mut self, cx: &mut Context, node: EntityId) {
-        path::raise(cx, node, "OnPass");
+        path::fire(cx, node, "OnPass");
         if cx.flag(TAKES_NODE_SPEEDS) && cx.float_of(node, "speed") != 0.0 {
             self.set_speed(cx, self.along(cx.float_of(node, "speed")));
         }
-        if let Some(next) = path::neighbour(cx, node, true)
-            .filter(|&next| self.speed > 0.0 && path::has_flag(cx, next, NODE_TELEPORTS))
+        if self.speed > 0.0
+            && let Some(next) = path::neighbour(cx, node, true)
+            && path::has_flag(cx, next, NODE_TELEPORTS)
         {
             self.put_on(cx, next);
-            path::raise(cx, next, "OnTeleport");
+            path::fire(cx, next, "OnTeleport");
         }
     }
 
     fn stop_at_dead_end(&mut self, cx: &mut Context) {
         if let Some(node) = self.dead_end.take() {
-            (self.node, self.speed_at_stop, self.wanted) = (Some(node), self.speed, None);
+            self.node = Some(node);
+            self.speed_at_stop = self.speed;
+            self.wanted = None;
             self.set_speed(cx, self.along(0.0));
-            path::raise(cx, node, "OnPass");
+            path::fire(cx, node, "OnPass");
         }
     }
 }
@@ -402,14 +407,15 @@ fn top_speed(cx: &Context) -> f32 {
 
 /// A negative distance looks backwards.
 fn look_ahead(cx: &Context, node: EntityId, point: Vec3, distance: f32) -> Ahead {
-    let (is_forward, mut left) = (distance >= 0.0, distance.abs());
+    let is_forward = distance >= 0.0;
+    let mut left = distance.abs();
     let mut ahead = Ahead {
         point,
         node,
         passed: None,
         is_dead_end: false,
     };
-    for _ in 0..MOST_NODES {
+    for _ in 0..MAX_NODES {
         let next = path::neighbour(cx, ahead.node, is_forward);
         let goal = if is_forward {
             next.unwrap_or(ahead.node)
@@ -421,20 +427,19 @@ fn look_ahead(cx: &Context, node: EntityId, point: Vec3, distance: f32) -> Ahead
             ahead.point += way * left;
             break;
         }
-        (ahead.point, left) = (path::origin(cx, goal), left - length);
+        ahead.point = path::origin(cx, goal);
+        left -= length;
         let Some(next) = next else {
             return Ahead {
                 is_dead_end: true,
                 ..ahead
             };
         };
+        ahead.node = next;
         // Backing off a node that it stands on is not passing it.
-        (ahead.node, ahead.passed) = (
-            next,
-            Some(goal)
-                .filter(|_| is_forward || length > 0.0)
-                .or(ahead.passed),
-        );
+        if is_forward || length > 0.0 {
+            ahead.passed = Some(goal);
+        }
     }
     ahead
 }

@@ -76,9 +76,10 @@ impl Component for Train {
 
 impl Train {
     fn run(&mut self, cx: &mut Context, runs: bool) {
-        if std::mem::replace(&mut self.is_running, runs) == runs {
+        if self.is_running == runs {
             return;
         }
+        self.is_running = runs;
         play(cx, "noise1", runs);
         if runs {
             return self.set_off(cx);
@@ -89,20 +90,24 @@ impl Train {
 
     /// A corner's speed is for the leg that leaves it.
     fn set_off(&mut self, cx: &mut Context) {
-        let from = self.corner.filter(|_| self.is_at_corner);
-        let Some(next) = from.map_or(self.corner, |from| cx.named_by(from, "target")) else {
+        let Some(mut next) = self.corner else {
             return self.run(cx, false);
         };
-        self.speed = from
-            .map(|from| cx.float_of(from, "speed"))
-            .filter(|&speed| speed != 0.0)
-            .unwrap_or(self.speed);
-        (self.corner, self.is_at_corner) = (Some(next), false);
+        if self.is_at_corner {
+            let from = next;
+            let Some(target) = cx.named_by(from, "target") else {
+                return self.run(cx, false);
+            };
+            next = target;
+            self.speed = path::speed_or(cx, from, self.speed);
+        }
+        self.corner = Some(next);
+        self.is_at_corner = false;
         if path::has_flag(cx, next, CORNER_TELEPORTS) {
             cx.world.set_place(cx.me, centred_on(cx, next));
         }
         // A leg of no length takes a tick, so that a ring of them cannot hang.
-        if travel::go(cx, centred_on(cx, next), self.speed) {
+        if travel::move_to(cx, centred_on(cx, next), self.speed) {
             travel::wait(cx, 0.0);
         }
     }
@@ -110,20 +115,22 @@ impl Train {
     fn arrive(&mut self, cx: &mut Context) {
         let Some(corner) = self.corner else { return };
         self.is_at_corner = true;
-        path::raise(cx, corner, "OnPass");
-        match cx.float_of(corner, "wait") {
-            wait if wait < 0.0 || path::has_flag(cx, corner, CORNER_STOPS) => self.run(cx, false),
-            0.0 => self.set_off(cx),
-            wait => travel::wait(cx, wait),
+        path::fire(cx, corner, "OnPass");
+        let wait = cx.float_of(corner, "wait");
+        if wait < 0.0 || path::has_flag(cx, corner, CORNER_STOPS) {
+            self.run(cx, false);
+        } else if wait == 0.0 {
+            self.set_off(cx);
+        } else {
+            travel::wait(cx, wait);
         }
     }
 }
 
 fn centred_on(cx: &Context, corner: EntityId) -> Place {
-    let middle = cx
-        .world
-        .physical_shape(cx.me)
-        .map_or(Vec3::ZERO, |bulk| bulk.bounds[0].midpoint(bulk.bounds[1]));
+    let middle = cx.world.physical_shape(cx.me).map_or(Vec3::ZERO, |shape| {
+        shape.bounds[0].midpoint(shape.bounds[1])
+    });
     Place {
         origin: path::origin(cx, corner) - middle,
         ..cx.world.place(cx.me)

@@ -67,7 +67,7 @@ impl Travel {
         matches!(self.stage, Stage::Opening | Stage::Closing)
     }
 
-    /// Says whether it is there already, in which case no arrival is reported.
+    /// Starts towards one end. Returns true if it is there already, in which case no arrival follows.
     #[must_use]
     pub fn start(&mut self, cx: &mut Context, opens: bool) -> bool {
         self.stage = if opens {
@@ -75,10 +75,10 @@ impl Travel {
         } else {
             Stage::Closing
         };
-        go(cx, if opens { self.open } else { self.closed }, self.speed)
+        move_to(cx, if opens { self.open } else { self.closed }, self.speed)
     }
 
-    /// Ends a move, and says whether it is now open.
+    /// Ends a move. Returns true if it is now open.
     pub fn finish(&mut self) -> bool {
         self.stage = if self.stage == Stage::Opening {
             Stage::Open
@@ -88,6 +88,7 @@ impl Travel {
         self.stage == Stage::Open
     }
 
+    /// Puts it at one end at once.
     pub fn jump(&mut self, cx: &mut Context, is_open: bool) {
         self.stage = if is_open { Stage::Open } else { Stage::Closed };
         cx.world.set_trajectory(cx.me, None);
@@ -95,7 +96,14 @@ impl Travel {
             .set_place(cx.me, if is_open { self.open } else { self.closed });
     }
 
-    /// 0 is closed and 1 is open.
+    /// Moves both ends, so that where it was authored lies at this share of the way.
+    pub fn shift_back(&mut self, share: f32) {
+        let closed = self.at(-share);
+        self.open = self.at(1.0 - share);
+        self.closed = closed;
+    }
+
+    /// The place at a share of the way from closed, 0, to open, 1.
     pub fn at(&self, share: f32) -> Place {
         let between = |from: Vec3, to: Vec3| {
             if share == 1.0 {
@@ -111,7 +119,7 @@ impl Travel {
     }
 }
 
-/// Its own size along `movedir`, less the lip.
+/// How far a door or a button slides: its own size along `movedir`, less the lip.
 pub(super) fn stroke(cx: &Context, lip: f32) -> f32 {
     direction(cx.vector("movedir")).abs().dot(size(cx)) - lip
 }
@@ -119,38 +127,41 @@ pub(super) fn stroke(cx: &Context, lip: f32) -> f32 {
 pub(super) fn size(cx: &Context) -> Vec3 {
     cx.world
         .physical_shape(cx.me)
-        .map_or(Vec3::ZERO, |bulk| bulk.bounds[1] - bulk.bounds[0])
+        .map_or(Vec3::ZERO, |shape| shape.bounds[1] - shape.bounds[0])
 }
 
-/// As pitch, yaw and roll. It is yaw unless one of the two flags says otherwise, and flag 2 reverses it.
-pub(super) fn axis(cx: &Context, [roll, pitch]: [i32; 2]) -> Vec3 {
-    let axis = match () {
-        _ if cx.flag(roll) => Vec3::Z,
-        _ if cx.flag(pitch) => Vec3::X,
-        _ => Vec3::Y,
+/// The axis of a turning mover, as pitch, yaw and roll. It is yaw unless one of the two flags is set.
+pub(super) fn axis(cx: &Context, [roll_flag, pitch_flag]: [i32; 2]) -> Vec3 {
+    const REVERSED: i32 = 2;
+    let axis = if cx.flag(roll_flag) {
+        Vec3::Z
+    } else if cx.flag(pitch_flag) {
+        Vec3::X
+    } else {
+        Vec3::Y
     };
-    if cx.flag(2) { -axis } else { axis }
+    if cx.flag(REVERSED) { -axis } else { axis }
 }
 
-/// Sets off for a goal, or halts for want of speed. Says whether it is there already.
-pub(super) fn go(cx: &mut Context, goal: Place, speed: f32) -> bool {
+/// Starts moving to a goal, or stops if the speed is 0. Returns true if it is there already.
+pub(super) fn move_to(cx: &mut Context, goal: Place, speed: f32) -> bool {
     let now = cx.world.place(cx.me);
     let distance = now
         .origin
         .distance(goal.origin)
         .max(now.angles.distance(goal.angles));
     let is_there = distance < 1e-3;
-    cx.world.set_trajectory(
-        cx.me,
-        (!is_there && speed != 0.0).then(|| Trajectory::To {
-            goal,
-            seconds: distance / speed.abs(),
-        }),
-    );
+    if is_there || speed == 0.0 {
+        cx.world.set_trajectory(cx.me, None);
+    } else {
+        let seconds = distance / speed.abs();
+        cx.world
+            .set_trajectory(cx.me, Some(Trajectory::To { goal, seconds }));
+    }
     is_there
 }
 
-/// On the mover's own clock, which reports an arrival when the time is up.
+/// Stands still for a time, after which the component is called with `Progress::Arrived`.
 pub(super) fn wait(cx: &mut Context, seconds: f32) {
     cx.world.set_trajectory(
         cx.me,
@@ -163,7 +174,9 @@ pub(super) fn wait(cx: &mut Context, seconds: f32) {
 
 /// Hurts the activator, which is in the way.
 pub(super) fn crush(cx: &mut Context, amount: f32) {
-    if let Some(blocker) = cx.roles.activator.filter(|_| amount != 0.0) {
+    if amount != 0.0
+        && let Some(blocker) = cx.roles.activator
+    {
         cx.hurt(blocker, amount, Damage::CRUSH);
     }
 }

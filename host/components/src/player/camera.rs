@@ -1,7 +1,8 @@
 //! `point_viewcontrol`: takes one player's view, and may follow a path while it watches a target.
 
+use crate::mover::path;
 use dotbsp_plugin::component::{
-    Buttons, Component, Context, EntityId, Input, Motion, Pose, facing,
+    Buttons, Component, Context, EntityId, Input, Motion, Pose, Vec3, facing,
 };
 use serde::{Deserialize, Serialize};
 
@@ -51,53 +52,22 @@ impl Component for Camera {
         Self::default()
     }
 
-    /// It runs only with something to watch. Without, it holds until it is disabled.
+    /// A camera with nothing to watch never thinks: it keeps the view until it is disabled.
     fn think(&mut self, cx: &mut Context) {
         let Some(body) = self.player.and_then(|player| cx.world.body(player)) else {
             return;
         };
-        let has_pressed = body
-            .command
-            .buttons
-            .without(std::mem::replace(&mut self.buttons, body.command.buttons))
-            != Buttons::NONE;
+        let has_pressed = body.command.buttons.without(self.buttons) != Buttons::NONE;
+        self.buttons = body.command.buttons;
         let is_over = (cx.world.time() >= self.ends_at && !cx.flag(NEVER_ENDS))
             || (has_pressed && cx.flag(ENDS_ON_KEY));
-        let Some(watched) = self
-            .watched
-            .and_then(|watched| cx.world.pose(watched))
-            .filter(|_| !is_over)
-        else {
+        if is_over {
+            return self.disable(cx);
+        }
+        let Some(watched) = self.watched.and_then(|watched| cx.world.pose(watched)) else {
             return self.disable(cx);
         };
-
-        let (mut origin, seconds) = (cx.pose().origin, cx.world.tick_length());
-        if let Some((corner, goal)) = self
-            .corner
-            .and_then(|corner| Some((corner, cx.world.pose(corner)?.origin)))
-        {
-            let wanted = Some(cx.float_of(corner, "speed"))
-                .filter(|&speed| speed != 0.0)
-                .unwrap_or(cx.float("speed"));
-            let most = cx
-                .float_or(
-                    if wanted > self.speed {
-                        "acceleration"
-                    } else {
-                        "deceleration"
-                    },
-                    500.0,
-                )
-                .abs()
-                * seconds;
-            self.speed += (wanted - self.speed).max(-most).min(most);
-            origin = origin.move_towards(goal, self.speed * seconds);
-            self.corner = if origin == goal {
-                cx.named_by(corner, "target")
-            } else {
-                self.corner
-            };
-        }
+        let origin = self.follow_path(cx);
         cx.world
             .set_pose(cx.me, Pose::new(origin, facing(watched.origin - origin)));
         cx.think_in(0.0);
@@ -109,11 +79,34 @@ impl Component for Camera {
 }
 
 impl Camera {
+    /// Advances one tick along its path, if it has one. Returns its new origin.
+    fn follow_path(&mut self, cx: &Context) -> Vec3 {
+        let origin = cx.pose().origin;
+        let Some(corner) = self.corner else {
+            return origin;
+        };
+        let Some(goal) = cx.world.pose(corner) else {
+            return origin;
+        };
+        let seconds = cx.world.tick_length();
+        let wanted = path::speed_or(cx, corner, cx.float("speed"));
+        let key = if wanted > self.speed {
+            "acceleration"
+        } else {
+            "deceleration"
+        };
+        let max_change = cx.float_or(key, 500.0).abs() * seconds;
+        self.speed += (wanted - self.speed).max(-max_change).min(max_change);
+        let origin = origin.move_towards(goal.origin, self.speed * seconds);
+        if origin == goal.origin {
+            self.corner = cx.named_by(corner, "target");
+        }
+        origin
+    }
+
     fn enable(&mut self, cx: &mut Context) {
-        let Some((player, body)) = cx
-            .player()
-            .and_then(|player| Some((player, cx.world.body(player)?)))
-        else {
+        let Some(player) = cx.player() else { return };
+        let Some(body) = cx.world.body(player) else {
             return;
         };
         self.hand_back(cx);
@@ -137,7 +130,11 @@ impl Camera {
         };
         cx.move_body(player, Motion::Camera(Some(cx.me)));
         cx.move_body(player, Motion::Freeze(cx.flag(FREEZES)));
-        cx.world.think_in(cx.me, self.watched.map(|_| 0.0));
+        if self.watched.is_some() {
+            cx.think_in(0.0);
+        } else {
+            cx.world.think_in(cx.me, None);
+        }
     }
 
     fn disable(&mut self, cx: &mut Context) {
@@ -146,13 +143,12 @@ impl Camera {
         cx.fire("OnEndFollow");
     }
 
-    /// Unless another camera has the player by now.
+    /// Gives the player their view back, unless another camera has taken it since.
     fn hand_back(&mut self, cx: &mut Context) {
-        if let Some(player) = self.player.take().filter(|&player| {
-            cx.world
-                .body(player)
-                .is_some_and(|body| body.camera.is_none_or(|camera| camera == cx.me))
-        }) {
+        if let Some(player) = self.player.take()
+            && let Some(body) = cx.world.body(player)
+            && body.camera.is_none_or(|camera| camera == cx.me)
+        {
             cx.move_body(player, Motion::Camera(None));
             cx.move_body(player, Motion::Freeze(false));
         }

@@ -63,29 +63,30 @@ impl Component for Controls {
     }
 
     fn think(&mut self, cx: &mut Context) {
-        let Some(body) = self
-            .player
-            .and_then(|player| cx.world.body(player))
-            .filter(|body| body.is_alive && !self.is_leaving(cx, body))
-        else {
+        let Some(body) = self.player.and_then(|player| cx.world.body(player)) else {
             return self.release(cx);
         };
+        if !body.is_alive || self.is_leaving(cx, &body) {
+            return self.release(cx);
+        }
         cx.roles.activator = self.player;
         let down = keys(&body);
-        for (name, (was_down, is_down)) in KEYS.iter().zip(self.down.into_iter().zip(down)) {
-            if was_down != is_down {
-                cx.fire(&format!(
-                    "{}{name}",
-                    if is_down { "Pressed" } else { "Unpressed" }
-                ));
+        for (index, name) in KEYS.iter().enumerate() {
+            if down[index] != self.down[index] {
+                let change = if down[index] { "Pressed" } else { "Unpressed" };
+                cx.fire(&format!("{change}{name}"));
             }
         }
         let [right, left, forward, back, attack, attack2] = down.map(f32::from);
         let axes = [right - left, forward - back, attack, attack2];
-        for at in (0..4).filter(|&at| self.axes.is_none_or(|before| before[at] != axes[at])) {
-            cx.fire_with(AXES[at], Value::Float(axes[at]));
+        for (index, name) in AXES.iter().enumerate() {
+            if self.axes.is_none_or(|before| before[index] != axes[index]) {
+                cx.fire_with(name, Value::Float(axes[index]));
+            }
         }
-        (self.down, self.buttons, self.axes) = (down, body.command.buttons, Some(axes));
+        self.down = down;
+        self.buttons = body.command.buttons;
+        self.axes = Some(axes);
         cx.think_in(0.0);
     }
 
@@ -96,16 +97,17 @@ impl Component for Controls {
 
 impl Controls {
     fn take(&mut self, cx: &mut Context, name: &Value) {
-        let wanted = name
-            .as_text()
-            .filter(|name| !name.is_empty())
-            .map_or(cx.roles.activator, |name| cx.find_first(name));
-        let Some((player, body)) = wanted
-            .filter(|&wanted| self.player.is_none_or(|holder| holder == wanted))
-            .and_then(|player| Some((player, cx.world.body(player)?)))
-        else {
+        let wanted = match name.as_text() {
+            None | Some("") => cx.roles.activator,
+            Some(name) => cx.find_first(name),
+        };
+        let Some(player) = wanted else { return };
+        let Some(body) = cx.world.body(player) else {
             return;
         };
+        if self.player.is_some_and(|holder| holder != player) {
+            return;
+        }
         *self = Self {
             player: Some(player),
             down: keys(&body),
@@ -125,24 +127,29 @@ impl Controls {
         cx.roles.activator = self.player.take();
         if cx.roles.activator.is_some() {
             cx.fire("PlayerOff");
-            AXES.iter()
-                .for_each(|axis| cx.fire_with(axis, Value::Float(0.0)));
+            for axis in AXES {
+                cx.fire_with(axis, Value::Float(0.0));
+            }
         }
     }
 
     fn thaw(&self, cx: &mut Context) {
-        if let Some(player) = self.player.filter(|_| cx.flag(FREEZES)) {
+        if cx.flag(FREEZES)
+            && let Some(player) = self.player
+        {
             cx.move_body(player, Motion::Freeze(false));
         }
     }
 
-    /// Only a field of view of -1 lets a player look anywhere.
+    /// Whether the player has pressed a key that ends their control, or has looked too far away.
+    /// `FieldOfView` is a cosine, so -1 lets them look anywhere.
     fn is_leaving(&self, cx: &Context, body: &BodyState) -> bool {
         let pressed = body.command.buttons.without(self.buttons);
         let facing = direction(body.view).dot((cx.pose().origin - body.eyes).normalize_or_zero());
-        pressed
-            .has(Buttons::USE.when(cx.flag(USE_LEAVES)) | Buttons::JUMP.when(cx.flag(JUMP_LEAVES)))
-            || (cx.float("FieldOfView") > -1.0 && facing < cx.float("FieldOfView"))
+        let field_of_view = cx.float("FieldOfView");
+        (cx.flag(USE_LEAVES) && pressed.has(Buttons::USE))
+            || (cx.flag(JUMP_LEAVES) && pressed.has(Buttons::JUMP))
+            || (field_of_view > -1.0 && facing < field_of_view)
     }
 }
 

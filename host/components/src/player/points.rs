@@ -1,6 +1,7 @@
 //! `point_teleport`, `point_hurt` and `player_speedmod`.
 
 use crate::effect::explosion::blast;
+use crate::keys::positive_or;
 use dotbsp_plugin::component::{Buttons, Component, Context, Input, Motion, Pose, Value};
 use serde::{Deserialize, Serialize};
 
@@ -14,29 +15,32 @@ impl Component for Teleport {
     const NAME: &str = "point_teleport";
     const KEYS: &[&str] = &["target", "spawnflags"];
     const INPUTS: &[Input<Self>] = &[Input::void("Teleport", |Self(to), cx| {
-        match cx
-            .find_first(cx.text("target"))
-            .filter(|&target| cx.world.parent(target).is_none())
-        {
-            Some(player) if cx.world.body(player).is_some() => cx.move_body(
-                player,
-                Motion::Teleport {
-                    origin: to.origin,
-                    angles: Some(to.angles()),
-                },
-            ),
-            Some(thing) => cx.world.set_pose(thing, *to),
-            None => {}
+        let Some(target) = cx.find_first(cx.text("target")) else {
+            return;
+        };
+        if cx.world.parent(target).is_some() {
+            return;
+        }
+        if cx.world.body(target).is_some() {
+            let teleport = Motion::Teleport {
+                origin: to.origin,
+                angles: Some(to.angles()),
+            };
+            cx.move_body(target, teleport);
+        } else {
+            cx.world.set_pose(target, *to);
         }
     })];
 
     fn spawn(cx: &mut Context) -> Self {
         const SENDS_HOME: i32 = 1;
-        let home = cx
-            .named_by(cx.me, "target")
-            .filter(|_| cx.flag(SENDS_HOME))
-            .and_then(|target| cx.world.pose(target));
-        Self(home.unwrap_or(cx.pose()))
+        if cx.flag(SENDS_HOME)
+            && let Some(target) = cx.named_by(cx.me, "target")
+            && let Some(home) = cx.world.pose(target)
+        {
+            return Self(home);
+        }
+        Self(cx.pose())
     }
 }
 
@@ -62,7 +66,8 @@ impl Component for Hurt {
     ];
 
     fn spawn(cx: &mut Context) -> Self {
-        switch(cx, cx.flag(1));
+        const STARTS_ON: i32 = 1;
+        switch(cx, cx.flag(STARTS_ON));
         Self
     }
 
@@ -71,43 +76,39 @@ impl Component for Hurt {
             cx.roles.activator = Some(activator);
         }
         strike(cx);
-        cx.think_in(positive(cx, "DamageDelay", 0.1));
+        cx.think_in(positive_or(cx, "DamageDelay", 0.1));
     }
 }
 
-/// It keeps whoever turned it on, for a target of `!activator`.
+/// The activator is kept as the shared value, for a `DamageTarget` of `!activator`.
 fn switch(cx: &mut Context, on: bool) {
     cx.set_enabled(on);
     cx.world
         .set_shared_value(cx.me, cx.roles.activator.map_or(Value::None, Value::Entity));
-    cx.world.think_in(cx.me, on.then_some(0.1));
+    if on {
+        cx.think_in(0.1);
+    } else {
+        cx.world.think_in(cx.me, None);
+    }
 }
 
-/// A named target takes it all, at any distance.
+/// Hurts everything within the radius, or else the named targets in full, at any distance.
 fn strike(cx: &mut Context) {
-    let (amount, kind) = (positive(cx, "Damage", 2.0).trunc(), cx.int("DamageType"));
-    let victims = match cx.text("DamageTarget") {
-        "" => {
-            return blast(
-                cx,
-                cx.pose().origin,
-                amount,
-                positive(cx, "DamageRadius", 128.0),
-                kind,
-            );
+    let amount = positive_or(cx, "Damage", 2.0).trunc();
+    let kind = cx.int("DamageType");
+    let target = cx.text("DamageTarget");
+    if target.is_empty() {
+        let radius = positive_or(cx, "DamageRadius", 128.0);
+        blast(cx, cx.pose().origin, amount, radius, kind);
+    } else if target.starts_with('!') {
+        if let Some(victim) = cx.find_first(target) {
+            cx.hurt(victim, amount, kind);
         }
-        special if special.starts_with('!') => cx.find_first(special).into_iter().collect(),
-        name => cx.world.find(name),
-    };
-    victims
-        .into_iter()
-        .for_each(|victim| cx.hurt(victim, amount, kind));
-}
-
-fn positive(cx: &Context, key: &str, usual: f32) -> f32 {
-    Some(cx.float(key))
-        .filter(|&value| value > 0.0)
-        .unwrap_or(usual)
+    } else {
+        for victim in cx.world.find(target) {
+            cx.hurt(victim, amount, kind);
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -124,11 +125,12 @@ impl Component for SpeedChange {
             (16, Buttons::USE),
             (1 | 64, Buttons::ATTACK | Buttons::ATTACK2),
         ];
-        let suppress = flags
-            .into_iter()
-            .fold(Buttons::NONE, |all, (flag, buttons)| {
-                all | buttons.when(scale != 1.0 && cx.flag(flag))
-            });
+        let mut suppress = Buttons::NONE;
+        for (flag, buttons) in flags {
+            if scale != 1.0 && cx.flag(flag) {
+                suppress = suppress | buttons;
+            }
+        }
         if let Some(player) = cx.player() {
             cx.move_body(player, Motion::Speed { scale, suppress });
         }

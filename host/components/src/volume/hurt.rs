@@ -27,11 +27,7 @@ impl Action for Hurt {
     const NAME: &str = "hurt_volume";
     const KEYS: &[&str] = keys!["damage", "damagetype", "damagemodel", "damagecap"];
     const OUTPUTS: &[&str] = outputs!["OnHurt", "OnHurtPlayer"];
-    const INPUTS: &[Input<Volume<Self>>] =
-        inputs![Input::float("SetDamage", |volume, _, rate| volume
-            .action
-            .rate =
-            rate)];
+    const INPUTS: &[Input<Volume<Self>>] = inputs![Input::float("SetDamage", set_damage)];
 
     fn spawn(cx: &mut Context) -> Self {
         if is_radiation(cx) {
@@ -67,7 +63,8 @@ impl Action for Hurt {
 
     /// A pulse that hits nobody leaves it idle. Radiation never idles.
     fn think(&mut self, cx: &mut Context, gate: &Gate) {
-        let (now, mut seconds) = (cx.world.time(), PULSE);
+        let now = cx.world.time();
+        let mut seconds = PULSE;
         if is_radiation(cx) {
             cx.think_in(RADIATION_POLL);
             seconds = (now - self.last_pulse) as f32;
@@ -92,11 +89,11 @@ impl Action for Hurt {
             }
         }
         if cx.int("damagemodel") == DOUBLING {
-            self.rate = match self.hit.is_empty() {
-                false => (self.rate * 2.0).min(cx.float("damagecap")),
-                true if now - self.last_hit > FORGIVEN_AFTER => cx.float("damage"),
-                true => self.rate,
-            };
+            if !self.hit.is_empty() {
+                self.rate = (self.rate * 2.0).min(cx.float("damagecap"));
+            } else if now - self.last_hit > FORGIVEN_AFTER {
+                self.rate = cx.float("damage");
+            }
         }
     }
 }
@@ -112,6 +109,10 @@ impl Hurt {
             "OnHurt"
         });
     }
+}
+
+fn set_damage(volume: &mut Volume<Hurt>, _: &mut Context, rate: f32) {
+    volume.action.rate = rate;
 }
 
 fn is_radiation(cx: &Context) -> bool {

@@ -24,8 +24,8 @@ macro_rules! inputs {
             cx.world.end_contacts(cx.me);
         }),
         Input::void("TouchTest", Volume::test),
-        Input::void("StartTouch", |volume, cx| cx.roles.caller.into_iter().for_each(|caller| volume.gate.enter(cx, caller))),
-        Input::void("EndTouch", |volume, cx| cx.roles.caller.into_iter().for_each(|caller| volume.gate.leave(cx, caller))),
+        Input::void("StartTouch", Volume::start_touch),
+        Input::void("EndTouch", Volume::end_touch),
         $($own),*
     ]};
 }
@@ -46,13 +46,13 @@ struct Volume<A> {
     action: A,
 }
 
-/// Who is let in, and who is in.
+/// Decides who may set the volume off, and keeps track of those inside it.
 #[derive(Default, Serialize, Deserialize)]
 struct Gate {
     filter: Option<EntityId>,
     /// Those that passed at first contact. Passing or failing later changes nothing here.
     occupants: Vec<EntityId>,
-    /// A teleport reads the two flags for vehicles as saying nothing about players.
+    /// For a teleport, [`ONLY_ON_FOOT`] alone does not admit players, as it does for other volumes.
     needs_player_flag: bool,
 }
 
@@ -124,6 +124,19 @@ impl<A: Action> Component for Volume<A> {
 }
 
 impl<A> Volume<A> {
+    fn start_touch(&mut self, cx: &mut Context) {
+        if let Some(caller) = cx.roles.caller {
+            self.gate.enter(cx, caller);
+        }
+    }
+
+    fn end_touch(&mut self, cx: &mut Context) {
+        if let Some(caller) = cx.roles.caller {
+            self.gate.leave(cx, caller);
+        }
+    }
+
+    /// Fires the output that says whether anyone is inside.
     fn test(&mut self, cx: &mut Context) {
         if cx.is_enabled() {
             cx.take_activator();
@@ -137,37 +150,29 @@ impl<A> Volume<A> {
 }
 
 impl Gate {
-    /// With no flag for it, nothing is admitted. There are no vehicles, so all are on foot.
+    /// Whether the volume's flags and its filter both admit a toucher.
     fn passes(&self, cx: &mut Context, toucher: EntityId) -> bool {
+        if !self.do_flags_admit(cx, toucher) {
+            return false;
+        }
+        self.filter
+            .is_none_or(|filter| cx.world.passes(filter, Some(toucher), None) != Some(false))
+    }
+
+    /// A volume with no flags admits nothing. There are no vehicles, so every player is on foot.
+    fn do_flags_admit(&self, cx: &Context, toucher: EntityId) -> bool {
         let flags = cx.int("spawnflags");
-        let is_admitted = match cx.world.body(toucher) {
-            Some(body) => {
-                body.is_alive
-                    && flags & ONLY_IN_VEHICLES == 0
-                    && flags
-                        & (PLAYERS
-                            | EVERYTHING
-                            | if self.needs_player_flag {
-                                0
-                            } else {
-                                ONLY_ON_FOOT
-                            })
-                        != 0
-            }
-            None => {
-                flags & EVERYTHING != 0
-                    || (flags & PHYSICS_OBJECTS != 0
-                        && (cx.world.is_loose(toucher)
-                            || cx
-                                .world
-                                .physical_shape(toucher)
-                                .is_some_and(|bulk| bulk.mass.is_some())))
-            }
-        };
-        is_admitted
-            && self
-                .filter
-                .is_none_or(|filter| cx.world.passes(filter, Some(toucher), None) != Some(false))
+        let has = |flag: i32| flags & flag != 0;
+        if let Some(body) = cx.world.body(toucher) {
+            let admits_players =
+                has(PLAYERS | EVERYTHING) || (has(ONLY_ON_FOOT) && !self.needs_player_flag);
+            return body.is_alive && admits_players && !has(ONLY_IN_VEHICLES);
+        }
+        let has_mass = cx
+            .world
+            .physical_shape(toucher)
+            .is_some_and(|shape| shape.mass.is_some());
+        has(EVERYTHING) || (has(PHYSICS_OBJECTS) && (has_mass || cx.world.is_loose(toucher)))
     }
 
     fn enter(&mut self, cx: &mut Context, toucher: EntityId) {

@@ -24,9 +24,12 @@ impl Action for Teleport {
 
     /// Velocity is kept and never turned. With a landmark, so are the view and the offset from it.
     fn act(&mut self, cx: &mut Context, toucher: EntityId) {
+        if !can_move(cx, toucher) {
+            return;
+        }
         let pose = |key| cx.world.pose(cx.find_first(cx.text(key))?);
-        let from = cx.world.pose(toucher).filter(|_| can_move(cx, toucher));
-        let (Some(target), Some(from)) = (pose("target"), from) else {
+        let Some(target) = pose("target") else { return };
+        let Some(from) = cx.world.pose(toucher) else {
             return;
         };
         let motion = match pose("landmark") {
@@ -64,7 +67,7 @@ impl Action for Push {
         }
     }
 
-    /// Set this way it is a vector, not angles.
+    /// As in the engine, a `pushdir` that `AddOutput` sets is read as a vector, not as angles.
     fn key_changed(&mut self, cx: &mut Context, key: &str) {
         if key.eq_ignore_ascii_case("pushdir") {
             self.direction = cx.vector(key);
@@ -78,16 +81,11 @@ impl Action for Push {
         }
         let velocity = (cx.pose().turn(self.direction) * self.speed)
             .map(|part| if part.abs() < 1e-2 { 0.0 } else { part });
-        cx.move_body(
-            toucher,
-            if cx.flag(ONCE) {
-                Motion::Impulse(velocity)
-            } else {
-                Motion::Push(velocity)
-            },
-        );
         if cx.flag(ONCE) {
+            cx.move_body(toucher, Motion::Impulse(velocity));
             cx.world.kill(cx.me);
+        } else {
+            cx.move_body(toucher, Motion::Push(velocity));
         }
     }
 }

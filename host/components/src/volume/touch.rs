@@ -4,7 +4,7 @@ use super::{Action, Gate, Volume, keys, outputs};
 use dotbsp_plugin::component::{Contact, Context, EntityId};
 use serde::{Deserialize, Serialize};
 
-dotbsp_plugin::register!(Volume<Touch>, Volume<Ambience>);
+dotbsp_plugin::register!(Volume<Touch>, Volume<SoundscapeVolume>);
 
 #[derive(Serialize, Deserialize)]
 struct Touch {
@@ -22,30 +22,36 @@ impl Action for Touch {
     }
 
     fn act(&mut self, cx: &mut Context, _: EntityId) {
-        if !std::mem::replace(&mut self.is_waiting, true) {
+        if !self.is_waiting {
+            self.is_waiting = true;
             cx.fire("OnTrigger");
             cx.think_in(wait(cx).unwrap_or(0.1));
         }
     }
 
     fn think(&mut self, cx: &mut Context, _: &Gate) {
-        match wait(cx) {
-            Some(_) => self.is_waiting = false,
-            None => cx.world.kill(cx.me),
+        if wait(cx).is_some() {
+            self.is_waiting = false;
+        } else {
+            cx.world.kill(cx.me);
         }
     }
 }
 
-/// `None` if it fires only once.
+/// The seconds until it can fire again; `None` if it fires only once.
 fn wait(cx: &Context) -> Option<f32> {
-    Some(cx.float_or("wait", 0.2))
-        .filter(|&wait| wait > 0.0 && !cx.class_starts_with("trigger_once"))
+    let seconds = cx.float_or("wait", 0.2);
+    if seconds > 0.0 && !cx.class_starts_with("trigger_once") {
+        Some(seconds)
+    } else {
+        None
+    }
 }
 
 #[derive(Serialize, Deserialize)]
-struct Ambience;
+struct SoundscapeVolume;
 
-impl Action for Ambience {
+impl Action for SoundscapeVolume {
     const NAME: &str = "soundscape_volume";
     const KEYS: &[&str] = keys!["soundscape"];
 
@@ -54,8 +60,9 @@ impl Action for Ambience {
     }
 
     fn notice(&mut self, cx: &mut Context, _: &Gate, _: EntityId, contact: Contact) {
-        if let (Contact::Began, Some(player), Some(source)) =
-            (contact, cx.player(), cx.named_by(cx.me, "soundscape"))
+        if contact == Contact::Began
+            && let Some(player) = cx.player()
+            && let Some(source) = cx.named_by(cx.me, "soundscape")
         {
             crate::soundscape::enter(cx, player, source);
         }
