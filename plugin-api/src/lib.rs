@@ -38,6 +38,7 @@ pub mod boundary;
 pub mod component;
 mod description;
 pub mod game;
+pub mod kinds;
 pub mod map;
 
 pub use description::Description;

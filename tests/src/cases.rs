@@ -25,9 +25,11 @@ use std::sync::{Arc, mpsc};
 
 const START: i64 = 100;
 
-/// A running case.
+/// A running case. It panics at an effect or an event that is not as the SDK declares it.
 pub struct Stage {
     pub world: World,
+    /// Every call to the four callables.
+    pub raised: mpsc::Receiver<Call>,
     calls: mpsc::Receiver<(String, String)>,
     /// By the name that each had at the start.
     known: BTreeMap<String, EntityId>,
@@ -217,7 +219,10 @@ fn agrees(wanted: &str, found: &str) -> bool {
 impl Stage {
     pub fn new(blueprint: Arc<Blueprint>) -> Self {
         let (sender, calls) = mpsc::channel();
+        let (record, raised) = mpsc::channel();
         let callables = plain::observed(move |_, call| {
+            crate::kinds::check(call).unwrap();
+            _ = record.send(call.clone());
             let values = |data: &[(String, Value)]| {
                 data.iter()
                     .filter(|(name, _)| name != "seed")
@@ -272,6 +277,7 @@ impl Stage {
             .collect();
         Self {
             world,
+            raised,
             calls,
             known,
         }

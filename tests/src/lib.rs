@@ -1,6 +1,7 @@
 //! What the end-to-end suites share: a sandbox around the real binary, and small maps.
 
 pub mod cases;
+pub mod kinds;
 pub mod mutate;
 
 mod godot;

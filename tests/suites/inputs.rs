@@ -125,7 +125,7 @@ const EXTRA_SETUPS: [&str; 6] = [
 ];
 
 /// The first class that the default table gives to a component, with a brush if it takes one.
-fn plain_entity(component: &str) -> String {
+pub fn plain_entity(component: &str) -> String {
     let mut rows = include_str!("../../rules/classes.tsv")
         .lines()
         .map(|line| line.split('\t').collect::<Vec<_>>());

@@ -16,6 +16,7 @@ mod godot;
 mod inputs;
 mod install;
 mod isolation;
+mod kinds;
 mod light;
 mod limits;
 mod manual;

@@ -2,6 +2,7 @@
 //! console: chat and allowed variables become events, and the rest is reported.
 
 use dotbsp_plugin::component::{Component, Context, Event, Input};
+use dotbsp_plugin::kinds::events;
 use serde::{Deserialize, Serialize};
 
 dotbsp_plugin::register!(Console<false>, Console<true>);
@@ -32,12 +33,17 @@ impl<const FOR_CLIENT: bool> Component for Console<FOR_CLIENT> {
 impl<const FOR_CLIENT: bool> Console<FOR_CLIENT> {
     fn command(&mut self, cx: &mut Context, line: &str) {
         let (first, rest) = split(line);
-        let player = cx.player().filter(|_| FOR_CLIENT);
-        match event(first, cx.world.allowed_cvars()) {
-            Some(_) if FOR_CLIENT && player.is_none() => {}
-            Some(event) => cx.event(Event { player, ..event }),
-            None if first.is_empty() => {}
-            None => cx.world.refuse(&format!("command {first}"), NOT_ALLOWED),
+        if let Some(event) = event(first, cx.world.allowed_cvars()) {
+            if !FOR_CLIENT {
+                cx.event(event);
+            } else if let Some(player) = cx.player() {
+                cx.event(Event {
+                    player: Some(player),
+                    ..event
+                });
+            }
+        } else if !first.is_empty() {
+            cx.world.refuse(&format!("command {first}"), NOT_ALLOWED);
         }
         if !rest.is_empty() {
             cx.world.refuse(
@@ -54,19 +60,20 @@ fn split(line: &str) -> (&str, &str) {
     (first.trim(), rest.trim())
 }
 
+/// The event for everyone that a command stands for; `None` if the command is not allowed.
 fn event(command: &str, allowed_cvars: &[String]) -> Option<Event> {
     let (word, argument) = command.split_once([' ', '\t'])?;
-    let (word, argument) = (word.to_ascii_lowercase(), argument.trim());
+    let word = word.to_ascii_lowercase();
+    let argument = argument.trim();
     if word == "say" {
-        return Some(Event::new("chat", None).with("text", argument));
+        return Some(Event::of(None, events::Chat::new(argument.into())));
     }
     // One plain word, so that a game can hand it on without quoting.
     let is_plain = argument
         .chars()
         .all(|c| c.is_ascii_alphanumeric() || "._+-".contains(c));
-    (is_plain && allowed_cvars.contains(&word)).then(|| {
-        Event::new("command", None)
-            .with("cvar", word.as_str())
-            .with("value", argument)
-    })
+    if !is_plain || !allowed_cvars.contains(&word) {
+        return None;
+    }
+    Some(Event::of(None, events::Command::new(word, argument.into())))
 }

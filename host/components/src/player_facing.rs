@@ -1,6 +1,7 @@
-//! Entities that speak to the game about its players: text, hints, score and equipment.
+//! Entities that raise events about players: text, hints, score and equipment.
 
-use dotbsp_plugin::component::{Component, Context, Event, Input, Value};
+use dotbsp_plugin::component::{Component, Context, Event, Input};
+use dotbsp_plugin::kinds::{EventData, events};
 use serde::{Deserialize, Serialize};
 
 dotbsp_plugin::register!(Text, Hint, Score, Equip, Strip);
@@ -38,17 +39,18 @@ impl Component for Text {
 
 impl Text {
     fn display(&mut self, cx: &mut Context) {
-        let floats = ["x", "y", "fadein", "fadeout", "holdtime", "fxtime"]
-            .map(|key| (key, Value::Float(cx.float(key))));
-        let ints = ["channel", "effect"].map(|key| (key, Value::Int(cx.int(key))));
-        let colours = ["color", "color2"].map(|key| (key, Value::Colour(cx.colour(key))));
-        if let Some(event) = to_audience(cx, "text") {
-            let style = floats.into_iter().chain(ints).chain(colours);
-            cx.event(style.fold(
-                event.with("text", cx.text("message")),
-                |event, (key, value)| event.with(key, value),
-            ));
-        }
+        let text = events::Text::new(cx.text("message").into())
+            .x(cx.float("x"))
+            .y(cx.float("y"))
+            .fadein(cx.float("fadein"))
+            .fadeout(cx.float("fadeout"))
+            .holdtime(cx.float("holdtime"))
+            .fxtime(cx.float("fxtime"))
+            .channel(cx.int("channel"))
+            .effect(cx.int("effect"))
+            .color(cx.colour("color"))
+            .color2(cx.colour("color2"));
+        raise_for_audience(cx, text);
     }
 }
 
@@ -69,13 +71,8 @@ impl Component for Hint {
 }
 
 fn hint(cx: &mut Context, is_shown: bool) {
-    if let Some(event) = to_audience(cx, "hint") {
-        cx.event(
-            event
-                .with("text", cx.text("message"))
-                .with("shown", Value::Bool(is_shown)),
-        );
-    }
+    let hint = events::Hint::new(cx.text("message").into());
+    raise_for_audience(cx, hint.shown(is_shown));
 }
 
 #[derive(Serialize, Deserialize)]
@@ -98,14 +95,9 @@ impl Score {
     fn apply(&mut self, cx: &mut Context) {
         const ALLOWS_NEGATIVE: i32 = 1;
         const TO_TEAM: i32 = 2;
-        if let Some(event) = to_activator(cx, "score") {
-            let event = event.with("points", Value::Int(cx.int("points")));
-            cx.event(
-                event
-                    .with("allow_negative", Value::Bool(cx.flag(ALLOWS_NEGATIVE)))
-                    .with("to_team", Value::Bool(cx.flag(TO_TEAM))),
-            );
-        }
+        let score =
+            events::Score::new(cx.int("points"), cx.flag(ALLOWS_NEGATIVE), cx.flag(TO_TEAM));
+        raise_for_activator(cx, score);
     }
 }
 
@@ -145,20 +137,14 @@ impl Equip {
             "vscripts",
             "thinkfunction",
         ];
-        if let Some(event) = to_activator(cx, "equip") {
-            let keys = cx
-                .world
-                .keys(cx.me)
-                .iter()
-                .map(|(key, _)| key.to_ascii_lowercase());
-            let items = keys
-                .filter(|key| !NOT_ITEMS.contains(&key.as_str()))
-                .take(MOST_ITEMS);
-            let event = items.fold(event, |event, item| {
-                event.with(&item, Value::Int(cx.int(&item).max(1)))
-            });
-            cx.event(event);
+        let mut items = Vec::new();
+        for (key, _) in cx.world.keys(cx.me) {
+            let class = key.to_ascii_lowercase();
+            if items.len() < MOST_ITEMS && !NOT_ITEMS.contains(&class.as_str()) {
+                items.push((class, cx.int(key).max(1)));
+            }
         }
+        raise_for_activator(cx, events::Equip::new(items));
     }
 }
 
@@ -178,20 +164,21 @@ impl Component for Strip {
 }
 
 fn strip(cx: &mut Context, with_suit: bool) {
-    if let Some(event) = to_activator(cx, "strip") {
-        cx.event(event.with("suit", Value::Bool(with_suit)));
+    raise_for_activator(cx, events::Strip::new(with_suit));
+}
+
+/// As in a multiplayer game of the original, nothing is raised unless the activator is a player.
+fn raise_for_activator(cx: &mut Context, data: impl EventData) {
+    if let Some(player) = cx.player() {
+        cx.event(Event::of(Some(player), data));
     }
 }
 
-/// In a multiplayer game these do nothing unless a player set them off.
-fn to_activator(cx: &Context, kind: &str) -> Option<Event> {
-    Some(Event::new(kind, Some(cx.player()?)))
-}
-
-fn to_audience(cx: &Context, kind: &str) -> Option<Event> {
+/// For everyone if the entity's flag says so, and otherwise for the activator.
+fn raise_for_audience(cx: &mut Context, data: impl EventData) {
     if cx.flag(TO_ALL_PLAYERS) {
-        Some(Event::new(kind, None))
+        cx.event(Event::of(None, data));
     } else {
-        to_activator(cx, kind)
+        raise_for_activator(cx, data);
     }
 }

@@ -1,18 +1,13 @@
 //! `lua_run`. No Lua is ever run: what regen recognised is checked again here,
 //! and replayed as a `script.<operation>` event.
 
-use dotbsp_plugin::component::{Component, Context, Event, Input, Operation, Value};
+use dotbsp_plugin::component::{Component, Context, Event, Input, Operation};
+use dotbsp_plugin::kinds::events;
 use serde::{Deserialize, Serialize};
 
 dotbsp_plugin::register!(Script);
 
 const NEVER_RUN: &str = "Lua is never run, and this snippet matches no template";
-/// Each operation that may be replayed, with the numbers that it may carry.
-const WHITELIST: &[(&str, &[&str])] = &[
-    ("set_player_speed", &["walk", "run"]),
-    ("kill_players", &[]),
-    ("cleanup_map", &[]),
-];
 /// The engine's own speed limit.
 const FASTEST: f32 = 3500.0;
 
@@ -41,32 +36,43 @@ impl Component for Script {
         let Some(operation) = cx.world.operation(cx.me, &code) else {
             return cx.world.refuse(&format!("script {code}"), NEVER_RUN);
         };
-        if !is_whitelisted(&operation) {
+        let Some(event) = whitelisted(&operation) else {
             return cx.world.refuse(
                 &format!("script {code}"),
                 "its operation is not on the whitelist",
             );
-        }
-        let player = cx.player().filter(|_| operation.activator_only);
-        if player.is_some() || !operation.activator_only {
-            let event = Event::new(&format!("script.{}", operation.name), player);
-            cx.event(
-                operation
-                    .numbers
-                    .iter()
-                    .fold(event, |event, (name, number)| {
-                        event.with(name, Value::Float(*number))
-                    }),
-            );
+        };
+        if !operation.activator_only {
+            cx.event(event);
+        } else if let Some(player) = cx.player() {
+            cx.event(Event {
+                player: Some(player),
+                ..event
+            });
         }
     }
 }
 
-fn is_whitelisted(operation: &Operation) -> bool {
-    let allowed = WHITELIST.iter().find(|(name, _)| *name == operation.name);
-    allowed.is_some_and(|(_, names)| {
-        operation.numbers.iter().all(|(name, number)| {
-            names.contains(&name.as_str()) && (0.0..=FASTEST).contains(number)
-        })
-    })
+/// The event for everyone that replays an operation. `None` if the operation is unknown, or has a
+/// number that it should not.
+fn whitelisted(operation: &Operation) -> Option<Event> {
+    match (operation.name.as_str(), operation.numbers.as_slice()) {
+        ("kill_players", []) => Some(Event::of(None, events::KillPlayers::new())),
+        ("cleanup_map", []) => Some(Event::of(None, events::CleanupMap::new())),
+        ("set_player_speed", numbers) => {
+            let mut speeds = events::SetPlayerSpeed::new();
+            for (name, speed) in numbers {
+                if !(0.0..=FASTEST).contains(speed) {
+                    return None;
+                }
+                match name.as_str() {
+                    "run" => speeds.run = Some(*speed),
+                    "walk" => speeds.walk = Some(*speed),
+                    _ => return None,
+                }
+            }
+            Some(Event::of(None, speeds))
+        }
+        _ => None,
+    }
 }

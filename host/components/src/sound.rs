@@ -1,6 +1,7 @@
 //! `ambient_generic`, and the sounds that other entities name in their keys.
 
-use dotbsp_plugin::component::{Component, Context, Input, Value};
+use dotbsp_plugin::component::{Component, Context, Input};
+use dotbsp_plugin::kinds::effects;
 use serde::{Deserialize, Serialize};
 
 dotbsp_plugin::register!(Sound);
@@ -12,11 +13,11 @@ const NOT_LOOPED: i32 = 32;
 /// Starts or stops the sound that a key names, if it names one.
 pub(crate) fn play(cx: &mut Context, key: &str, on: bool) {
     if !matches!(cx.text(key), "" | "0") {
-        cx.effect("sound", on, [("sound", Value::from(cx.text(key)))]);
+        cx.raise_effect(on, effects::Sound::new(cx.text(key).into()));
     }
 }
 
-/// Only a looped one remembers being on, so only a looped one can be stopped.
+/// As in the engine, only a looped sound counts as playing, so no other can be stopped.
 #[derive(Serialize, Deserialize)]
 struct Sound;
 
@@ -39,16 +40,17 @@ impl Component for Sound {
             if cx.is_enabled() { stop(cx) } else { start(cx) }
         }),
         Input::float("Volume", |_, cx, volume| {
-            change(cx, "volume", volume.clamp(0.0, 10.0) / 10.0, 0.0)
+            fade_to(cx, volume.clamp(0.0, 10.0) / 10.0, 0.0)
         }),
         Input::float("Pitch", |_, cx, pitch| {
-            change(cx, "pitch", pitch.clamp(0.0, 255.0) / 100.0, 0.0)
+            let change = effects::SoundChange::new(name(cx)).pitch(pitch.clamp(0.0, 255.0) / 100.0);
+            cx.raise_effect(true, change.fade(0.0));
         }),
         Input::float("FadeIn", |_, cx, seconds| {
-            change(cx, "volume", volume(cx), seconds.trunc())
+            fade_to(cx, volume(cx), seconds.trunc())
         }),
         Input::float("FadeOut", |_, cx, seconds| {
-            change(cx, "volume", 0.0, seconds.trunc())
+            fade_to(cx, 0.0, seconds.trunc())
         }),
     ];
 
@@ -71,6 +73,10 @@ impl Component for Sound {
     }
 }
 
+fn name(cx: &Context) -> String {
+    cx.text("message").to_owned()
+}
+
 fn volume(cx: &Context) -> f32 {
     cx.float("health").clamp(0.0, 10.0) / 10.0
 }
@@ -86,48 +92,24 @@ fn start(cx: &mut Context) {
     } else {
         cx.float("radius")
     };
-    let numbers = [
-        ("volume", volume(cx)),
-        ("pitch", cx.float_or("pitch", 100.0) / 100.0),
-        ("radius", radius),
-        ("fade", cx.float("fadeinsecs")),
-    ];
-    let source = Value::Entity(cx.named_by(cx.me, "SourceEntityName").unwrap_or(cx.me));
-    let named = [
-        ("sound", Value::from(cx.text("message"))),
-        ("source", source),
-    ];
-    cx.effect(
-        "sound",
-        true,
-        named
-            .into_iter()
-            .chain(numbers.map(|(name, number)| (name, Value::Float(number)))),
-    );
+    let sound = effects::Sound::new(name(cx))
+        .source(cx.named_by(cx.me, "SourceEntityName").unwrap_or(cx.me))
+        .volume(volume(cx))
+        .pitch(cx.float_or("pitch", 100.0) / 100.0)
+        .radius(radius)
+        .fade(cx.float("fadeinsecs"));
+    cx.raise_effect(true, sound);
 }
 
 fn stop(cx: &mut Context) {
     if cx.is_enabled() {
         cx.set_enabled(false);
-        cx.effect(
-            "sound",
-            false,
-            [
-                ("sound", Value::from(cx.text("message"))),
-                ("fade", Value::Float(cx.float("fadeoutsecs"))),
-            ],
-        );
+        let sound = effects::Sound::new(name(cx)).fade(cx.float("fadeoutsecs"));
+        cx.raise_effect(false, sound);
     }
 }
 
-fn change(cx: &mut Context, what: &str, to: f32, seconds: f32) {
-    cx.effect(
-        "sound_change",
-        true,
-        [
-            ("sound", Value::from(cx.text("message"))),
-            (what, Value::Float(to)),
-            ("fade", Value::Float(seconds)),
-        ],
-    );
+fn fade_to(cx: &mut Context, volume: f32, seconds: f32) {
+    let change = effects::SoundChange::new(name(cx)).volume(volume);
+    cx.raise_effect(true, change.fade(seconds));
 }

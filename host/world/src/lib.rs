@@ -14,6 +14,7 @@ pub use dotbsp_plugin::component::{
     BodyState, Buttons, Call, Command, Damage, Effect, EntityId, Event, Motion, Players, Pose,
     Site, Solidity, Space, Value, Vec3, World as Services,
 };
+pub use dotbsp_plugin::kinds;
 pub use dotbsp_sim::replicate;
 pub use dotbsp_sim::{
     Callables, Entity, Fact, Report, Settings, SnapshotError, Tick, Timing, Unhandled, World,

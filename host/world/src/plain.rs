@@ -1,7 +1,8 @@
 //! The plain game: working versions of the four callables, on the reference body.
 //! The game `default` has these, and any other can start from them.
 
-use crate::{Call, Callables, Damage, Event, Services, Space, Value, World};
+use crate::{Call, Callables, Damage, Event, Services, Space, World};
+use dotbsp_plugin::kinds::events::KnownEvent;
 use std::sync::Arc;
 
 /// Players are hurt and moved, and the map's cvars and scripts take effect. Nothing is drawn.
@@ -45,46 +46,36 @@ pub fn damage(world: &mut World, damage: &Damage) {
 
 /// Carries out the events that change the world. Text, score and equipment mean nothing to this game.
 pub fn event(world: &mut World, event: &Event) {
-    let number = |name: &str| event.get(name).and_then(Value::as_float);
     let players = event
         .player
         .map_or(world.players().to_vec(), |player| vec![player]);
-    match event.kind.as_str() {
-        "script.cleanup_map" => world.restart_round(),
-        "script.kill_players" => players
-            .into_iter()
-            .for_each(|player| world.kill_body(player, None)),
-        "script.set_player_speed" => {
-            let speed = number("walk").or(number("run"));
-            speed.into_iter().for_each(|speed| {
-                players
-                    .iter()
-                    .for_each(|&player| world.set_run_speed(player, speed))
-            });
-        }
-        "health" => {
-            for (player, body) in players
-                .into_iter()
-                .filter_map(|player| Some((player, world.body(player)?)))
-                .collect::<Vec<_>>()
-            {
-                let written =
-                    |name: &str, now: i32| event.get(name).and_then(Value::as_int).unwrap_or(now);
-                world.set_health(
-                    player,
-                    written("health", body.health),
-                    written("max_health", body.max_health),
-                );
+    match event.known() {
+        Some(KnownEvent::CleanupMap(_)) => world.restart_round(),
+        Some(KnownEvent::KillPlayers(_)) => {
+            for player in players {
+                world.kill_body(player, None);
             }
         }
-        "command" => set_cvar(
-            world,
-            event
-                .get("cvar")
-                .and_then(Value::as_text)
-                .unwrap_or_default(),
-            number("value").unwrap_or_default().into(),
-        ),
+        Some(KnownEvent::SetPlayerSpeed(speeds)) => {
+            if let Some(speed) = speeds.walk.or(speeds.run) {
+                for player in players {
+                    world.set_run_speed(player, speed);
+                }
+            }
+        }
+        Some(KnownEvent::Health(new)) => {
+            for player in players {
+                if let Some(body) = world.body(player) {
+                    let health = new.health.unwrap_or(body.health);
+                    let max_health = new.max_health.unwrap_or(body.max_health);
+                    world.set_health(player, health, max_health);
+                }
+            }
+        }
+        Some(KnownEvent::Command(command)) => {
+            let value = command.value.as_float().unwrap_or_default();
+            set_cvar(world, &command.cvar, value.into());
+        }
         _ => {}
     }
 }

@@ -1,6 +1,8 @@
 //! What goes out to a game, through its four callables.
 
 use super::{Buttons, EntityId, Value};
+use crate::kinds::Data;
+use crate::kinds::events::Died;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -86,7 +88,7 @@ pub enum Motion {
 /// Something to draw or play is switched.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Effect {
-    /// Such as `spark`.
+    /// Such as `spark`. [`kinds::effects`](crate::kinds::effects) declares the built-in ones.
     pub kind: String,
     /// Where it is, and what it moves with.
     pub entity: EntityId,
@@ -99,7 +101,7 @@ pub struct Effect {
 /// Something for the game to show or decide: text, a hint, a score, a command.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Event {
-    /// Such as `chat`.
+    /// Such as `chat`. [`kinds::events`](crate::kinds::events) declares the built-in ones.
     pub kind: String,
     /// Whom it is for; `None` for everyone.
     pub player: Option<EntityId>,
@@ -126,7 +128,11 @@ impl Event {
 
     /// Who has died, if this is the event `died`.
     pub fn death(&self) -> Option<EntityId> {
-        self.player.filter(|_| self.kind == "died")
+        if self.kind == Died::KIND.name {
+            self.player
+        } else {
+            None
+        }
     }
 
     /// One of its values, if that is text; otherwise empty.

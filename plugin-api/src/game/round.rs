@@ -2,6 +2,7 @@
 
 use super::{Side, Teams};
 use crate::component::{EntityId, Event, Value, World};
+use crate::kinds::events::RoundOver;
 use serde::{Deserialize, Serialize};
 
 /// How a game's rounds go. Times are in seconds.
@@ -92,7 +93,7 @@ impl Round {
             let winner = winner.into();
             self.enter(world, Phase::Over);
             world.set_fact(None, "winner", winner.clone());
-            world.announce(Event::new("round_over", None).with("winner", winner));
+            world.announce(Event::of(None, RoundOver::new(winner)));
         }
         is_playing
     }

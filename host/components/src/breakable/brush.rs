@@ -13,7 +13,7 @@ const BREAKS_ON_TOUCH: i32 = 2;
 const BREAKS_UNDERFOOT: i32 = 4;
 const DEBRIS: i32 = 16384;
 const REPORTS_USE: i32 = 524_288;
-/// By the `material` key. The gap is glass that cannot break.
+/// Indexed by the `material` key. `None` is the glass that cannot break.
 const MATERIALS: [Option<&str>; 11] = [
     Some("glass"),
     Some("wood"),
@@ -63,15 +63,10 @@ impl Component for Breakable {
     fn spawn(cx: &mut Context) -> Self {
         if cx.class_starts_with("func_physbox") {
             cx.world.set_usable(cx.me, cx.flag(REPORTS_USE));
-            if cx.int("notsolid") != 0 || cx.flag(DEBRIS) {
-                cx.world.set_solidity(
-                    cx.me,
-                    if cx.int("notsolid") != 0 {
-                        Solidity::None
-                    } else {
-                        Solidity::Passable
-                    },
-                );
+            if cx.int("notsolid") != 0 {
+                cx.world.set_solidity(cx.me, Solidity::None);
+            } else if cx.flag(DEBRIS) {
+                cx.world.set_solidity(cx.me, Solidity::Passable);
             }
         }
         let material = MATERIALS
@@ -104,10 +99,10 @@ impl Component for Breakable {
     }
 
     fn touched(&mut self, cx: &mut Context, contact: Contact) {
-        let Some(player) = cx
-            .player()
-            .filter(|_| !cx.flag(ONLY_BY_INPUT) && !self.health.is_broken)
-        else {
+        if cx.flag(ONLY_BY_INPUT) || self.health.is_broken {
+            return;
+        }
+        let Some(player) = cx.player() else {
             return;
         };
         match contact {
@@ -117,10 +112,11 @@ impl Component for Breakable {
                 self.health.smash(cx);
                 cx.hurt(player, speed as f32 / 400.0, Damage::SLASH);
             }
-            Contact::StoodOn
-                if cx.flag(BREAKS_UNDERFOOT) && self.trodden_by.replace(player).is_none() =>
-            {
-                cx.think_in(cx.float("PressureDelay"))
+            Contact::StoodOn if cx.flag(BREAKS_UNDERFOOT) => {
+                if self.trodden_by.is_none() {
+                    cx.think_in(cx.float("PressureDelay"));
+                }
+                self.trodden_by = Some(player);
             }
             _ => {}
         }

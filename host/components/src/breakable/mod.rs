@@ -6,19 +6,20 @@ mod prop;
 
 use crate::effect::explosion::blast;
 use dotbsp_plugin::component::{Context, Damage, Solidity, Value};
+use dotbsp_plugin::kinds::effects;
 use serde::{Deserialize, Serialize};
 
 const NEEDS_PHYSICS: &str = "needs rigid bodies";
-/// From paralysis to slow burn: these never hurt a thing.
+/// The damage bits from paralysis to slow burn, which hurt only players.
 const LINGERING: i32 = 0x3f_8000;
 
-/// The inputs of all that has a `health` field, and then its own.
+/// The inputs that every component with a [`Health`] in its `health` field takes, and then its own.
 macro_rules! inputs {
     ($($own:expr),*) => {&[
-        Input::void("Break", |thing, cx| thing.health.smash(cx)),
-        Input::int("SetHealth", |thing, cx, health| thing.health.set(cx, health)),
-        Input::int("AddHealth", |thing, cx, more| thing.health.set(cx, thing.health.left.saturating_add(more))),
-        Input::int("RemoveHealth", |thing, cx, less| thing.health.set(cx, thing.health.left.saturating_sub(less))),
+        Input::void("Break", |this, cx| this.health.smash(cx)),
+        Input::int("SetHealth", |this, cx, health| this.health.set(cx, health)),
+        Input::int("AddHealth", |this, cx, more| this.health.set(cx, this.health.left.saturating_add(more))),
+        Input::int("RemoveHealth", |this, cx, less| this.health.set(cx, this.health.left.saturating_sub(less))),
         Input::ignored("EnableMotion", super::NEEDS_PHYSICS),
         Input::ignored("DisableMotion", super::NEEDS_PHYSICS),
         Input::ignored("Wake", super::NEEDS_PHYSICS),
@@ -33,7 +34,7 @@ use inputs;
 struct Health {
     left: i32,
     at_start: i32,
-    /// What the gibs are made of. `None` can never break.
+    /// What its pieces are made of; `None` if it can never break.
     material: Option<String>,
     /// Damage cannot hurt it, though an input can.
     is_immune: bool,
@@ -60,7 +61,7 @@ impl Health {
         ]
     }
 
-    /// What damage breaks goes at once; what an input breaks lingers for a moment.
+    /// Takes damage. If that breaks the entity, it is killed at once and not at its next think.
     fn take(&mut self, cx: &mut Context, damage: &Damage) {
         if self.left <= 0 || self.is_immune || damage.amount < cx.float("minhealthdmg") {
             return;
@@ -84,12 +85,10 @@ impl Health {
     }
 
     fn set(&mut self, cx: &mut Context, health: i32) {
-        if self.is_broken
-            || self.material.is_none()
-            || std::mem::replace(&mut self.left, health) == health
-        {
+        if self.is_broken || self.material.is_none() || self.left == health {
             return;
         }
+        self.left = health;
         cx.fire_with(
             "OnHealthChanged",
             Value::Float((health as f32 / self.at_start as f32).clamp(0.0, 1.0)),
@@ -99,44 +98,38 @@ impl Health {
         }
     }
 
-    /// Its component must kill it at the next think.
+    /// Breaks the entity, and schedules a think in which its component must kill it.
     fn smash(&mut self, cx: &mut Context) {
-        let Some(material) = self.material.as_deref().filter(|_| !self.is_broken) else {
+        if self.is_broken {
+            return;
+        }
+        let Some(material) = self.material.clone() else {
             return;
         };
         self.is_broken = true;
         cx.fire("OnBreak");
         let [low, high] = cx.world.bounds(cx.me).unwrap_or([cx.pose().origin; 2]);
-        let bulk = cx.world.physical_shape(cx.me).cloned().unwrap_or_default();
-        let kind = if bulk.is_glass || material == "glass" {
-            "shatter"
+        let shape = cx.world.physical_shape(cx.me).cloned().unwrap_or_default();
+        if shape.is_glass || material == "glass" {
+            cx.raise_effect(true, effects::Shatter::new(material).low(low).high(high));
         } else {
-            "gibs"
-        };
-        cx.effect(
-            kind,
-            true,
-            [
-                ("material", material.into()),
-                ("low", Value::Vector(low)),
-                ("high", Value::Vector(high)),
-            ],
-        );
+            cx.raise_effect(true, effects::Gibs::new(material).low(low).high(high));
+        }
         cx.world.set_key(cx.me, "targetname", "");
         cx.world.set_visible(cx.me, false);
         cx.world.set_solidity(cx.me, Solidity::None);
         cx.think_in(0.1);
 
+        // The entity's own keys come before what its model says.
         let by_keys = [
             cx.float("ExplodeDamage").max(cx.float("explodemagnitude")),
             cx.float("ExplodeRadius"),
         ];
-        if let Some([amount, radius]) = [Some(by_keys), bulk.blast]
-            .into_iter()
-            .flatten()
-            .find(|blast| blast.iter().all(|&part| part > 0.0))
+        let mut blasts = std::iter::once(by_keys).chain(shape.blast);
+        if let Some([amount, radius]) =
+            blasts.find(|&[amount, radius]| amount > 0.0 && radius > 0.0)
         {
-            cx.effect("explosion", true, [("radius", Value::Float(radius))]);
+            cx.raise_effect(true, effects::Explosion::new(radius));
             blast(cx, low.midpoint(high), amount, radius, Damage::BLAST);
         }
     }

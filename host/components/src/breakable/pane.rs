@@ -2,6 +2,7 @@
 //! loses its panes one by one.
 
 use dotbsp_plugin::component::{Component, Contact, Context, Damage, Input, Solidity, Value, Vec3};
+use dotbsp_plugin::kinds::effects;
 use serde::{Deserialize, Serialize};
 
 dotbsp_plugin::register!(Sheet);
@@ -23,11 +24,10 @@ impl Component for Sheet {
     const INPUTS: &[Input<Self>] = &[
         Input::void("Break", |sheet, cx| sheet.knock_out(cx, |_| true)),
         Input::any("Shatter", |sheet, cx, value| {
-            let ([corner, across, up], Vec3 { x, y, z: radius }) =
-                (frame(cx), value.as_vector().unwrap_or_default());
-            sheet.knock_out(cx, |pane| {
-                pane.distance(corner + across * x + up * y) <= radius
-            });
+            let [corner, across, up] = frame(cx);
+            let Vec3 { x, y, z: radius } = value.as_vector().unwrap_or_default();
+            let centre = corner + across * x + up * y;
+            sheet.knock_out(cx, |pane| pane.distance(centre) <= radius);
         }),
     ];
 
@@ -42,26 +42,21 @@ impl Component for Sheet {
         Self::default()
     }
 
-    /// Tile stands up to a blast and to a blade.
+    /// Blasts and blades break glass, but not tile.
     fn damaged(&mut self, cx: &mut Context, damage: &Damage) {
-        let breaking = Damage::BULLET
-            | Damage::CLUB
-            | if is_glass(cx) {
-                Damage::BLAST | Damage::SLASH
-            } else {
-                0
-            };
+        let mut breaking = Damage::BULLET | Damage::CLUB;
+        if is_glass(cx) {
+            breaking |= Damage::BLAST | Damage::SLASH;
+        }
         if damage.kind == Damage::CRUSH || damage.kind & breaking != 0 {
             self.knock_out(cx, |_| damage.kind & Damage::BLAST != 0);
         }
     }
 
     fn touched(&mut self, cx: &mut Context, contact: Contact) {
-        if let Some([low, high]) = cx
-            .roles
-            .activator
-            .and_then(|toucher| cx.world.bounds(toucher))
-            .filter(|_| contact == Contact::Held)
+        if contact == Contact::Held
+            && let Some(toucher) = cx.roles.activator
+            && let Some([low, high]) = cx.world.bounds(toucher)
         {
             self.knock_out(cx, |pane| pane.distance(pane.clamp(low, high)) <= PANE_SIZE);
         }
@@ -71,39 +66,34 @@ impl Component for Sheet {
 impl Sheet {
     /// Breaks the sheet if it is whole, and takes out the panes whose middles `is_hit`.
     fn knock_out(&mut self, cx: &mut Context, is_hit: impl Fn(Vec3) -> bool) {
-        let ([corner, across, up], before) = (frame(cx), self.gone);
+        let [corner, across, up] = frame(cx);
+        let before = self.gone;
         let [columns, rows] =
             [across, up].map(|side| (side.length() / PANE_SIZE).clamp(1.0, MOST_PANES).floor());
-        let panes = (0..rows as usize)
-            .flat_map(|row| (0..columns as usize).map(move |column| (row, column)));
-        for (row, column) in panes {
-            let middle =
-                corner + across * (column as f32 + 0.5) / columns + up * (row as f32 + 0.5) / rows;
-            self.gone[row] |= u16::from(is_hit(middle)) << column;
+        for row in 0..rows as usize {
+            for column in 0..columns as usize {
+                let middle = corner
+                    + across * (column as f32 + 0.5) / columns
+                    + up * (row as f32 + 0.5) / rows;
+                if is_hit(middle) {
+                    self.gone[row] |= 1 << column;
+                }
+            }
         }
-        let is_first = !std::mem::replace(&mut self.is_broken, true);
+        let is_first = !self.is_broken;
+        self.is_broken = true;
         if is_first {
             cx.fire("OnBreak");
             cx.world.set_solidity(cx.me, Solidity::Volume);
         }
         if is_first || self.gone != before {
-            let left = (columns * rows) as i32
-                - self
-                    .gone
-                    .iter()
-                    .map(|row| row.count_ones() as i32)
-                    .sum::<i32>();
+            let gone: u32 = self.gone.iter().map(|row| row.count_ones()).sum();
+            let left = (columns * rows) as i32 - gone as i32;
+            let material = if is_glass(cx) { "glass" } else { "tile" };
             cx.world.set_visible(cx.me, false);
-            cx.effect(
-                "shatter",
+            cx.raise_effect(
                 true,
-                [
-                    (
-                        "material",
-                        if is_glass(cx) { "glass" } else { "tile" }.into(),
-                    ),
-                    ("panes_left", Value::Int(left)),
-                ],
+                effects::Shatter::new(material.into()).panes_left(left),
             );
         }
     }

@@ -8,10 +8,12 @@ dotbsp_plugin::register!(Prop);
 
 const NOT_ANIMATED: &str = "stand-in models have no animation";
 const DEBRIS: i32 = 4;
-/// On a dynamic prop the same bit starts it without collision.
+/// One bit, with one meaning on a physics prop and another on a dynamic prop.
 const REPORTS_USE: i32 = 256;
-/// A multiplayer prop of less volume than this cube is left to each client, and stops nobody.
-const TRINKET: f32 = 15.0;
+const STARTS_WITHOUT_COLLISION: i32 = 256;
+/// The engine runs a multiplayer prop smaller than a cube of this side on each client alone, so
+/// it blocks nobody.
+const TRINKET_SIDE: f32 = 15.0;
 
 #[derive(Serialize, Deserialize)]
 struct Prop {
@@ -55,19 +57,17 @@ impl Component for Prop {
     }
 
     fn spawn(cx: &mut Context) -> Self {
-        let bulk = cx.world.physical_shape(cx.me).cloned().unwrap_or_default();
+        let shape = cx.world.physical_shape(cx.me).cloned().unwrap_or_default();
         if cx.class_starts_with("prop_dynamic") {
-            cx.world.set_solidity(
-                cx.me,
-                if cx.flag(REPORTS_USE) {
-                    Solidity::None
-                } else {
-                    Solidity::Solid
-                },
-            );
+            let solidity = if cx.flag(STARTS_WITHOUT_COLLISION) {
+                Solidity::None
+            } else {
+                Solidity::Solid
+            };
+            cx.world.set_solidity(cx.me, solidity);
         } else {
             let is_trinket = cx.class_starts_with("prop_physics_multiplayer")
-                && (bulk.bounds[1] - bulk.bounds[0]).element_product() < TRINKET.powi(3);
+                && (shape.bounds[1] - shape.bounds[0]).element_product() < TRINKET_SIDE.powi(3);
             if is_trinket
                 || cx.flag(DEBRIS)
                 || cx.int("physicsmode") >= 2
@@ -77,11 +77,11 @@ impl Component for Prop {
             }
             cx.world.set_usable(cx.me, cx.flag(REPORTS_USE));
         }
-        let health = cx.float_or("health", bulk.health.unwrap_or(0.0));
+        let health = cx.float_or("health", shape.health.unwrap_or(0.0));
         Self {
             health: Health::new(
                 health as i32,
-                Some(bulk.gibs.as_deref().unwrap_or("none")),
+                Some(shape.gibs.as_deref().unwrap_or("none")),
                 false,
             ),
         }

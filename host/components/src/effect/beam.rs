@@ -1,7 +1,8 @@
 //! `env_laser` and `env_beam`: a line that hurts the first thing on it.
 
-use super::{describe, flip, is_unnamed_or_flagged};
-use dotbsp_plugin::component::{Component, Context, Damage, Input, Value, Vec3};
+use super::{is_unnamed_or_flagged, raise_with_keys, set_switch};
+use dotbsp_plugin::component::{Component, Context, Damage, EntityId, Input, Value, Vec3};
+use dotbsp_plugin::kinds::effects;
 use serde::{Deserialize, Serialize};
 
 dotbsp_plugin::register!(Beam<true>, Beam<false>);
@@ -16,8 +17,8 @@ struct Beam<const IS_LASER: bool> {
 
 impl<const IS_LASER: bool> Component for Beam<IS_LASER> {
     const NAME: &str = if IS_LASER { "laser" } else { "beam" };
-    const KEYS: &[&str] = match IS_LASER {
-        true => &[
+    const KEYS: &[&str] = if IS_LASER {
+        &[
             "LaserTarget",
             "width",
             "texture",
@@ -26,8 +27,9 @@ impl<const IS_LASER: bool> Component for Beam<IS_LASER> {
             "damage",
             "dissolvetype",
             "spawnflags",
-        ],
-        false => &[
+        ]
+    } else {
+        &[
             "LightningStart",
             "LightningEnd",
             "BoltWidth",
@@ -42,7 +44,7 @@ impl<const IS_LASER: bool> Component for Beam<IS_LASER> {
             "damage",
             "dissolvetype",
             "spawnflags",
-        ],
+        ]
     };
     const OUTPUTS: &[&str] = if IS_LASER {
         &[]
@@ -54,7 +56,7 @@ impl<const IS_LASER: bool> Component for Beam<IS_LASER> {
         Input::void("TurnOff", |beam, cx| beam.switch(cx, false)),
         Input::void("Toggle", |beam, cx| beam.switch(cx, !cx.is_enabled())),
         Input::void("StrikeOnce", |_, cx| {
-            describe(cx, "strike", true, Self::KEYS, [])
+            raise_with_keys(cx, true, Self::KEYS, effects::Strike::new())
         }),
     ];
 
@@ -67,10 +69,11 @@ impl<const IS_LASER: bool> Component for Beam<IS_LASER> {
     }
 
     fn facts(&self) -> Vec<(&'static str, Value)> {
-        self.is_harmful
-            .then_some(("harmful", Value::Bool(true)))
-            .into_iter()
-            .collect()
+        if self.is_harmful {
+            vec![("harmful", Value::Bool(true))]
+        } else {
+            Vec::new()
+        }
     }
 
     fn activate(&mut self, cx: &mut Context) {
@@ -79,13 +82,12 @@ impl<const IS_LASER: bool> Component for Beam<IS_LASER> {
 
     /// Once it has reported a touch, it is harmless until it is switched on anew.
     fn think(&mut self, cx: &mut Context) {
-        let seconds =
-            (cx.world.time() - std::mem::replace(&mut self.last_pulse, cx.world.time())) as f32;
-        let ends = Self::ends(
-            cx,
-            |cx, count| if count > 1 { cx.pick(count) } else { Some(0) },
-        );
-        if let Some(victim) = ends.and_then(|[from, to]| cx.world.trace_line(from, to, &[])?.entity)
+        let now = cx.world.time();
+        let seconds = (now - self.last_pulse) as f32;
+        self.last_pulse = now;
+        if let Some([from, to]) = Self::ends(cx, pick_any)
+            && let Some(hit) = cx.world.trace_line(from, to, &[])
+            && let Some(victim) = hit.entity
         {
             let kind = match cx.int("dissolvetype") {
                 ..0 => Damage::ENERGY_BEAM,
@@ -109,50 +111,83 @@ impl<const IS_LASER: bool> Component for Beam<IS_LASER> {
 }
 
 impl<const IS_LASER: bool> Beam<IS_LASER> {
-    /// A beam that comes and goes by its `life` is only for show.
     fn switch(&mut self, cx: &mut Context, on: bool) {
-        if !flip(cx, on) {
+        if !set_switch(cx, on) {
             return;
         }
-        let ends = Self::ends(cx, |_, _| Some(0))
-            .into_iter()
-            .flat_map(|[from, to]| [("from", Value::Vector(from)), ("to", Value::Vector(to))]);
-        describe(cx, Self::NAME, on, Self::KEYS, ends);
-        let is_felt = if IS_LASER {
-            cx.float("damage") > 0.0
+        let ends = Self::ends(cx, pick_first);
+        if IS_LASER {
+            let mut laser = effects::Laser::new();
+            if let Some([from, to]) = ends {
+                laser = laser.from(from).to(to);
+            }
+            raise_with_keys(cx, on, Self::KEYS, laser);
         } else {
-            cx.float("life") == 0.0 && (cx.float("damage") > 0.0 || cx.int("TouchType") != 0)
-        };
-        (self.last_pulse, self.is_harmful) = (cx.world.time(), on && is_felt);
+            let mut beam = effects::Beam::new();
+            if let Some([from, to]) = ends {
+                beam = beam.from(from).to(to);
+            }
+            raise_with_keys(cx, on, Self::KEYS, beam);
+        }
+        self.last_pulse = cx.world.time();
+        self.is_harmful = on && Self::acts_on_touch(cx);
         cx.world
-            .think_in(cx.me, (on && is_felt).then_some(INTERVAL));
+            .think_in(cx.me, self.is_harmful.then_some(INTERVAL));
     }
 
-    /// `choose` picks among entities of one name.
+    /// Whether it hurts or reports what crosses it. A beam that flashes by its `life` does neither.
+    fn acts_on_touch(cx: &Context) -> bool {
+        let hurts = cx.float("damage") > 0.0;
+        if IS_LASER {
+            hurts
+        } else {
+            cx.float("life") == 0.0 && (hurts || cx.int("TouchType") != 0)
+        }
+    }
+
+    /// Its start and its end. `choose` picks one of the entities that share an end's name.
     fn ends(
         cx: &mut Context,
-        choose: fn(&mut Context, usize) -> Option<usize>,
+        choose: fn(&mut Context, &[EntityId]) -> Option<EntityId>,
     ) -> Option<[Vec3; 2]> {
         let own = cx.pose().origin;
         let mut end = |key| {
             let named = cx.world.find(cx.text(key));
-            let chosen = *named.get(choose(cx, named.len())?)?;
+            let chosen = choose(cx, &named)?;
             Some(cx.world.pose(chosen)?.origin)
         };
-        Some(if IS_LASER {
-            [own, end("LaserTarget")?]
+        if IS_LASER {
+            Some([own, end("LaserTarget")?])
         } else {
-            [end("LightningStart").unwrap_or(own), end("LightningEnd")?]
-        })
+            Some([end("LightningStart").unwrap_or(own), end("LightningEnd")?])
+        }
     }
 }
 
-/// Type 2 is for characters alone, and type 4 takes things too.
+fn pick_first(_: &mut Context, named: &[EntityId]) -> Option<EntityId> {
+    named.first().copied()
+}
+
+/// Draws a random number only if there is a choice.
+fn pick_any(cx: &mut Context, named: &[EntityId]) -> Option<EntityId> {
+    let place = if named.len() > 1 {
+        cx.pick(named.len())?
+    } else {
+        0
+    };
+    named.get(place).copied()
+}
+
+/// Whether the activator's touch is one that the beam reports.
 fn is_touch(cx: &mut Context) -> bool {
-    let is_wanted = matches!(
-        (cx.int("TouchType"), cx.player()),
-        (1 | 3, Some(_)) | (4, _)
-    );
+    const PLAYERS: i32 = 1;
+    const PLAYERS_AND_CHARACTERS: i32 = 3;
+    const ANYTHING: i32 = 4;
+    let is_wanted = match cx.int("TouchType") {
+        PLAYERS | PLAYERS_AND_CHARACTERS => cx.player().is_some(),
+        ANYTHING => true,
+        _ => false,
+    };
     is_wanted
         && cx
             .named_by(cx.me, "filtername")

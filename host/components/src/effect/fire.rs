@@ -1,7 +1,8 @@
 //! `env_fire`, which grows and burns, and `env_firesource`, which lights fires near it.
 
-use super::describe;
+use super::raise_with_keys;
 use dotbsp_plugin::component::{Component, Context, Damage, EntityId, Input, Value, Vec3};
+use dotbsp_plugin::kinds::effects;
 use serde::{Deserialize, Serialize};
 
 dotbsp_plugin::register!(Fire, FireSource);
@@ -54,10 +55,11 @@ impl Component for Fire {
     }
 
     fn facts(&self) -> Vec<(&'static str, Value)> {
-        self.lit
-            .map(|_| ("harmful", Value::Bool(true)))
-            .into_iter()
-            .collect()
+        if self.lit.is_some() {
+            vec![("harmful", Value::Bool(true))]
+        } else {
+            Vec::new()
+        }
     }
 
     fn activate(&mut self, cx: &mut Context) {
@@ -67,32 +69,31 @@ impl Component for Fire {
     }
 
     fn think(&mut self, cx: &mut Context) {
-        let (Some(lit), now) = (
-            self.lit,
-            cx.world.time() + f64::from(cx.world.tick_length()) / 2.0,
-        ) else {
+        let Some(lit) = self.lit else {
             return;
         };
-        if let Some((_, is_removed)) = self.end.filter(|&(end, _)| now >= end) {
+        // Half a tick ahead, because a think is rounded to the nearest tick.
+        let now = cx.world.time() + f64::from(cx.world.tick_length()) / 2.0;
+        if let Some((end, is_removed)) = self.end
+            && now >= end
+        {
             return self.go_out(cx, is_removed);
         }
         if now >= self.next_burn {
             self.next_burn += 1.0;
-            burn(
-                cx,
-                if cx.flag(STARTS_FULL) {
-                    1.0
-                } else {
-                    ((now - lit) as f32 / cx.float("fireattack").max(1e-3)).min(1.0)
-                },
-            );
+            let grown = if cx.flag(STARTS_FULL) {
+                1.0
+            } else {
+                ((now - lit) as f32 / cx.float("fireattack").max(1e-3)).min(1.0)
+            };
+            burn(cx, grown);
         }
         self.schedule(cx);
     }
 
     fn removed(&mut self, cx: &mut Context) {
         if self.lit.is_some() {
-            cx.effect(Self::NAME, false, []);
+            cx.raise_effect(false, effects::Fire::new());
         }
     }
 }
@@ -102,7 +103,8 @@ impl Fire {
         if !cx.is_enabled() || self.lit.is_some() {
             return;
         }
-        let (pose, now) = (cx.pose(), cx.world.time());
+        let pose = cx.pose();
+        let now = cx.world.time();
         if !cx.flag(STAYS_ALOFT) && cx.world.parent(cx.me).is_none() {
             let floor = cx.world.trace_line(
                 pose.origin,
@@ -114,19 +116,15 @@ impl Fire {
                 pose.with_origin(floor.map_or(pose.origin, |floor| floor.point)),
             );
         }
-        let end = Some(cx.float("health")).filter(|&seconds| seconds > 0.0 && !cx.flag(ENDLESS));
+        let seconds = cx.float("health");
+        let burns_out = seconds > 0.0 && !cx.flag(ENDLESS);
         *self = Self {
             lit: Some(now),
-            end: end.map(|seconds| (now + f64::from(seconds), true)),
+            end: burns_out.then_some((now + f64::from(seconds), true)),
             next_burn: now + 1.0,
         };
-        describe(
-            cx,
-            Self::NAME,
-            true,
-            &["firesize", "fireattack", "firetype", "spawnflags"],
-            [],
-        );
+        let keys = ["firesize", "fireattack", "firetype", "spawnflags"];
+        raise_with_keys(cx, true, &keys, effects::Fire::new());
         cx.take_activator();
         cx.fire("OnIgnited");
         self.schedule(cx);
@@ -143,13 +141,13 @@ impl Fire {
         let next = self
             .end
             .map_or(self.next_burn, |(end, _)| end.min(self.next_burn));
-        cx.world
-            .think_in(cx.me, self.lit.map(|_| (next - cx.world.time()) as f32));
+        let wait = (next - cx.world.time()) as f32;
+        cx.world.think_in(cx.me, self.lit.is_some().then_some(wait));
     }
 
     fn go_out(&mut self, cx: &mut Context, is_removed: bool) {
         if std::mem::take(self).lit.is_some() {
-            cx.effect(Self::NAME, false, []);
+            cx.raise_effect(false, effects::Fire::new());
             cx.take_activator();
             cx.fire("OnExtinguished");
             if is_removed {
@@ -159,9 +157,11 @@ impl Fire {
     }
 }
 
-/// `grown` is from 0 to 1. Things must be twice as close as players.
+/// Hurts what stands in the flames. `grown` is from 0 to 1. For anything but a player, the flames
+/// count as half their size.
 fn burn(cx: &mut Context, grown: f32) {
-    let (foot, size) = (cx.pose().origin, cx.float("firesize").max(0.0) * grown);
+    let foot = cx.pose().origin;
+    let size = cx.float("firesize").max(0.0) * grown;
     let amount = (1.0 + 0.1 * cx.float("damagescale") * (size / 4.0).powi(2) / 64.0).trunc();
     let reach =
         |share: f32| Vec3::new(size / 2.0, size / 2.0, 0.0).max(Vec3::new(16.0, 16.0, 0.0)) * share;
@@ -212,10 +212,11 @@ impl Component for FireSource {
     }
 
     fn activate(&mut self, cx: &mut Context) {
-        self.switch(cx, cx.flag(1));
+        const STARTS_HEATING: i32 = 1;
+        self.switch(cx, cx.flag(STARTS_HEATING));
     }
 
-    /// A fire that has had its ignition point's worth is lit, if it is not burning already.
+    /// Heats each fire in reach, and lights one whose heat passes its `ignitionpoint`.
     fn think(&mut self, cx: &mut Context) {
         for (fire, heat) in &mut self.heated {
             *heat += cx.float("firedamage") * HEAT_INTERVAL;
@@ -246,11 +247,7 @@ impl FireSource {
             .map(|fire| (fire, 0.0))
             .collect();
         cx.set_enabled(on);
-        cx.effect(
-            Self::NAME,
-            on,
-            [("radius", Value::Float(cx.float("fireradius")))],
-        );
+        cx.raise_effect(on, effects::FireSource::new(cx.float("fireradius")));
         cx.world
             .think_in(cx.me, (!self.heated.is_empty()).then_some(HEAT_INTERVAL));
     }

@@ -1,12 +1,16 @@
 //! Named lights. Each drives a light style, which all lights of that style share.
 
-use super::describe;
+use super::raise_with_keys;
 use dotbsp_plugin::component::{Component, Context, Input};
+use dotbsp_plugin::kinds::effects;
 use serde::{Deserialize, Serialize};
 
 dotbsp_plugin::register!(Light);
 
 const STARTS_DARK: i32 = 1;
+/// A pattern has a letter for each tenth of a second.
+const DARK: &str = "a";
+const AS_BAKED: &str = "m";
 
 #[derive(Serialize, Deserialize)]
 struct Light;
@@ -20,42 +24,41 @@ impl Component for Light {
         Input::void("Toggle", |_, cx| switch(cx, !cx.is_enabled())),
         Input::void("Use", |_, cx| switch(cx, !cx.is_enabled())),
         Input::text("SetPattern", |_, cx, pattern| {
-            set_pattern(cx, pattern, "light")
+            cx.world.set_key(cx.me, "pattern", pattern);
+            switch(cx, true);
         }),
         Input::text("FadeToPattern", |_, cx, pattern| {
-            set_pattern(cx, pattern, "light_fade")
+            cx.world.set_key(cx.me, "pattern", pattern);
+            cx.set_enabled(true);
+            let fade = effects::LightFade::new(current_pattern(cx));
+            raise_with_keys(cx, true, &["style"], fade);
         }),
     ];
 
-    /// One with no name is only baked.
+    /// A light with no name can never be switched, so only its baked light is kept.
     fn spawn(cx: &mut Context) -> Self {
-        match cx.world.name(cx.me) {
-            "" => cx.world.kill(cx.me),
-            _ => switch(cx, !cx.flag(STARTS_DARK)),
+        if cx.world.name(cx.me).is_empty() {
+            cx.world.kill(cx.me);
+        } else {
+            switch(cx, !cx.flag(STARTS_DARK));
         }
         Self
     }
 }
 
 fn switch(cx: &mut Context, on: bool) {
-    tell(cx, "light", on);
-}
-
-fn set_pattern(cx: &mut Context, pattern: &str, kind: &str) {
-    cx.world.set_key(cx.me, "pattern", pattern);
-    tell(cx, kind, true);
-}
-
-/// A pattern is a letter for each tenth of a second: `a` is dark and `m` is as baked.
-fn tell(cx: &mut Context, kind: &str, on: bool) {
-    let pattern = if on {
-        Some(cx.text("pattern"))
-            .filter(|pattern| !pattern.is_empty())
-            .unwrap_or("m")
-    } else {
-        "a"
-    };
-    let pattern = ("pattern", pattern.into());
     cx.set_enabled(on);
-    describe(cx, kind, on, &["style"], [pattern]);
+    let pattern = if on {
+        current_pattern(cx)
+    } else {
+        DARK.to_owned()
+    };
+    raise_with_keys(cx, on, &["style"], effects::Light::new(pattern));
+}
+
+fn current_pattern(cx: &Context) -> String {
+    match cx.text("pattern") {
+        "" => AS_BAKED.to_owned(),
+        pattern => pattern.to_owned(),
+    }
 }

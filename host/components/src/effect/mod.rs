@@ -7,43 +7,32 @@ mod light;
 mod screen;
 mod switched;
 
-use dotbsp_plugin::component::{Context, Value};
+use dotbsp_plugin::component::{Call, Context, Effect, Value};
+use dotbsp_plugin::kinds::EffectData;
 
-/// Tells the game of an effect, with its colour and those of `keys` that it has.
-fn describe(
-    cx: &mut Context,
-    kind: &str,
-    on: bool,
-    keys: &[&str],
-    more: impl IntoIterator<Item = (&'static str, Value)>,
-) {
-    let own = keys
+/// Raises an effect, with the text of those of `keys` that the entity has in front of its own
+/// values, and the entity's colour after them.
+fn raise_with_keys(cx: &mut Context, on: bool, keys: &[&str], data: impl EffectData) {
+    let mut effect = Effect::of(cx.me, on, data);
+    let texts = keys
         .iter()
         .filter(|key| !cx.text(key).is_empty())
         .map(|key| (key.to_ascii_lowercase(), Value::from(cx.text(key))));
-    let own: Vec<_> = own.collect();
-    let colour = ("colour", Value::Colour(cx.world.colour(cx.me)));
-    let more = more
-        .into_iter()
-        .chain([colour])
-        .map(|(name, value)| (name as &str, value));
-    cx.effect(
-        kind,
-        on,
-        own.iter()
-            .map(|(key, value)| (key.as_str(), value.clone()))
-            .chain(more),
-    );
+    effect.data.splice(..0, texts);
+    let colour = Value::Colour(cx.world.colour(cx.me));
+    effect.data.push(("colour".to_owned(), colour));
+    cx.world.call(Call::Effect(effect));
 }
 
-/// Sets the entity's switch, and says whether that changed it.
-fn flip(cx: &mut Context, on: bool) -> bool {
+/// Sets the entity's switch. Returns false if it was in that state already.
+fn set_switch(cx: &mut Context, on: bool) -> bool {
     let was_on = cx.is_enabled();
     cx.set_enabled(on);
     was_on != on
 }
 
-/// Sprites and beams are on from the start unless they have a name to be switched by.
+/// A sprite or a beam starts on if its flag says so, or if it has no name to be switched by.
 fn is_unnamed_or_flagged(cx: &Context) -> bool {
-    cx.world.name(cx.me).is_empty() || cx.flag(1)
+    const STARTS_ON: i32 = 1;
+    cx.world.name(cx.me).is_empty() || cx.flag(STARTS_ON)
 }

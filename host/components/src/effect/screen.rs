@@ -1,7 +1,8 @@
 //! `env_shake` and `env_fade`: what happens to a player's screen.
 
-use super::describe;
-use dotbsp_plugin::component::{Component, Context, Input, Value};
+use super::raise_with_keys;
+use dotbsp_plugin::component::{Component, Context, Input};
+use dotbsp_plugin::kinds::effects;
 use serde::{Deserialize, Serialize};
 
 dotbsp_plugin::register!(Shake, Fade);
@@ -16,8 +17,8 @@ impl Component for Shake {
     const NAME: &str = "shake";
     const KEYS: &[&str] = &["amplitude", "frequency", "duration", "radius", "spawnflags"];
     const INPUTS: &[Input<Self>] = &[
-        Input::void("StartShake", |shake, cx| shake.tell(cx, true)),
-        Input::void("StopShake", |shake, cx| shake.tell(cx, false)),
+        Input::void("StartShake", |shake, cx| shake.raise(cx, true)),
+        Input::void("StopShake", |shake, cx| shake.raise(cx, false)),
         Input::float("Amplitude", |shake, _, amplitude| {
             shake.amplitude = amplitude
         }),
@@ -36,7 +37,7 @@ impl Component for Shake {
 
 impl Shake {
     /// A radius of 0 reaches everyone.
-    fn tell(&self, cx: &mut Context, on: bool) {
+    fn raise(&self, cx: &mut Context, on: bool) {
         const EVERYWHERE: i32 = 1;
         const STRONGEST: f32 = 16.0;
         let radius = if cx.flag(EVERYWHERE) {
@@ -44,18 +45,8 @@ impl Shake {
         } else {
             cx.float("radius")
         };
-        let numbers = [
-            ("amplitude", self.amplitude.min(STRONGEST)),
-            ("frequency", self.frequency),
-            ("radius", radius),
-        ];
-        describe(
-            cx,
-            Self::NAME,
-            on,
-            &["duration", "spawnflags"],
-            numbers.map(|(name, number)| (name, Value::Float(number))),
-        );
+        let shake = effects::Shake::new(self.amplitude.min(STRONGEST), self.frequency, radius);
+        raise_with_keys(cx, on, &["duration", "spawnflags"], shake);
     }
 }
 
@@ -68,15 +59,10 @@ impl Component for Fade {
     const OUTPUTS: &[&str] = &["OnBeginFade"];
     const INPUTS: &[Input<Self>] = &[Input::void("Fade", |_, cx| {
         const ACTIVATOR_ONLY: i32 = 4;
-        let player = cx.player().filter(|_| cx.flag(ACTIVATOR_ONLY));
-        if player.is_some() || !cx.flag(ACTIVATOR_ONLY) {
-            describe(
-                cx,
-                Self::NAME,
-                true,
-                Self::KEYS,
-                player.map(|player| ("player", Value::Entity(player))),
-            );
+        if !cx.flag(ACTIVATOR_ONLY) {
+            raise_with_keys(cx, true, Self::KEYS, effects::Fade::new());
+        } else if let Some(player) = cx.player() {
+            raise_with_keys(cx, true, Self::KEYS, effects::Fade::new().player(player));
         }
         cx.fire("OnBeginFade");
     })];

@@ -1,19 +1,32 @@
 //! The effects that are only on or off, and do nothing to the world.
 
-use super::{describe, flip, is_unnamed_or_flagged};
+use super::{is_unnamed_or_flagged, raise_with_keys, set_switch};
 use dotbsp_plugin::component::{Component, Context, Input, Stream, Value};
+use dotbsp_plugin::kinds::{Data, effects};
 use serde::{Deserialize, Serialize};
 
-/// A component whose name is also the kind of its effect.
+/// A component that does nothing but raise one kind of effect.
+trait Switched: Component {
+    fn raise(cx: &mut Context, on: bool);
+}
+
+/// Declares the component for the effect of the same type name. Its name is that effect's kind.
 macro_rules! switched {
-    ($type:ident $name:literal, starts_on: $starts_on:expr, keys: $keys:expr, inputs: $inputs:expr) => {
+    ($type:ident, starts_on: $starts_on:expr, keys: $keys:expr, inputs: $inputs:expr) => {
         dotbsp_plugin::register!($type);
 
         #[derive(Serialize, Deserialize)]
         struct $type;
 
+        impl Switched for $type {
+            fn raise(cx: &mut Context, on: bool) {
+                let effect = effects::$type::new().seed(seed(cx));
+                raise_with_keys(cx, on, Self::KEYS, effect);
+            }
+        }
+
         impl Component for $type {
-            const NAME: &str = $name;
+            const NAME: &str = effects::$type::KIND.name;
             const KEYS: &[&str] = &$keys;
             const INPUTS: &[Input<Self>] = &$inputs;
 
@@ -32,136 +45,153 @@ macro_rules! switched {
     };
 }
 
-switched!(Sprite "sprite",
+/// An input that writes its value to a key.
+macro_rules! sets_key {
+    ($input:literal, $key:literal) => {
+        Input::any($input, |_, cx, value| set_key::<Self>(cx, $key, value))
+    };
+}
+
+switched!(Sprite,
     starts_on: is_unnamed_or_flagged,
     keys: ["model", "scale", "framerate", "rendermode", "GlowProxySize", "HDRColorScale", "spawnflags"],
-    inputs: [on("ShowSprite"), off("HideSprite"), toggle("ToggleSprite"), toggle("Use"), Input::any("SetScale", |_, cx, value| set::<Self>(cx, "scale", value))]);
+    inputs: [on("ShowSprite"), off("HideSprite"), toggle("ToggleSprite"), toggle("Use"), sets_key!("SetScale", "scale")]);
 
-switched!(Trail "trail",
+switched!(Trail,
     starts_on: |_| true,
     keys: ["spritename", "lifetime", "startwidth", "endwidth", "scale", "rendermode"],
-    inputs: [on("ShowSprite"), off("HideSprite"), toggle("ToggleSprite"), Input::any("SetScale", |_, cx, value| set::<Self>(cx, "scale", value))]);
+    inputs: [on("ShowSprite"), off("HideSprite"), toggle("ToggleSprite"), sets_key!("SetScale", "scale")]);
 
-switched!(Glow "glow",
+switched!(Glow,
     starts_on: |_| true,
     keys: ["VerticalGlowSize", "HorizontalGlowSize", "MinDist", "MaxDist", "OuterMaxDist", "GlowProxySize", "HDRColorScale"],
     inputs: []);
 
-switched!(Spotlight "spotlight",
+switched!(Spotlight,
     starts_on: |cx| cx.flag(1),
     keys: ["SpotlightLength", "SpotlightWidth", "HDRColorScale", "spawnflags"],
     inputs: [on("LightOn"), off("LightOff")]);
 
-switched!(Sparks "sparks",
-starts_on: |cx| cx.flag(64),
-keys: ["MaxDelay", "Magnitude", "TrailLength", "spawnflags"],
-inputs: [on("StartSpark"), off("StopSpark"), toggle("ToggleSpark"), Input::void("SparkOnce", |_, cx| {
-    switch::<Self>(cx, false);
-    tell::<Self>(cx, "spark", true);
-})]);
+switched!(Sparks,
+    starts_on: |cx| cx.flag(64),
+    keys: ["MaxDelay", "Magnitude", "TrailLength", "spawnflags"],
+    inputs: [on("StartSpark"), off("StopSpark"), toggle("ToggleSpark"), Input::void("SparkOnce", spark_once)]);
 
-switched!(Steam "steam",
+switched!(Steam,
     starts_on: |cx| cx.int("InitialState") != 0,
     keys: ["InitialState", "type", "SpreadSpeed", "Speed", "StartSize", "EndSize", "Rate", "JetLength", "rollspeed"],
     inputs: [on("TurnOn"), off("TurnOff"), toggle("Toggle"), toggle("Use"),
-        Input::any("JetLength", |_, cx, value| set::<Self>(cx, "JetLength", value)),
-        Input::any("Rate", |_, cx, value| set::<Self>(cx, "Rate", value)),
-        Input::any("Speed", |_, cx, value| set::<Self>(cx, "Speed", value))]);
+        sets_key!("JetLength", "JetLength"),
+        sets_key!("Rate", "Rate"),
+        sets_key!("Speed", "Speed")]);
 
-switched!(Smoke "smoke",
+switched!(Smoke,
     starts_on: |cx| cx.int("InitialState") != 0,
     keys: ["InitialState", "BaseSpread", "SpreadSpeed", "Speed", "StartSize", "EndSize", "Rate", "JetLength", "WindAngle", "WindSpeed", "SmokeMaterial", "twist", "roll"],
     inputs: [on("TurnOn"), off("TurnOff"), toggle("Toggle"),
-        Input::any("JetLength", |_, cx, value| set::<Self>(cx, "JetLength", value)),
-        Input::any("Rate", |_, cx, value| set::<Self>(cx, "Rate", value)),
-        Input::any("Speed", |_, cx, value| set::<Self>(cx, "Speed", value))]);
+        sets_key!("JetLength", "JetLength"),
+        sets_key!("Rate", "Rate"),
+        sets_key!("Speed", "Speed")]);
 
-switched!(Particles "particles",
+switched!(Particles,
     starts_on: |cx| cx.int("start_active") != 0,
     keys: ["effect_name", "start_active"],
     inputs: [on("Start"), off("Stop")]);
 
-switched!(Tesla "tesla",
+switched!(Tesla,
     starts_on: |_| false,
     keys: ["m_SoundName", "m_Color", "m_flRadius", "texture", "beamcount_min", "beamcount_max", "thick_min", "thick_max", "lifetime_min", "lifetime_max", "interval_min", "interval_max"],
-    inputs: [on("TurnOn"), off("TurnOff"), Input::void("DoSpark", |_, cx| tell::<Self>(cx, "tesla_spark", true))]);
+    inputs: [on("TurnOn"), off("TurnOff"), Input::void("DoSpark", arc_once)]);
 
-switched!(DynamicLight "dynamic_light",
+switched!(DynamicLight,
     starts_on: |_| true,
     keys: ["_light", "brightness", "distance", "_cone", "_inner_cone", "spotlight_radius", "style"],
     inputs: [on("TurnOn"), off("TurnOff"), toggle("Toggle"),
-        Input::any("Brightness", |_, cx, value| set::<Self>(cx, "brightness", value)),
-        Input::any("Distance", |_, cx, value| set::<Self>(cx, "distance", value))]);
+        sets_key!("Brightness", "brightness"),
+        sets_key!("Distance", "distance")]);
 
-switched!(Projector "projected_light",
+switched!(ProjectedLight,
     starts_on: |cx| cx.flag(1),
     keys: ["lightfov", "lightcolor", "nearz", "farz", "spawnflags"],
-    inputs: [on("TurnOn"), off("TurnOff"), Input::any("FOV", |_, cx, value| set::<Self>(cx, "lightfov", value))]);
+    inputs: [on("TurnOn"), off("TurnOff"), sets_key!("FOV", "lightfov")]);
 
-switched!(Fog "fog",
+switched!(Fog,
     starts_on: |cx| cx.int("fogenable") != 0,
     keys: ["fogenable", "fogcolor", "fogstart", "fogend", "fogmaxdensity"],
     inputs: [on("TurnOn"), off("TurnOff"),
-        Input::any("SetColor", |_, cx, value| set::<Self>(cx, "fogcolor", value)),
-        Input::any("SetStartDist", |_, cx, value| set::<Self>(cx, "fogstart", value)),
-        Input::any("SetEndDist", |_, cx, value| set::<Self>(cx, "fogend", value))]);
+        sets_key!("SetColor", "fogcolor"),
+        sets_key!("SetStartDist", "fogstart"),
+        sets_key!("SetEndDist", "fogend")]);
 
-switched!(Tonemap "tonemap",
+switched!(Tonemap,
     starts_on: |_| true,
     keys: ["bloom", "least_exposure", "most_exposure", "rate"],
     inputs: [
-        Input::any("SetBloomScale", |_, cx, value| set::<Self>(cx, "bloom", value)),
-        Input::any("SetAutoExposureMin", |_, cx, value| set::<Self>(cx, "least_exposure", value)),
-        Input::any("SetAutoExposureMax", |_, cx, value| set::<Self>(cx, "most_exposure", value)),
-        Input::any("SetTonemapRate", |_, cx, value| set::<Self>(cx, "rate", value))]);
+        sets_key!("SetBloomScale", "bloom"),
+        sets_key!("SetAutoExposureMin", "least_exposure"),
+        sets_key!("SetAutoExposureMax", "most_exposure"),
+        sets_key!("SetTonemapRate", "rate")]);
 
-switched!(Correction "colour_correction",
+switched!(ColourCorrection,
     starts_on: |cx| cx.int("StartDisabled") == 0,
     keys: ["StartDisabled", "filename", "maxweight", "fadeInDuration", "fadeOutDuration"],
     inputs: [on("Enable"), off("Disable")]);
 
-switched!(Viewpoint "viewpoint",
-starts_on: |cx| !cx.flag(1),
-keys: ["FOV", "spawnflags"],
-inputs: [on("SetOn"), off("SetOff"), Input::any("ChangeFOV", |_, cx, value| set::<Self>(cx, "FOV", value)), Input::void("SetOnAndTurnOthersOff", |_, cx| {
-    for other in cx.world.of_class(cx.world.class(cx.me).unwrap_or_default()) {
-        cx.world.send_untraced(other, if other == cx.me { "SetOn" } else { "SetOff" }, cx.roles);
-    }
-})]);
+switched!(Viewpoint,
+    starts_on: |cx| !cx.flag(1),
+    keys: ["FOV", "spawnflags"],
+    inputs: [on("SetOn"), off("SetOff"), sets_key!("ChangeFOV", "FOV"), Input::void("SetOnAndTurnOthersOff", turn_others_off)]);
 
-switched!(Monitor "monitor",
+switched!(Monitor,
     starts_on: |cx| cx.int("StartDisabled") == 0,
     keys: ["target", "StartDisabled"],
-    inputs: [on("Enable"), off("Disable"), toggle("Toggle"), Input::any("SetCamera", |_, cx, value| set::<Self>(cx, "target", value))]);
+    inputs: [on("Enable"), off("Disable"), toggle("Toggle"), sets_key!("SetCamera", "target")]);
 
-const fn on<C: Component>(name: &'static str) -> Input<C> {
+const fn on<C: Switched>(name: &'static str) -> Input<C> {
     Input::void(name, |_, cx| switch::<C>(cx, true))
 }
 
-const fn off<C: Component>(name: &'static str) -> Input<C> {
+const fn off<C: Switched>(name: &'static str) -> Input<C> {
     Input::void(name, |_, cx| switch::<C>(cx, false))
 }
 
-const fn toggle<C: Component>(name: &'static str) -> Input<C> {
+const fn toggle<C: Switched>(name: &'static str) -> Input<C> {
     Input::void(name, |_, cx| switch::<C>(cx, !cx.is_enabled()))
 }
 
-fn switch<C: Component>(cx: &mut Context, on: bool) {
-    if flip(cx, on) {
-        tell::<C>(cx, C::NAME, on);
+fn switch<C: Switched>(cx: &mut Context, on: bool) {
+    if set_switch(cx, on) {
+        C::raise(cx, on);
     }
 }
 
-/// One that is on is told again, with its new key.
-fn set<C: Component>(cx: &mut Context, key: &str, value: &Value) {
+/// If the effect is on, it is raised again, so that clients see the new value.
+fn set_key<C: Switched>(cx: &mut Context, key: &str, value: &Value) {
     cx.world.set_key(cx.me, key, &value.to_string());
     if cx.is_enabled() {
-        tell::<C>(cx, C::NAME, true);
+        C::raise(cx, true);
     }
 }
 
-/// The seed lets every client draw the same sparks.
-fn tell<C: Component>(cx: &mut Context, kind: &str, on: bool) {
-    let seed = cx.random(Stream::Ambient, 0.0, 65536.0) as i32;
-    describe(cx, kind, on, C::KEYS, [("seed", Value::Int(seed))]);
+fn spark_once(_: &mut Sparks, cx: &mut Context) {
+    switch::<Sparks>(cx, false);
+    let spark = effects::Spark::new().seed(seed(cx));
+    raise_with_keys(cx, true, Sparks::KEYS, spark);
+}
+
+fn arc_once(_: &mut Tesla, cx: &mut Context) {
+    let spark = effects::TeslaSpark::new().seed(seed(cx));
+    raise_with_keys(cx, true, Tesla::KEYS, spark);
+}
+
+fn turn_others_off(_: &mut Viewpoint, cx: &mut Context) {
+    for other in cx.world.of_class(cx.world.class(cx.me).unwrap_or_default()) {
+        let input = if other == cx.me { "SetOn" } else { "SetOff" };
+        cx.world.send_untraced(other, input, cx.roles);
+    }
+}
+
+/// A random number from which every client draws the same sparks.
+fn seed(cx: &mut Context) -> i32 {
+    cx.random(Stream::Ambient, 0.0, 65536.0) as i32
 }

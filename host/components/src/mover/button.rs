@@ -4,6 +4,7 @@ use super::travel::{self, Stage, Travel};
 use dotbsp_plugin::component::{
     Component, Contact, Context, Damage, EntityId, Input, Progress, Solidity, Value,
 };
+use dotbsp_plugin::kinds::effects;
 use serde::{Deserialize, Serialize};
 
 dotbsp_plugin::register!(Button<false>, Button<true>);
@@ -154,14 +155,8 @@ impl<const TURNS: bool> Button<TURNS> {
             return;
         }
         if cx.int("sounds") != 0 {
-            cx.effect(
-                "sound",
-                true,
-                [(
-                    "sound",
-                    Value::from(&*format!("Buttons.snd{}", cx.int("sounds"))),
-                )],
-            );
+            let name = format!("Buttons.snd{}", cx.int("sounds"));
+            cx.raise_effect(true, effects::Sound::new(name));
         }
         cx.fire("OnPressed");
         self.go(cx, goes_in);

@@ -1,8 +1,7 @@
 //! `func_conveyor`: it stands still, and moves whoever stands on it.
 
-use dotbsp_plugin::component::{
-    Component, Contact, Context, Input, Motion, Solidity, Value, direction,
-};
+use dotbsp_plugin::component::{Component, Contact, Context, Input, Motion, Solidity, direction};
+use dotbsp_plugin::kinds::effects;
 use serde::{Deserialize, Serialize};
 
 dotbsp_plugin::register!(Conveyor);
@@ -40,22 +39,20 @@ impl Component for Conveyor {
     }
 
     fn touched(&mut self, cx: &mut Context, contact: Contact) {
-        if let Some(rider) = cx
-            .player()
-            .filter(|_| contact == Contact::StoodOn && !cx.flag(NO_PUSH))
+        if contact == Contact::StoodOn
+            && !cx.flag(NO_PUSH)
+            && let Some(rider) = cx.player()
         {
-            cx.move_body(
-                rider,
-                Motion::Push((direction(cx.vector("movedir")) * self.speed).with_z(0.0)),
-            );
+            let velocity = direction(cx.vector("movedir")) * self.speed;
+            cx.move_body(rider, Motion::Push(velocity.with_z(0.0)));
         }
     }
 }
 
 impl Conveyor {
-    /// The game is told, so that it can scroll the texture.
+    /// Sets the speed, and raises it as an effect so that a client can scroll the texture.
     fn run(&mut self, cx: &mut Context, speed: f32) {
         self.speed = speed;
-        cx.effect("conveyor", speed != 0.0, [("speed", Value::Float(speed))]);
+        cx.raise_effect(speed != 0.0, effects::Conveyor::new(speed));
     }
 }

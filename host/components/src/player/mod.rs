@@ -5,7 +5,8 @@ mod controls;
 mod pickup;
 mod points;
 
-use dotbsp_plugin::component::{Component, Context, Damage, Event, Input, Motion, Value};
+use dotbsp_plugin::component::{Component, Context, Damage, Event, Input, Motion};
+use dotbsp_plugin::kinds::events;
 use serde::{Deserialize, Serialize};
 
 dotbsp_plugin::register!(Player);
@@ -26,11 +27,11 @@ impl Component for Player {
             cx.hurt(cx.me, now as f32 - health as f32, Damage::GENERIC);
         }),
         Input::bool("SetHUDVisibility", |_, cx, is_shown| {
-            cx.event(Event::new("hud", Some(cx.me)).with("shown", Value::Bool(is_shown)))
+            cx.event(Event::of(Some(cx.me), events::Hud::new(is_shown)))
         }),
         Input::text("SetFogController", |_, cx, name| {
             if let Some(fog) = cx.find_first(name) {
-                cx.event(Event::new("fog", Some(cx.me)).with("fog", Value::Entity(fog)));
+                cx.event(Event::of(Some(cx.me), events::Fog::new(fog)));
             }
         }),
     ];
@@ -39,13 +40,18 @@ impl Component for Player {
         Self
     }
 
-    /// Health that is set this way is written as it is: it is no damage, and does not kill.
+    /// Unlike `SetHealth`, health that is set through its key is not damage, and does not kill.
     fn key_changed(&mut self, cx: &mut Context, key: &str) {
         match key.to_ascii_lowercase().as_str() {
             "gravity" => cx.move_body(cx.me, Motion::Gravity(cx.float(key))),
             "basevelocity" => cx.move_body(cx.me, Motion::BaseVelocity(cx.vector(key))),
-            name @ ("health" | "max_health") => {
-                cx.event(Event::new("health", Some(cx.me)).with(name, Value::Int(cx.int(key))))
+            "health" => {
+                let health = events::Health::new().health(cx.int(key));
+                cx.event(Event::of(Some(cx.me), health));
+            }
+            "max_health" => {
+                let health = events::Health::new().max_health(cx.int(key));
+                cx.event(Event::of(Some(cx.me), health));
             }
             _ => {}
         }

@@ -1,11 +1,12 @@
 //! Weapons and items that lie in the map, and spawn points that can be switched.
 
-use dotbsp_plugin::component::{Component, Contact, Context, Event, Input, Solidity, Value};
+use dotbsp_plugin::component::{Component, Contact, Context, Event, Input, Solidity};
+use dotbsp_plugin::kinds::{effects, events};
 use serde::{Deserialize, Serialize};
 
 dotbsp_plugin::register!(Pickup, Spawn);
 
-/// What it gives is the game's to decide, by its role or its class.
+/// A weapon or an item. The game decides what it gives, by its role or its class.
 #[derive(Serialize, Deserialize)]
 struct Pickup;
 
@@ -24,15 +25,15 @@ impl Component for Pickup {
     }
 
     fn touched(&mut self, cx: &mut Context, contact: Contact) {
-        if let Some(player) = cx
-            .player()
-            .filter(|_| contact == Contact::Began && cx.is_enabled())
+        if contact == Contact::Began
+            && cx.is_enabled()
+            && let Some(player) = cx.player()
         {
-            cx.event(identity(cx).into_iter().fold(
-                Event::new("pickup", Some(player)),
-                |event, (name, value)| event.with(name, value),
-            ));
-            Self::OUTPUTS.iter().for_each(|output| cx.fire(output));
+            let pickup = events::Pickup::new(role(cx), class(cx));
+            cx.event(Event::of(Some(player), pickup));
+            for output in Self::OUTPUTS {
+                cx.fire(output);
+            }
             offer(cx, false);
         }
     }
@@ -44,26 +45,26 @@ impl Component for Pickup {
     }
 }
 
+/// Puts the item in the map for players to take, or withdraws it.
 fn offer(cx: &mut Context, is_there: bool) {
     cx.set_enabled(is_there);
     cx.world.set_visible(cx.me, is_there);
-    cx.world.set_solidity(
-        cx.me,
-        if is_there {
-            Solidity::Volume
-        } else {
-            Solidity::None
-        },
-    );
-    cx.effect("pickup", is_there, identity(cx));
+    let solidity = if is_there {
+        Solidity::Volume
+    } else {
+        Solidity::None
+    };
+    cx.world.set_solidity(cx.me, solidity);
+    cx.raise_effect(is_there, effects::Pickup::new(role(cx), class(cx)));
 }
 
-/// One that no row claims is a generic `pickup`.
-fn identity(cx: &Context) -> [(&'static str, Value); 2] {
-    [
-        ("role", cx.world.role(cx.me).unwrap_or("pickup").into()),
-        ("class", cx.world.class(cx.me).unwrap_or_default().into()),
-    ]
+/// An item to which the game's rules give no role is a plain `pickup`.
+fn role(cx: &Context) -> String {
+    cx.world.role(cx.me).unwrap_or("pickup").to_owned()
+}
+
+fn class(cx: &Context) -> String {
+    cx.world.class(cx.me).unwrap_or_default().to_owned()
 }
 
 #[derive(Serialize, Deserialize)]
