@@ -141,7 +141,8 @@ impl Ready {
 
         let first_fault = fault.clone();
         let answers = Mutex::new(BTreeMap::new());
-        // Asks a plugin why it would refuse an input. Each question costs a process, so answers are kept.
+        // Asks a plugin why it would refuse an input. Each question costs a process, so the
+        // answers are kept.
         let ask = move |[plugin, component, input]: [usize; 3], sending: SendingMessage| {
             let (name, worker) = &workers[plugin];
             let mut answers = answers.lock().ok()?;

@@ -144,7 +144,10 @@ impl<'a> Glb<'a> {
             return Err("a mesh has data of a type that plain glTF does not allow".into());
         }
 
-        let reader = primitive.reader(|buffer| (buffer.index() == 0).then_some(&*self.data));
+        let reader = primitive.reader(|buffer| match buffer.index() {
+            0 => Some(&*self.data),
+            _ => None,
+        });
         let positions: Vec<Vec3> = reader
             .read_positions()
             .ok_or("a mesh's data is not inside the file")?

@@ -20,7 +20,7 @@ pub fn compare(baseline: &Coverage, report: &Coverage) -> Vec<Rise> {
     for (kind, what) in Kind::ALL {
         let before = baseline.missing(kind);
         let after = report.missing(kind);
-        // Someone may have lowered the baseline's count without editing its list. The lower one holds.
+        // Someone may have lowered the baseline's count without editing its list. The lower holds.
         let allowed = match baseline.counts.get(&kind) {
             Some(&count) => count.min(before.len()),
             None => before.len(),

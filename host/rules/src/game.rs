@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 
 /// Three quarters of an inch, at which a player stands 1.37 m tall.
 const METRES_PER_UNIT: f32 = 0.01905;
-/// The classes that outlive a round in Half-Life 2: Deathmatch, whose rules Counter-Strike's resemble.
+/// The classes that outlive a round in Half-Life 2: Deathmatch, whose rules
+/// Counter-Strike's resemble.
 const KEPT_CLASSES: &str = "worldspawn info_target func_wall func_illusionary func_brush func_buyzone \
     point_viewcontrol sky_camera env_sun env_wind env_fog_controller shadow_control env_soundscape* \
     move_rope keyframe_rope info_node* info_hint infodecal info_projecteddecal info_ladder info_player_*";
@@ -309,7 +310,7 @@ fn game_tier(
                     &crate::read(path)?,
                 )?;
             }
-            // A spreadsheet's "save as text" gives such names. Ignoring the file would lose its rows.
+            // A spreadsheet's "save as text" gives such names. Ignoring the file would lose rows.
             Some((table, "txt" | "csv" | "tsv.txt")) if NAMES.contains(&table) => {
                 return Err(Error::at(
                     path,

@@ -38,7 +38,7 @@ impl Verdict {
     }
 }
 
-/// The baseline's file: in the `--baseline` folder if one is given, or else the game's committed one.
+/// The baseline's file: in the `--baseline` folder if given, or else the game's committed one.
 pub fn path(earlier_output: Option<&Path>, game: &Game, name: &MapName) -> PathBuf {
     let folder = match earlier_output {
         Some(out) => out.join(name.to_string()),

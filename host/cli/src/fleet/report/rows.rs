@@ -93,7 +93,11 @@ fn rows(kind: Kind, ranked: &[Ranked]) -> Option<String> {
         Kind::Sounds => ("stand_in", |_| Some("neutral")),
         // A class with a reason has a row already, and needs a component.
         Kind::Classes => ("treatment\tcomponent", |reason| {
-            reason.is_empty().then_some("generic\t")
+            if reason.is_empty() {
+                Some("generic\t")
+            } else {
+                None
+            }
         }),
         _ => return None,
     };
