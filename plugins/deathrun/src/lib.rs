@@ -2,6 +2,7 @@
 
 mod traps;
 
+use dotbsp_plugin::kinds::events::{self, KnownEvent};
 use dotbsp_plugin::prelude::*;
 
 dotbsp_plugin::export!(Deathrun);
@@ -100,7 +101,7 @@ impl Game for Deathrun {
 
     fn entered(&mut self, world: &mut dyn World, player: EntityId, site: &Site) {
         if site.role == "finish" && RUNNERS.has(world, player) {
-            world.announce(Event::new("finished", Some(player)));
+            world.announce(Event::of(Some(player), events::Finished::new()));
             self.round.finish(world, RUNNERS.name);
         }
     }
@@ -114,11 +115,10 @@ impl Game for Deathrun {
     ) {
         if output == "OnPressed" && world.fact(Some(entity), "trap") == true.into() {
             let does = world.fact(Some(entity), "does");
-            world.announce(
-                Event::new("trap", None)
-                    .with("by", activator.map_or(Value::None, Value::Entity))
-                    .with("does", does),
-            );
+            world.announce(Event::of(
+                None,
+                events::Trap::new(activator, does.to_string()),
+            ));
         }
     }
 
@@ -134,12 +134,14 @@ impl Game for Deathrun {
     }
 
     fn event(&mut self, world: &mut dyn World, event: Event) {
-        match (event.kind.as_str(), event.player) {
-            ("pickup", Some(player)) if event.text("role") == "weapon" => {
+        match (event.known(), event.player) {
+            (Some(KnownEvent::Pickup(item)), Some(player)) if item.role == "weapon" => {
                 world.set_fact(Some(player), "armed", true.into())
             }
-            ("strip", Some(player)) => world.set_fact(Some(player), "armed", Value::None),
-            ("died", Some(player)) if self.round.is_before_play() => {
+            (Some(KnownEvent::Strip(_)), Some(player)) => {
+                world.set_fact(Some(player), "armed", Value::None)
+            }
+            (Some(KnownEvent::Died(_)), Some(player)) if self.round.is_before_play() => {
                 self.round.revive_in(world, player, 2.0)
             }
             _ => {}

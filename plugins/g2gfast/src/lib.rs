@@ -1,5 +1,6 @@
 //! Timed surf, bunny-hop and climb runs.
 
+use dotbsp_plugin::kinds::events;
 use dotbsp_plugin::prelude::*;
 use std::collections::BTreeMap;
 
@@ -185,11 +186,10 @@ impl G2gFast {
         let time = (world.time() - run.began) as f32;
         let splits = format!("{} {time:.3}", world.fact(Some(player), "splits"));
         world.set_fact(Some(player), "splits", splits.trim().into());
-        world.announce(
-            Event::new("split", Some(player))
-                .with("stage", run.stages.len() as i32)
-                .with("time", time),
-        );
+        world.announce(Event::of(
+            Some(player),
+            events::Split::new(run.stages.len() as i32, time),
+        ));
     }
 
     fn finish(&mut self, world: &mut dyn World, player: EntityId) {
@@ -205,6 +205,6 @@ impl G2gFast {
         if record.is_none_or(|record| time < record) {
             world.set_fact(None, "record", time.into());
         }
-        world.announce(Event::new("finished", Some(player)).with("time", time));
+        world.announce(Event::of(Some(player), events::Finished::new().time(time)));
     }
 }

@@ -1,5 +1,6 @@
 //! Hiders get a head start, and seekers tag them by touch. A tagged hider seeks too.
 
+use dotbsp_plugin::kinds::events;
 use dotbsp_plugin::prelude::*;
 
 dotbsp_plugin::export!(HideNSeek);
@@ -118,7 +119,7 @@ impl HideNSeek {
             {
                 SEEKERS.enlist(world, hider);
                 world.add_to_fact(Some(seeker), "tags", 1);
-                world.announce(Event::new("tagged", Some(hider)).with("by", seeker));
+                world.announce(Event::of(Some(hider), events::Tagged::new(seeker)));
             }
         }
         if HIDERS.members(world).is_empty() {

@@ -2,6 +2,7 @@
 
 use crate::role::Role;
 use dotbsp_plugin::component::direction;
+use dotbsp_plugin::kinds::events;
 use dotbsp_plugin::prelude::*;
 
 dotbsp_plugin::register!(TraitorButton);
@@ -85,9 +86,10 @@ impl TraitorButton {
     fn press(&mut self, cx: &mut Context) {
         let Some(player) = cx.player() else { return };
         if let Some(why) = self.refusal(cx, player) {
-            return cx.event(Event::new("refused", Some(player)).with("why", why));
+            return cx.event(Event::of(Some(player), events::Refused::new(why.into())));
         }
-        cx.event(Event::new("hint", Some(player)).with("text", cx.text("description")));
+        let hint = events::Hint::new(cx.text("description").into());
+        cx.event(Event::of(Some(player), hint));
         cx.fire("OnPressed");
         self.is_spent = true;
         let wait = cx.float("wait");

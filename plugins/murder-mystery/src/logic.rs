@@ -2,6 +2,7 @@
 
 use crate::role::Role;
 use crate::{Ending, MurderMystery};
+use dotbsp_plugin::kinds::events;
 use dotbsp_plugin::prelude::*;
 
 dotbsp_plugin::register!(RoleTest, RoleText, Win);
@@ -40,11 +41,8 @@ impl Component for RoleText {
             if !receives_text(cx, player) {
                 continue;
             }
-            cx.event(
-                Event::new("text", Some(player))
-                    .with("text", cx.text("message"))
-                    .with("colour", Value::Colour([r, g, b, 255])),
-            );
+            let text = events::Text::new(cx.text("message").into()).colour([r, g, b, 255]);
+            cx.event(Event::of(Some(player), text));
         }
     })];
 

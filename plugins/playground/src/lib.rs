@@ -3,6 +3,7 @@
 
 mod props;
 
+use dotbsp_plugin::kinds::events::KnownEvent;
 use dotbsp_plugin::prelude::*;
 use props::Props;
 
@@ -112,19 +113,15 @@ impl Game for Playground {
             Some(player) => vec![player],
             None => world.players().to_vec(),
         };
-        match event.kind.as_str() {
-            "script.cleanup_map" => world.restart_round(),
-            "script.kill_players" => {
+        match event.known() {
+            Some(KnownEvent::CleanupMap(_)) => world.restart_round(),
+            Some(KnownEvent::KillPlayers(_)) => {
                 for player in players {
                     world.kill_body(player, None);
                 }
             }
-            "script.set_player_speed" => {
-                if let Some(speed) = event
-                    .get("walk")
-                    .or(event.get("run"))
-                    .and_then(Value::as_float)
-                {
+            Some(KnownEvent::SetPlayerSpeed(speeds)) => {
+                if let Some(speed) = speeds.walk.or(speeds.run) {
                     for player in players {
                         world.set_run_speed(player, speed);
                     }

@@ -1,6 +1,7 @@
 //! The props that players have spawned.
 
 use dotbsp_plugin::component::direction;
+use dotbsp_plugin::kinds::events;
 use dotbsp_plugin::prelude::*;
 use std::collections::BTreeMap;
 
@@ -61,7 +62,7 @@ impl Props {
         };
         self.owned.retain(|&(prop, _)| world.is_alive(prop));
         let refuse = |world: &mut dyn World, why: &str| {
-            world.announce(Event::new("refused", Some(player)).with("why", why))
+            world.announce(Event::of(Some(player), events::Refused::new(why.into())))
         };
         if self.count(player) >= LIMIT {
             return refuse(world, "the prop limit is reached");

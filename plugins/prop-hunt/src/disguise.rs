@@ -2,6 +2,7 @@
 
 use crate::{HUNTERS, PropHunt};
 use dotbsp_plugin::component::PhysicalShape;
+use dotbsp_plugin::kinds::events;
 use dotbsp_plugin::prelude::*;
 
 dotbsp_plugin::register!(Decoy);
@@ -43,10 +44,8 @@ pub fn put_on(world: &mut dyn World, player: EntityId) {
         return;
     }
     let Some(Disguise { size, health }) = world.physical_shape(prop).and_then(Disguise::of) else {
-        return world.announce(
-            Event::new("hint", Some(player))
-                .with("text", "That is too large or too small to wear."),
-        );
+        let hint = events::Hint::new("That is too large or too small to wear.".into());
+        return world.announce(Event::of(Some(player), hint));
     };
     // A body's hull does not turn, so it is as wide as the prop's narrow side.
     world.set_size(player, size.x.min(size.y), size.z);

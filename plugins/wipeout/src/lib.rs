@@ -1,5 +1,6 @@
 //! Obstacle courses against the clock. The rows that find a course's roles are in `wipeout-maps`.
 
+use dotbsp_plugin::kinds::events;
 use dotbsp_plugin::prelude::*;
 use std::collections::BTreeMap;
 
@@ -98,11 +99,8 @@ impl Game for Wipeout {
                 let place = self.finishers.len() as i32;
                 world.set_fact(Some(player), "place", place.into());
                 world.set_fact(Some(player), "time", time.into());
-                world.announce(
-                    Event::new("finished", Some(player))
-                        .with("place", place)
-                        .with("time", time),
-                );
+                let finished = events::Finished::new().place(place).time(time);
+                world.announce(Event::of(Some(player), finished));
             }
             _ => {}
         }

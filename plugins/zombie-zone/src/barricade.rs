@@ -2,6 +2,7 @@
 //! one that the map made unbreakable, and humans mend it with the use key.
 
 use crate::{CLAW_REACH, HUMANS, ZOMBIES};
+use dotbsp_plugin::kinds::events;
 use dotbsp_plugin::prelude::*;
 
 dotbsp_plugin::register!(Barricade<false>, Barricade<true>);
@@ -59,7 +60,7 @@ impl<const IS_PROP: bool> Component for Barricade<IS_PROP> {
         {
             strength.left -= damage.amount.clamp(0.0, strength.left as f32) as i32;
             if strength.left == 0 {
-                cx.event(Event::new("barricade_broken", None).with("by", zombie));
+                cx.event(Event::of(None, events::BarricadeBroken::new(zombie)));
                 cx.wrapped().input("Break", Value::None);
                 cx.world.kill(cx.me);
             }

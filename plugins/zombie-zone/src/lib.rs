@@ -3,6 +3,7 @@
 mod barricade;
 mod supplies;
 
+use dotbsp_plugin::kinds::events;
 use dotbsp_plugin::prelude::*;
 
 dotbsp_plugin::export!(ZombieZone);
@@ -131,10 +132,10 @@ impl Game for ZombieZone {
             }
             self.round.revive_in(world, player, 5.0);
         }
-        if event.kind == "pickup"
+        if let Some(item) = event.read::<events::Pickup>()
             && let Some(player) = event.player
         {
-            supplies::give(world, player, event.text("role"));
+            supplies::give(world, player, &item.role);
         }
         world.pass_on(Call::Event(event));
     }
@@ -144,5 +145,5 @@ fn infect(world: &mut dyn World, human: EntityId, zombie: EntityId) {
     ZOMBIES.enlist(world, human);
     world.set_health(human, ZOMBIE_HEALTH, ZOMBIE_HEALTH);
     world.add_to_fact(Some(zombie), "infections", 1);
-    world.announce(Event::new("infected", Some(human)).with("by", zombie));
+    world.announce(Event::of(Some(human), events::Infected::new(zombie)));
 }
