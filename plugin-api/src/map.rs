@@ -1,6 +1,7 @@
 //! A regenerated map as it stands before it runs, and what a plugin can say of it.
 
 use crate::component::{PhysicalShape, Pose, Vec3, name_matches};
+use dotbsp_keys::{Label, Target, all_by_name_or_class};
 use serde::{Deserialize, Serialize};
 
 /// A read-only view of a map. To make one in a test, fill in its default.
@@ -83,19 +84,28 @@ impl Map {
 
     /// The numbers of the entities that a link of `sender` reaches as the map starts: by name, or else by class.
     pub fn receivers(&self, sender: usize, link: &Link) -> Vec<usize> {
-        if ["!self", "!caller"]
-            .iter()
-            .any(|own| link.target.eq_ignore_ascii_case(own))
-        {
-            return vec![sender];
+        match Target::of(&link.target) {
+            Target::Caller | Target::Itself => vec![sender],
+            Target::Pattern => all_by_name_or_class(|label| self.matching(label, &link.target)),
+            // These stand for players, and a map that has not started has none.
+            Target::Activator | Target::Player | Target::VisiblePlayer | Target::Picker => {
+                Vec::new()
+            }
         }
-        let by = |text: fn(&Entity) -> &str| {
-            let matches = |text: &str| !text.is_empty() && name_matches(&link.target, text);
-            Vec::from_iter((0..self.entities.len()).filter(|&at| matches(text(&self.entities[at]))))
-        };
-        Some(by(|entity| &entity.name))
-            .filter(|named| !named.is_empty())
-            .unwrap_or_else(|| by(|entity| &entity.class))
+    }
+
+    fn matching(&self, label: Label, pattern: &str) -> Vec<usize> {
+        let mut numbers = Vec::new();
+        for (number, entity) in self.entities.iter().enumerate() {
+            let text = match label {
+                Label::Name => &entity.name,
+                Label::Class => &entity.class,
+            };
+            if !text.is_empty() && name_matches(pattern, text) {
+                numbers.push(number);
+            }
+        }
+        numbers
     }
 }
 

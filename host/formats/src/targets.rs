@@ -1,6 +1,7 @@
 //! Whom a link's target stands for, as far as the entity text alone can tell.
 
 use crate::entities::Entity;
+use dotbsp_keys::{Label, Target, by_name_or_class};
 use std::collections::BTreeMap;
 
 pub const PLAYER: &str = "player";
@@ -37,7 +38,7 @@ impl Targets {
         targets
     }
 
-    /// `None` if nothing can receive it. Only if no name matches is the text tried as a class.
+    /// `None` if nothing can receive it.
     pub fn resolve(&self, target: &str, sender: usize) -> Option<Receivers> {
         let target = target.to_ascii_lowercase();
         let entities = |entities| Receivers {
@@ -48,14 +49,16 @@ impl Targets {
             entities: Vec::new(),
             player: true,
         };
-        match target.as_str() {
-            "!self" | "!caller" => Some(entities(vec![sender])),
-            "!activator" | "!player" | "!pvsplayer" | "!picker" => Some(player()),
-            _ => {
-                let found = self
-                    .names
-                    .find(&target)
-                    .or_else(|| self.classes.find(&target));
+        match Target::of(&target) {
+            Target::Itself | Target::Caller => Some(entities(vec![sender])),
+            Target::Activator | Target::Player | Target::VisiblePlayer | Target::Picker => {
+                Some(player())
+            }
+            Target::Pattern => {
+                let found = by_name_or_class(|label| match label {
+                    Label::Name => self.names.find(&target),
+                    Label::Class => self.classes.find(&target),
+                });
                 found.map(entities).or((target == PLAYER).then(player))
             }
         }

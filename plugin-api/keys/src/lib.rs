@@ -2,8 +2,10 @@
 //! runtime share it, so that they cannot disagree.
 
 mod number;
+mod target;
 
 pub use number::{colour, float, floats, int};
+pub use target::{Label, Target, all_by_name_or_class, by_name_or_class};
 
 /// A key as the engine sees it: without trailing spaces or anything from a `#`.
 pub fn key_name(key: &str) -> &str {

@@ -5,6 +5,7 @@ use super::{
     World, Wrapped,
 };
 use crate::game::{Erased, Game};
+use dotbsp_keys::Target;
 
 /// What a component is called with. Reading a key or raising an output that the
 /// component does not declare is a bug, and panics in a debug build.
@@ -126,10 +127,10 @@ impl<'a> Context<'a> {
 
     /// The first entity with a name, which may also be `!activator`, `!caller` or `!self`.
     pub fn find_first(&self, name: &str) -> Option<EntityId> {
-        match name.to_ascii_lowercase().as_str() {
-            "!activator" => self.roles.activator,
-            "!caller" => self.roles.caller,
-            "!self" => Some(self.me),
+        match Target::of(name) {
+            Target::Activator => self.roles.activator,
+            Target::Caller => self.roles.caller,
+            Target::Itself => Some(self.me),
             _ => self.world.find(name).first().copied(),
         }
     }

@@ -37,6 +37,7 @@ mod registry;
 mod shortcuts;
 mod solids;
 mod space;
+mod targets;
 mod value;
 mod world;
 mod wrapped;

@@ -1,7 +1,7 @@
 //! Who can change what, read backwards along the links.
 
 use super::fact;
-use dotbsp_plugin::component::{EntityId, Value, World as _};
+use dotbsp_plugin::component::{EntityId, Value, World as Services};
 use dotbsp_sim::{Entity, World};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -27,18 +27,10 @@ impl Wiring {
         let mut senders = BTreeMap::<_, Vec<_>>::new();
         for sender in world.entities() {
             for (_, target, input, _) in sender.links() {
-                let receivers = match target {
-                    "!self" | "!caller" => vec![sender.id],
-                    _ => Some(world.find(target))
-                        .filter(|named| !named.is_empty())
-                        .unwrap_or_else(|| world.of_class(target)),
-                };
-                receivers.into_iter().for_each(|receiver| {
-                    senders
-                        .entry(receiver)
-                        .or_default()
-                        .push((sender.id, input.to_ascii_lowercase()))
-                });
+                for receiver in <dyn Services>::receivers(world, sender.id, target) {
+                    let inputs = senders.entry(receiver).or_default();
+                    inputs.push((sender.id, input.to_ascii_lowercase()));
+                }
             }
         }
         Self(senders)
