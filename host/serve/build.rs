@@ -48,8 +48,8 @@ fn npm(folder: &Path, arguments: &[&str]) -> Result<(), String> {
         .map_err(|_| "npm was not on PATH")?;
     let said = String::from_utf8_lossy(&ran.stderr);
     let said = Vec::from_iter(said.split_whitespace().take(40)).join(" ");
-    match ran.status.success() {
-        true => Ok(()),
-        false => Err(format!("`npm {}` failed: {said}", arguments[0])),
+    if !ran.status.success() {
+        return Err(format!("`npm {}` failed: {said}", arguments[0]));
     }
+    Ok(())
 }

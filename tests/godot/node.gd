@@ -1,6 +1,7 @@
 extends "check.gd"
 ## The node's answers, and callables that call back, on a small room in a node that has been moved.
 
+const Events = preload("res://addons/dot_map/events.gd")
 const MANIFEST = "res://out/default/m/m.manifest.json"
 const UNIT = 0.01905
 
@@ -46,7 +47,7 @@ func run():
 	expect(map.state_of(player).team == 3 and map.find("ann")[0] == player, "team and name")
 
 	map.on_damage = on_damage
-	map.on_event = func(event): calls.append([event.kind, event.data.get("text")])
+	map.on_event = func(event): calls.append([event.kind, event.data.get(Events.TEXT_TEXT)])
 	map.on_move_body = func(motion): calls.append([motion.kind, motion.velocity / UNIT])
 	map.on_effect = func(effect): calls.append([effect.kind])
 	map.damage(player, 30)
@@ -55,7 +56,7 @@ func run():
 	map.fire("door", "Open")
 	map.fire("door", "Dance")
 	map.advance(2)
-	for made in [["damage", 30.0, &"Ann"], ["text", "[b]hello"], ["shatter"]]:
+	for made in [["damage", 30.0, &"Ann"], [Events.TEXT, "[b]hello"], ["shatter"]]:
 		expect(made in calls, [made, calls])
 	var impulse = calls.filter(func(made): return made[0] == "impulse")[0][1]
 	expect(impulse.is_equal_approx(Vector3.UP * 100) and body.velocity == Vector3.ZERO, impulse)

@@ -1,6 +1,7 @@
 extends "check.gd"
 ## An authority and a client, each in a world of its own, over ENet on loopback.
 
+const Effects = preload("res://addons/dot_map/effects.gd")
 const MANIFEST = "res://out/default/m/m.manifest.json"
 
 
@@ -35,6 +36,8 @@ func run():
 			expect(struck(client, Vector3(0, 0, 20), Vector3(120, 0, 20)), "a shut door")
 			expect(struck(client, Vector3(0, -96, 20), Vector3(120, -96, 20)), "whole glass")
 			authority.fire("func_button", "Press")
+		if tick == 100:
+			authority.fire("toggle", "SetTextureIndex", "3")
 		authority.advance(1)
 		client.advance(1)
 		while heard < sent.size() or heard == 0:
@@ -47,7 +50,7 @@ func run():
 		await physics_frame
 		for id in watched:
 			var states = [client.state_of(id), authority.state_of(id)]
-			for key in ["transform", "color", "visible", "solid"]:
+			for key in ["transform", "color", "visible", "solid", "frame"]:
 				expect(states[0].get(key) == states[1].get(key), [tick, states])
 
 	for map in [authority, client]:
@@ -58,6 +61,9 @@ func run():
 		var paint = map.node_of(map.find("lamp")[0]).get_child(0).material_override
 		var tint = paint.get_shader_parameter("tint")
 		expect(tint.x > 0 and tint.y == 0, "a red brush")
-	expect("shatter" in effects and sent.size() < 12, [effects, sent.size()])
+		var lamp = map.find("lamp")[0]
+		expect(map.state_of(lamp).frame == 3, "a frame in the state")
+		expect(map.node_of(lamp).get_meta("dot_map_frame") == 3, "a frame on the node")
+	expect(Effects.SHATTER in effects and sent.size() < 12, [effects, sent.size()])
 	expect(client.apply(sent[0].slice(0, 40)) == ERR_INVALID_DATA, "a cut packet is refused")
 	expect(authority.apply(sent[0]) == ERR_UNCONFIGURED, "an authority takes no packet")

@@ -15,7 +15,12 @@ impl Sandbox {
         let project = checkout().join("host/godot/project");
         let scripts = checkout().join("tests/godot");
         let own = ["project.godot", "main.tscn", "main.gd", "player.gd"].into_iter();
-        for file in own.chain(["addons/dot_map/dot_map.gdextension"]) {
+        let addon = [
+            "addons/dot_map/dot_map.gdextension",
+            "addons/dot_map/effects.gd",
+            "addons/dot_map/events.gd",
+        ];
+        for file in own.chain(addon) {
             self.write(file, std::fs::read(project.join(file)).unwrap());
         }
         // Scripts under `addons` need no types.

@@ -106,3 +106,19 @@ fn a_designer_can_check_a_map_and_its_text_stays_text() {
     let process = served.process.id().to_string();
     drive("designer.js", &[served.address(), markup.into(), process]);
 }
+
+#[test]
+#[ignore = "needs Chromium, and `npm ci --prefix tests/browser`"]
+fn the_inspector_follows_links_as_the_map_does_and_shows_frames() {
+    let sandbox = Sandbox::default();
+    let map = sandbox.convert(&room_with(
+        "entities = [
+  { class = 'info_player_start', at = [0, 0, 1] },
+  { class = 'logic_auto', name = 'start', OnMapSpawn = ['func_brush,SetTextureIndex,3,0,-1', '!caller,FireUser1,,0,-1'] },
+  { class = 'env_texturetoggle', name = 'func_brush', target = 'sign' },
+  { class = 'func_brush', name = 'sign', brushes = [{ box = [120, -40, 0, 128, 40, 96], texture = 'metal/plate' }] },
+]",
+    ));
+    let served = Served::start(&sandbox, &map.path(), "--paused");
+    drive("inspector.js", &[served.address()]);
+}

@@ -26,7 +26,8 @@ fn manifest(name: &str) -> String {
 
 fn button_room() -> Sandbox {
     let sandbox = Sandbox::default();
-    let note = "entities = [{ class = 'game_text', name = 'note', message = '[b]hello' },";
+    let note = "entities = [{ class = 'game_text', name = 'note', message = '[b]hello' },
+  { class = 'env_texturetoggle', name = 'toggle', target = 'lamp' },";
     sandbox.convert(&compile(&format!(
         "world = [{ROOM},
   {{ box = [-200, -16, 0, -198, 16, 128], texture = 'tools/toolsinvisibleladder' }},
@@ -109,7 +110,7 @@ fn a_bad_manifest_is_refused_by_name_and_the_map_before_it_stays() {
         ("/metres_per_unit", json!(0), "metres_per_unit"),
         ("/movement/width", json!(-1), "each number must lie between"),
         // An index that points nowhere is a part that is left out.
-        ("/entities/4/brush_model", json!(999), "OK: "),
+        ("/entities/5/brush_model", json!(999), "OK: "),
         ("/brush_models/0/hulls/0/points", json!([]), "OK: "),
     ];
     let mut paths = vec!["nothing.json".to_owned()];

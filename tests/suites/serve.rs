@@ -3,6 +3,7 @@
 use dotbsp_tests::{Client, Converted, Sandbox, Served, room_with};
 use dotbsp_world::replicate::Record;
 use dotbsp_world::{Buttons, Command, Services};
+use serde_json::{Value, json};
 use std::io::{Read, Write};
 use std::net::TcpStream;
 
@@ -100,6 +101,70 @@ fn a_tap_between_two_ticks_counts_and_a_stale_look_does_not() {
     client.ask("\"step\"");
     let line = &client.until("log")["lines"][0];
     assert_eq!([&line["class"], &line["input"]], ["func_button", "Use"]);
+}
+
+/// A name that is also a class hides that class, and `!caller` is the entity itself.
+#[test]
+fn the_inspector_gets_links_as_the_map_delivers_them() {
+    let entities = "entities = [
+  { class = 'logic_relay', name = 'source', OnTrigger = ['math_counter,Add,1,0,-1', '!caller,Disable,,0,-1', 'logic_c*,PickRandom,,0,-1', 'nobody,Kill,,0,-1'] },
+  { class = 'info_target', name = 'math_counter' },
+  { class = 'math_counter', name = 'hidden' },
+  { class = 'logic_case', name = 'by_class' },
+  { class = 'logic_auto', OnMapSpawn = 'by_class,AddOutput,targetname renamed,0,-1' },
+]";
+    let (_sandbox, map, served) = serve(entities, "--paused");
+    let mut client = served.join();
+    let mut find = |text: &str| {
+        client.ask(&json!({ "find": text }).to_string());
+        client.until("found")["entities"].clone()
+    };
+    let [source, namesake, hidden, by_class] = ["SOURCE", "math_counter", "hidden", "by_class"]
+        .map(|name| {
+            let found = find(name);
+            assert_eq!(found.as_array().unwrap().len(), 1, "{name}");
+            found[0].clone()
+        });
+    assert_ne!(namesake, hidden);
+    assert_eq!(find("nobody"), json!([]));
+
+    let mut inspect = |id: &Value| {
+        client.ask(&json!({ "inspect": id }).to_string());
+        client.until("inspection")
+    };
+    let inspection = inspect(&source);
+    let outputs = inspection["outputs"].as_array().unwrap().iter();
+    assert_eq!(
+        Vec::from_iter(outputs.map(|output| &output["receiver"])),
+        [&namesake, &source, &by_class, &Value::Null]
+    );
+    let index = |class: &str| {
+        map.manifest
+            .entities
+            .iter()
+            .position(|it| it.classname == class)
+    };
+    let [relay, auto] = ["logic_relay", "logic_auto"].map(index);
+    assert_eq!(inspection["senders"], json!([[relay, 1]]));
+    assert_eq!(inspect(&namesake)["senders"], json!([[relay, 0]]));
+    assert_eq!(inspect(&hidden)["senders"], json!([]));
+    assert_eq!(
+        inspect(&by_class)["senders"],
+        json!([[relay, 2], [auto, 0]])
+    );
+
+    // An entity is found by the name that it has now, and by the one that it started with.
+    for _ in 0..30 {
+        client.step();
+    }
+    for name in ["renamed", "by_class"] {
+        client.ask(&json!({ "find": name }).to_string());
+        assert_eq!(
+            client.until("found")["entities"],
+            json!([by_class]),
+            "{name}"
+        );
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@ extends Node3D
 ## The example game. It plays the manifest that is named after `--`, or else a sample course.
 
 const Player: GDScript = preload("res://player.gd")
+const Events: GDScript = preload("res://addons/dot_map/events.gd")
 const SAMPLE: String = "res://maps/wipeout/foundry_run/foundry_run.manifest.json"
 const HELP: String = "WASD move, Space jump, C crouch, E use, click shoot, R respawn, Esc mouse"
 const KEYS: Dictionary[StringName, Key] = {
@@ -54,7 +55,10 @@ func _physics_process(delta: float) -> void:
 ## A Label shows a map's text as it is. A RichTextLabel with BBCode would act on it.
 func _on_event(event: Dictionary) -> void:
 	var data: Dictionary = event.data
-	_said = str(data.get("text", _said if event.kind != "died" else "You died"))
+	if event.kind == Events.DIED:
+		_said = "You died"
+	elif data.has(Events.TEXT_TEXT):
+		_said = str(data[Events.TEXT_TEXT])
 
 
 func _spawn() -> Transform3D:

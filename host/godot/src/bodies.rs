@@ -58,7 +58,7 @@ impl Body {
         })
     }
 
-    /// What only the game's controller can act on is kept for it to ask.
+    /// Keeps a change of speed or a freeze, which the game's controller reads through `state_of`.
     pub fn note(&mut self, motion: Motion) {
         match motion {
             Motion::Speed { scale, .. } => self.speed_scale = scale,
@@ -87,8 +87,9 @@ impl Body {
         }
     }
 
-    /// After each tick. A push carries on the level and accelerates upward; when it ends, the body keeps its speed.
-    pub fn be_pushed(&mut self, seconds: f32) {
+    /// Applies this tick's pushes. The horizontal part moves the body, and the vertical part
+    /// accelerates it. When the pushes end, the last horizontal part joins its velocity.
+    pub fn apply_pushes(&mut self, seconds: f32) {
         let push = std::mem::take(&mut self.push);
         let level = Vector3::new(push.x, 0.0, push.z);
         let ended = std::mem::replace(&mut self.last_push, level);

@@ -49,7 +49,8 @@ impl IEditorExportPlugin for DotMapExporter {
         for library in libraries.into_iter().flatten().flatten() {
             let path = library.path();
             if path.extension() == Some(std::env::consts::DLL_EXTENSION.as_ref()) {
-                let (path, tags) = (path.display().to_string(), PackedStringArray::new());
+                let path = path.display().to_string();
+                let tags = PackedStringArray::new();
                 self.base_mut().add_shared_object(&path, &tags, "");
             }
         }

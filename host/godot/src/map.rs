@@ -22,9 +22,10 @@ pub struct Map {
     pub bodies: BTreeMap<EntityId, Body>,
     /// The body for which a player is being added.
     pub joining: Option<Body>,
-    /// For a client, which has no world to ask: ladders and water as the map starts.
-    pub boxes: [Vec<[Vec3; 2]>; 2],
-    /// One at a time and in order, because each may call back.
+    /// As the map starts, for a client, which has no world to ask.
+    pub ladder_boxes: Vec<[Vec3; 2]>,
+    pub water_boxes: Vec<[Vec3; 2]>,
+    /// They are handed to the game one at a time and in order, because each may call back into the node.
     pub outgoing: VecDeque<Outgoing>,
     peers: BTreeMap<i64, (PeerId, Callable)>,
     joined: i64,
@@ -35,7 +36,7 @@ pub struct Map {
 
 type Letter = (Option<i64>, Vec<u8>);
 
-/// What waits to be told to the game.
+/// What waits to be handed to one of the game's callables or signals.
 pub enum Outgoing {
     Effect(Effect, Vec3),
     Event(Event),
@@ -52,7 +53,8 @@ impl Map {
             tick: 0,
             bodies: BTreeMap::new(),
             joining: None,
-            boxes: Default::default(),
+            ladder_boxes: Vec::new(),
+            water_boxes: Vec::new(),
             outgoing: VecDeque::new(),
             peers: BTreeMap::new(),
             joined: 0,
@@ -61,7 +63,7 @@ impl Map {
         }
     }
 
-    /// From here on, the view shows what this player would be told.
+    /// From here on, the view shows what this player would be sent.
     pub fn watch(&mut self, world: &mut World, player: Option<EntityId>) {
         self.own.iter().for_each(|&peer| world.remove_peer(peer));
         self.own = Some(self.subscribe(world, player, None));
@@ -80,23 +82,25 @@ impl Map {
         }
     }
 
-    /// On the authority, once the world has come to rest.
+    /// On the authority, once no call into the world is under way: updates the view, and queues the
+    /// peers' packets.
     pub fn follow(&mut self, world: &mut World) {
         world.replicate();
         self.tick = world.now().0;
         while let Ok((peer, bytes)) = self.mail.1.try_recv() {
-            match peer.map(|peer| self.peers.get(&peer)) {
-                Some(Some((_, send))) => self
-                    .outgoing
-                    .push_back(Outgoing::Packet(send.clone(), bytes)),
-                Some(None) => {}
-                None => _ = self.take(&bytes),
+            let Some(peer) = peer else {
+                _ = self.take(&bytes);
+                continue;
+            };
+            if let Some((_, send)) = self.peers.get(&peer) {
+                self.outgoing
+                    .push_back(Outgoing::Packet(send.clone(), bytes));
             }
         }
         self.show();
     }
 
-    /// On a client.
+    /// On a client: takes in one of the authority's packets.
     pub fn apply(&mut self, bytes: &[u8]) -> Result<(), PacketError> {
         let Packet { tick, records } = self.take(bytes)?;
         if !(tick.0..=tick.0.saturating_add(LEAD)).contains(&self.tick) {

@@ -24,13 +24,14 @@ pub fn open(names: &[String]) -> Result<Plugins, String> {
     Ok(opened[&files].clone())
 }
 
-/// A relative path in an exported game, which has no project folder.
+/// The file system path of a `res://` path. It is relative in an exported game, which has no project folder.
 pub fn on_disk(path: &str) -> PathBuf {
     let path = ProjectSettings::singleton().globalize_path(path);
     path.to_string().into()
 }
 
-/// Never in the current folder, nor where a manifest says: opening a library runs it.
+/// Looks in the addon and beside the game. Opening a library runs it, so this never looks in the
+/// current folder, and never follows a path in a manifest.
 fn find(name: &str) -> Result<PathBuf, String> {
     let file = dotbsp_loader::file_name(name);
     let beside_game = Os::singleton().get_executable_path().get_base_dir();

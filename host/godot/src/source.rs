@@ -123,11 +123,10 @@ fn nodes(glb: &Glb) -> Vec<Placed> {
 }
 
 fn finish(material: gltf::Material) -> Finish {
-    let (extras, pbr) = (
-        Glb::material_extras(&material),
-        material.pbr_metallic_roughness(),
-    );
-    let ([red, green, blue, alpha], texture) = (pbr.base_color_factor(), pbr.base_color_texture());
+    let extras = Glb::material_extras(&material);
+    let pbr = material.pbr_metallic_roughness();
+    let [red, green, blue, alpha] = pbr.base_color_factor();
+    let texture = pbr.base_color_texture();
     let transform = texture.as_ref().and_then(|it| it.texture_transform());
     Finish {
         look: Plain {

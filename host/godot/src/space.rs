@@ -66,7 +66,7 @@ pub fn direction(way: Vec3) -> Vector3 {
     vector(to_gltf(way))
 }
 
-/// Of what is in Godot's axes already, or has none.
+/// Changes only the type: for a vector that is in Godot's axes already, or is not spatial.
 pub fn vector(vector: Vec3) -> Vector3 {
     Vector3::from_array(vector.into())
 }

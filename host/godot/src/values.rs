@@ -33,17 +33,17 @@ pub fn damage(damage: &Damage) -> VarDictionary {
 
 pub fn motion(player: EntityId, motion: Motion, space: &Space) -> VarDictionary {
     let speed = |velocity| vdict! { "velocity" => space.vector(velocity) };
-    let (kind, mut told) = match motion {
+    let (kind, mut values) = match motion {
         Motion::Velocity(velocity) => ("velocity", speed(velocity)),
         Motion::Impulse(velocity) | Motion::BaseVelocity(velocity) => ("impulse", speed(velocity)),
         Motion::Push(velocity) => ("push", speed(velocity)),
         Motion::Teleport { origin, angles } => {
-            let mut told = vdict! { "position" => space.point(origin) };
+            let mut values = vdict! { "position" => space.point(origin) };
             if let Some(angles) = angles {
                 let pose = dotbsp_world::Pose::new(origin, angles);
-                told.set("basis", space.facing(&pose).basis);
+                values.set("basis", space.facing(&pose).basis);
             }
-            ("teleport", told)
+            ("teleport", values)
         }
         Motion::Gravity(0.0) => ("gravity", vdict! { "scale" => 1.0 }),
         Motion::Gravity(scale) => ("gravity", vdict! { "scale" => scale }),
@@ -52,9 +52,9 @@ pub fn motion(player: EntityId, motion: Motion, space: &Space) -> VarDictionary 
         Motion::Camera(camera) => ("camera", vdict! { "camera" => number(camera) }),
         _ => ("other", VarDictionary::new()),
     };
-    told.set("kind", kind);
-    told.set("player", number(player));
-    told
+    values.set("kind", kind);
+    values.set("player", number(player));
+    values
 }
 
 pub fn effect(effect: &Effect, origin: Vec3, space: &Space) -> VarDictionary {
@@ -79,7 +79,7 @@ fn data(data: &[(String, Value)]) -> VarDictionary {
     named(data.iter().map(|(name, value)| (name.as_str(), value)))
 }
 
-/// A vector stays as the map has it: nothing says whether it is a place, a way or three angles.
+/// A vector keeps the map's units and axes, because it may be a place, a direction or three angles.
 fn variant(value: &Value) -> Variant {
     match *value {
         Value::None => Variant::nil(),

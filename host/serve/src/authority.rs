@@ -2,9 +2,12 @@
 
 use crate::Host;
 use crate::line::{LineId, News, Outbox};
+use crate::links;
 use crate::message::{Notice, Request};
 use crate::seat::Seat;
-use dotbsp_plugin::component::{Call, Event, Motion, Value, World as _};
+use dotbsp_plugin::component::{Call, Event, Motion, World as _};
+use dotbsp_plugin::kinds::events::Chat;
+use dotbsp_plugin::map::Map;
 use dotbsp_sim::World;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -19,10 +22,12 @@ const TICKS_AN_INSPECTION: u64 = 8;
 
 pub(crate) struct Authority<'a> {
     world: World,
+    /// The world as it was before it ran.
+    map: Map,
     host: &'a mut dyn Host,
     seats: BTreeMap<LineId, Seat>,
     is_paused: bool,
-    /// However many ask, it is done once a tick.
+    /// A restart waits for the next tick, so that many requests cost one restart.
     is_restart_due: bool,
 }
 
@@ -30,6 +35,7 @@ impl<'a> Authority<'a> {
     pub fn new(mut world: World, host: &'a mut dyn Host, is_paused: bool) -> Self {
         world.start_trace();
         Self {
+            map: world.map(),
             world,
             host,
             seats: BTreeMap::new(),
@@ -43,13 +49,13 @@ impl<'a> Authority<'a> {
         let mut due = Instant::now();
         loop {
             due += length;
-            // A world that is too slow for its rate must still hear its clients.
+            // A world that is too slow for its rate must still answer its clients.
             for news in Vec::from_iter(inbox.try_iter()) {
-                self.hear(news).continue_value()?;
+                self.handle(news).continue_value()?;
             }
             while let Some(left) = due.checked_duration_since(Instant::now()) {
                 match inbox.recv_timeout(left) {
-                    Ok(news) => self.hear(news).continue_value()?,
+                    Ok(news) => self.handle(news).continue_value()?,
                     Err(RecvTimeoutError::Timeout) => break,
                     Err(RecvTimeoutError::Disconnected) => return None,
                 }
@@ -57,13 +63,14 @@ impl<'a> Authority<'a> {
             if std::mem::take(&mut self.is_restart_due) {
                 self.world.restart_round();
             }
-            match self.is_paused {
-                true => self.report(),
-                false => self.tick().continue_value()?,
+            if self.is_paused {
+                self.report();
+            } else {
+                self.tick().continue_value()?;
             }
             if due.elapsed() > LONGEST_LAG {
                 due = Instant::now();
-                self.tell_clock();
+                self.send_clock();
             }
         }
     }
@@ -83,17 +90,17 @@ impl<'a> Authority<'a> {
         let (lines, rest) = trace.split_at(trace.len().min(LOG_LINES_A_TICK));
         let left_out = rest.len();
         for seat in self.seats.values_mut() {
-            seat.tell_view(&self.world);
+            seat.send_view(&self.world);
             if seat.wants_log && !lines.is_empty() {
                 seat.outbox.notice(&Notice::Log { lines, left_out });
             }
             if self.is_paused || self.world.now().0.is_multiple_of(TICKS_AN_INSPECTION) {
-                seat.tell_inspection(&self.world);
+                seat.send_inspection(&self.world);
             }
         }
     }
 
-    fn tell_clock(&self) {
+    fn send_clock(&self) {
         for seat in self.seats.values() {
             seat.outbox.notice(&self.clock());
         }
@@ -106,7 +113,7 @@ impl<'a> Authority<'a> {
         }
     }
 
-    fn hear(&mut self, news: News) -> ControlFlow<()> {
+    fn handle(&mut self, news: News) -> ControlFlow<()> {
         match news {
             News::Joined(line, outbox) => self.join(line, outbox),
             News::Asked(line, request) => return self.answer(line, request),
@@ -124,9 +131,10 @@ impl<'a> Authority<'a> {
     }
 
     fn join(&mut self, line: LineId, outbox: Outbox) {
-        let seated = match self.seats.len() < MOST_CLIENTS {
-            true => self.host.seat(&mut self.world),
-            false => Err(format!("the server is full, with {MOST_CLIENTS} clients")),
+        let seated = if self.seats.len() < MOST_CLIENTS {
+            self.host.seat(&mut self.world)
+        } else {
+            Err(format!("the server is full, with {MOST_CLIENTS} clients"))
         };
         match seated {
             Ok(player) => {
@@ -139,13 +147,18 @@ impl<'a> Authority<'a> {
     }
 
     fn answer(&mut self, line: LineId, request: Request) -> ControlFlow<()> {
-        let (world, Some(seat)) = (&mut self.world, self.seats.get_mut(&line)) else {
+        let world = &mut self.world;
+        let Some(seat) = self.seats.get_mut(&line) else {
             return ControlFlow::Continue(());
         };
         let player = seat.player;
         match request {
-            Request::Input(input) => seat.hear(input),
-            Request::Inspect(id) => seat.inspect(world, id),
+            Request::Input(input) => seat.take_input(input),
+            Request::Inspect(id) => seat.inspect(world, &self.map, id),
+            Request::Find(text) => {
+                let entities = links::find(world, &self.map, player, &text);
+                seat.outbox.notice(&Notice::Found { text, entities });
+            }
             Request::Log(is_wanted) => seat.wants_log = is_wanted,
             Request::Restart => self.is_restart_due = true,
             Request::Respawn => world.respawn(player, world.spawn_of(player).unwrap_or_default()),
@@ -154,18 +167,16 @@ impl<'a> Authority<'a> {
                 world.apply_motion(player, Motion::Teleport { origin, angles });
                 world.apply_motion(player, Motion::Velocity(Default::default()));
             }
-            Request::Say(text) => world.call(Call::Event(
-                Event::new("chat", None)
-                    .with("text", text.as_str())
-                    .with("by", Value::Entity(player)),
-            )),
+            Request::Say(text) => {
+                world.call(Call::Event(Event::of(None, Chat::new(text).by(player))));
+            }
             Request::Pause(is_paused) => {
                 self.is_paused = is_paused;
-                self.tell_clock();
+                self.send_clock();
             }
             Request::Step if self.is_paused => {
                 self.tick()?;
-                self.tell_clock();
+                self.send_clock();
             }
             Request::Step => {}
         }

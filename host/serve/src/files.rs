@@ -24,18 +24,20 @@ impl MapFiles {
     /// A name that leads out of the output folder, or to a file of another kind, is an error.
     pub fn of(manifest_path: &Path, manifest: &Manifest) -> Result<Self, Error> {
         let manifest_path = real(manifest_path)?;
+        // A manifest is at `<out>/<game>/<map>/`.
         let out = manifest_path.ancestors().take(4).last();
         let named = |name: &str| {
             let path = real(&manifest_path.with_file_name(name))?;
             let media = MEDIA
                 .into_iter()
-                .find(|(ending, _)| path.extension().is_some_and(|own| own == *ending))
-                .filter(|_| out.is_some_and(|out| path.starts_with(out)));
-            let foreign = || {
-                let cause = format!("it names \"{name}\", which is not one of a map's files");
-                fault(&manifest_path, cause)
-            };
-            Ok((name.to_owned(), (path, media.ok_or_else(foreign)?.1)))
+                .find(|(ending, _)| path.extension().is_some_and(|own| own == *ending));
+            if let Some((_, media)) = media
+                && out.is_some_and(|out| path.starts_with(out))
+            {
+                return Ok((name.to_owned(), (path, media)));
+            }
+            let cause = format!("it names \"{name}\", which is not one of a map's files");
+            Err(fault(&manifest_path, cause))
         };
 
         let (_, (glb_path, _)) = named(&manifest.glb)?;

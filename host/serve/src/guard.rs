@@ -32,10 +32,10 @@ impl Guard {
                 .any(|scheme| origin.eq_ignore_ascii_case(format!("{scheme}://{host}").as_bytes()))
         };
         let mut origins = headers.get_all(header::ORIGIN).iter();
-        origins
-            .all(|origin| is_own(origin.as_bytes()))
-            .then_some(())
-            .ok_or("this server answers only its own page, not that Origin")
+        if !origins.all(|origin| is_own(origin.as_bytes())) {
+            return Err("this server answers only its own page, not that Origin");
+        }
+        Ok(())
     }
 
     fn answers_to(&self, host: &str) -> bool {

@@ -7,6 +7,7 @@ mod files;
 mod guard;
 mod inspect;
 mod line;
+mod links;
 mod message;
 mod routes;
 mod seat;
@@ -65,7 +66,7 @@ impl Server {
         self.listener.local_addr().map_err(Error::Start)
     }
 
-    /// Until the host ends it.
+    /// Ticks the world and serves pages until [`Host::ticked`] breaks.
     pub fn run(self, world: World, host: &mut dyn Host, is_paused: bool) -> Result<(), Error> {
         let (news, inbox) = std::sync::mpsc::channel();
         let router = routes::router(self.guard, self.files, news);

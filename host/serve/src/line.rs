@@ -17,7 +17,7 @@ const BACKLOG: usize = 4 << 20;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct LineId(u64);
 
-/// What the sockets tell the authority.
+/// What happens on a socket, for the authority to act on.
 pub(crate) enum News {
     Joined(LineId, Outbox),
     Asked(LineId, Request),
@@ -48,13 +48,15 @@ impl Outbox {
     }
 
     fn send(&self, size: usize, message: Message) {
-        match self.backlog.fetch_add(size, Ordering::Relaxed) > BACKLOG {
-            true => self.hang_up("it did not keep up with the map"),
-            false => _ = self.queue.send((size, message)),
+        if self.backlog.fetch_add(size, Ordering::Relaxed) > BACKLOG {
+            self.hang_up("it did not keep up with the map");
+        } else {
+            _ = self.queue.send((size, message));
         }
     }
 }
 
+/// Serves one client until it leaves or is dropped.
 pub(crate) async fn attend(mut socket: WebSocket, news: Sender<News>) {
     static LINES: AtomicU64 = AtomicU64::new(0);
     let id = LineId(LINES.fetch_add(1, Ordering::Relaxed));
@@ -80,20 +82,21 @@ pub(crate) async fn attend(mut socket: WebSocket, news: Sender<News>) {
     });
     _ = tokio::time::timeout(Duration::from_secs(2), async {
         _ = socket.send(Message::Close(frame)).await;
-        // To close with messages unread would reset the line, and lose the reason.
+        // Closing with messages unread would reset the connection before the client read the reason.
         while let Some(Ok(_)) = socket.recv().await {}
     })
     .await;
 }
 
-/// Until the client goes. The error says which limit it broke.
+/// Passes messages both ways until the client leaves. The error says which limit it broke.
 async fn converse(
     socket: &mut WebSocket,
     mut waiting: mpsc::UnboundedReceiver<(usize, Message)>,
     backlog: &AtomicUsize,
     pass_on: impl Fn(Request),
 ) -> Result<(), String> {
-    let (mut allowance, mut last) = (MESSAGES, Instant::now());
+    let mut allowance = MESSAGES;
+    let mut last = Instant::now();
     loop {
         let heard = tokio::select! {
             heard = socket.recv() => heard,

@@ -18,13 +18,15 @@ pub(crate) enum Request {
     /// Puts the body's feet here.
     Land(Vec3),
     Say(String),
-    /// Which entity to be kept told of.
+    /// The entity whose [`Notice::Inspection`] is wanted, now and whenever it changes.
     Inspect(Option<EntityId>),
-    /// Whether to be told of each input that reaches an entity.
+    /// Asks which entities a name or a class stands for.
+    Find(String),
+    /// Whether a [`Notice::Log`] is wanted of the inputs that reach entities.
     Log(bool),
 }
 
-/// What a player holds down, until the next.
+/// What a player holds down. It stays so until the next `Input`.
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Input {
@@ -33,7 +35,7 @@ pub(crate) struct Input {
     pub buttons: Buttons,
     /// Pitch and yaw, if the mouse has moved.
     pub look: Option<[f32; 2]>,
-    /// How many [`Notice::Face`] it had heard by then.
+    /// How many [`Notice::Face`] the page had received when it sent this.
     pub turns: u32,
 }
 
@@ -53,4 +55,9 @@ pub(crate) enum Notice<'a> {
     },
     /// `None` once the entity has gone.
     Inspection(&'a Option<Inspection>),
+    /// The answer to [`Request::Find`], oldest first.
+    Found {
+        text: String,
+        entities: Vec<EntityId>,
+    },
 }

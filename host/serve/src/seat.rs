@@ -1,9 +1,11 @@
-//! One connected page: its body, what it holds down, and what it has asked to be told.
+//! One connected page: its body, what it holds down, and which notices it has asked for.
 
 use crate::inspect::Inspection;
 use crate::line::Outbox;
+use crate::links::{self, Sender};
 use crate::message::{Input, Notice};
 use dotbsp_plugin::component::{Buttons, Command, EntityId, Space};
+use dotbsp_plugin::map::Map;
 use dotbsp_sim::World;
 use dotbsp_sim::replicate::PeerId;
 
@@ -18,7 +20,14 @@ pub(crate) struct Seat {
     /// The view that the page believes it has, and how often the map has changed that.
     view: Option<[f32; 2]>,
     turns: u32,
-    inspected: Option<(EntityId, Option<Inspection>)>,
+    inspected: Option<Inspected>,
+}
+
+struct Inspected {
+    id: EntityId,
+    /// They never change, so they are looked for once.
+    senders: Vec<Sender>,
+    last_sent: Option<Inspection>,
 }
 
 impl Seat {
@@ -36,21 +45,26 @@ impl Seat {
             turns: 0,
             inspected: None,
         };
-        seat.tell_view(world);
+        seat.send_view(world);
         seat
     }
 
-    /// A look from before the map turned the view would undo that.
-    pub fn hear(&mut self, input: Input) {
+    /// A look that was sent before the page knew that the map had turned its view is dropped,
+    /// because it would undo that turn.
+    pub fn take_input(&mut self, input: Input) {
         self.tapped = self.tapped | input.buttons.without(self.held.buttons);
-        let look = input.look.filter(|_| input.turns == self.turns);
+        let look = if input.turns == self.turns {
+            input.look
+        } else {
+            None
+        };
         self.held = Input {
             look: look.or(self.held.look),
             ..input
         };
     }
 
-    /// Before each tick.
+    /// Gives the body what the page holds down. Call it before each tick.
     pub fn command(&mut self, world: &mut World) {
         let look = self.held.look.take();
         self.view = look.or(self.view);
@@ -63,32 +77,44 @@ impl Seat {
         world.command(self.player, command);
     }
 
-    /// The dead look around by themselves.
-    pub fn tell_view(&mut self, world: &World) {
+    /// Turns the page's view if the map has turned the body. A dead player's view is the page's own.
+    pub fn send_view(&mut self, world: &World) {
         let Some(body) = world.body(self.player).filter(|body| body.is_alive) else {
             return;
         };
         let view = [body.view.x, body.view.y];
         if self.view.replace(view) != Some(view) {
-            (self.turns, self.held.look) = (self.turns.wrapping_add(1), None);
+            self.turns = self.turns.wrapping_add(1);
+            self.held.look = None;
             self.outbox.notice(&Notice::Face(view));
         }
     }
 
-    pub fn inspect(&mut self, world: &World, id: Option<EntityId>) {
-        self.inspected = id.map(|id| (id, Inspection::of(world, id, self.player)));
-        if let Some((_, inspection)) = &self.inspected {
-            self.outbox.notice(&Notice::Inspection(inspection));
-        }
+    /// Starts to inspect an entity, or with `None` stops.
+    pub fn inspect(&mut self, world: &World, map: &Map, id: Option<EntityId>) {
+        self.inspected = None;
+        let Some(id) = id else {
+            return;
+        };
+        let senders = links::senders(world, map, id);
+        let last_sent = Inspection::of(world, id, self.player, &senders);
+        self.outbox.notice(&Notice::Inspection(&last_sent));
+        self.inspected = Some(Inspected {
+            id,
+            senders,
+            last_sent,
+        });
     }
 
-    /// Only if it has changed.
-    pub fn tell_inspection(&mut self, world: &World) {
-        if let Some((id, told)) = &mut self.inspected {
-            let now = Inspection::of(world, *id, self.player);
-            if std::mem::replace(told, now) != *told {
-                self.outbox.notice(&Notice::Inspection(told));
-            }
+    /// Sends the inspected entity again if it has changed.
+    pub fn send_inspection(&mut self, world: &World) {
+        let Some(inspected) = &mut self.inspected else {
+            return;
+        };
+        let now = Inspection::of(world, inspected.id, self.player, &inspected.senders);
+        if now != inspected.last_sent {
+            self.outbox.notice(&Notice::Inspection(&now));
+            inspected.last_sent = now;
         }
     }
 }

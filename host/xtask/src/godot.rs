@@ -31,8 +31,9 @@ pub fn run(is_release: bool) -> Result<()> {
 pub fn copy_addon(programs: &Path, project: &Path) -> Result<PathBuf> {
     let addon = project.join(ADDON);
     crate::copy_into([library(programs, "dot_map")], &addon.join("bin"))?;
-    let description = Path::new(PROJECT).join(ADDON).join("dot_map.gdextension");
-    crate::copy_into([description], &addon)?;
+    let committed = ["dot_map.gdextension", "effects.gd", "events.gd"];
+    let source = Path::new(PROJECT).join(ADDON);
+    crate::copy_into(committed.map(|name| source.join(name)), &addon)?;
     Ok(addon)
 }
 

@@ -21,7 +21,7 @@ impl DotMapWorld {
         });
     }
 
-    /// Raises an output, as a touch would. False if nothing has that name or class.
+    /// Fires an output, as a touch would. False if nothing has that name or class.
     #[func(gd_self)]
     fn emit_output(
         mut this: Gd<Self>,
@@ -34,7 +34,7 @@ impl DotMapWorld {
         Self::with_world(&mut this, emit).flatten().is_some()
     }
 
-    /// Through the victim's damage filter, to its component or, for a player, to the game.
+    /// Deals damage through the victim's filter, to its component or, for a player, to the game.
     #[func(gd_self)]
     fn damage(
         mut this: Gd<Self>,
@@ -48,7 +48,7 @@ impl DotMapWorld {
         }
     }
 
-    /// Straight off a player's health. Negative heals.
+    /// Takes damage off a player's health, without asking a filter or the game. Negative heals.
     #[func(gd_self)]
     fn apply_damage(
         mut this: Gd<Self>,

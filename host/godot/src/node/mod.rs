@@ -76,7 +76,7 @@ pub struct DotMapWorld {
 #[godot_api]
 impl INode3D for DotMapWorld {
     fn ready(&mut self) {
-        // After whatever moves the camera.
+        // The skybox follows the camera, so this node is processed after whatever moves that.
         self.base_mut().set_process_priority(i32::MAX);
         if !self.manifest.is_empty() && self.map.is_none() {
             let path = self.manifest.to_variant();
@@ -157,14 +157,16 @@ impl DotMapWorld {
                 return;
             }
             let is_client = this.bind().world.is_none();
-            if let (true, Some(map)) = (is_client, &mut this.bind_mut().map) {
+            if is_client && let Some(map) = &mut this.bind_mut().map {
                 map.tick = map.tick.saturating_add(1);
                 map.show();
             }
             let mut node = this.clone();
             Self::with_world(&mut this, |world| {
                 let freed = node.bind_mut().report_bodies(world);
-                freed.into_iter().for_each(|id| world.remove_player(id));
+                for id in freed {
+                    world.remove_player(id);
+                }
                 world.advance(1);
                 node.bind_mut().push_bodies(world);
             });
@@ -186,9 +188,10 @@ impl DotMapWorld {
                 .map
                 .as_ref()
                 .map_or(1.0, |map| map.manifest.metres_per_unit),
-            placed: match node.is_inside_tree() {
-                true => node.get_global_transform(),
-                false => node.get_transform(),
+            placed: if node.is_inside_tree() {
+                node.get_global_transform()
+            } else {
+                node.get_transform()
             },
         }
     }
@@ -205,18 +208,21 @@ impl DotMapWorld {
         }
         let source = Source::read(path)?;
         let is_run = self.is_authority && !Engine::singleton().is_editor_hint();
-        let plugins = match self.use_plugins && is_run {
-            true => plugins::open(&source.manifest.plugins)
-                .map_err(|cause| Refusal::new(Error::ERR_CANT_OPEN, path, cause))?,
-            false => Plugins::default(),
+        let plugins = if self.use_plugins && is_run {
+            plugins::open(&source.manifest.plugins)
+                .map_err(|cause| Refusal::new(Error::ERR_CANT_OPEN, path, cause))?
+        } else {
+            Plugins::default()
         };
         let blueprint = source.manifest.clone().into();
         Ok((source, blueprint, plugins))
     }
 
     fn start(this: &mut Gd<Self>, source: Source, blueprint: Blueprint, plugins: &Plugins) {
-        let (settings, is_authority) = (this.bind().settings(), this.bind().is_authority);
-        let (manifest, options) = (Rc::new(source.manifest.clone()), this.bind().options());
+        let settings = this.bind().settings();
+        let is_authority = this.bind().is_authority;
+        let manifest = Rc::new(source.manifest.clone());
+        let options = this.bind().options();
         let view = View::new(source, manifest.clone(), options);
         let root = view.root();
         let former = this.bind_mut().map.replace(Map::new(manifest, view));
@@ -226,9 +232,10 @@ impl DotMapWorld {
         }
         this.clone().upcast::<Node>().add_child(&root);
 
-        let callables = match is_authority {
-            true => callables::of(this.instance_id()),
-            false => Callables::default(),
+        let callables = if is_authority {
+            callables::of(this.instance_id())
+        } else {
+            Callables::default()
         };
         this.bind_mut().depth += 1;
         let mut world = World::new(
@@ -239,12 +246,16 @@ impl DotMapWorld {
         );
         let mut guard = this.bind_mut();
         let node = &mut *guard;
-        match (&mut node.map, is_authority) {
-            (Some(map), true) => map.watch(&mut world, None),
-            (Some(map), false) => map.boxes = [world.ladder_boxes(), world.water_boxes()],
-            (None, _) => {}
+        if let Some(map) = &mut node.map {
+            if is_authority {
+                map.watch(&mut world, None);
+            } else {
+                map.ladder_boxes = world.ladder_boxes();
+                map.water_boxes = world.water_boxes();
+            }
         }
-        (node.world, node.depth) = (is_authority.then_some(world), 0);
+        node.world = is_authority.then_some(world);
+        node.depth = 0;
         node.error.clear();
         drop(guard);
         Self::settle(this);
@@ -256,9 +267,10 @@ impl DotMapWorld {
                 rate @ 1.0..=10_000.0 => rate,
                 _ => Engine::singleton().get_physics_ticks_per_second().into(),
             },
-            timing: match self.source_timing {
-                true => Timing::Source,
-                false => Timing::Nearest,
+            timing: if self.source_timing {
+                Timing::Source
+            } else {
+                Timing::Nearest
             },
             seed: self.seed as u64,
         }
@@ -284,7 +296,7 @@ impl DotMapWorld {
         Some(done)
     }
 
-    /// Once the outermost call has returned: shows what has changed, and tells the game and the peers.
+    /// Once the outermost call has returned: shows what has changed, and calls the game's callables and signals.
     fn settle(this: &mut Gd<Self>) {
         if this.bind().depth > 0 {
             return;
@@ -292,7 +304,7 @@ impl DotMapWorld {
         this.bind_mut().follow();
         while let Some(next) = Self::next_outgoing(this) {
             let space = this.bind().space();
-            let (callable, told) = match next {
+            let (callable, argument) = match next {
                 Outgoing::Effect(effect, origin) => (
                     this.bind().on_effect.clone(),
                     values::effect(&effect, origin, &space).to_variant(),
@@ -312,7 +324,7 @@ impl DotMapWorld {
                 }
             };
             if callable.is_valid() {
-                callable.call(&[told]);
+                callable.call(&[argument]);
             }
         }
     }

@@ -52,10 +52,13 @@ impl DotMapWorld {
 impl DotMapWorld {
     fn take_packet(&mut self, bytes: &[u8]) -> Result<(), Refusal> {
         let is_client = self.world.is_none() && self.depth == 0;
-        let map = self.map.as_mut().filter(|_| is_client).ok_or_else(|| {
-            let cause = "it needs a map that was loaded with is_authority off";
-            Refusal::new(Error::ERR_UNCONFIGURED, "apply", cause)
-        })?;
+        let map = match &mut self.map {
+            Some(map) if is_client => map,
+            _ => {
+                let cause = "it needs a map that was loaded with is_authority off";
+                return Err(Refusal::new(Error::ERR_UNCONFIGURED, "apply", cause));
+            }
+        };
         map.apply(bytes)
             .map_err(|cause| Refusal::new(Error::ERR_INVALID_DATA, "apply", cause))
     }

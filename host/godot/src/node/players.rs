@@ -16,7 +16,8 @@ impl DotMapWorld {
         #[opt(default = 0)] team: i32,
         #[opt(default = "")] name: GString,
     ) -> i64 {
-        let (body, mut node) = (Body::new(body), this.clone());
+        let body = Body::new(body);
+        let mut node = this.clone();
         let Some(report) = body.report(&this.bind().space()) else {
             godot_error!("add_body: put the body into the scene tree first");
             return NOBODY;
@@ -42,13 +43,13 @@ impl DotMapWorld {
         }))
     }
 
-    /// A player whose body has been freed goes by itself.
+    /// A game need not call this for a body that it frees: the next tick removes that player.
     #[func(gd_self)]
     fn remove_player(mut this: Gd<Self>, player: i64) {
         Self::with_player(&mut this, player, World::remove_player);
     }
 
-    /// Alive and whole, with its feet here, facing -Z.
+    /// Revives a player with full health, with their feet at `at` and facing along its -Z.
     #[func(gd_self)]
     fn respawn(mut this: Gd<Self>, player: i64, at: Transform3D) {
         let space = this.bind().space();
@@ -59,15 +60,24 @@ impl DotMapWorld {
     /// Unlike a body that is moved by hand, it touches nothing on the way.
     #[func(gd_self)]
     fn teleport(mut this: Gd<Self>, player: i64, feet: Vector3) {
-        let (origin, angles) = (this.bind().space().map_point(feet), None);
-        let call = |id| dotbsp_world::Call::MoveBody(id, Motion::Teleport { origin, angles });
+        let origin = this.bind().space().map_point(feet);
+        let call = |id| {
+            dotbsp_world::Call::MoveBody(
+                id,
+                Motion::Teleport {
+                    origin,
+                    angles: None,
+                },
+            )
+        };
         Self::with_player(&mut this, player, |world, id| world.call(call(id)));
     }
 
     /// Presses the use key for the coming tick, and gives what it reaches from where the body now looks.
     #[func(gd_self, rename = use)]
     fn press_use(mut this: Gd<Self>, player: i64) -> i64 {
-        let (space, mut node) = (this.bind().space(), this.clone());
+        let space = this.bind().space();
+        let mut node = this.clone();
         let target = Self::with_player(&mut this, player, |world, id| {
             let mut node = node.bind_mut();
             let body = node.body_mut(id, world)?;
@@ -80,7 +90,7 @@ impl DotMapWorld {
         number(target.flatten())
     }
 
-    /// For a game that aims by itself.
+    /// Uses a given entity, for a game that decides for itself what the player is aiming at.
     #[func(gd_self)]
     fn use_entity(mut this: Gd<Self>, player: i64, target: i64) {
         Self::with_player(&mut this, player, |world, id| {
@@ -112,7 +122,8 @@ impl DotMapWorld {
 }
 
 impl DotMapWorld {
-    /// A player that is moved before `add_body` has returned is the one that is joining.
+    /// A player's body. A plugin may move a new player before `add_body` knows their id, so the
+    /// body that is joining is given to the newest player here.
     pub fn body_mut(&mut self, id: EntityId, world: &World) -> Option<&mut Body> {
         let map = self.map.as_mut()?;
         if world.players().last() == Some(&id) {
@@ -123,15 +134,17 @@ impl DotMapWorld {
 
     /// Before each tick. Gives the players whose bodies have been freed.
     pub(super) fn report_bodies(&mut self, world: &mut World) -> Vec<EntityId> {
-        let (space, mut freed) = (self.space(), Vec::new());
+        let space = self.space();
+        let mut freed = Vec::new();
         for (&id, body) in self.map.iter_mut().flat_map(|map| &mut map.bodies) {
             let report = body.report(&space);
             let buttons = body.command.buttons | Buttons::USE.when(body.using.take().is_some());
             let command = body.command;
             world.command(id, Command { buttons, ..command });
-            match report {
-                Some(report) => world.report_body(id, report),
-                None => freed.extend((!body.node.is_instance_valid()).then_some(id)),
+            if let Some(report) = report {
+                world.report_body(id, report);
+            } else if !body.node.is_instance_valid() {
+                freed.push(id);
             }
         }
         freed
@@ -142,7 +155,9 @@ impl DotMapWorld {
         if let Some(map) = &mut self.map {
             map.bodies.retain(|&id, _| world.body(id).is_some());
             let seconds = world.tick_length();
-            map.bodies.values_mut().for_each(|it| it.be_pushed(seconds));
+            map.bodies
+                .values_mut()
+                .for_each(|it| it.apply_pushes(seconds));
         }
     }
 

@@ -7,16 +7,18 @@ use crate::values::{self, entity, number};
 use dotbsp_world::{EntityId, Pose, Services, Solidity, Space as _, Vec3, World};
 use godot::prelude::*;
 
+type Boxes = Vec<[Vec3; 2]>;
+
 #[godot_api(secondary)]
 impl DotMapWorld {
     #[func]
     fn ladder_boxes(&self) -> Array<Aabb> {
-        self.boxes(World::ladder_boxes, 0)
+        self.boxes(World::ladder_boxes, |map| &map.ladder_boxes)
     }
 
     #[func]
     fn water_boxes(&self) -> Array<Aabb> {
-        self.boxes(World::water_boxes, 1)
+        self.boxes(World::water_boxes, |map| &map.water_boxes)
     }
 
     /// As the map starts. `box` is empty for a point.
@@ -49,25 +51,27 @@ impl DotMapWorld {
         let Some(map) = &self.map else {
             return VarDictionary::new();
         };
-        let it = self.world.as_ref();
-        let it = it.map_or(&map.manifest.movement, World::profile);
+        let profile = self
+            .world
+            .as_ref()
+            .map_or(&map.manifest.movement, World::profile);
         let lengths = [
-            ("width", it.width),
-            ("height", it.height),
-            ("crouched_height", it.crouched_height),
-            ("eye_height", it.eye_height),
-            ("crouched_eye_height", it.crouched_eye_height),
-            ("step", it.step),
-            ("gravity", it.gravity),
-            ("run_speed", it.run_speed),
-            ("jump_speed", it.jump_speed),
+            ("width", profile.width),
+            ("height", profile.height),
+            ("crouched_height", profile.crouched_height),
+            ("eye_height", profile.eye_height),
+            ("crouched_eye_height", profile.crouched_eye_height),
+            ("step", profile.step),
+            ("gravity", profile.gravity),
+            ("run_speed", profile.run_speed),
+            ("jump_speed", profile.jump_speed),
         ];
         let metres = |units: f64| units * f64::from(map.manifest.metres_per_unit);
         let pairs = lengths.map(|(name, units)| (name.to_variant(), metres(units).to_variant()));
         pairs.into_iter().collect()
     }
 
-    /// Of a vector in an effect's data or in a fact, which is in the map's units and axes.
+    /// Converts a point from the map's units and axes, as an effect's data or a fact has it.
     #[func]
     fn map_to_scene(&self, point: Vector3) -> Vector3 {
         self.space().point(point.to_array().into())
@@ -97,13 +101,14 @@ impl DotMapWorld {
     /// For a player that `add_body` gave, its body.
     #[func]
     fn node_of(&self, id: i64) -> Option<Gd<Node3D>> {
-        let (map, id) = (self.map.as_ref()?, entity(id)?);
+        let map = self.map.as_ref()?;
+        let id = entity(id)?;
         let body = map.bodies.get(&id).map(|body| &body.node);
         let body = body.filter(|node| node.is_instance_valid());
         body.cloned().or_else(|| map.view.node_of(id))
     }
 
-    /// Of a body, or of what a ray has hit.
+    /// The player or entity that a node belongs to, such as the collider that a ray has hit.
     #[func]
     fn entity_of(&self, node: Option<Gd<Node>>) -> i64 {
         let own = |node: Gd<Node>| {
@@ -131,40 +136,43 @@ impl DotMapWorld {
 }
 
 impl DotMapWorld {
-    fn boxes(&self, live: fn(&World) -> Vec<[Vec3; 2]>, kind: usize) -> Array<Aabb> {
-        let at_start = || Some(self.map.as_ref()?.boxes[kind].clone());
-        let boxes = self.world.as_ref().map(live).or_else(at_start);
+    /// The authority's boxes as they are now, or a client's as the map starts.
+    fn boxes(&self, live: fn(&World) -> Boxes, at_start: fn(&Map) -> &Boxes) -> Array<Aabb> {
+        let boxes = match (&self.world, &self.map) {
+            (Some(world), _) => live(world),
+            (None, Some(map)) => at_start(map).clone(),
+            (None, None) => Vec::new(),
+        };
         let space = self.space();
-        boxes
-            .into_iter()
-            .flatten()
-            .map(|it| space.aabb(it))
-            .collect()
+        boxes.into_iter().map(|it| space.aabb(it)).collect()
     }
 
     fn state(&self, map: &Map, id: EntityId) -> Option<VarDictionary> {
-        let thing = map.replica.things().get(&id)?;
+        let replicated = map.replica.things().get(&id)?;
         let live = self.world.as_ref().and_then(|world| world.entity(id));
         let [class, name] = live.map_or(labels(map, id), |it| [&it.class, &it.name]);
-        let [red, green, blue, alpha] = thing.colour;
+        let [red, green, blue, alpha] = replicated.colour;
         let mut state = vdict! {
             "class" => class,
             "name" => name,
             "transform" => self.space().facing(&map.replica.pose(id, map.tick as f64)?),
-            "visible" => thing.is_visible,
-            "solid" => thing.solidity == Solidity::Solid,
+            "visible" => replicated.is_visible,
+            "solid" => replicated.solidity == Solidity::Solid,
             "color" => Color::from_rgba8(red, green, blue, alpha),
+            "frame" => replicated.frame,
         };
-        if let Some(figure) = thing.body {
+        if let Some(figure) = replicated.body {
             state.set("health", figure.health);
             state.set("alive", figure.is_alive);
             state.set("team", figure.team);
             state.set("camera", number(figure.camera));
         }
-        let felt = self.world.as_ref().and_then(|world| world.body(id));
-        if let Some((felt, body)) = felt.zip(map.bodies.get(&id)) {
-            state.set("water_level", felt.water_level);
-            state.set("gravity_scale", felt.gravity);
+        if let Some(world) = &self.world
+            && let Some(simulated) = world.body(id)
+            && let Some(body) = map.bodies.get(&id)
+        {
+            state.set("water_level", simulated.water_level);
+            state.set("gravity_scale", simulated.gravity);
             state.set("speed_scale", body.speed_scale);
             state.set("frozen", body.is_frozen);
         }
@@ -174,7 +182,7 @@ impl DotMapWorld {
 
 /// Class and name, as the manifest has them.
 fn labels(map: &Map, id: EntityId) -> [&str; 2] {
-    let source = map.replica.things().get(&id).and_then(|thing| thing.source);
+    let source = map.replica.things().get(&id).and_then(|state| state.source);
     let source = source.and_then(|index| map.manifest.entities.get(index as usize));
     source.map_or(["player", ""], |it| {
         [&it.classname, it.targetname.as_deref().unwrap_or_default()]

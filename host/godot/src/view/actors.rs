@@ -1,6 +1,6 @@
 //! A node for each entity, with its meshes and its collision.
 
-use super::meshes::{Meshes, Worn};
+use super::meshes::{EntityMesh, Meshes};
 use super::solids::{Collider, Solids};
 use crate::space::Space;
 use crate::values;
@@ -11,7 +11,9 @@ use godot::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-const META: &str = "dot_map_entity";
+/// The names of the metadata on an entity's node.
+const ENTITY_META: &str = "dot_map_entity";
+const FRAME_META: &str = "dot_map_frame";
 
 pub enum Change {
     Added(EntityId),
@@ -25,20 +27,22 @@ pub struct Actors {
     /// The map's and the 3D skybox's.
     stages: [Gd<Node3D>; 2],
     all: BTreeMap<EntityId, Actor>,
-    /// Those whose pose can change with no record of their own.
-    lively: BTreeSet<EntityId>,
+    /// Those that glide or have a parent, and so move between records.
+    moving: BTreeSet<EntityId>,
 }
 
 struct Actor {
     node: Gd<Node3D>,
     source: Option<u32>,
     pose: Pose,
-    meshes: Vec<Worn>,
+    meshes: Vec<EntityMesh>,
     colliders: Vec<Collider>,
 }
 
 pub fn entity_of(node: &Gd<Node>) -> Option<EntityId> {
-    let number = node.has_meta(META).then(|| node.get_meta(META))?;
+    let number = node
+        .has_meta(ENTITY_META)
+        .then(|| node.get_meta(ENTITY_META))?;
     values::entity(number.try_to().ok()?)
 }
 
@@ -55,7 +59,7 @@ impl Actors {
             solids,
             stages,
             all: BTreeMap::new(),
-            lively: BTreeSet::new(),
+            moving: BTreeSet::new(),
         }
     }
 
@@ -70,27 +74,29 @@ impl Actors {
         }
         let mut changes = Vec::new();
         for id in touched {
-            let (thing, had) = (replica.things().get(&id), self.all.get(&id));
-            if had.is_some_and(|had| thing.is_none_or(|thing| thing.source != had.source)) {
+            let state = replica.things().get(&id);
+            if let Some(actor) = self.all.get(&id)
+                && state.is_none_or(|state| state.source != actor.source)
+            {
                 self.remove(id);
                 changes.push(Change::Removed(id));
             }
-            let Some(thing) = thing else {
+            let Some(state) = state else {
                 continue;
             };
             let pose = replica.pose(id, packet.tick.0 as f64).unwrap_or_default();
             if !self.all.contains_key(&id) {
-                self.add(id, thing, pose);
+                self.add(id, state, pose);
                 changes.push(Change::Added(id));
             }
-            self.dress(id, thing);
+            self.refresh(id, state);
             self.place(id, pose);
         }
         changes
     }
 
     pub fn update(&mut self, replica: &Replica, tick: u64) {
-        for id in self.lively.clone() {
+        for id in self.moving.clone() {
             self.place(id, replica.pose(id, tick as f64).unwrap_or_default());
         }
     }
@@ -99,13 +105,14 @@ impl Actors {
         Space::local(self.manifest.metres_per_unit)
     }
 
-    /// It has its pose before it enters the tree, or physics would take the jump for a move.
-    fn add(&mut self, id: EntityId, thing: &Thing, pose: Pose) {
-        let (source, mut node) = (thing.source, Node3D::new_alloc());
+    /// The node is placed before it enters the tree, or physics would see it sweep there from the origin.
+    fn add(&mut self, id: EntityId, state: &Thing, pose: Pose) {
+        let source = state.source;
+        let mut node = Node3D::new_alloc();
         let entity = source.and_then(|index| self.manifest.entities.get(index as usize));
         let class = entity.map_or("player", |entity| &entity.classname);
         node.set_name(&format!("{class}_{}", id.0));
-        node.set_meta(META, &values::number(id).to_variant());
+        node.set_meta(ENTITY_META, &values::number(id).to_variant());
         node.set_transform(self.space().transform(&pose));
         let actor = Actor {
             meshes: entity.map_or(Vec::new(), |it| self.meshes.add_entity(it, &mut node)),
@@ -119,9 +126,9 @@ impl Actors {
         self.all.insert(id, actor);
     }
 
-    /// What the game has put under it lives to the end of the frame.
+    /// The node is freed at the end of the frame, so a game can still take its own children from it.
     fn remove(&mut self, id: EntityId) {
-        self.lively.remove(&id);
+        self.moving.remove(&id);
         if let Some(mut actor) = self.all.remove(&id) {
             actor.colliders.iter_mut().for_each(Collider::switch_off);
             actor.node.hide();
@@ -129,31 +136,37 @@ impl Actors {
         }
     }
 
-    fn dress(&mut self, id: EntityId, thing: &Thing) {
-        match thing.parent.is_some() || matches!(thing.position, Position::Moving(_)) {
-            true => self.lively.insert(id),
-            false => self.lively.remove(&id),
-        };
+    fn refresh(&mut self, id: EntityId, state: &Thing) {
+        if state.parent.is_some() || matches!(state.position, Position::Moving(_)) {
+            self.moving.insert(id);
+        } else {
+            self.moving.remove(&id);
+        }
         if let Some(actor) = self.all.get_mut(&id) {
+            actor.node.set_meta(FRAME_META, &state.frame.to_variant());
             for mesh in &mut actor.meshes {
-                self.meshes.dress(mesh, thing);
+                self.meshes.refresh(mesh, state);
             }
             for collider in &mut actor.colliders {
-                self.solids.switch(collider, thing.solidity);
+                self.solids.switch(collider, state.solidity);
             }
         }
     }
 
     fn place(&mut self, id: EntityId, pose: Pose) {
         let transform = self.space().transform(&pose);
-        let actor = self.all.get_mut(&id).filter(|actor| actor.pose != pose);
-        if let Some(actor) = actor.filter(|_| transform.is_finite()) {
+        if let Some(actor) = self.all.get_mut(&id)
+            && actor.pose != pose
+            && transform.is_finite()
+        {
             actor.pose = pose;
             actor.node.set_transform(transform);
         }
     }
 }
 
+/// The entity whose node a record changes. The lint stops a new kind of record from being missed.
+#[deny(clippy::wildcard_enum_match_arm)]
 fn subject(record: &Record) -> Option<EntityId> {
     match *record {
         Record::Spawned(id, _)
@@ -164,7 +177,14 @@ fn subject(record: &Record) -> Option<EntityId> {
         | Record::Shown(id)
         | Record::Hidden(id)
         | Record::Recoloured(id, ..)
+        | Record::Framed(id, _)
         | Record::Switched(id, ..) => Some(id),
+        Record::Begin(..)
+        | Record::Round(_)
+        | Record::Body(..)
+        | Record::Fact(..)
+        | Record::Effect(..)
+        | Record::Event(_) => None,
         _ => None,
     }
 }

@@ -2,7 +2,7 @@
 // skybox's; from 5 on, how bright each light style is.
 uniform sampler2D state : filter_nearest, repeat_disable;
 
-vec4 told(int texel) {
+vec4 state_texel(int texel) {
 	return texelFetch(state, ivec2(texel, 0), 0);
 }
 
@@ -22,7 +22,7 @@ vec3 handed_over(vec3 colour) {
 
 // Bright light rolls off instead of clipping.
 vec3 developed(vec3 colour) {
-	vec3 exposed = colour * told(0).x;
+	vec3 exposed = colour * state_texel(0).x;
 	vec3 over = max(exposed - 0.6, vec3(0.0));
 	return handed_over(exposed - over + 0.4 * over / (over + 0.4));
 }

@@ -1,13 +1,13 @@
 //! What every material shares: the baked light with its switches, the fog and the exposure.
 //!
-//! What changes lies in one small texture, so that no material has to be told.
+//! What changes lies in one small texture, so that no material has to be updated.
 
+use super::number_in;
 use super::paint::image_of;
-use super::{number_of, text_of};
 use crate::source::Source;
 use dotbsp_manifest::Fog;
 use dotbsp_manifest::space::linear;
-use dotbsp_world::Effect;
+use dotbsp_world::kinds::effects;
 use godot::classes::image::Format;
 use godot::classes::{Image, ImageTexture, Texture2DArray};
 use godot::prelude::*;
@@ -29,16 +29,19 @@ pub struct Glow {
 
 impl Glow {
     pub fn new(source: &Source) -> Self {
-        let (manifest, mut fixed, mut styles) = (&source.manifest, Vec::new(), Vec::new());
+        let manifest = &source.manifest;
+        let mut fixed = Vec::new();
+        let mut styles = Vec::new();
         let image = |number: u32| source.images.get(number as usize);
-        if let Some((lightmap, atlas)) = (manifest.lightmap.as_ref())
-            .and_then(|lightmap| Some((lightmap, image(lightmap.image)?)))
+        if let Some(lightmap) = &manifest.lightmap
+            && let Some(atlas) = image(lightmap.image)
         {
             let texture = ImageTexture::create_from_image(&image_of(atlas));
             fixed.push(("atlas", texture.to_variant()));
             fixed.push(("intensity", lightmap.intensity.to_variant()));
             let first = lightmap.styles.first().and_then(|style| image(style.image));
-            let (size, mut layers) = (first.map(|it| it.dimensions()), Array::new());
+            let size = first.map(|it| it.dimensions());
+            let mut layers = Array::new();
             for style in &lightmap.styles {
                 if let Some(layer) = image(style.image).filter(|it| Some(it.dimensions()) == size) {
                     layers.push(&image_of(layer));
@@ -46,17 +49,16 @@ impl Glow {
                 }
             }
             if let Some((_, rows)) = size {
-                let (mut styled, share) = (
-                    Texture2DArray::new_gd(),
-                    rows as f32 / atlas.height() as f32,
-                );
+                let mut styled = Texture2DArray::new_gd();
+                let share = rows as f32 / atlas.height() as f32;
                 styled.create_from_images(&layers);
                 fixed.push(("styled", styled.to_variant()));
                 fixed.push(("styles", (styles.len() as i32).to_variant()));
                 fixed.push(("styled_share", share.to_variant()));
             }
         }
-        let (environment, metres) = (&manifest.environment, manifest.metres_per_unit);
+        let environment = &manifest.environment;
+        let metres = manifest.metres_per_unit;
         let far = environment.skybox.as_ref();
         let mut glow = Self {
             fixed,
@@ -83,29 +85,31 @@ impl Glow {
         self.fogs[0].0.as_ref().filter(|fog| is_thick(fog))
     }
 
-    /// `source` is the place of the effect's entity in the manifest.
-    pub fn take(&mut self, effect: &Effect, source: Option<u32>) {
-        match (effect.kind.as_str(), &mut self.fogs[0].0) {
-            ("light" | "light_fade", _) => {
-                let switched = number_of(effect, "style").map(|style| style as u8);
-                // Style 0 is all the light that no switch reaches.
-                let mut styles = self.styles.iter_mut().filter(|(style, _)| *style != 0);
-                if let Some((_, pattern)) = styles.find(|(style, _)| Some(*style) == switched) {
-                    *pattern = text_of(effect, "pattern").to_owned();
-                }
-            }
-            ("fog", Some(fog)) if Some(fog.entity) == source => {
-                let parts = text_of(effect, "fogcolor").split_whitespace();
-                if let [red, green, blue, ..] = Vec::from_iter(parts.map(dotbsp_keys::int))[..] {
-                    fog.colour = linear([red, green, blue].map(|part| part as u8));
-                }
-                fog.on = effect.on;
-                fog.start = number_of(effect, "fogstart").unwrap_or(fog.start);
-                fog.end = number_of(effect, "fogend").unwrap_or(fog.end);
-                fog.max_density = number_of(effect, "fogmaxdensity").unwrap_or(fog.max_density);
-            }
-            _ => {}
+    pub fn set_pattern(&mut self, switched: Option<u8>, new_pattern: String) {
+        // Style 0 is all the light that no switch reaches.
+        let mut styles = self.styles.iter_mut().filter(|(style, _)| *style != 0);
+        if let Some((_, pattern)) = styles.find(|(style, _)| Some(*style) == switched) {
+            *pattern = new_pattern;
         }
+    }
+
+    /// `source` is the fog controller's index in the manifest. Only the map's own controller counts.
+    pub fn change_fog(&mut self, source: Option<u32>, on: bool, new: &effects::Fog) {
+        let Some(fog) = &mut self.fogs[0].0 else {
+            return;
+        };
+        if Some(fog.entity) != source {
+            return;
+        }
+        if let Some(colour) = &new.fogcolor
+            && colour.as_str().split_whitespace().count() >= 3
+        {
+            fog.colour = linear(dotbsp_keys::colour(colour.as_str()));
+        }
+        fog.on = on;
+        fog.start = number_in(&new.fogstart).unwrap_or(fog.start);
+        fog.end = number_in(&new.fogend).unwrap_or(fog.end);
+        fog.max_density = number_in(&new.fogmaxdensity).unwrap_or(fog.max_density);
     }
 
     pub fn update(&mut self, seconds: f64) {
@@ -118,7 +122,7 @@ impl Glow {
         self.write();
     }
 
-    /// In the order that `common.gdshaderinc` gives.
+    /// Writes the state texture if it has changed, in the order that `common.gdshaderinc` reads it.
     fn write(&mut self) {
         let fogs = self.fogs.iter().flat_map(|(fog, metres)| {
             match fog.as_ref().filter(|fog| is_thick(fog)) {
@@ -146,10 +150,12 @@ impl Glow {
         let bytes = PackedFloat32Array::from(texels.as_flattened()).to_byte_array();
         let mut image = Image::new_gd();
         image.set_data(texels.len() as i32, 1, false, Format::RGBAF, &bytes);
-        match std::mem::replace(&mut self.written, texels).is_empty() {
-            true => self.state.set_image(&image),
-            false => self.state.update(&image),
+        if self.written.is_empty() {
+            self.state.set_image(&image);
+        } else {
+            self.state.update(&image);
         }
+        self.written = texels;
     }
 }
 

@@ -1,17 +1,17 @@
-//! The map's lights as nodes. One that is baked lights only the game's own things.
+//! The map's lights as nodes. One that is baked into the map lights only the game's own objects.
 
 use super::meshes::BAKED_LAYER;
-use super::number_of;
 use crate::space::{Space, colour};
 use dotbsp_manifest::{Light, LightKind, Manifest};
 use dotbsp_plugin::component::facing;
-use dotbsp_world::{Effect, Pose};
+use dotbsp_world::Pose;
 use godot::classes::light_3d::{BakeMode, Param};
 use godot::classes::{DirectionalLight3D, Light3D, OmniLight3D, SpotLight3D};
 use godot::prelude::*;
 
-/// A light ends where less than this is left of it, or at the farthest, in map units.
+/// A light's range ends where its brightness falls to this.
 const FAINTEST: f32 = 0.03;
+/// The longest range, in map units.
 const FARTHEST: f32 = 2048.0;
 
 pub struct Lights(Vec<(Light, Gd<Light3D>)>);
@@ -29,18 +29,12 @@ impl Lights {
         Self(lights.collect())
     }
 
-    /// `source` is the place of the effect's entity in the manifest.
-    pub fn take(&mut self, effect: &Effect, source: Option<u32>) {
-        if matches!(
-            effect.kind.as_str(),
-            "light" | "light_fade" | "dynamic_light"
-        ) {
-            let style = number_of(effect, "style").map(|style| style as u8);
-            for (light, node) in &mut self.0 {
-                let shares_style = light.baked && light.style != 0 && Some(light.style) == style;
-                if shares_style || (source.is_some() && light.entity == source) {
-                    node.set_visible(effect.on);
-                }
+    /// Switches the light of the entity with this index in the manifest, and the baked lights of a style.
+    pub fn switch(&mut self, source: Option<u32>, style: Option<u8>, on: bool) {
+        for (light, node) in &mut self.0 {
+            let shares_style = light.baked && light.style != 0 && Some(light.style) == style;
+            if shares_style || (source.is_some() && light.entity == source) {
+                node.set_visible(on);
             }
         }
     }
@@ -64,10 +58,11 @@ fn node_of(light: &Light, space: &Space) -> Gd<Light3D> {
         node.set_shadow(true);
         return node;
     }
-    // Godot has one power of the distance, so the mix of three is matched at 100 and 400 units.
+    // The map mixes constant, linear and quadratic falloff, where Godot has one power of the
+    // distance. The power is chosen so that the two agree at 100 and at 400 units.
     let falloff = |units: f32| light.attenuation.dot([1.0, units, units * units].into());
     let power = (falloff(400.0) / falloff(100.0)).log(4.0);
-    let power = Some(power).filter(|it| it.is_finite()).unwrap_or(2.0);
+    let power = if power.is_finite() { power } else { 2.0 };
     let reach = 100.0 * (light.brightness / FAINTEST).powf(1.0 / power.max(0.1));
     let metres = space.metres_per_unit;
     node.set_param(Param::ATTENUATION, power);

@@ -1,7 +1,7 @@
 //! The glb's meshes as Godot's: what never moves once, and each entity's whenever it spawns.
 
 use super::glow::Glow;
-use super::paint::{Coat, Paints};
+use super::paint::{PaintKey, Paints};
 use crate::source::{Placed, Source};
 use crate::space::{Space, transform, vector};
 use dotbsp_manifest::glb::Geometry;
@@ -29,9 +29,9 @@ pub struct Meshes {
 }
 
 /// One primitive of an entity.
-pub struct Worn {
+pub struct EntityMesh {
     node: Gd<MeshInstance3D>,
-    coat: Coat,
+    paint: PaintKey,
 }
 
 impl Meshes {
@@ -48,15 +48,13 @@ impl Meshes {
             }
         }
         let manifest = &source.manifest;
+        let is_unlit = manifest.lightmap.is_none() && manifest.lights.is_empty();
         Self {
             space: Space::local(manifest.metres_per_unit),
             paints: Paints::new(source, glow),
             all: source.meshes.iter().map(primitives).collect(),
             of_entity,
-            usual_light: Vec3::splat(match (&manifest.lightmap, manifest.lights.is_empty()) {
-                (None, true) => 1.0,
-                _ => 0.5,
-            }),
+            usual_light: Vec3::splat(if is_unlit { 1.0 } else { 0.5 }),
         }
     }
 
@@ -65,7 +63,8 @@ impl Meshes {
         let mut props = BTreeMap::<_, Vec<_>>::new();
         let fixed = source.nodes.iter();
         for node in fixed.filter(|node| node.extras.entity.is_none() && !node.extras.hidden) {
-            let (stage, is_far) = (usize::from(node.extras.skybox), node.extras.skybox);
+            let is_far = node.extras.skybox;
+            let stage = usize::from(is_far);
             let prop = node.extras.static_prop;
             match prop.and_then(|index| source.manifest.static_props.get(index as usize)) {
                 Some(placed) => {
@@ -73,9 +72,11 @@ impl Meshes {
                     same.push((node, self.light_of(Some(placed.prop))));
                 }
                 None => {
-                    let (placed, light) = (transform(node.transform), self.usual_light);
-                    for mut worn in self.add(node.mesh, placed, light, is_far, &mut stages[stage]) {
-                        worn.node.set_material_override(&self.paints.of(&worn.coat));
+                    let placed = transform(node.transform);
+                    let light = self.usual_light;
+                    for mut part in self.add(node.mesh, placed, light, is_far, &mut stages[stage]) {
+                        part.node
+                            .set_material_override(&self.paints.of(&part.paint));
                     }
                 }
             }
@@ -85,7 +86,7 @@ impl Meshes {
         }
     }
 
-    pub fn add_entity(&self, entity: &Entity, node: &mut Gd<Node3D>) -> Vec<Worn> {
+    pub fn add_entity(&self, entity: &Entity, node: &mut Gd<Node3D>) -> Vec<EntityMesh> {
         let pose = Pose::new(entity.origin, entity.angles);
         let back = self.space.transform(&pose).affine_inverse();
         let light = self.light_of(entity.prop);
@@ -95,11 +96,13 @@ impl Meshes {
             .collect()
     }
 
-    pub fn dress(&mut self, worn: &mut Worn, thing: &Thing) {
-        worn.node.set_visible(thing.is_visible);
-        let render = Some((thing.colour, thing.mode));
-        if std::mem::replace(&mut worn.coat.render, render) != render {
-            worn.node.set_material_override(&self.paints.of(&worn.coat));
+    pub fn refresh(&mut self, part: &mut EntityMesh, state: &Thing) {
+        part.node.set_visible(state.is_visible);
+        let render = Some((state.colour, state.mode));
+        if part.paint.render != render {
+            part.paint.render = render;
+            part.node
+                .set_material_override(&self.paints.of(&part.paint));
         }
     }
 
@@ -114,17 +117,17 @@ impl Meshes {
         light: Vec3,
         is_far: bool,
         parent: &mut Gd<Node3D>,
-    ) -> Vec<Worn> {
-        let worn = self.all[mesh].iter().map(|(mesh, material)| {
+    ) -> Vec<EntityMesh> {
+        let part = self.all[mesh].iter().map(|(mesh, material)| {
             let mut node = MeshInstance3D::new_alloc();
             node.set_mesh(mesh);
             node.set_transform(placed);
             node.set_layer_mask(BAKED_LAYER);
             parent.add_child(&node);
-            let coat = Coat::new(*material, light, is_far);
-            Worn { node, coat }
+            let paint = PaintKey::new(*material, light, is_far);
+            EntityMesh { node, paint }
         });
-        worn.collect()
+        part.collect()
     }
 
     /// Each copy's colour is the baked light around it.
@@ -150,7 +153,11 @@ impl Meshes {
             let mut node = MultiMeshInstance3D::new_alloc();
             node.set_multimesh(&copies);
             node.set_layer_mask(BAKED_LAYER);
-            node.set_material_override(&self.paints.of(&Coat::new(*material, Vec3::ONE, is_far)));
+            node.set_material_override(&self.paints.of(&PaintKey::new(
+                *material,
+                Vec3::ONE,
+                is_far,
+            )));
             parent.add_child(&node);
         }
     }

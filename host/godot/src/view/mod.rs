@@ -15,8 +15,10 @@ use crate::source::Source;
 use crate::space::Space;
 use actors::Actors;
 use dotbsp_manifest::Manifest;
-use dotbsp_world::replicate::{Packet, Record, Replica};
-use dotbsp_world::{Effect, EntityId, Pose, Value};
+use dotbsp_world::kinds::MapText;
+use dotbsp_world::kinds::effects::{KnownEffect, Light, LightFade};
+use dotbsp_world::replicate::{Packet, Playing, Record, Replica};
+use dotbsp_world::{EntityId, Pose};
 use glow::Glow;
 use godot::classes::Marker3D;
 use godot::prelude::*;
@@ -32,7 +34,7 @@ pub struct Options {
     pub player_layers: u32,
     pub shot_layers: u32,
     pub sets_environment: bool,
-    /// In the editor, which has no use for sound, and a camera that cannot be followed.
+    /// The map is shown in the editor, so it plays no sound and has no 3D skybox.
     pub is_preview: bool,
 }
 
@@ -81,16 +83,10 @@ impl View {
     pub fn take(&mut self, packet: &Packet, replica: &Replica) -> Vec<Change> {
         let changes = self.actors.take(packet, replica);
         for record in &packet.records {
-            if let Record::Effect(_, playing) = record {
-                let effect = &playing.effect;
-                let source = replica.things().get(&effect.entity);
-                let source = source.and_then(|thing| thing.source);
-                self.glow.take(effect, source);
-                self.sky.take(self.glow.fog());
-                self.lights.take(effect, source);
-            }
-            if let Some(sounds) = &mut self.sounds {
-                sounds.take(record, replica);
+            match record {
+                Record::Begin(..) => self.sounds.iter_mut().for_each(Sounds::stop_all),
+                Record::Effect(_, playing) => self.take_effect(playing, replica),
+                _ => {}
             }
         }
         changes
@@ -109,6 +105,35 @@ impl View {
     pub fn draw(&mut self, exposure: f32) {
         self.glow.expose(exposure);
         self.sky.follow_camera(&self.root);
+    }
+
+    /// Lights, fog and sounds are the node's own. Any other effect is for the game to draw.
+    fn take_effect(&mut self, playing: &Playing, replica: &Replica) {
+        let Some(known) = playing.effect.known() else {
+            return;
+        };
+        let on = playing.effect.on;
+        let state = replica.things().get(&playing.effect.entity);
+        let source = state.and_then(|state| state.source);
+        match known {
+            KnownEffect::Light(Light { style, pattern, .. })
+            | KnownEffect::LightFade(LightFade { style, pattern, .. }) => {
+                self.glow.set_pattern(style_number(&style), pattern);
+                self.lights.switch(source, style_number(&style), on);
+            }
+            KnownEffect::DynamicLight(light) => {
+                self.lights.switch(source, style_number(&light.style), on);
+            }
+            KnownEffect::Fog(fog) => {
+                self.glow.change_fog(source, on, &fog);
+                self.sky.show_fog(self.glow.fog());
+            }
+            other => {
+                if let Some(sounds) = &mut self.sounds {
+                    sounds.take(playing, other, replica);
+                }
+            }
+        }
     }
 }
 
@@ -131,17 +156,10 @@ fn add_markers(manifest: &Manifest, folder: &mut Gd<Node3D>) {
     }
 }
 
-fn value_of<'a>(effect: &'a Effect, name: &str) -> Option<&'a Value> {
-    let (_, value) = effect.data.iter().find(|(known, _)| known == name)?;
-    Some(value)
+fn number_in(key: &Option<MapText>) -> Option<f32> {
+    key.as_ref()?.as_float()
 }
 
-fn number_of(effect: &Effect, name: &str) -> Option<f32> {
-    let value = value_of(effect, name).filter(|value| value.as_text() != Some(""));
-    value?.as_float().filter(|number| number.is_finite())
-}
-
-fn text_of<'a>(effect: &'a Effect, name: &str) -> &'a str {
-    let text = value_of(effect, name).and_then(Value::as_text);
-    text.unwrap_or_default()
+fn style_number(style: &Option<MapText>) -> Option<u8> {
+    number_in(style).map(|style| style as u8)
 }

@@ -12,11 +12,12 @@ use godot::prelude::*;
 use image::RgbaImage;
 use std::collections::{BTreeMap, HashMap};
 
-/// Past this many, materials that nothing wears are let go: a colour that fades makes one each tick.
+/// The cache of materials is emptied at this size, because a colour that fades makes one each tick.
 const KEPT: usize = 4096;
 
+/// All that decides which material a mesh gets.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Coat {
+pub struct PaintKey {
     material: usize,
     /// The bits of the baked light around a prop.
     light: [u32; 3],
@@ -30,12 +31,12 @@ pub struct Paints {
     textures: BTreeMap<usize, Gd<ImageTexture>>,
     shared: Vec<(&'static str, Variant)>,
     has_lightmap: bool,
-    /// By what each has defined.
+    /// By the `#define` lines that each was compiled with.
     shaders: BTreeMap<String, Gd<Shader>>,
-    made: HashMap<Coat, Gd<ShaderMaterial>>,
+    made: HashMap<PaintKey, Gd<ShaderMaterial>>,
 }
 
-impl Coat {
+impl PaintKey {
     pub fn new(material: usize, light: Vec3, is_far: bool) -> Self {
         Self {
             material,
@@ -66,23 +67,24 @@ impl Paints {
         }
     }
 
-    pub fn of(&mut self, coat: &Coat) -> Gd<ShaderMaterial> {
-        if let Some(known) = self.made.get(coat) {
+    pub fn of(&mut self, key: &PaintKey) -> Gd<ShaderMaterial> {
+        if let Some(known) = self.made.get(key) {
             return known.clone();
         }
         if self.made.len() >= KEPT {
             self.made.clear();
         }
-        let material = self.make(coat);
-        self.made.insert(coat.clone(), material.clone());
+        let material = self.make(key);
+        self.made.insert(key.clone(), material.clone());
         material
     }
 
-    fn make(&mut self, coat: &Coat) -> Gd<ShaderMaterial> {
-        let finish = &self.finishes[coat.material];
+    fn make(&mut self, key: &PaintKey) -> Gd<ShaderMaterial> {
+        let finish = &self.finishes[key.material];
         let plain = finish.extras.plain.unwrap_or(finish.look);
-        let look = coat.render.map_or(finish.look, |it| recoloured(plain, it));
-        let (layer, kind) = (finish.extras.layer, look.kind);
+        let look = key.render.map_or(finish.look, |it| recoloured(plain, it));
+        let layer = finish.extras.layer;
+        let kind = look.kind;
         let defined = [
             ("BAKED", self.has_lightmap && layer != Layer::Prop),
             ("TWO_SIDED", finish.is_two_sided),
@@ -117,9 +119,9 @@ impl Paints {
             ("glow", f32::from(glows).to_variant()),
             (
                 "around",
-                Vector3::from_array(coat.light.map(f32::from_bits)).to_variant(),
+                Vector3::from_array(key.light.map(f32::from_bits)).to_variant(),
             ),
-            ("is_far", coat.is_far.to_variant()),
+            ("is_far", key.is_far.to_variant()),
         ] {
             material.set_shader_parameter(name, &value);
         }
@@ -128,7 +130,8 @@ impl Paints {
 }
 
 pub fn shader(kind: &str, code: &str) -> Gd<Shader> {
-    let (mut shader, common) = (Shader::new_gd(), include_str!("common.gdshaderinc"));
+    let mut shader = Shader::new_gd();
+    let common = include_str!("common.gdshaderinc");
     shader.set_code(&format!("shader_type {kind};\n{common}\n{code}"));
     shader
 }
@@ -143,7 +146,8 @@ pub fn material(shader: &Gd<Shader>, uniforms: &[(&str, Variant)]) -> Gd<ShaderM
 }
 
 pub fn image_of(pixels: &RgbaImage) -> Gd<Image> {
-    let (width, height) = (pixels.width() as i32, pixels.height() as i32);
+    let width = pixels.width() as i32;
+    let height = pixels.height() as i32;
     let bytes = PackedByteArray::from(pixels.as_raw().as_slice());
     let mut image = Image::new_gd();
     image.set_data(width, height, false, Format::RGBA8, &bytes);

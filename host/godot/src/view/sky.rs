@@ -45,9 +45,14 @@ impl Sky {
         }
 
         let is_seen = !options.is_preview && source.nodes.iter().any(|node| node.extras.skybox);
-        let skybox = manifest.environment.skybox.as_ref().filter(|_| is_seen);
+        let skybox = if is_seen {
+            manifest.environment.skybox.as_ref()
+        } else {
+            None
+        };
         let far = skybox.map(|skybox| {
-            let (mut viewport, mut camera) = (SubViewport::new_alloc(), Camera3D::new_alloc());
+            let mut viewport = SubViewport::new_alloc();
+            let mut camera = Camera3D::new_alloc();
             viewport.set_name("Skybox");
             viewport.set_use_own_world_3d(true);
             camera.set_environment(&environment);
@@ -77,17 +82,17 @@ impl Sky {
             stage,
             far,
         };
-        sky.take(glow.fog());
+        sky.show_fog(glow.fog());
         sky
     }
 
-    /// Where the things of the 3D skybox go, as small as they were built.
+    /// The parent for the 3D skybox's meshes, which keep the small scale at which they were built.
     pub fn stage(&self) -> Gd<Node3D> {
         self.stage.clone()
     }
 
-    /// The map's own surfaces do their fog themselves. This is as near as Godot's comes.
-    pub fn take(&mut self, fog: Option<&Fog>) {
+    /// Sets Godot's fog, for the game's own objects, as near as it can be to that of the map's shader.
+    pub fn show_fog(&mut self, fog: Option<&Fog>) {
         let environment = &mut self.environment;
         environment.set_fog_enabled(fog.is_some());
         if let Some(fog) = fog {
@@ -117,7 +122,8 @@ impl Sky {
 
 fn environment(manifest: &Manifest, uniforms: &[(&str, Variant)]) -> Gd<Environment> {
     let shader = paint::shader("sky", include_str!("dome.gdshader"));
-    let (mut sky, mut environment) = (classes::Sky::new_gd(), Environment::new_gd());
+    let mut sky = classes::Sky::new_gd();
+    let mut environment = Environment::new_gd();
     sky.set_material(&paint::material(&shader, uniforms));
     environment.set_background(BgMode::SKY);
     environment.set_sky(&sky);

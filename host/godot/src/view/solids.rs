@@ -52,7 +52,8 @@ impl Solids {
     }
 
     pub fn add_fixed(&mut self, folder: &mut Gd<Node3D>) {
-        let (manifest, space) = (self.manifest.clone(), self.space());
+        let manifest = self.manifest.clone();
+        let space = self.space();
         let world = manifest.brush_models.first();
         let mut groups = world.map(|it| self.brushes(it)).unwrap_or_default();
         for patch in &manifest.terrain {
@@ -81,24 +82,26 @@ impl Solids {
 
     /// Any entity can be given a parent that moves, so each has bodies that carry what stands on them.
     pub fn add_entity(&mut self, entity: &Entity, node: &mut Gd<Node3D>) -> Vec<Collider> {
-        let (manifest, mut groups) = (self.manifest.clone(), Groups::new());
-        let brushes = entity.brush_model.filter(|&number| number != 0);
-        let brushes = brushes.and_then(|it| Some((it, manifest.brush_models.get(it as usize)?)));
-        match (brushes, &entity.prop) {
-            _ if entity.skybox || entity.treatment == Treatment::Pickup => {}
-            (Some((number, model)), _) => {
-                groups = self
-                    .of_brushes
-                    .remove(&number)
-                    .unwrap_or_else(|| self.brushes(model));
-                self.of_brushes.insert(number, groups.clone());
-            }
-            (None, Some(prop)) => self.add_prop(prop, Transform3D::IDENTITY, &mut groups),
-            (None, None) => {}
+        if entity.skybox || entity.treatment == Treatment::Pickup {
+            return Vec::new();
+        }
+        let manifest = self.manifest.clone();
+        let mut groups = Groups::new();
+        // Brush model 0 is the world, which `add_fixed` has made.
+        if let Some(number @ 1..) = entity.brush_model
+            && let Some(model) = manifest.brush_models.get(number as usize)
+        {
+            groups = self
+                .of_brushes
+                .remove(&number)
+                .unwrap_or_else(|| self.brushes(model));
+            self.of_brushes.insert(number, groups.clone());
+        } else if let Some(prop) = &entity.prop {
+            self.add_prop(prop, Transform3D::IDENTITY, &mut groups);
         }
         let colliders = groups.iter().map(|(surface, shapes)| {
             let mut body = AnimatableBody3D::new_alloc();
-            // Or it would not follow its parent.
+            // A body that is synced to physics does not follow its parent node.
             body.set_sync_to_physics(false);
             let collider = Collider::new(body.upcast(), surface, shapes);
             node.add_child(&collider.body);
@@ -108,7 +111,11 @@ impl Solids {
     }
 
     pub fn switch(&self, collider: &mut Collider, solidity: Solidity) {
-        let shots = self.options.shot_layers * u32::from(!collider.is_clip);
+        let shots = if collider.is_clip {
+            0
+        } else {
+            self.options.shot_layers
+        };
         collider.body.set_collision_layer(match solidity {
             Solidity::Solid => self.options.player_layers | shots,
             Solidity::Passable => shots,
@@ -121,7 +128,8 @@ impl Solids {
     }
 
     fn brushes(&self, model: &BrushModel) -> Groups {
-        let (mut groups, hulls) = (Groups::new(), model.hulls.iter());
+        let mut groups = Groups::new();
+        let hulls = model.hulls.iter();
         for hull in hulls.filter(|hull| hull.solid && hull.kind != HullKind::Skybox) {
             let surface = self.surface(hull.material, hull.kind != HullKind::Solid);
             let shape = convex(&hull.points, Vec3::ONE, &self.space());
@@ -132,7 +140,8 @@ impl Solids {
     }
 
     fn add_prop(&mut self, prop: &Prop, placed: Transform3D, groups: &mut Groups) {
-        let (space, model) = (self.space(), self.manifest.models.get(prop.model as usize));
+        let space = self.space();
+        let model = self.manifest.models.get(prop.model as usize);
         let Some(model) = model.filter(|model| prop.solid && !model.hulls.is_empty()) else {
             return;
         };
@@ -166,7 +175,7 @@ impl Surface {
 }
 
 impl Collider {
-    /// Its shapes have no nodes: a map has thousands.
+    /// The shapes are added without `CollisionShape3D` nodes, because a map has thousands.
     fn new(
         mut body: Gd<StaticBody3D>,
         surface: &Surface,

@@ -1,11 +1,11 @@
 //! The map's stand-in sounds and soundscapes, each a positional player.
 
-use super::{number_of, text_of, value_of};
 use crate::source::Source;
 use crate::space::Space;
 use dotbsp_manifest::{Manifest, Sound};
-use dotbsp_world::replicate::{Playing, Record, Replica};
-use dotbsp_world::{EntityId, Value};
+use dotbsp_world::EntityId;
+use dotbsp_world::kinds::effects::{self, KnownEffect};
+use dotbsp_world::replicate::{Playing, Replica};
 use godot::classes::audio_stream_player_3d::AttenuationModel;
 use godot::classes::audio_stream_wav::LoopMode;
 use godot::classes::{
@@ -15,9 +15,9 @@ use godot::prelude::*;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-/// How far a sound carries if nothing says, in map units.
+/// How far a sound carries if neither its effect nor the manifest says, in map units.
 const RADIUS: f32 = 1250.0;
-/// Leaves room for several at once.
+/// Multiplies every volume, so that several sounds at once do not clip.
 const LOUDNESS: f32 = 0.4;
 
 pub struct Sounds {
@@ -50,7 +50,8 @@ impl Sounds {
     pub fn new(source: &Source, manifest: Rc<Manifest>, folder: Gd<Node3D>) -> Self {
         let mut decoded = BTreeMap::new();
         let streams = manifest.sounds.iter().map(|sound| {
-            let (name, is_looped) = (sound.file.as_ref()?, sound.looped);
+            let name = sound.file.as_ref()?;
+            let is_looped = sound.looped;
             let decode = || stream(name, &source.sounds[name], is_looped);
             decoded
                 .entry((name, is_looped))
@@ -65,38 +66,44 @@ impl Sounds {
         }
     }
 
-    pub fn take(&mut self, record: &Record, replica: &Replica) {
-        let playing = match record {
-            Record::Begin(..) => return self.stop(|_| true),
-            Record::Effect(_, playing) => playing,
-            _ => return,
-        };
-        let (effect, rate) = (&playing.effect, replica.rate().unwrap_or(1.0));
-        let [since, now] = [playing.since, replica.tick()].map(|tick| tick.0 as f64 / rate);
-        let key = Key::Of(effect.entity, text_of(effect, "sound").to_owned());
-        let faded = since + f64::from(number_of(effect, "fade").unwrap_or_default());
-        match (effect.kind.as_str(), self.voices.get_mut(&key)) {
-            ("soundscape", _) => self.enter(text_of(effect, "soundscape"), now),
-            ("sound_change", Some(voice)) => {
-                if let Some(volume) = number_of(effect, "volume") {
+    pub fn stop_all(&mut self) {
+        self.stop(|_| true);
+    }
+
+    /// `known` is what `playing` holds. Kinds that are not sounds are passed over.
+    pub fn take(&mut self, playing: &Playing, known: KnownEffect, replica: &Replica) {
+        let entity = playing.effect.entity;
+        let rate = replica.rate().unwrap_or(1.0);
+        let since = playing.since.0 as f64 / rate;
+        let now = replica.tick().0 as f64 / rate;
+        match known {
+            KnownEffect::Soundscape(soundscape) => self.enter(&soundscape.soundscape, now),
+            KnownEffect::Sound(sound) if playing.effect.on => {
+                let key = Key::Of(entity, sound.sound.clone());
+                self.stop(|other| *other == key);
+                let source = replica.things().get(&entity).and_then(|state| state.source);
+                if let Some(voice) = self.start(playing, &sound, source, since, now) {
+                    self.voices.insert(key, voice);
+                }
+            }
+            KnownEffect::Sound(sound) => {
+                if let Some(voice) = self.voices.get_mut(&Key::Of(entity, sound.sound)) {
+                    let faded = end_of_fade(since, sound.fade);
+                    voice.volume = [(since, voice.volume_at(since)), (faded, 0.0)];
+                    voice.ends = voice.ends.min(faded);
+                }
+            }
+            KnownEffect::SoundChange(change) => {
+                let Some(voice) = self.voices.get_mut(&Key::Of(entity, change.sound)) else {
+                    return;
+                };
+                if let Some(volume) = finite(change.volume) {
+                    let faded = end_of_fade(since, change.fade);
                     voice.volume = [(since, voice.volume_at(since)), (faded, volume)];
                 }
-                if let Some(pitch) = number_of(effect, "pitch") {
+                if let Some(pitch) = finite(change.pitch) {
                     voice.player.set_pitch_scale(pitch.clamp(0.1, 4.0));
                 }
-            }
-            ("sound", Some(voice)) if !effect.on => {
-                voice.volume = [(since, voice.volume_at(since)), (faded, 0.0)];
-                voice.ends = voice.ends.min(faded);
-            }
-            ("sound", _) if effect.on => {
-                self.stop(|known| *known == key);
-                let source = replica
-                    .things()
-                    .get(&effect.entity)
-                    .and_then(|it| it.source);
-                let voice = self.start(playing, source, [since, faded, now]);
-                self.voices.extend(voice.map(|voice| (key, voice)));
             }
             _ => {}
         }
@@ -113,9 +120,9 @@ impl Sounds {
             let volume = voice.loudness * voice.volume_at(now);
             voice.player.set_volume_linear(volume.clamp(0.0, 1.0));
             let is_due = now >= voice.ends;
-            if let Some(every) = voice
-                .every
-                .filter(|_| is_due && voice.player.is_inside_tree())
+            if let Some(every) = voice.every
+                && is_due
+                && voice.player.is_inside_tree()
             {
                 voice.ends = now + f64::from(every);
                 voice.player.play();
@@ -129,28 +136,31 @@ impl Sounds {
         });
     }
 
-    /// `times` are when it started, when it has faded in, and now.
-    fn start(&mut self, playing: &Playing, source: Option<u32>, times: [f64; 3]) -> Option<Voice> {
-        let (effect, [since, faded, now]) = (&playing.effect, times);
-        let number = self.number_of(source, text_of(effect, "sound"))?;
+    /// `source` is the entity's index in the manifest. `since` and `now` are in seconds.
+    fn start(
+        &mut self,
+        playing: &Playing,
+        sound: &effects::Sound,
+        source: Option<u32>,
+        since: f64,
+        now: f64,
+    ) -> Option<Voice> {
+        let number = self.number_of(source, &sound.sound)?;
         let Sound { looped, radius, .. } = *self.manifest.sounds.get(number)?;
-        // A joiner does not hear what is nearly over.
-        (looped || now - since < 0.5).then_some(())?;
-        let radius = number_of(effect, "radius").or(radius).unwrap_or(RADIUS);
+        // A peer that joins late does not play a single sound that began before it came.
+        if !looped && now - since >= 0.5 {
+            return None;
+        }
+        let radius = finite(sound.radius).or(radius).unwrap_or(RADIUS);
         let mut voice = self.voice(number, radius, now)?;
-        let pitch = number_of(effect, "pitch").unwrap_or(1.0).clamp(0.1, 4.0);
+        let pitch = finite(sound.pitch).unwrap_or(1.0).clamp(0.1, 4.0);
         let space = Space::local(self.manifest.metres_per_unit);
         voice.player.set_pitch_scale(pitch);
         voice.player.set_position(space.point(playing.origin));
         voice.ends = now + (voice.ends - now) / f64::from(pitch);
-        voice.volume = [
-            (since, 0.0),
-            (faded, number_of(effect, "volume").unwrap_or(1.0)),
-        ];
-        voice.follows = Some(match value_of(effect, "source") {
-            Some(&Value::Entity(source)) => source,
-            _ => effect.entity,
-        });
+        let volume = finite(sound.volume).unwrap_or(1.0);
+        voice.volume = [(since, 0.0), (end_of_fade(since, sound.fade), volume)];
+        voice.follows = Some(sound.source.unwrap_or(playing.effect.entity));
         Some(voice)
     }
 
@@ -161,7 +171,8 @@ impl Sounds {
         let soundscape = soundscapes.find(|it| it.name.eq_ignore_ascii_case(name));
         for (at, layer) in soundscape.iter().flat_map(|it| &it.layers).enumerate() {
             if let Some(mut voice) = self.voice(layer.sound as usize, 0.0, now) {
-                (voice.volume, voice.every) = ([(now, layer.volume); 2], layer.every);
+                voice.volume = [(now, layer.volume); 2];
+                voice.every = layer.every;
                 voice.ends += f64::from(layer.every.unwrap_or_default());
                 self.voices.insert(Key::Layer(at), voice);
             }
@@ -170,10 +181,13 @@ impl Sounds {
 
     /// A radius of 0 is everywhere.
     fn voice(&mut self, number: usize, radius: f32, now: f64) -> Option<Voice> {
-        let (stream, sound) = (
-            self.streams.get(number)?.as_ref()?,
-            &self.manifest.sounds[number],
-        );
+        let stream = self.streams.get(number)?.as_ref()?;
+        let sound = &self.manifest.sounds[number];
+        let seconds = if sound.looped {
+            f64::INFINITY
+        } else {
+            stream.get_length()
+        };
         let mut player = AudioStreamPlayer3D::new_alloc();
         player.set_stream(stream);
         player.set_attenuation_model(AttenuationModel::DISABLED);
@@ -186,17 +200,12 @@ impl Sounds {
             follows: None,
             loudness: LOUDNESS * sound.volume,
             volume: [(now, 1.0); 2],
-            ends: now
-                + if sound.looped {
-                    f64::INFINITY
-                } else {
-                    stream.get_length()
-                },
+            ends: now + seconds,
             every: None,
         })
     }
 
-    /// By the key of the entity that names it, or else by its own name.
+    /// A sound's index in the manifest: through the entity's key that names it, or else by its name.
     fn number_of(&self, source: Option<u32>, name: &str) -> Option<usize> {
         let entity = source.and_then(|index| self.manifest.entities.get(index as usize));
         let by_key = entity.and_then(|entity| {
@@ -220,11 +229,20 @@ impl Sounds {
 impl Voice {
     fn volume_at(&self, time: f64) -> f32 {
         let [(start, from), (end, to)] = self.volume;
-        match time < end {
-            true => from + (to - from) * ((time - start) / (end - start)).max(0.0) as f32,
-            false => to,
+        if time < end {
+            from + (to - from) * ((time - start) / (end - start)).max(0.0) as f32
+        } else {
+            to
         }
     }
+}
+
+fn finite(number: Option<f32>) -> Option<f32> {
+    number.filter(|number| number.is_finite())
+}
+
+fn end_of_fade(start: f64, seconds: Option<f32>) -> f64 {
+    start + f64::from(finite(seconds).unwrap_or_default())
 }
 
 fn stream(name: &str, bytes: &PackedByteArray, is_looped: bool) -> Option<Gd<AudioStream>> {

@@ -41,7 +41,7 @@ void fragment() {
 	if (UV2.y < styled_share) {
 		for (int style = 0; style < styles; style++) {
 			vec3 at = vec3(UV2.x, UV2.y / styled_share, float(style));
-			lit += decoded(textureLod(styled, at, 0.0).rgb) * told(5 + style).x;
+			lit += decoded(textureLod(styled, at, 0.0).rgb) * state_texel(5 + style).x;
 		}
 	} else {
 		lit = decoded(textureLod(atlas, UV2, 0.0).rgb);
@@ -50,8 +50,8 @@ void fragment() {
 #endif
 
 	// The original squares the fog's share.
-	vec3 haze = told(is_far ? 3 : 1).rgb;
-	vec3 reach = told(is_far ? 4 : 2).xyz;
+	vec3 haze = state_texel(is_far ? 3 : 1).rgb;
+	vec3 reach = state_texel(is_far ? 4 : 2).xyz;
 	float share = clamp((length(VERTEX) - reach.x) / (reach.y - reach.x), 0.0, reach.z);
 #ifdef ADDS
 	haze = vec3(0.0);

@@ -56,7 +56,9 @@ export class Controls {
   face([pitch, yaw]: [number, number]): void {
     this.turns += 1;
     if (!this.flight) {
-      [this.pitch, this.yaw, this.hasTurned] = [pitch, yaw, false];
+      this.pitch = pitch;
+      this.yaw = yaw;
+      this.hasTurned = false;
     }
   }
 
@@ -129,11 +131,12 @@ export class Controls {
         turns: this.turns,
       },
     });
-    [this.hasTurned, this.lookedAt] = [false, performance.now()];
+    this.hasTurned = false;
+    this.lookedAt = performance.now();
   }
 }
 
-/** Not typing, and not one of the browser's own shortcuts. */
+/** False for a key that is typed into a field, or is one of the browser's own shortcuts. */
 export function isForTheMap(event: KeyboardEvent): boolean {
   const isChord = event.ctrlKey || event.metaKey || event.altKey;
   return !isChord && !(event.target instanceof HTMLInputElement);

@@ -120,15 +120,6 @@ export async function loadMap(): Promise<MapData> {
   return { manifest, coverage };
 }
 
-/** As a link's target finds entities: in any case, and up to a `*`. */
-export function answersTo(entity: Entity, target: string): boolean {
-  const [stem = "", rest] = target.toLowerCase().split("*");
-  return [entity.targetname, entity.classname].some((own) => {
-    const name = own?.toLowerCase();
-    return rest === undefined ? name === stem : name?.startsWith(stem);
-  });
-}
-
 export function labelOf(entity: Entity): string {
   return entity.targetname || entity.classname;
 }

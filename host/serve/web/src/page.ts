@@ -2,9 +2,11 @@
 
 import { type Matrix4, Vector2, Vector3 } from "three";
 import { Controls } from "./controls";
+import type { Packet } from "./generated/records";
 import type { MapData } from "./map";
 import { Connection, type Listener } from "./net/connection";
-import type { Figure, Id, Notice, Packet } from "./net/protocol";
+import { readEffect } from "./net/kinds";
+import { type Change, changeOf, type Id, type Notice } from "./net/protocol";
 import { placed, Replica } from "./net/replica";
 import { Sounds } from "./sounds";
 import { dropCurtain, raiseCurtain } from "./ui/curtain";
@@ -41,7 +43,8 @@ export class Page implements Listener {
     private readonly stage: Stage,
     private readonly scenery: Scenery,
   ) {
-    const [{ ask }, replica] = [this.connection, this.replica];
+    const { ask } = this.connection;
+    const { replica } = this;
     this.controls = new Controls(stage.renderer.domElement, ask);
     this.guides = new Guides(map, stage);
     this.actors = new Actors(map.manifest, replica, stage, scenery, this.guides);
@@ -58,16 +61,13 @@ export class Page implements Listener {
     this.connection.open(this);
   }
 
-  packet([tick, changes]: Packet): void {
+  packet([tick, records]: Packet): void {
     this.replica.clock.hear(tick);
+    const changes = records.map(changeOf);
     for (const change of changes) {
-      this.replica.take(tick, change);
-      this.log.take(tick, change);
-      for (const part of [this.actors, this.effects, this.sounds, this.messages]) {
-        part.take(change);
-      }
+      this.take(tick, change);
     }
-    if (changes[0]?.Begin) {
+    if (changes[0]?.type === "Begin") {
       this.begin();
     }
   }
@@ -82,6 +82,8 @@ export class Page implements Listener {
       this.controls.face(notice.face);
     } else if (notice.log) {
       this.log.inputs(notice.log.lines, notice.log.left_out);
+    } else if (notice.found) {
+      this.inspector.showFound(notice.found.text, notice.found.entities);
     } else if (notice.inspection !== undefined) {
       this.inspector.show(notice.inspection);
     }
@@ -101,6 +103,24 @@ export class Page implements Listener {
     }
   }
 
+  private take(tick: number, change: Change): void {
+    this.replica.take(tick, change);
+    this.actors.take(change);
+    this.inspector.take(change);
+    if (change.type === "Round") {
+      this.effects.startRound();
+    } else if (change.type === "Event") {
+      this.log.event(tick, change.value);
+      this.messages.take(change.value);
+    } else if (change.type === "Effect") {
+      const effect = readEffect(change.value[1]);
+      if (effect) {
+        this.effects.take(effect);
+        this.sounds.take(effect);
+      }
+    }
+  }
+
   private begin(): void {
     this.bindKeys();
     const { entities, brush_models } = this.map.manifest;
@@ -113,7 +133,8 @@ export class Page implements Listener {
   }
 
   private bindKeys(): void {
-    const [{ ask }, { camera, renderer }] = [this.connection, this.stage];
+    const { ask } = this.connection;
+    const { camera, renderer } = this.stage;
     for (const guide of Object.keys(GUIDES) as Guide[]) {
       onToggle(guide, (on) => {
         this.guides.show(guide, on);
@@ -155,7 +176,7 @@ export class Page implements Listener {
     this.controls.fly(from);
   }
 
-  /** Backs away from it along the view. */
+  /** Flies to where the entity fills the view, without turning. */
   private flyTo(id: Id): void {
     const bounds = this.picker.boundsOf(id);
     const distance = 64 + 0.6 * bounds.getSize(new Vector3()).length();
@@ -165,25 +186,22 @@ export class Page implements Listener {
 
   private land(): void {
     const { flight } = this.controls;
-    const [, eyeHeight = 0, , , , isAlive] = this.myBody() ?? [];
-    if (flight) {
-      if (!isAlive) {
-        this.connection.ask("respawn");
-      }
-      this.connection.ask({ land: [flight.x, flight.y, flight.z - eyeHeight] });
-      this.fly(undefined);
+    const body = this.replica.myBody();
+    if (!flight || !body) {
+      return;
     }
-  }
-
-  private myBody(): Figure | undefined {
-    return this.replica.things.get(this.replica.me ?? 0)?.body;
+    if (!body.isAlive) {
+      this.connection.ask("respawn");
+    }
+    this.connection.ask({ land: [flight.x, flight.y, flight.z - body.eyeHeight] });
+    this.fly(undefined);
   }
 
   /** The flying camera, or one of the map's that has taken the view, or the body's own eyes. */
   private eyes(): Matrix4 {
     const { flight, pitch, yaw } = this.controls;
-    const [, eyeHeight = 0, , , , , , camera] = this.myBody() ?? [];
-    if (camera && !flight && this.replica.things.has(camera)) {
+    const { eyeHeight = 0, camera } = this.replica.myBody() ?? {};
+    if (camera && !flight && this.replica.entities.has(camera)) {
       return this.replica.matrix(camera);
     }
     const own = this.replica.origin(this.replica.me ?? 0).add(new Vector3(0, 0, eyeHeight));
@@ -196,7 +214,8 @@ export class Page implements Listener {
     this.drawnAt = performance.now();
     controls.update(seconds);
     stage.lookFrom(this.eyes());
-    this.actors.update(controls.flight || this.myBody()?.[7] ? undefined : replica.me);
+    const usesOwnEyes = !controls.flight && !replica.myBody()?.camera;
+    this.actors.update(usesOwnEyes ? replica.me : undefined);
     this.picker.mark(this.inspector.picked?.id);
     this.effects.update(controls.flight !== undefined);
     this.scenery.lightmap?.update(stage.renderer, replica.clock.secondsSince(0));

@@ -2,11 +2,13 @@
 
 import { MathUtils, type PerspectiveCamera, Vector3 } from "three";
 import { fetchFile, type Manifest, type Sound } from "./map";
-import { type Change, Data, type Id } from "./net/protocol";
+import type { Effect } from "./net/kinds";
+import type { Id } from "./net/protocol";
 import type { Replica } from "./net/replica";
 
-/** How far a sound carries if nothing says, and how many play at once. */
+/** How far a sound carries if neither its effect nor the manifest says. */
 const RADIUS = 1250;
+/** The most sounds that play at once. */
 const VOICES = 64;
 
 interface Voice {
@@ -49,31 +51,16 @@ export class Sounds {
     await Promise.allSettled([...files].map(read));
   }
 
-  take(change: Change): void {
-    if (!change.Effect) {
-      return;
-    }
-    const [, [since, origin, [kind, entity, on, named]]] = change.Effect;
-    const data = new Data(named);
-    const key = `${entity} ${data.text("sound")}`;
-    const voice = this.voices.get(key);
-    if (kind === "soundscape") {
-      this.enter(data.text("soundscape"));
-    } else if (kind === "sound_change" && voice) {
-      voice.volume = data.number("volume", voice.volume);
-      voice.pitch = data.number("pitch", voice.pitch);
-    } else if (kind === "sound") {
-      this.stop(key);
-      const sound = this.soundOf(entity, data.text("sound"));
-      if (sound && on && (sound.looped || this.replica.clock.secondsSince(since) < 0.5)) {
-        this.voices.set(key, {
-          sound,
-          source: data.number("source", entity),
-          origin: new Vector3(...origin),
-          radius: data.number("radius", sound.radius ?? RADIUS),
-          volume: data.number("volume", 1),
-          pitch: data.number("pitch", 1),
-        });
+  take(effect: Effect): void {
+    if (effect.kind === "soundscape") {
+      this.enter(effect.data.soundscape);
+    } else if (effect.kind === "sound") {
+      this.switch(effect);
+    } else if (effect.kind === "sound_change") {
+      const voice = this.voices.get(keyOf(effect));
+      if (voice) {
+        voice.volume = effect.data.volume ?? voice.volume;
+        voice.pitch = effect.data.pitch ?? voice.pitch;
       }
     }
   }
@@ -83,7 +70,7 @@ export class Sounds {
       this.isMuted || this.replica.clock.isPaused || this.context.state !== "running";
     let playing = 0;
     for (const [key, voice] of this.voices) {
-      const isThere = this.replica.things.has(voice.source);
+      const isThere = this.replica.entities.has(voice.source);
       if (isThere) {
         voice.origin = this.replica.origin(voice.source);
       }
@@ -102,8 +89,25 @@ export class Sounds {
     }
   }
 
+  private switch(effect: Effect<"sound">): void {
+    const { data, entity, on, since, origin } = effect;
+    this.stop(keyOf(effect));
+    const sound = this.soundOf(entity, data.sound);
+    // A page that joins late does not play a single sound that began before it came.
+    if (sound && on && (sound.looped || this.replica.clock.secondsSince(since) < 0.5)) {
+      this.voices.set(keyOf(effect), {
+        sound,
+        source: data.source ?? entity,
+        origin: new Vector3(...origin),
+        radius: data.radius ?? sound.radius ?? RADIUS,
+        volume: data.volume ?? 1,
+        pitch: data.pitch ?? 1,
+      });
+    }
+  }
+
   private soundOf(id: Id, name: string): Sound | undefined {
-    const entity = this.manifest.entities[this.replica.things.get(id)?.source ?? -1];
+    const entity = this.manifest.entities[this.replica.entities.get(id)?.source ?? -1];
     const [, number = -1] =
       entity?.sounds?.find(([key]) =>
         entity.keys.some(([own, text]) => own.toLowerCase() === key.toLowerCase() && text === name),
@@ -118,7 +122,8 @@ export class Sounds {
     }
     const soundscape = this.manifest.soundscapes.find((known) => known.name === name.toLowerCase());
     for (const [at, { sound: number, volume, every }] of soundscape?.layers.entries() ?? []) {
-      const [sound, source] = [this.manifest.sounds[number], this.replica.me ?? 0];
+      const sound = this.manifest.sounds[number];
+      const source = this.replica.me ?? 0;
       const everywhere = { origin: new Vector3(), radius: 0, pitch: 1 };
       if (sound) {
         this.voices.set(`layer ${at}`, { sound, source, volume, every, ...everywhere });
@@ -134,7 +139,8 @@ export class Sounds {
     }
     const { context } = this;
     const source = new AudioBufferSourceNode(context, { buffer, loop: voice.sound.looped });
-    const [gain, pan] = [new GainNode(context), new StereoPannerNode(context)];
+    const gain = new GainNode(context);
+    const pan = new StereoPannerNode(context);
     source.connect(gain).connect(pan).connect(context.destination);
     source.onended = () => voice.nodes?.source === source && this.rest(key, voice);
     source.start();
@@ -149,7 +155,7 @@ export class Sounds {
     }
   }
 
-  /** A loop, or a layer, is heard again later. Any other sound is over. */
+  /** Silences a voice. A loop or a layer is kept to be heard again, and any other is dropped. */
   private rest(key: string, voice: Voice): void {
     silence(voice);
     voice.wait = voice.every ?? 0;
@@ -162,6 +168,10 @@ export class Sounds {
     silence(this.voices.get(key));
     this.voices.delete(key);
   }
+}
+
+function keyOf({ entity, data }: Effect<"sound" | "sound_change">): string {
+  return `${entity} ${data.sound}`;
 }
 
 function silence(voice: Voice | undefined): void {

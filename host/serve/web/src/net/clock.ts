@@ -1,4 +1,4 @@
-// The authority's tick, as near as the page can tell. An idle map sends nothing, so it counts on by itself.
+// The page's estimate of the authority's tick. An idle map sends no packets, so the clock runs on between them.
 
 export class Clock {
   rate = 1;
@@ -6,10 +6,11 @@ export class Clock {
   private heard = 0;
   private heardAt = 0;
 
-  /** A packet that is a little late does not turn the clock back. */
+  /** Sets the clock from a packet's tick. One that is a little late only nudges it back. */
   hear(tick: number): void {
     const late = this.now() - tick;
-    this.set(this.isPaused || late < 0 || late > 8 ? tick : tick + late * 0.9, this.isPaused);
+    const isSlightlyLate = !this.isPaused && late >= 0 && late <= 8;
+    this.set(isSlightlyLate ? tick + late * 0.9 : tick, this.isPaused);
   }
 
   set(tick: number, isPaused: boolean): void {

@@ -1,7 +1,8 @@
 // The socket to the authority.
 
 import { decode } from "@msgpack/msgpack";
-import type { Notice, Packet, Request } from "./protocol";
+import type { Packet } from "../generated/records";
+import type { Notice, Request } from "./protocol";
 
 export interface Listener {
   packet(packet: Packet): void;

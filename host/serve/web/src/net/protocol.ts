@@ -1,55 +1,19 @@
-// What goes over the socket. Packets are MessagePack: a struct is a list, and a variant is an object with one key.
+// What goes over the socket: replication's packets, whose types are generated, and the JSON
+// requests and notices of host/serve/src/message.rs.
 
+import type * as records from "../generated/records";
 import type { Triple } from "../map";
 
-export type Id = number;
-export type Colour = [red: number, green: number, blue: number, alpha: number];
-export type Pose = [origin: Triple, rotation: [number, number, number, number]];
-export type Place = [origin: Triple, angles: Triple];
-export type Course = { To: [goal: Place, seconds: number] } | { Steady: Place };
-export type Glide = [from: Place, course: Course, start: number];
-export type RenderMode = "normal" | "translucent" | "additive" | "none";
+export type Id = records.EntityId;
 export type Plain = boolean | number | string | number[];
-export type Value = "None" | { [type: string]: Plain };
-export type Named = [string, Value][];
 
-export type Figure = [
-  pitch: number,
-  eyeHeight: number,
-  width: number,
-  height: number,
-  health: number,
-  isAlive: boolean,
-  team: number,
-  camera: Id | null,
-];
+/** Turns each `{ Name: value }` of a union into `{ type: "Name", value }`, for a `switch`. */
+type Tagged<Union> = Union extends unknown
+  ? { [Name in keyof Union]: { type: Name; value: Union[Name] } }[keyof Union]
+  : never;
 
-export type Playing = [
-  since: number,
-  origin: Triple,
-  effect: [kind: string, entity: Id, on: boolean, data: Named],
-];
-
-/** Exactly one key is present. */
-export interface Change {
-  Begin?: [format: string, version: number, rate: number];
-  Round?: number;
-  Spawned?: [Id, source: number | null];
-  Killed?: Id;
-  Parented?: [Id, parent: Id | null];
-  Placed?: [Id, Pose];
-  Moving?: [Id, Glide];
-  Shown?: Id;
-  Hidden?: Id;
-  Recoloured?: [Id, Colour, RenderMode];
-  Switched?: [Id, solidity: string, enabled: boolean];
-  Body?: [Id, Figure];
-  Fact?: [subject: Id | null, name: string, Value];
-  Effect?: [holder: Id, Playing];
-  Event?: [kind: string, player: Id | null, data: Named];
-}
-
-export type Packet = [tick: number, changes: Change[]];
+/** One record of a packet. */
+export type Change = Tagged<records.Record>;
 
 export interface TraceLine {
   tick: number;
@@ -61,12 +25,24 @@ export interface TraceLine {
   param: string;
 }
 
+export interface Output {
+  output: string;
+  target: string;
+  input: string;
+  param: string;
+  delay: number;
+  /** The first entity that it would reach now. */
+  receiver: Id | null;
+}
+
 export interface Inspection {
   id: Id;
   class: string;
   name: string;
   keys: [string, string][];
-  links: [output: string, target: string, input: string, param: string, delay: number][];
+  outputs: Output[];
+  /** The manifest's links that reach it as the map starts: an entity's index, and its link's. */
+  senders: [entity: number, link: number][];
   state: [string, string][];
 }
 
@@ -77,6 +53,7 @@ export interface Notice {
   face?: [pitch: number, yaw: number];
   log?: { lines: TraceLine[]; left_out: number };
   inspection?: Inspection | null;
+  found?: { text: string; entities: Id[] };
 }
 
 export interface Input {
@@ -96,30 +73,14 @@ export type Request =
   | { land: Triple }
   | { say: string }
   | { inspect: Id | null }
+  | { find: string }
   | { log: boolean };
 
-export function plain(value: Value): Plain | undefined {
-  return value === "None" ? undefined : Object.values(value)[0];
+export function changeOf(record: records.Record): Change {
+  const [type, value] = Object.entries(record)[0] ?? [];
+  return { type, value } as Change;
 }
 
-/** The named values of an effect or an event. A map's keys come as text. */
-export class Data {
-  readonly values: Map<string, Plain | undefined>;
-
-  constructor(named: Named) {
-    this.values = new Map(named.map(([name, value]) => [name, plain(value)]));
-  }
-
-  text(name: string): string {
-    return String(this.values.get(name) ?? "");
-  }
-
-  number(name: string, otherwise = 0): number {
-    const number = Number.parseFloat(this.text(name));
-    return Number.isFinite(number) ? number : otherwise;
-  }
-
-  numbers(name: string): number[] {
-    return this.text(name).split(/[ ,]+/).map(Number.parseFloat).filter(Number.isFinite);
-  }
+export function plain(value: records.Value): Plain | undefined {
+  return value === "None" ? undefined : Object.values(value)[0];
 }

@@ -1,23 +1,38 @@
 // The page's copy of the world's state. It runs no logic: it takes in changes, and works out poses from them.
 
 import { Euler, MathUtils, Matrix4, Quaternion, Vector3 } from "three";
+import type { Colour } from "../generated/kinds";
+import type { Figure, Glide, Pose, RenderMode, Solidity } from "../generated/records";
 import type { Triple } from "../map";
 import { Clock } from "./clock";
-import type { Change, Colour, Figure, Glide, Id, Plain, Pose, RenderMode } from "./protocol";
-import { plain } from "./protocol";
+import { type Change, type Id, type Plain, plain } from "./protocol";
 
 /** A move of more than this in one tick is a teleport. */
 const LONGEST_STEP = 100;
 const ONE = new Vector3(1, 1, 1);
 
-export class Thing {
+export interface Body {
+  eyeHeight: number;
+  width: number;
+  height: number;
+  health: number;
+  isAlive: boolean;
+  team: number;
+  /** The map's camera that has taken its view. */
+  camera: Id | null;
+}
+
+/** What the page knows of an entity or a player. */
+export class EntityState {
   parent: Id | null = null;
   isVisible = false;
   colour: Colour = [255, 255, 255, 255];
   mode: RenderMode = "normal";
-  solidity = "Solid";
+  /** Which of its textures or skins is shown. */
+  frame = 0;
+  solidity: Solidity = "Solid";
   enabled = true;
-  body: Figure | undefined;
+  body: Body | undefined;
   glide: Glide | undefined;
   pose: Pose = [
     [0, 0, 0],
@@ -29,58 +44,83 @@ export class Thing {
 
   constructor(
     readonly id: Id,
+    /** Its index in the manifest; a player has none. */
     readonly source: number | null,
   ) {}
 }
 
 export class Replica {
   readonly clock = new Clock();
-  readonly things = new Map<Id, Thing>();
+  readonly entities = new Map<Id, EntityState>();
   readonly facts = new Map<Id | null, Map<string, Plain>>();
   round = 0;
   me: Id | undefined;
 
-  take(tick: number, change: Change): void {
-    const edit = (id: Id, fields: Partial<Thing>): void => {
-      Object.assign(this.things.get(id) ?? {}, fields);
-    };
-    if (change.Begin) {
-      this.clock.rate = change.Begin[2];
-    } else if (change.Round !== undefined) {
-      this.round = change.Round;
-    } else if (change.Spawned) {
-      this.things.set(change.Spawned[0], new Thing(...change.Spawned));
-    } else if (change.Killed) {
-      this.things.delete(change.Killed);
-    } else if (change.Parented) {
-      edit(change.Parented[0], { parent: change.Parented[1], placedAt: 0 });
-    } else if (change.Placed) {
-      const [id, pose] = change.Placed;
-      const thing = this.things.get(id);
-      const before = thing?.glide || !thing?.placedAt ? undefined : thing.pose;
-      edit(id, { pose, before, placedAt: tick, glide: undefined });
-    } else if (change.Moving) {
-      edit(change.Moving[0], { glide: change.Moving[1] });
-    } else if (change.Shown || change.Hidden) {
-      edit(change.Shown ?? change.Hidden ?? 0, { isVisible: !change.Hidden });
-    } else if (change.Recoloured) {
-      edit(change.Recoloured[0], { colour: change.Recoloured[1], mode: change.Recoloured[2] });
-    } else if (change.Switched) {
-      edit(change.Switched[0], { solidity: change.Switched[1], enabled: change.Switched[2] });
-    } else if (change.Body) {
-      edit(change.Body[0], { body: change.Body[1] });
-    } else if (change.Fact) {
-      this.setFact(change.Fact[0], change.Fact[1], plain(change.Fact[2]));
+  /** Every type of record has a case here, so a new one fails the type check until it is handled. */
+  take(tick: number, { type: name, value }: Change): void {
+    switch (name) {
+      case "Begin":
+        this.clock.rate = value[2];
+        break;
+      case "Round":
+        this.round = value;
+        break;
+      case "Spawned":
+        this.entities.set(value[0], new EntityState(...value));
+        break;
+      case "Killed":
+        this.entities.delete(value);
+        break;
+      case "Parented":
+        this.edit(value[0], { parent: value[1], placedAt: 0 });
+        break;
+      case "Placed":
+        this.place(tick, ...value);
+        break;
+      case "Moving":
+        this.edit(value[0], { glide: value[1] });
+        break;
+      case "Shown":
+      case "Hidden":
+        this.edit(value, { isVisible: name === "Shown" });
+        break;
+      case "Recoloured":
+        this.edit(value[0], { colour: value[1], mode: value[2] });
+        break;
+      case "Framed":
+        this.edit(value[0], { frame: value[1] });
+        break;
+      case "Switched":
+        this.edit(value[0], { solidity: value[1], enabled: value[2] });
+        break;
+      case "Body":
+        this.edit(value[0], { body: bodyOf(value[1]) });
+        break;
+      case "Fact":
+        this.setFact(value[0], value[1], plain(value[2]));
+        break;
+      case "Effect":
+      case "Event":
+        // The parts that draw, play and show these keep what they need of them.
+        break;
+      default:
+        name satisfies never;
     }
+  }
+
+  myBody(): Body | undefined {
+    return this.entities.get(this.me ?? 0)?.body;
   }
 
   /** In the world, at the tick that is being drawn. */
   matrix(id: Id, target = new Matrix4()): Matrix4 {
     const tick = this.clock.shown();
     target.identity();
-    for (let thing = this.things.get(id); thing; thing = this.things.get(thing.parent ?? 0)) {
+    for (let state = this.entities.get(id); state; state = this.entities.get(state.parent ?? 0)) {
       target.premultiply(
-        thing.glide ? glided(thing.glide, tick, this.clock.rate) : stood(thing, tick),
+        state.glide
+          ? glidingMatrix(state.glide, tick, this.clock.rate)
+          : standingMatrix(state, tick),
       );
     }
     return target;
@@ -92,8 +132,23 @@ export class Replica {
 
   /** Players are numbered in the order in which they joined. */
   playerName(id: Id): string {
-    const players = [...this.things.values()].filter((thing) => thing.body);
+    const players = [...this.entities.values()].filter((state) => state.body);
     return `player ${players.findIndex((player) => player.id === id) + 1}`;
+  }
+
+  private edit(id: Id, fields: Partial<EntityState>): void {
+    const state = this.entities.get(id);
+    if (state) {
+      Object.assign(state, fields);
+    }
+  }
+
+  /** If it already stood somewhere, that pose is kept, so that the step can be drawn smoothly. */
+  private place(tick: number, id: Id, pose: Pose): void {
+    const state = this.entities.get(id);
+    const wasStanding = state !== undefined && !state.glide && state.placedAt > 0;
+    const before = wasStanding ? state.pose : undefined;
+    this.edit(id, { pose, before, placedAt: tick, glide: undefined });
   }
 
   private setFact(subject: Id | null, name: string, value: Plain | undefined): void {
@@ -119,21 +174,26 @@ export function placed(origin: Triple, angles: Triple): Matrix4 {
     .setPosition(...origin);
 }
 
-function glided([from, course, start]: Glide, tick: number, rate: number): Matrix4 {
+function bodyOf([, eyeHeight, width, height, health, isAlive, team, camera]: Figure): Body {
+  return { eyeHeight, width, height, health, isAlive, team, camera };
+}
+
+function glidingMatrix([from, trajectory, start]: Glide, tick: number, rate: number): Matrix4 {
   const seconds = Math.max(0, tick - start) / rate;
   const part = (which: 0 | 1): Triple => {
     const value = new Vector3(...from[which]);
-    if ("Steady" in course) {
-      return value.addScaledVector(new Vector3(...course.Steady[which]), seconds).toArray();
+    if ("Steady" in trajectory) {
+      return value.addScaledVector(new Vector3(...trajectory.Steady[which]), seconds).toArray();
     }
-    const [goal, whole] = course.To;
+    const [goal, whole] = trajectory.To;
     return value.lerp(new Vector3(...goal[which]), seconds < whole ? seconds / whole : 1).toArray();
   };
   return placed(part(0), part(1));
 }
 
-function stood({ pose, before, placedAt }: Thing, tick: number): Matrix4 {
-  const [origin, rotation] = [new Vector3(...pose[0]), new Quaternion(...pose[1])];
+function standingMatrix({ pose, before, placedAt }: EntityState, tick: number): Matrix4 {
+  const origin = new Vector3(...pose[0]);
+  const rotation = new Quaternion(...pose[1]);
   const back = Math.min(placedAt - tick, 1);
   if (before && back > 0 && origin.distanceTo(new Vector3(...before[0])) < LONGEST_STEP) {
     origin.lerp(new Vector3(...before[0]), back);

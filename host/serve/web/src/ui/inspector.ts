@@ -1,8 +1,8 @@
 // The panel of the picked entity: its state, what it lacks, its links both ways, and its keys.
 
-import { answersTo, type Entity, labelOf, type MapData } from "../map";
+import { type Entity, labelOf, type MapData } from "../map";
 import type { Ask } from "../net/connection";
-import type { Id, Inspection } from "../net/protocol";
+import type { Change, Id, Inspection, Output } from "../net/protocol";
 import type { Replica } from "../net/replica";
 import type { Picked } from "../view/picker";
 import { button, byId, type Child, make, pairs, section } from "./dom";
@@ -11,7 +11,9 @@ import { lacksOfEntity, lacksOfLook } from "./lacks";
 export class Inspector {
   picked: Picked | undefined;
   private readonly state = make("div", "");
-  /** All but the state, as last drawn. Drawing it again would swallow a click. */
+  private inspection: Inspection | undefined;
+  /** What the panel shows apart from the state. It is redrawn only when that changes, because a
+   * click on a button that is replaced is lost. */
   private drawn = "";
 
   constructor(
@@ -32,7 +34,9 @@ export class Inspector {
   }
 
   pick(picked: Picked | undefined): void {
-    [this.picked, this.drawn] = [picked, ""];
+    this.picked = picked;
+    this.inspection = undefined;
+    this.drawn = "";
     this.ask({ inspect: picked?.id ?? null });
     byId("inspector").hidden = !picked;
     if (picked && picked.id === undefined) {
@@ -44,16 +48,24 @@ export class Inspector {
     }
   }
 
-  /** Again with the same name, it goes on to the next. */
-  find(name: string): void {
-    const found = [...this.replica.things.values()].filter(({ source }) => {
-      const entity = this.map.manifest.entities[source ?? -1];
-      return entity && answersTo(entity, name.replace(/&\d{4}$/, ""));
-    });
-    const next = found.find(({ id }) => id > (this.picked?.id ?? 0)) ?? found[0];
-    this.pick({ id: next?.id });
-    if (!next) {
-      this.fill(name, [make("div", "dim", "Nothing in the running map has this name.")]);
+  /** Asks the server whom a name stands for. It answers with `showFound`. */
+  find(text: string): void {
+    this.ask({ find: text });
+  }
+
+  /** If one of them is picked already, the next one is. */
+  showFound(text: string, entities: Id[]): void {
+    const next = entities.find((id) => id > (this.picked?.id ?? 0)) ?? entities[0];
+    this.pick({ id: next });
+    if (next === undefined) {
+      this.fill(text, [make("div", "dim", "Nothing in the running map has this name.")]);
+    }
+  }
+
+  /** After the replica has taken the change in. */
+  take(change: Change): void {
+    if (change.type === "Framed" && change.value[0] === this.inspection?.id) {
+      this.showState(this.inspection);
     }
   }
 
@@ -65,7 +77,8 @@ export class Inspector {
     if (now.id !== this.picked?.id) {
       return;
     }
-    this.state.replaceChildren(...section("State", pairs(now.state)));
+    this.inspection = now;
+    this.showState(now);
     const drawn = JSON.stringify({ ...now, state: [] });
     if (drawn !== this.drawn) {
       this.drawn = drawn;
@@ -77,14 +90,32 @@ export class Inspector {
     return name.startsWith("!") ? name : button("link", name, () => this.find(name));
   }
 
+  private showState({ id, state }: Inspection): void {
+    const frame = this.replica.entities.get(id)?.frame;
+    const rows = frame ? pairs([...state, ["frame", String(frame)]]) : pairs(state);
+    this.state.replaceChildren(...section("State", rows));
+  }
+
+  private receiverButton({ target, receiver }: Output): Child {
+    return receiver === null ? target : button("link", target, () => this.pick({ id: receiver }));
+  }
+
+  private senderButton(sender: Entity): Child {
+    return button("link", labelOf(sender), () => {
+      const all = [...this.replica.entities.values()];
+      const built = all.filter(({ source }) => source === sender.index).map(({ id }) => id);
+      this.showFound(labelOf(sender), built);
+    });
+  }
+
   private describe(now: Inspection): Child[] {
     const { entities, notes } = this.map.manifest;
-    const entity = entities[this.replica.things.get(now.id)?.source ?? -1];
-    const incoming = entities.flatMap((from) =>
-      from.links
-        .filter(({ target }) => reaches(from, target, entity))
-        .map((link) => ({ from, link })),
-    );
+    const entity = entities[this.replica.entities.get(now.id)?.source ?? -1];
+    const incoming = now.senders.flatMap(([sender, number]) => {
+      const from = entities[sender];
+      const link = from?.links[number];
+      return from && link ? [{ from, link }] : [];
+    });
     const inputs = incoming.map(({ link }) => link.input || "Use");
     const lacks = new Map([
       ...(entity ? lacksOfEntity(this.map, entity, inputs) : []),
@@ -95,13 +126,13 @@ export class Inspector {
       entity && `run by ${entity.component}`,
       entity?.role && `role ${entity.role}`,
     ];
-    const outputs = now.links.map(([output, target, input, param, delay]) => [
-      [output],
-      [this.nameButton(target), `.${input}(${param})${delay ? ` after ${delay} s` : ""}`],
-    ]);
+    const outputs = now.outputs.map((link) => {
+      const delay = link.delay ? ` after ${link.delay} s` : "";
+      return [[link.output], [this.receiverButton(link), `.${link.input}(${link.param})${delay}`]];
+    });
     const senders = incoming.map(({ from, link }) => [
       [link.input || "Use"],
-      [this.nameButton(labelOf(from)), `.${link.output}`],
+      [this.senderButton(from), `.${link.output}`],
     ]);
     const remarks = notes.filter((note) => note.entity === entity?.index);
     return [
@@ -120,10 +151,4 @@ export class Inspector {
     const close = button("close", "Close", () => this.pick(undefined));
     byId("inspector").replaceChildren(close, make("h2", "", title), ...children);
   }
-}
-
-function reaches(from: Entity, target: string, to: Entity | undefined): boolean {
-  return (
-    to !== undefined && (target.toLowerCase() === "!self" ? from === to : answersTo(to, target))
-  );
 }

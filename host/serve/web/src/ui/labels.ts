@@ -12,13 +12,13 @@ export function placeLabels(
   replica: Replica,
   roles: Manifest["roles"],
 ): void {
-  const others = [...replica.things.values()].filter(
+  const others = [...replica.entities.values()].filter(
     ({ id, body, isVisible }) => body && isVisible && id !== replica.me,
   );
   const labels = [
     ...others.map(({ id, body }) => ({
       text: replica.playerName(id),
-      at: replica.origin(id).add(new Vector3(0, 0, 4 + (body?.[3] ?? 0))),
+      at: replica.origin(id).add(new Vector3(0, 0, 4 + (body?.height ?? 0))),
     })),
     ...roles.map(({ role, origin, bounds }) => ({
       text: role,

@@ -1,4 +1,4 @@
-// What the coverage report says is missing: of the whole map, or of one thing in it.
+// What the coverage report says is missing: of the whole map, or of one entity or surface in it.
 
 import type { Entity, MapData } from "../map";
 import { byId, make, pairs, section } from "./dom";

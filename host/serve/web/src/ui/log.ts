@@ -1,13 +1,14 @@
 // The live log: each input that reaches an entity, and each event for the game.
 
-import { type Change, Data, type TraceLine } from "../net/protocol";
+import type { Event } from "../generated/records";
+import { plain, type TraceLine } from "../net/protocol";
 import { byId, type Child, make } from "./dom";
 import type { Inspector } from "./inspector";
 
 const KEPT_LINES = 300;
 
 export class Log {
-  /** A busy map says more between two frames than the panel keeps. */
+  /** Lines become elements only when drawn: a busy map logs more in a frame than the panel keeps. */
   private waiting: (() => HTMLElement)[] = [];
 
   constructor(private readonly inspector: Inspector) {
@@ -28,12 +29,10 @@ export class Log {
     }
   }
 
-  take(tick: number, change: Change): void {
-    if (change.Event) {
-      const [kind, , named] = change.Event;
-      const values = [...new Data(named).values].map(([name, value]) => `${name}=${value}`);
-      this.add(tick - 1, () => [`${kind} ${values.join(" ")}`]);
-    }
+  /** A packet's tick is the one after that in which its events were raised. */
+  event(tick: number, [kind, , values]: Event): void {
+    const texts = values.map(([name, value]) => `${name}=${plain(value)}`);
+    this.add(tick - 1, () => [`${kind} ${texts.join(" ")}`]);
   }
 
   /** It follows the newest line, unless it has been scrolled back. */

@@ -1,7 +1,10 @@
 // What the map and the game say to a player: text on the screen, hints and chat.
 
+import type { EventValues } from "../generated/kinds";
+import type { Event, Value } from "../generated/records";
 import type { Ask } from "../net/connection";
-import { type Change, Data } from "../net/protocol";
+import { type EventKind, readEvent } from "../net/kinds";
+import { plain } from "../net/protocol";
 import type { Replica } from "../net/replica";
 import { byId, make } from "./dom";
 
@@ -9,7 +12,18 @@ const CHAT_LINES = 8;
 const CHAT_SECONDS = 12;
 const HINT_SECONDS = 6;
 /** Events that are for the game's code, not for its players. */
-const UNSPOKEN = /^(command|health|hud|fog|equip|strip|score|script\..*)$/;
+const UNSPOKEN = new Set<EventKind>([
+  "command",
+  "equip",
+  "fog",
+  "health",
+  "hud",
+  "score",
+  "script.cleanup_map",
+  "script.kill_players",
+  "script.set_player_speed",
+  "strip",
+]);
 
 export class Messages {
   private readonly channels = new Map<number, HTMLElement>();
@@ -36,26 +50,21 @@ export class Messages {
     Object.assign(byId("say"), { hidden: false }).focus();
   }
 
-  take(change: Change): void {
-    if (!change.Event) {
-      return;
-    }
-    const [kind, , named] = change.Event;
-    const data = new Data(named);
-    if (kind === "text") {
-      this.text(data);
-    } else if (kind === "hint") {
-      const hint = make("div", "", data.text("shown") === "false" ? "" : data.text("text"));
+  /** An event with no display of its own becomes a line of chat that lists its values. */
+  take(sent: Event): void {
+    const event = readEvent(sent);
+    if (event?.kind === "text") {
+      this.text(event.data);
+    } else if (event?.kind === "hint") {
+      const hint = make("div", "", event.data.shown === false ? "" : event.data.text);
       byId("hint").replaceChildren(this.until(hint, HINT_SECONDS));
-    } else if (kind === "chat") {
-      const by = data.values.has("by") ? this.replica.playerName(data.number("by")) : "map";
-      this.chat(`${by}: ${data.text("text")}`);
-    } else if (!UNSPOKEN.test(kind)) {
-      const values = named.map(([name, value]) => {
-        const isPlayer = typeof value === "object" && "Entity" in value;
-        return `${name} ${isPlayer ? this.nameOf(data.number(name)) : data.text(name)}`;
-      });
-      this.chat([kind.replaceAll("_", " "), ...values].join(", "));
+    } else if (event?.kind === "chat") {
+      const { by, text } = event.data;
+      this.chat(`${by === undefined ? "map" : this.replica.playerName(by)}: ${text}`);
+    } else if (!event || !UNSPOKEN.has(event.kind)) {
+      const [kind, , values] = sent;
+      const texts = values.map(([name, value]) => `${name} ${this.describe(value)}`);
+      this.chat([kind.replaceAll("_", " "), ...texts].join(", "));
     }
   }
 
@@ -68,27 +77,29 @@ export class Messages {
     }
   }
 
-  private nameOf(id: number): string {
-    return this.replica.things.get(id)?.body ? this.replica.playerName(id) : "the map";
+  private describe(value: Value): string {
+    if (value === "None" || !("Entity" in value)) {
+      return String(plain(value) ?? "");
+    }
+    const isPlayer = this.replica.entities.get(value.Entity)?.body !== undefined;
+    return isPlayer ? this.replica.playerName(value.Entity) : "the map";
   }
 
-  /** A place is a share of the screen: -1 is the middle, and any other below 0 counts from the far side. */
-  private text(data: Data): void {
-    const element = make("div", "", data.text("text").replaceAll("\\n", "\n"));
-    const [x, y] = ["x", "y"].map((axis) => {
-      const share = data.number(axis, -1);
-      return share === -1 ? [50, -50] : share < 0 ? [100 + 100 * share, -100] : [100 * share, 0];
-    });
+  private text(data: EventValues["text"]): void {
+    const { fadein = 0, holdtime = 4, fadeout = 0, channel = 0 } = data;
+    const element = make("div", "", data.text.replaceAll("\\n", "\n"));
+    const x = placeOnAxis(data.x);
+    const y = placeOnAxis(data.y);
+    const colour = data.color ?? data.colour;
     Object.assign(element.style, {
-      left: `${x?.[0]}%`,
-      top: `${y?.[0]}%`,
-      translate: `${x?.[1]}% ${y?.[1]}%`,
-      color: `rgb(${data.numbers("color").slice(0, 3).join(" ")})`,
+      left: `${x.place}%`,
+      top: `${y.place}%`,
+      translate: `${x.shift}% ${y.shift}%`,
+      color: colour ? `rgb(${colour.slice(0, 3).join(" ")})` : "",
     });
-    const seconds = data.number("fadein") + data.number("holdtime", 4) + data.number("fadeout");
-    this.channels.get(data.number("channel"))?.remove();
-    this.channels.set(data.number("channel"), element);
-    byId("texts").append(this.until(element, seconds));
+    this.channels.get(channel)?.remove();
+    this.channels.set(channel, element);
+    byId("texts").append(this.until(element, fadein + holdtime + fadeout));
   }
 
   private chat(text: string): void {
@@ -104,4 +115,18 @@ export class Messages {
     this.shown.set(element, clock.now() + seconds * clock.rate);
     return element;
   }
+}
+
+/**
+ * `share` is of the screen: -1 centres, and any other below 0 counts from the far side. The result
+ * is in per cent: `place` of the screen, and `shift` of the text's own size.
+ */
+function placeOnAxis(share = -1): { place: number; shift: number } {
+  if (share === -1) {
+    return { place: 50, shift: -50 };
+  }
+  if (share < 0) {
+    return { place: 100 + 100 * share, shift: -100 };
+  }
+  return { place: 100 * share, shift: 0 };
 }

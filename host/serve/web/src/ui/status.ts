@@ -18,7 +18,7 @@ export function showStatus(replica: Replica, controls: Controls, eyes: Vector3):
   write("help", HELP[controls.hasMouse() || controls.flight ? mode : "free"]);
   write("where", eyes.toArray().map(Math.round).join(" "));
 
-  const [, , , , health, isAlive] = replica.things.get(replica.me ?? 0)?.body ?? [];
+  const { health, isAlive } = replica.myBody() ?? {};
   const own = [isAlive ? `health ${health}` : "dead: R respawns", ...facts(replica, replica.me)];
   write("vitals", [facts(replica, null).join(" · "), own.join(" · ")].join("\n"));
   showClock(replica);
@@ -34,7 +34,7 @@ function facts(replica: Replica, subject: number | null | undefined): string[] {
     if (typeof value !== "number") {
       return Array.isArray(value) ? value.map(Math.round).join(" ") : String(value);
     }
-    return replica.things.get(value)?.body ? replica.playerName(value) : `${+value.toFixed(2)}`;
+    return replica.entities.get(value)?.body ? replica.playerName(value) : `${+value.toFixed(2)}`;
   };
   const known = subject === undefined ? [] : [...(replica.facts.get(subject) ?? [])];
   return known.map(([name, value]) => `${name.replaceAll("_", " ")} ${text(value)}`);

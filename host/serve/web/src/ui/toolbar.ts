@@ -6,7 +6,7 @@ import { byId } from "./dom";
 export function onPress(id: string, act: () => void): void {
   const button = byId(id);
   button.addEventListener("click", () => {
-    // Or the next jump would press it again.
+    // A button that kept the focus would be pressed again by Space, which jumps.
     button.blur();
     act();
   });

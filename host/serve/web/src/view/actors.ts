@@ -3,7 +3,7 @@
 import * as THREE from "three";
 import type { Manifest } from "../map";
 import type { Change, Id } from "../net/protocol";
-import type { Replica, Thing } from "../net/replica";
+import type { EntityState, Replica } from "../net/replica";
 import type { Guides } from "./guides";
 import type { Painted, Scenery } from "./scenery";
 import type { Stage } from "./stage";
@@ -22,17 +22,17 @@ class Actor extends THREE.Group {
   meshes: Painted[] = [];
   suit: THREE.MeshLambertMaterial | undefined;
 
-  constructor(readonly thing: Thing) {
+  constructor(readonly state: EntityState) {
     super();
     this.matrixAutoUpdate = false;
-    this.userData = { id: thing.id };
+    this.userData = { id: state.id };
     this.add(this.drawn);
   }
 }
 
 export class Actors {
   readonly all = new Map<Id, Actor>();
-  private readonly stale = new Set<Id>();
+  private readonly recoloured = new Set<Id>();
 
   constructor(
     private readonly manifest: Manifest,
@@ -48,41 +48,43 @@ export class Actors {
 
   /** After the replica has taken the change in. */
   take(change: Change): void {
-    const thing = change.Spawned && this.replica.things.get(change.Spawned[0]);
-    if (thing) {
-      this.spawn(thing);
-    } else if (change.Killed) {
-      this.remove(change.Killed);
-    } else if (change.Recoloured) {
-      this.stale.add(change.Recoloured[0]);
+    if (change.type === "Spawned") {
+      const state = this.replica.entities.get(change.value[0]);
+      if (state) {
+        this.spawn(state);
+      }
+    } else if (change.type === "Killed") {
+      this.remove(change.value);
+    } else if (change.type === "Recoloured") {
+      this.recoloured.add(change.value[0]);
     }
   }
 
   /** The viewer's own body is hidden from its own eyes. */
   update(viewer: Id | undefined): void {
     for (const actor of this.all.values()) {
-      const { thing, drawn } = actor;
-      this.replica.matrix(thing.id, actor.matrix);
+      const { state, drawn } = actor;
+      this.replica.matrix(state.id, actor.matrix);
       actor.matrixWorldNeedsUpdate = true;
-      drawn.visible = thing.isVisible && thing.id !== viewer;
-      this.guides.switch(actor, thing);
-      if (this.stale.has(thing.id)) {
+      drawn.visible = state.isVisible && state.id !== viewer;
+      this.guides.switch(actor, state);
+      if (this.recoloured.has(state.id)) {
         for (const mesh of actor.meshes) {
-          mesh.material.recolour(thing.colour, thing.mode);
+          mesh.material.recolour(state.colour, state.mode);
         }
       }
-      if (thing.body) {
-        const [, , width, height, , , team] = thing.body;
+      if (state.body) {
+        const { width, height, team } = state.body;
         drawn.scale.set(width, width, height / 2);
         actor.suit?.color.set(TEAM_COLOURS[team] ?? 0x6fcf7a);
       }
     }
-    this.stale.clear();
+    this.recoloured.clear();
   }
 
-  private spawn(thing: Thing): void {
-    const entity = this.manifest.entities[thing.source ?? -1];
-    const actor = new Actor(thing);
+  private spawn(state: EntityState): void {
+    const entity = this.manifest.entities[state.source ?? -1];
+    const actor = new Actor(state);
     if (entity) {
       actor.meshes = this.scenery.meshesOf(entity);
       const isMarker = entity.treatment === "pickup" && actor.meshes.length === 0;
@@ -96,8 +98,9 @@ export class Actors {
       actor.suit = new THREE.MeshLambertMaterial();
       actor.drawn.add(new THREE.Mesh(TORSO, actor.suit), new THREE.Mesh(VISOR, DARK));
     }
-    if (actor.children.length + actor.drawn.children.length > 1) {
-      this.all.set(thing.id, actor);
+    const hasGuides = actor.children.length > 1;
+    if (hasGuides || actor.drawn.children.length > 0) {
+      this.all.set(state.id, actor);
       (entity?.skybox ? this.stage.skybox : this.stage.world).scene.add(actor);
     }
   }

@@ -1,31 +1,24 @@
 // The effects that are on: those in the world, and those on the lights, the fog and the screen.
 
 import { Matrix4, Vector3 } from "three";
-import { type Change, Data, type Id } from "../net/protocol";
+import { type Effect, type EffectKind, numberIn } from "../net/kinds";
 import type { Replica } from "../net/replica";
 import { byId } from "../ui/dom";
 import type { Lightmap } from "./lightmap";
-import { LOOKS } from "./looks";
+import { LOOKS, WHITE } from "./looks";
 import { Puffs } from "./puffs";
 import type { Stage } from "./stage";
 
 /** Effects farther off than this are left out. */
 const SIGHT = 6000;
+/** Flags of a fade. */
 const FADES_IN = 1;
 const FADE_STAYS = 8;
 
-interface Running {
-  kind: string;
-  entity: Id;
-  since: number;
-  origin: Vector3;
-  data: Data;
-}
-
 export class Effects {
-  private readonly running = new Map<string, Running>();
+  private readonly running = new Map<string, Effect>();
   private readonly puffs = new Puffs();
-  private fade: Running | undefined;
+  private fade: Effect<"fade"> | undefined;
 
   constructor(
     private readonly replica: Replica,
@@ -35,59 +28,87 @@ export class Effects {
     stage.world.scene.add(this.puffs);
   }
 
-  take(change: Change): void {
-    if (change.Round !== undefined) {
-      this.fade = undefined;
-    }
-    if (!change.Effect) {
-      return;
-    }
-    const [, [since, origin, [kind, entity, on, named]]] = change.Effect;
-    const running = { kind, entity, since, origin: new Vector3(...origin), data: new Data(named) };
+  startRound(): void {
+    this.fade = undefined;
+  }
+
+  take(effect: Effect): void {
     const { haze } = this.stage.world;
-    if (kind === "light" || kind === "light_fade") {
-      this.lightmap?.setPattern(running.data.number("style"), running.data.text("pattern"));
-    } else if (kind === "fog" && this.replica.things.get(entity)?.source === haze.fog?.entity) {
-      haze.change(on, running.data);
-    } else if (kind === "fade" && since >= (this.fade?.since ?? 0)) {
-      this.fade = running;
-    } else if (on && (LOOKS.has(kind) || kind === "shake")) {
-      this.running.set(`${entity} ${kind}`, running);
+    const key = `${effect.entity} ${effect.kind}`;
+    if (effect.kind === "light" || effect.kind === "light_fade") {
+      this.lightmap?.setPattern(numberIn(effect.data.style), effect.data.pattern);
+    } else if (effect.kind === "fog") {
+      if (this.replica.entities.get(effect.entity)?.source === haze.fog?.entity) {
+        haze.change(effect.on, effect.data);
+      }
+    } else if (effect.kind === "fade") {
+      if (effect.since >= (this.fade?.since ?? 0)) {
+        this.fade = effect;
+      }
+    } else if (effect.on && (effect.kind in LOOKS || effect.kind === "shake")) {
+      this.running.set(key, effect);
     } else {
-      this.running.delete(`${entity} ${kind}`);
+      this.running.delete(key);
     }
   }
 
-  /** Once the camera is in place, which a shake then moves. */
+  /** Call it once the camera is in place, because a shake moves the camera. */
   update(isFlying: boolean): void {
-    const { replica, puffs } = this;
-    const eyes = this.stage.camera.position;
-    puffs.wipe();
-    for (const [key, { kind, entity, since, origin, data }] of this.running) {
-      const [look, age] = [LOOKS.get(kind), Math.max(0, replica.clock.secondsSince(since))];
-      const lasts = look ? look.lasts : data.number("duration");
-      if (lasts === undefined ? !replica.things.has(entity) : age > lasts) {
+    this.puffs.wipe();
+    for (const [key, effect] of this.running) {
+      const age = Math.max(0, this.replica.clock.secondsSince(effect.since));
+      if (this.isOver(effect, age)) {
         this.running.delete(key);
-        continue;
-      }
-      const matrix =
-        lasts === undefined ? replica.matrix(entity) : new Matrix4().setPosition(origin);
-      const at = new Vector3().setFromMatrixPosition(matrix);
-      if (look && at.distanceTo(eyes) < SIGHT) {
-        look.draw({ data, age, origin: at, matrix, puffs });
-      } else if (!look && !isFlying && at.distanceTo(eyes) < (data.number("radius") || Infinity)) {
-        eyes.z += Math.sin(age * 60) * data.number("amplitude") * 0.3 * (1 - age / (lasts || 1));
+      } else if (effect.kind !== "shake") {
+        this.draw(effect, age);
+      } else if (!isFlying) {
+        this.shake(effect, age);
       }
     }
     byId("fade").style.background = this.fade && !isFlying ? this.veil(this.fade) : "";
   }
 
-  private veil({ data, since }: Running): string {
-    const [age, flags] = [this.replica.clock.secondsSince(since), data.number("spawnflags")];
-    const [hold, seconds] = [data.number("holdtime"), Math.max(data.number("duration"), 0.01)];
-    const isOver = age > seconds + hold && !(flags & FADE_STAYS);
-    const share = flags & FADES_IN ? 1 - (age - hold) / seconds : isOver ? 0 : age / seconds;
-    const [red, green, blue, alpha = 255] = data.numbers("colour");
+  /** An effect that does not end by itself lasts as long as its entity. */
+  private isOver(effect: Effect, age: number): boolean {
+    const lasts =
+      effect.kind === "shake" ? numberIn(effect.data.duration) : LOOKS[effect.kind]?.lasts;
+    return lasts === undefined ? !this.replica.entities.has(effect.entity) : age > lasts;
+  }
+
+  /** An effect that ends by itself stays where it was raised. Any other follows its entity. */
+  private draw<Kind extends EffectKind>(effect: Effect<Kind>, age: number): void {
+    const look = LOOKS[effect.kind];
+    const matrix =
+      look?.lasts === undefined
+        ? this.replica.matrix(effect.entity)
+        : new Matrix4().setPosition(...effect.origin);
+    const origin = new Vector3().setFromMatrixPosition(matrix);
+    if (origin.distanceTo(this.stage.camera.position) < SIGHT) {
+      look?.draw({ age, origin, matrix, puffs: this.puffs }, effect.data);
+    }
+  }
+
+  private shake({ data, origin }: Effect<"shake">, age: number): void {
+    const eyes = this.stage.camera.position;
+    if (data.radius === 0 || eyes.distanceTo(new Vector3(...origin)) < data.radius) {
+      const left = 1 - age / (numberIn(data.duration) || 1);
+      eyes.z += Math.sin(age * 60) * data.amplitude * 0.3 * left;
+    }
+  }
+
+  /** The CSS colour that a fade now lays over the view. */
+  private veil({ data, since }: Effect<"fade">): string {
+    const age = this.replica.clock.secondsSince(since);
+    const flags = numberIn(data.spawnflags);
+    const hold = numberIn(data.holdtime);
+    const seconds = Math.max(numberIn(data.duration), 0.01);
+    let share = age / seconds;
+    if (flags & FADES_IN) {
+      share = 1 - (age - hold) / seconds;
+    } else if (age > seconds + hold && !(flags & FADE_STAYS)) {
+      share = 0;
+    }
+    const [red, green, blue, alpha] = data.colour ?? WHITE;
     return `rgb(${red} ${green} ${blue} / ${(Math.min(share, 1) * alpha) / 255})`;
   }
 }

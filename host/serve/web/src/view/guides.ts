@@ -4,7 +4,7 @@ import * as THREE from "three";
 import { ConvexGeometry } from "three/addons/geometries/ConvexGeometry.js";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import type { Entity, Hull, MapData, Triple } from "../map";
-import type { Thing } from "../net/replica";
+import type { EntityState } from "../net/replica";
 import { showsDefaults } from "./paint";
 import type { Stage } from "./stage";
 
@@ -62,10 +62,10 @@ export class Guides {
   }
 
   /** A trigger that is switched off is grey. */
-  switch(actor: THREE.Object3D, thing: Thing): void {
+  switch(actor: THREE.Object3D, state: EntityState): void {
     for (const guide of actor.children) {
       if (guide instanceof THREE.Mesh && guide.layers.isEnabled(GUIDES.triggers)) {
-        const [fill, line] = this.ink(thing.enabled ? "trigger" : "off");
+        const [fill, line] = this.ink(state.enabled ? "trigger" : "off");
         guide.material = fill;
         Object.assign(guide.children[0] ?? {}, { material: line });
       }
@@ -87,9 +87,8 @@ export class Guides {
       const shapes = hulls
         .filter((hull) => hull.kind === kind && hull.points.length > 3)
         .map((hull) => new ConvexGeometry(hull.points.map((point) => new THREE.Vector3(...point))));
-      return shapes.length
-        ? [this.shape(shapes, kind, kind === "trigger" ? "triggers" : "clips")]
-        : [];
+      const guide = kind === "trigger" ? "triggers" : "clips";
+      return shapes.length > 0 ? [this.shape(shapes, kind, guide)] : [];
     });
   }
 

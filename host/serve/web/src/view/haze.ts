@@ -1,8 +1,9 @@
 // Fog, as the surface shader takes it.
 
 import { Color, type IUniform, SRGBColorSpace, Vector3 } from "three";
+import type { EffectValues } from "../generated/kinds";
 import type { Fog } from "../map";
-import type { Data } from "../net/protocol";
+import { numberIn, numbersIn } from "../net/kinds";
 
 export class Haze {
   readonly uniforms: { hazeColour: IUniform<Color>; haze: IUniform<Vector3> } = {
@@ -22,10 +23,10 @@ export class Haze {
   }
 
   /** From the effect of the map's fog controller. */
-  change(on: boolean, data: Data): void {
-    const [red = 255, green = 255, blue = 255] = data.numbers("fogcolor");
+  change(on: boolean, data: EffectValues["fog"]): void {
+    const [red = 255, green = 255, blue = 255] = numbersIn(data.fogcolor);
     this.uniforms.hazeColour.value.setRGB(red / 255, green / 255, blue / 255, SRGBColorSpace);
-    this.reach(on, data.number("fogstart"), data.number("fogend"), data.number("fogmaxdensity", 1));
+    this.reach(on, numberIn(data.fogstart), numberIn(data.fogend), numberIn(data.fogmaxdensity, 1));
   }
 
   private reach(on: boolean, start: number, end: number, most: number): void {

@@ -1,8 +1,9 @@
 // A glb material as the page draws it: its stand-in under baked light, as `dotbsp shot` has it.
 
 import * as THREE from "three";
+import type { Colour } from "../generated/kinds";
+import type { RenderMode } from "../generated/records";
 import type { SurfaceKind, Triple } from "../map";
-import type { Colour, RenderMode } from "../net/protocol";
 import type { Haze } from "./haze";
 import type { Lightmap } from "./lightmap";
 import fragmentShader from "./surface.fragment.glsl";
@@ -103,12 +104,21 @@ export class Paint extends THREE.ShaderMaterial {
 }
 
 function lookOf(source: THREE.MeshStandardMaterial): Look {
-  const { additive }: Extras = source.userData;
-  const solid = source.alphaTest > 0 ? "alpha_test" : "opaque";
   return {
     tint: [source.color.r, source.color.g, source.color.b],
     alpha: source.opacity,
-    kind: additive ? "additive" : source.transparent ? "translucent" : solid,
+    kind: kindOf(source),
     emissive: source.emissive.getHex() !== 0,
   };
+}
+
+function kindOf(source: THREE.MeshStandardMaterial): SurfaceKind {
+  const { additive }: Extras = source.userData;
+  if (additive) {
+    return "additive";
+  }
+  if (source.transparent) {
+    return "translucent";
+  }
+  return source.alphaTest > 0 ? "alpha_test" : "opaque";
 }

@@ -51,7 +51,7 @@ export class Picker {
   }
 
   mark(id: Id | undefined): void {
-    this.outline.visible = id !== undefined && this.replica.things.has(id);
+    this.outline.visible = id !== undefined && this.replica.entities.has(id);
     if (id !== undefined) {
       this.box.copy(this.boundsOf(id)).expandByScalar(0.5);
     }

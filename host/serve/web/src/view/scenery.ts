@@ -8,6 +8,9 @@ import { Lightmap } from "./lightmap";
 import { type Extras, Paint, type Setting } from "./paint";
 import type { Space, Stage } from "./stage";
 
+/** What lies on a wall is drawn before the glass in front of it. */
+const RENDER_ORDER = { blend: -0.6, decal: -0.3, surface: 0, prop: 0 };
+
 type Written = THREE.Mesh<THREE.BufferGeometry, THREE.MeshStandardMaterial>;
 export type Painted = THREE.Mesh<THREE.BufferGeometry, Paint>;
 
@@ -112,12 +115,11 @@ export class Scenery {
   }
 
   private mesh<M extends THREE.Mesh>(mesh: M, part: Part, outer = new THREE.Matrix4()): M {
-    const { layer, material = -1 }: Extras = part.mesh.material.userData;
+    const { layer = "surface", material = -1 }: Extras = part.mesh.material.userData;
     mesh.matrix.multiplyMatrices(outer, part.matrix);
     mesh.matrixAutoUpdate = false;
     mesh.matrixWorldNeedsUpdate = true;
-    // What lies on a wall is drawn before the glass in front of it.
-    mesh.renderOrder = layer === "blend" ? -0.6 : layer === "decal" ? -0.3 : 0;
+    mesh.renderOrder = RENDER_ORDER[layer];
     mesh.userData = {
       texture: this.map.manifest.materials[material]?.name,
       model: this.map.manifest.models[part.prop?.model ?? -1]?.path,

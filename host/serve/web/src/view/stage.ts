@@ -78,7 +78,7 @@ function dome({ horizon, zenith }: Manifest["environment"]["sky"]): THREE.Mesh {
   return Object.assign(mesh, { frustumCulled: false, renderOrder: -1 });
 }
 
-/** They write only depth, so the sky stays, and hides whatever of the map lies behind. */
+/** The map's sky faces. They write only depth, so the sky that is already drawn hides what lies behind them. */
 function openings(polygons: Manifest["environment"]["sky"]["openings"]): THREE.Mesh {
   const corners = polygons.flatMap((polygon) =>
     polygon.slice(2).flatMap((last, at) => [polygon[0], polygon[at + 1], last]),

@@ -1,0 +1,85 @@
+//! Links and names resolved for the inspector, so that the page needs no rule of its own.
+
+use dotbsp_keys::{Target, name_matches};
+use dotbsp_plugin::component::{EntityId, World};
+use dotbsp_plugin::map::{Entity, Link, Map};
+use serde::Serialize;
+
+/// One of an entity's links as it now stands.
+#[derive(PartialEq, Serialize)]
+pub(crate) struct Output {
+    output: String,
+    target: String,
+    input: String,
+    param: String,
+    delay: f32,
+    /// The first entity that it would reach now.
+    receiver: Option<EntityId>,
+}
+
+/// A link of the manifest: its entity's index, and its place among that entity's links.
+pub(crate) type Sender = (usize, usize);
+
+pub(crate) fn outputs(world: &dyn World, id: EntityId) -> Vec<Output> {
+    let outputs = world.links(id).into_iter().map(|link| Output {
+        receiver: world.receivers(id, &link.target).first().copied(),
+        output: link.output,
+        target: link.target,
+        input: link.input,
+        param: link.param,
+        delay: link.delay,
+    });
+    outputs.collect()
+}
+
+/// The links that reach an entity as the map starts, whether or not their senders exist now.
+pub(crate) fn senders(world: &dyn World, map: &Map, id: EntityId) -> Vec<Sender> {
+    let Some(receiver) = world.number(id) else {
+        return Vec::new();
+    };
+    let mut senders = Vec::new();
+    for (sender, entity) in map.entities.iter().enumerate() {
+        for (place, link) in entity.links.iter().enumerate() {
+            if may_reach(&map.entities[receiver], &link.target)
+                && map.receivers(sender, link).contains(&receiver)
+            {
+                senders.push((sender, place));
+            }
+        }
+    }
+    senders
+}
+
+/// A quick test that spares most links the search through the whole map.
+fn may_reach(entity: &Entity, target: &str) -> bool {
+    matches!(Target::of(target), Target::Caller | Target::Itself)
+        || name_matches(target, &entity.name)
+        || name_matches(target, &entity.class)
+}
+
+/// The entities that a link with this target would reach now. If there are none, those that it
+/// stood for as the map started: they may have been renamed since, as a template's copies are.
+pub(crate) fn find(
+    world: &dotbsp_sim::World,
+    map: &Map,
+    asker: EntityId,
+    target: &str,
+) -> Vec<EntityId> {
+    let now = <dyn World>::receivers(world, asker, target);
+    if !now.is_empty() {
+        return now;
+    }
+    let link = Link {
+        target: target.to_owned(),
+        ..Link::default()
+    };
+    // The sender matters only to `!self` and `!caller`, which have been answered.
+    let numbers = map.receivers(0, &link);
+    let ids = world.entities().into_iter().map(|entity| entity.id);
+    ids.filter(|&id| {
+        world
+            .number(id)
+            .is_some_and(|number| numbers.contains(&number))
+    })
+    .collect()
+}
