@@ -2,6 +2,7 @@
 
 use abi_stable::std_types::RSome;
 use dotbsp_abi::describe::{self, Need, Role, RuleTable};
+use toml_writer::{ToTomlKey, ToTomlValue};
 
 /// A plugin's game, settings, rule tables and roles.
 ///
@@ -54,7 +55,7 @@ impl Description {
 
     /// Changes a number of the movement profile, by its name in a `game.toml`.
     pub fn movement(self, name: &str, value: f64) -> Self {
-        self.setting(&format!("movement.{name}"), value)
+        self.setting(&format!("movement.{}", name.to_toml_key()), value)
     }
 
     /// Holding the jump key jumps again on landing.
@@ -87,9 +88,10 @@ impl Description {
         self.role(name, Need::Optional)
     }
 
-    /// For numbers, switches, plain text and lists of that, Rust's debug form is TOML.
-    fn setting(mut self, key: &str, value: impl std::fmt::Debug) -> Self {
-        self.0.settings.push_str(&format!("{key} = {value:?}\n"));
+    /// Adds a line to the plugin's `game.toml`.
+    fn setting(mut self, key: &str, value: impl ToTomlValue) -> Self {
+        let line = format!("{key} = {}\n", value.to_toml_value());
+        self.0.settings.push_str(&line);
         self
     }
 
@@ -99,5 +101,22 @@ impl Description {
             need,
         });
         self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn settings_are_written_as_toml() {
+        let description = Description::of_game("g")
+            .metres_per_unit(0.01905)
+            .allow_cvars(&["sv_gravity", "odd\u{1}"])
+            .movement("run speed", f64::NAN);
+        let expected = "metres_per_unit = 0.01905\n\
+            allow_cvars = [\"sv_gravity\", \"odd\\u0001\"]\n\
+            movement.\"run speed\" = nan\n";
+        assert_eq!(description.0.settings, expected);
     }
 }

@@ -40,10 +40,14 @@ mod description;
 pub mod game;
 pub mod kinds;
 pub mod map;
+mod saved;
 
 pub use description::Description;
 #[doc(hidden)]
 pub use inventory;
+pub use saved::OldState;
+#[doc(hidden)]
+pub use saved::SavedState;
 
 /// What most plugins name.
 pub mod prelude {

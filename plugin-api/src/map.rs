@@ -137,6 +137,8 @@ impl Entity {
 impl Findings {
     /// Unless the condition holds, the map does not suit the game, for this reason.
     pub fn require(&mut self, holds: bool, otherwise: &str) {
-        self.unsuited.extend((!holds).then(|| otherwise.to_owned()));
+        if !holds {
+            self.unsuited.push(otherwise.to_owned());
+        }
     }
 }

@@ -3,6 +3,7 @@
 pub mod cases;
 pub mod kinds;
 pub mod mutate;
+pub mod release;
 
 mod godot;
 mod maps;

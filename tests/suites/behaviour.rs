@@ -21,6 +21,11 @@ fn movement_cases_hold() {
 }
 
 #[test]
+fn round_cases_hold() {
+    check(include_str!("../cases/rounds.txt"));
+}
+
+#[test]
 fn world_cases_hold() {
     check(include_str!("../cases/world.txt"));
 }

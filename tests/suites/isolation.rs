@@ -96,7 +96,7 @@ fn a_truncated_foreign_newer_or_edited_library_costs_one_game() {
     };
     let marker = whole
         .windows(16)
-        .position(|part| part == b"API level 000001")
+        .position(|part| part == b"API level 000002")
         .unwrap();
     let files = [
         // Cut just after the marker, so that it passes for a plugin and is opened.
@@ -107,12 +107,12 @@ fn a_truncated_foreign_newer_or_edited_library_costs_one_game() {
             "not a dotbsp plugin",
         ),
         (
-            edited(b"API level 000001", b"API level 000002"),
-            "it needs API level 2",
+            edited(b"API level 000002", b"API level 000003"),
+            "it needs API level 3",
         ),
         (
-            edited(b"gives_callables", b"takes_callables"),
-            "its table game/1 is not laid out",
+            edited(b"call_hook", b"call_hock"),
+            "its table game-hooks/1 is not laid out",
         ),
     ];
     for (bytes, cause) in files {

@@ -189,15 +189,15 @@ fn telltale(sandbox: &Sandbox, level: u32) {
 #[test]
 fn a_newer_level_is_refused_before_any_of_its_code_runs() {
     let sandbox = Sandbox::default();
-    telltale(&sandbox, 2);
+    telltale(&sandbox, 3);
     sandbox
         .run("plugin list")
         .succeeds()
-        .prints("it needs API level 2, and this dotbsp has level 1");
+        .prints("it needs API level 3, and this dotbsp has level 2");
     assert!(!sandbox.path("opened").exists());
 
     // The same library at our level is opened, so the file above could have appeared.
-    telltale(&sandbox, 1);
+    telltale(&sandbox, 2);
     sandbox
         .run("plugin list")
         .succeeds()
@@ -225,7 +225,7 @@ fn a_library_with_another_layout_is_refused() {
     sandbox.run("plugin list").prints("not a dotbsp plugin");
     sandbox.run("fleet --out out").exits(
         1,
-        "its table components/1 is not laid out as its API level says",
+        "its table component-kinds/1 is not laid out as its API level says",
     );
 }
 

@@ -209,7 +209,8 @@ fn a_snapshot_is_refused_by_name_when_it_does_not_fit() {
     assert_eq!(restore(&saved, &bytes), None);
     assert_eq!(restore(&other, &bytes), Some(SnapshotError::OtherMap));
     assert_eq!(restore(&saved, b"{}"), Some(SnapshotError::Foreign));
-    assert_eq!(restore(&saved, &edited(17)), Some(SnapshotError::Newer(3)));
+    let newer = [&bytes[..17], &[3], &bytes[18..]].concat();
+    assert_eq!(restore(&saved, &newer), Some(SnapshotError::Newer(3)));
     assert_eq!(restore(&saved, &edited(60)), Some(SnapshotError::Damaged));
 }
 

@@ -1,8 +1,8 @@
 //! The game team's loop outside the workspace, and the promise that level 1 never changes.
 
+use dotbsp_loader::level1::wire::*;
+use dotbsp_loader::level1::{Catalogue, catalogue};
 use dotbsp_manifest::coverage::Kind;
-use dotbsp_plugin::boundary::{Catalogue, catalogue};
-use dotbsp_plugin::component::*;
 use dotbsp_tests::{Ran, Sandbox, cases, checkout, files_under, read_json};
 use serde_json::{Value as Json, json};
 use serde_reflection::{Tracer, TracerConfig};
@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::process::Command;
 
 /// Crates outside the workspace share one build folder, and use only what Cargo has already fetched.
-fn outside(mut command: Command) -> Ran {
+pub fn outside(mut command: Command) -> Ran {
     command
         .env(
             "CARGO_TARGET_DIR",
@@ -55,6 +55,32 @@ fn a_tenth_game_is_scaffolded_built_dropped_in_and_played() {
         format!("[[segment]]\nsteps = [{steps}]"),
     );
     sandbox.run("play games/coin-rush/routes/m.toml").succeeds();
+}
+
+#[test]
+#[ignore = "builds a crate outside the workspace"]
+fn the_small_plugin_in_the_manual_builds_conforms_and_is_played_to_its_win() {
+    let manual = include_str!("../../docs/plugins.md");
+    let (_, section) = manual.split_once("## A whole small plugin").unwrap();
+    let (_, code) = section.split_once("```rust\n").unwrap();
+    let (code, _) = code.split_once("```").unwrap();
+
+    let sandbox = Sandbox::default();
+    sandbox.run("plugin new kit-race").succeeds();
+    sandbox.write("kit-race/src/lib.rs", code);
+    cargo(&sandbox, "kit-race", "clippy -- -D warnings");
+    cargo(&sandbox, "kit-race", "fmt --check");
+    for action in ["check", "install"] {
+        outside(sandbox.command(&["plugin", action, "kit-race"])).succeeds();
+    }
+    let kits = [100, 200, 300].map(|x| format!("item_healthkit | at {x} 0 16\n"));
+    let map = format!("info_player_start | at 0 0 1\n{}", kits.concat());
+    sandbox.store("kit-race/m", &cases::map(&map));
+    let steps = "{ travel = [200, 0, 0] }, { expect = 'game.phase == playing' },
+        { travel = [400, 0, 0] }, { expect = 'game.winner == bot' }";
+    let route = "games/kit-race/routes/m.toml";
+    sandbox.write(route, format!("[[segment]]\nsteps = [{steps}]"));
+    sandbox.run(&format!("play {route}")).succeeds();
 }
 
 #[test]
@@ -132,7 +158,7 @@ impl Catalogue for Shapes {
     }
 }
 
-/// Layout checks cannot see into a message. New messages and types may be added, and new variants at the end.
+/// Layout checks cannot see into a message.
 #[test]
 fn no_message_of_level_1_has_changed() {
     let mut shapes = Shapes(Tracer::new(TracerConfig::default()), BTreeMap::new());
@@ -146,7 +172,7 @@ fn no_message_of_level_1_has_changed() {
         Contact,
         Progress,
         Hook,
-        Trajectory,
+        Course,
         Ladder,
         GlobalState,
         Stream
@@ -168,21 +194,7 @@ fn no_message_of_level_1_has_changed() {
         }
     }
     let frozen = read_json(&checkout().join("tests/fixtures/level1/messages.json"));
-    assert!(frozen.as_object().unwrap().len() > 200);
-    let renamed = [
-        ("PhysicalShape", "Bulk"),
-        ("Trajectory", "Course"),
-        ("HookCall", "Happening"),
-        ("send_untraced", "tell"),
-        ("set_shared_value", "publish"),
-        ("shared_value", "published"),
-    ];
-    let text = renamed
-        .iter()
-        .fold(json!(now).to_string(), |text, (new, old)| {
-            text.replace(new, old)
-        });
-    let now: BTreeMap<String, Json> = serde_json::from_str(&text).unwrap();
+    assert_eq!(frozen.as_object().unwrap().len(), now.len());
     for (name, shape) in frozen.as_object().unwrap() {
         assert_eq!(now.get(name), Some(shape), "{name}");
     }

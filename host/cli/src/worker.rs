@@ -6,7 +6,8 @@
 use crate::Status;
 use anyhow::{Context, Result};
 use dotbsp_loader::{Cause, Library, Summary};
-use dotbsp_plugin::boundary::{SendingMessage, decode, encode};
+use dotbsp_plugin::boundary::SendingMessage;
+use dotbsp_plugin::boundary::message::{decode, encode};
 use dotbsp_plugin::map::{Findings, Map};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -92,7 +93,7 @@ impl Worker {
         };
         let answer = std::fs::read(folder.path().join(ANSWER)).ok();
         answer
-            .and_then(|bytes| decode(&bytes))
+            .and_then(|bytes| decode(&bytes).ok())
             .unwrap_or(Err(Cause::Crashed(status.to_string())))
     }
 }

@@ -8,11 +8,10 @@ use dotbsp_world::{
 };
 use godot::prelude::*;
 
+type Bound<T> = Option<Box<dyn FnMut(&mut World, T) + Send>>;
+
 pub fn of(node: InstanceId) -> Callables {
-    fn bound<T: 'static>(
-        node: InstanceId,
-        call: fn(Gd<DotMapWorld>, &mut World, T),
-    ) -> dotbsp_sim::Callable<T> {
+    fn bound<T: 'static>(node: InstanceId, call: fn(Gd<DotMapWorld>, &mut World, T)) -> Bound<T> {
         Some(Box::new(move |world, argument| {
             call(Gd::from_instance_id(node), world, argument)
         }))
@@ -27,15 +26,17 @@ pub fn of(node: InstanceId) -> Callables {
 
 fn damage(node: Gd<DotMapWorld>, world: &mut World, damage: Damage) {
     let callable = node.bind().on_damage.clone();
-    match callable.is_valid() {
-        true => lend(node, world, &callable, values::damage(&damage)),
-        false => plain::damage(world, &damage),
+    if callable.is_valid() {
+        lend(node, world, &callable, values::damage(&damage));
+    } else {
+        plain::damage(world, &damage);
     }
 }
 
 fn move_body(mut node: Gd<DotMapWorld>, world: &mut World, (id, motion): (EntityId, Motion)) {
     world.apply_motion(id, motion);
-    let (callable, space) = (node.bind().on_move_body.clone(), node.bind().space());
+    let callable = node.bind().on_move_body.clone();
+    let space = node.bind().space();
     if let Some(body) = node.bind_mut().body_mut(id, world) {
         body.note(motion);
         if !callable.is_valid() {
@@ -63,18 +64,29 @@ fn event(node: Gd<DotMapWorld>, world: &mut World, event: Event) {
     plain::event(world, &event);
 }
 
-/// The node has the running world for as long as the script runs, so that the script can call back into it.
-fn lend(mut node: Gd<DotMapWorld>, world: &mut World, callable: &Callable, told: VarDictionary) {
-    let (nothing, components) = (Default::default(), dotbsp_world::components());
-    let empty = World::new(
-        nothing,
+/// Moves the running world into the node for as long as a script runs, so that the script can call back into it.
+fn lend(
+    mut node: Gd<DotMapWorld>,
+    world: &mut World,
+    callable: &Callable,
+    argument: VarDictionary,
+) {
+    let run_script = |world: World| {
+        node.bind_mut().world = Some(world);
+        callable.call(vslice![argument]);
+        let returned = node.bind_mut().world.take();
+        returned.expect("no map can be loaded while a callable runs")
+    };
+    replace_with::replace_with(world, world_after_panic, run_script);
+}
+
+/// Something must take the place of a world that a panic has lost, for the sim to unwind through.
+fn world_after_panic() -> World {
+    let components = dotbsp_world::components();
+    World::new(
+        Default::default(),
         components,
         Settings::default(),
         Callables::default(),
-    );
-    node.bind_mut().world = Some(std::mem::replace(world, empty));
-    callable.call(vslice![told]);
-    if let Some(lent) = node.bind_mut().world.take() {
-        *world = lent;
-    }
+    )
 }

@@ -1,90 +1,91 @@
-//! The host's end of `game/1`.
+//! A plugin's game, as the sim runs it.
 
-use crate::{Cause, Library, answer};
-use abi_stable::std_types::{RNone, RVec};
-use dotbsp_abi::game::Game;
-use dotbsp_abi::{Frame, Host, Object, Outcome};
-use dotbsp_plugin::boundary::{serve, with_encoded};
-use dotbsp_plugin::component::World;
+use crate::tables::{Answer, GameTables, to_saved_state};
+use crate::{Cause, Library};
+use dotbsp_abi::Object;
+use dotbsp_plugin::SavedState;
+use dotbsp_plugin::component::{Call, World};
 use dotbsp_plugin::game::{GameFactory, GameInstance, HookCall};
 
-pub(crate) struct Hooks {
+pub(crate) struct PluginGame {
     pub library: &'static Library,
-    pub table: &'static Game,
+    pub tables: &'static dyn GameTables,
 }
 
-pub(crate) struct Running {
-    hooks: &'static Hooks,
+/// A plugin's game in one world.
+pub(crate) struct RunningGame {
+    game: &'static PluginGame,
     /// After a failure it is never called again.
     pub state: Result<Object, Cause>,
 }
 
-impl Hooks {
-    fn running(&'static self, state: Outcome<Object>) -> Box<Running> {
-        Box::new(Running {
-            hooks: self,
-            state: answer(state),
-        })
+impl PluginGame {
+    fn running(&'static self, state: Result<Object, Cause>) -> Box<dyn GameInstance> {
+        Box::new(RunningGame { game: self, state })
     }
 }
 
-impl GameFactory for Hooks {
+impl GameFactory for PluginGame {
     fn name(&self) -> &str {
         &self.library.summary.name
     }
 
     fn gives_callables(&self) -> bool {
-        self.table.gives_callables
+        self.tables.gives_callables()
     }
 
     fn create(&'static self) -> Box<dyn GameInstance> {
-        self.running((self.table.create)())
+        self.running(self.tables.create())
     }
 
-    fn restore(&'static self, saved: &[u8]) -> Option<Box<dyn GameInstance>> {
-        let running = self.running((self.table.restore)(saved.into()));
-        running.state.is_ok().then_some(running)
+    fn restore(&'static self, saved: &SavedState) -> Option<Box<dyn GameInstance>> {
+        let state = self.tables.restore(saved.version, &saved.bytes).ok()??;
+        Some(self.running(Ok(state)))
     }
 }
 
-impl GameInstance for Running {
-    fn run(&mut self, world: &mut dyn World, hook: HookCall) {
-        if let Ok(state) = &mut self.state {
-            let mut services = |service, arguments: &[u8], reply: &mut RVec<u8>| {
-                serve(world, service, arguments, reply).is_some()
-            };
-            let outcome = with_encoded(&hook, |message| {
-                (self.hooks.table.run)(
-                    state,
-                    Frame {
-                        host: Host::new(&mut services),
-                        game: RNone,
-                        message: message.into(),
-                    },
-                )
-            });
-            if let Err(cause) = answer(outcome) {
-                self.state = Err(cause);
-            }
-        }
-        if let Err(cause) = &self.state {
-            world.fail(&self.hooks.library.blame(cause));
+impl RunningGame {
+    /// Calls into the plugin. Returns true if it is in order, and answered "not handled".
+    fn is_declined(
+        &mut self,
+        world: &mut dyn World,
+        call: impl FnOnce(&mut Object, &mut dyn World) -> Answer<()>,
+    ) -> bool {
+        let cause = match self.state.as_mut().map(|state| call(state, world)) {
+            Ok(Ok(handled)) => return handled.is_none(),
+            Ok(Err(cause)) => cause,
+            Err(earlier) => earlier.clone(),
+        };
+        world.fail(&self.game.library.blame(&cause));
+        self.state = Err(cause);
+        false
+    }
+}
+
+impl GameInstance for RunningGame {
+    /// A hook that the plugin does not know is one that it has left at its default, which does nothing.
+    fn run(&mut self, world: &mut dyn World, hook: &HookCall) {
+        let tables = self.game.tables;
+        self.is_declined(world, |state, world| tables.hook(state, hook, world));
+    }
+
+    /// A call that the plugin does not know is passed on, as a callable does by default.
+    fn call(&mut self, world: &mut dyn World, call: Call) {
+        let tables = self.game.tables;
+        if self.is_declined(world, |state, world| tables.call(state, &call, world)) {
+            world.pass_on(call);
         }
     }
 
     fn duplicate(&self) -> Box<dyn GameInstance> {
-        match &self.state {
-            Ok(state) => self.hooks.running((self.hooks.table.duplicate)(state)),
-            Err(cause) => Box::new(Self {
-                hooks: self.hooks,
-                state: Err(cause.clone()),
-            }),
-        }
+        self.game.running(match &self.state {
+            Ok(state) => self.game.tables.duplicate(state),
+            Err(cause) => Err(cause.clone()),
+        })
     }
 
-    fn save(&self) -> Option<Vec<u8>> {
-        answer((self.hooks.table.save)(self.state.as_ref().ok()?))
-            .ok()
-            .map(Vec::from)
+    fn save(&self) -> Option<SavedState> {
+        let saved = self.game.tables.save(self.state.as_ref().ok()?).ok()?;
+        Some(to_saved_state(saved, None))
     }
 }

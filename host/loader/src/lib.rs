@@ -2,17 +2,21 @@
 //!
 //! A plugin is trusted native code: once it is opened it can do all that the user can.
 
+pub mod level1;
+
 mod component;
 mod find;
 mod game;
 mod level;
+mod level2;
 mod library;
 mod stack;
 mod summary;
+mod tables;
 
 pub use find::{Found, Plugin, file_name, find};
 pub use level::level_of;
-pub use library::Library;
+pub use library::{Library, PluginRoot};
 pub use stack::{Assembly, assemble, declarations};
 pub use summary::{Declared, Need, Summary};
 
@@ -44,17 +48,12 @@ pub enum Cause {
     BadName(String),
     #[error("it panicked: {0}")]
     Panicked(String),
+    #[error("its component \"{0}\" cannot read the state that it saved")]
+    UnreadableState(String),
     #[error("it crashed: {0}")]
     Crashed(String),
     #[error("it gave no answer in {0} s, and was stopped")]
     Hung(u64),
     #[error("the plugin \"{name}\" is also in {other}; keep one of the two")]
     Twin { name: String, other: String },
-}
-
-/// What a call into a plugin gave.
-fn answer<T>(outcome: dotbsp_abi::Outcome<T>) -> Result<T, Cause> {
-    outcome
-        .into_result()
-        .map_err(|message| Cause::Panicked(message.into()))
 }

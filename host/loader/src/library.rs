@@ -8,15 +8,17 @@
     reason = "opening a library cannot be checked by the compiler"
 )]
 
-use crate::{Cause, Summary, answer};
+use crate::tables::{ComponentTables, GameTables, InspectTable, outcome};
+use crate::{Cause, Summary, level2};
 use abi_stable::library::AbiHeaderRef;
 use dotbsp_abi::components::Components;
 use dotbsp_abi::describe::Describe;
 use dotbsp_abi::game::Game;
 use dotbsp_abi::inspect::Inspect;
+use dotbsp_abi::level2::inspect::Inspection;
 use dotbsp_abi::marker::{HEADER_SYMBOL, LEVEL_SYMBOL};
 use dotbsp_abi::{RootRef, Table};
-use dotbsp_plugin::boundary::{SendingMessage, decode, encode};
+use dotbsp_plugin::boundary::SendingMessage;
 use dotbsp_plugin::map::{Findings, Map};
 use std::error::Error;
 use std::path::Path;
@@ -24,35 +26,41 @@ use std::path::Path;
 /// A plugin that is open in this process, and stays so.
 pub struct Library {
     pub summary: Summary,
-    pub(crate) components: Option<&'static Components>,
-    pub(crate) game: Option<&'static Game>,
-    inspect: Option<&'static Inspect>,
+    pub root: PluginRoot,
+    pub(crate) components: Option<&'static dyn ComponentTables>,
+    pub(crate) game: Option<&'static dyn GameTables>,
+    inspect: Option<&'static dyn InspectTable>,
 }
+
+/// Hands out a plugin's tables by id.
+#[derive(Clone, Copy)]
+pub struct PluginRoot(RootRef);
 
 impl Library {
     /// A damaged or faulty library can end the process here, so try an unknown one in a worker first.
     pub fn open(path: &Path) -> Result<&'static Self, Cause> {
         let unreadable = |error: std::io::Error| Cause::Unreadable(error.to_string());
         let level = crate::level_of(&std::fs::read(path).map_err(unreadable)?)?;
-        let root = root(&std::path::absolute(path).map_err(unreadable)?, level)?;
-        let name = root.name().to_lowercase();
-        if name.is_empty()
-            || !name
-                .chars()
-                .all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
-        {
+        let root = PluginRoot(root(
+            &std::path::absolute(path).map_err(unreadable)?,
+            level,
+        )?);
+        let name = root.0.name().to_lowercase();
+        let is_allowed = |c: char| c.is_ascii_alphanumeric() || "-_".contains(c);
+        if name.is_empty() || !name.chars().all(is_allowed) {
             return Err(Cause::BadName(name));
         }
-        let describe = table::<Describe>(root)?
-            .ok_or(Cause::WrongLayout(format!("table {}", Describe::ID)))?;
-        let (components, game) = (table::<Components>(root)?, table(root)?);
-        let inspect = table::<Inspect>(root)?;
-        let declared =
-            components.map_or(Ok(Default::default()), |table| answer((table.declare)()))?;
-        let description = answer((describe.describe)())?;
+        let describe = root.required_table::<Describe>()?;
+        let (components, game, inspect) = (root.components()?, root.game()?, root.inspect()?);
+        let declared = match components {
+            Some(tables) => tables.declare()?,
+            None => Default::default(),
+        };
+        let description = outcome((describe.describe)())?;
         let summary = Summary::new(name, level, description, declared, game, inspect.is_some());
         Ok(Box::leak(Box::new(Self {
             summary,
+            root,
             components,
             game,
             inspect,
@@ -63,8 +71,7 @@ impl Library {
         let Some(table) = self.inspect else {
             return Ok(Findings::default());
         };
-        let findings = answer((table.inspect)(encode(map).as_slice().into()))?;
-        decode(&findings).ok_or(Cause::WrongLayout("answer about a map".into()))
+        Ok(table.inspect(map)?.unwrap_or_default())
     }
 
     /// Why a link would come to nothing. Component and input are places in the summary.
@@ -74,21 +81,56 @@ impl Library {
         input: usize,
         sending: &SendingMessage,
     ) -> Result<Option<String>, Cause> {
-        let Some(table) = self.components else {
+        let Some(tables) = self.components else {
             return Ok(None);
         };
-        let why = (table.refusal)(
-            component as u32,
-            input as u32,
-            encode(sending).as_slice().into(),
-        );
-        Ok(answer(why)?.into_option().map(String::from))
+        tables.refusal(component as u32, input as u32, sending)
     }
 
     /// A failure in a running map, in one line.
     pub(crate) fn blame(&self, cause: &Cause) -> String {
         format!("the plugin \"{}\" failed: {cause}", self.summary.name)
     }
+}
+
+/// For each job the newest table that the plugin offers is taken. Its level plays no part.
+impl PluginRoot {
+    /// The error says that its layout is not ours.
+    pub fn table<T: Table>(self) -> Result<Option<&'static T>, Cause> {
+        let Some(raw) = self.0.query()(T::ID.into()).into_option() else {
+            return Ok(None);
+        };
+        raw.check().map(Some).map_err(|_| wrong_table::<T>())
+    }
+
+    pub fn required_table<T: Table>(self) -> Result<&'static T, Cause> {
+        self.table()?.ok_or_else(wrong_table::<T>)
+    }
+
+    fn components(self) -> Result<Option<&'static dyn ComponentTables>, Cause> {
+        if let Some(tables) = level2::Components::of(self)? {
+            return Ok(Some(Box::leak(Box::new(tables))));
+        }
+        Ok(self.table::<Components>()?.map(|table| table as _))
+    }
+
+    fn game(self) -> Result<Option<&'static dyn GameTables>, Cause> {
+        if let Some(tables) = level2::Game::of(self)? {
+            return Ok(Some(Box::leak(Box::new(tables))));
+        }
+        Ok(self.table::<Game>()?.map(|table| table as _))
+    }
+
+    fn inspect(self) -> Result<Option<&'static dyn InspectTable>, Cause> {
+        if let Some(table) = self.table::<Inspection>()? {
+            return Ok(Some(table));
+        }
+        Ok(self.table::<Inspect>()?.map(|table| table as _))
+    }
+}
+
+fn wrong_table<T: Table>() -> Cause {
+    Cause::WrongLayout(format!("table {}", T::ID))
 }
 
 /// `level` is what its marker says.
@@ -124,15 +166,6 @@ fn root(path: &Path, level: u32) -> Result<RootRef, Cause> {
     header
         .and_then(|header| header.init_root_module().ok())
         .ok_or(Cause::WrongLayout("root".into()))
-}
-
-fn table<T: Table>(root: RootRef) -> Result<Option<&'static T>, Cause> {
-    let checked = root.query()(T::ID.into())
-        .into_option()
-        .map(|raw| raw.check());
-    checked
-        .transpose()
-        .map_err(|_| Cause::WrongLayout(format!("table {}", T::ID)))
 }
 
 /// The reason is in the error's source; the error itself says only "dlopen failed".

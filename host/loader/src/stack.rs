@@ -1,7 +1,7 @@
 //! Lays a game's plugins over the built-in components: new ones, replacements, and then wrappers.
 
-use crate::component::Kind;
-use crate::game::Hooks;
+use crate::component::PluginComponent;
+use crate::game::PluginGame;
 use crate::{Declared, Library, Summary};
 use dotbsp_plugin::boundary::SendingMessage;
 use dotbsp_plugin::component::{Declaration, DeclaredInput, Factory, Sending};
@@ -22,10 +22,8 @@ pub fn assemble(
     built_in: impl Iterator<Item = &'static dyn Factory>,
     plugins: &[&'static Library],
 ) -> Result<Assembly, String> {
-    let (summaries, libraries) = (
-        Vec::from_iter(plugins.iter().map(|plugin| &plugin.summary)),
-        plugins.to_vec(),
-    );
+    let summaries = Vec::from_iter(plugins.iter().map(|plugin| &plugin.summary));
+    let libraries = plugins.to_vec();
     let ask = leak(move |[plugin, component, input]: [usize; 3], sending| {
         let library = libraries[plugin];
         library
@@ -33,12 +31,9 @@ pub fn assemble(
             .unwrap_or_else(|cause| Some(library.blame(&cause)))
     });
     let slot = |plugin: usize| {
-        plugins[plugin].game.map(|_| {
-            plugins[..plugin]
-                .iter()
-                .filter(|other| other.game.is_some())
-                .count()
-        })
+        plugins[plugin].game?;
+        let earlier = plugins[..plugin].iter();
+        Some(earlier.filter(|other| other.game.is_some()).count())
     };
     let built_in = built_in.map(|factory| (factory.declaration(), factory));
     let components = stack(
@@ -46,7 +41,7 @@ pub fn assemble(
         &summaries,
         ask,
         |plugin, component, declaration, inner| {
-            leak(Kind::new(
+            leak(PluginComponent::new(
                 plugins[plugin],
                 component,
                 slot(plugin),
@@ -56,9 +51,9 @@ pub fn assemble(
         },
     )?;
     let games = plugins.iter().filter_map(|&library| {
-        Some(leak(Hooks {
+        Some(leak(PluginGame {
             library,
-            table: library.game?,
+            tables: library.game?,
         }) as &dyn GameFactory)
     });
     Ok(Assembly {
@@ -151,7 +146,8 @@ fn refuse_overlap(plugins: &[&Summary]) -> Result<(), String> {
     Ok(())
 }
 
-/// Its own inputs come first, in their order.
+/// A wrapper's declaration joined with that of the component inside it. Its own inputs come
+/// first, in their order.
 fn merged(
     own: &Declared,
     inner: Declaration,

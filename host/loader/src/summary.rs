@@ -1,5 +1,6 @@
 //! All that a plugin says of itself, in a form that can leave the process that asked it.
 
+use crate::tables::GameTables;
 use abi_stable::std_types::{RString, RVec};
 use dotbsp_abi::{components, describe};
 use serde::{Deserialize, Serialize};
@@ -45,7 +46,7 @@ impl Summary {
         level: u32,
         description: describe::Description,
         components: RVec<components::Declaration>,
-        game: Option<&dotbsp_abi::game::Game>,
+        game: Option<&dyn GameTables>,
         inspects: bool,
     ) -> Self {
         let roles = description.roles.into_iter().map(|role| {
@@ -89,7 +90,7 @@ impl Summary {
             components: components.collect(),
             inspects,
             has_hooks: game.is_some(),
-            gives_callables: game.is_some_and(|game| game.gives_callables),
+            gives_callables: game.is_some_and(|game| game.gives_callables()),
         }
     }
 }

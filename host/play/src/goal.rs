@@ -5,7 +5,8 @@ use dotbsp_manifest::Movement;
 use dotbsp_plugin::component::{EntityId, Space, Value, Vec3, facing};
 use dotbsp_sim::collide::{Aabb, Mask, Piece};
 use dotbsp_sim::movement::Walker;
-use dotbsp_sim::{Blueprint, Entity, World};
+use dotbsp_sim::{Blueprint, Entity};
+use dotbsp_world::World;
 use glam::{DVec3, dvec3};
 
 /// How near a point entity or a waypoint counts as at it.

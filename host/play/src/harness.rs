@@ -11,8 +11,8 @@ use crate::seating::seat;
 use crate::state::State;
 use crate::{Game, spot};
 use dotbsp_plugin::component::{Buttons, Command, EntityId, Motion, Space, World as _, facing};
-use dotbsp_sim::World;
 use dotbsp_sim::collide::Aabb;
+use dotbsp_world::World;
 use glam::{DVec3, Vec3};
 use serde::Serialize;
 

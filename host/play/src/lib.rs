@@ -21,7 +21,7 @@ pub use mouse::COUNTS_PER_DEGREE;
 pub use seating::seat;
 
 use dotbsp_plugin::component::EntityId;
-use dotbsp_sim::{Callables, World};
+use dotbsp_world::{Callables, World};
 
 /// Makes a game's callables anew for each fork of its world.
 pub type Game<'a> = &'a dyn Fn() -> Callables;

@@ -3,7 +3,8 @@
 use crate::route::Body;
 use dotbsp_manifest::Treatment;
 use dotbsp_plugin::component::{EntityId, World as _};
-use dotbsp_sim::{Entity, World};
+use dotbsp_sim::Entity;
+use dotbsp_world::World;
 
 /// The roles that games give to where a course begins.
 const START_ROLES: [&str; 2] = ["runner_spawn", "start"];

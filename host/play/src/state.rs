@@ -2,7 +2,8 @@
 
 use dotbsp_formats::tsv::{self, Row};
 use dotbsp_plugin::component::{EntityId, Space, Value, Vec3, World as _};
-use dotbsp_sim::{Entity, World};
+use dotbsp_sim::Entity;
+use dotbsp_world::World;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::collections::BTreeMap;

@@ -8,7 +8,7 @@ use crate::seat::Seat;
 use dotbsp_plugin::component::{Call, Event, Motion, World as _};
 use dotbsp_plugin::kinds::events::Chat;
 use dotbsp_plugin::map::Map;
-use dotbsp_sim::World;
+use dotbsp_world::World;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};

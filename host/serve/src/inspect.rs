@@ -2,7 +2,8 @@
 
 use crate::links::{self, Output, Sender};
 use dotbsp_plugin::component::{EntityId, World as _};
-use dotbsp_sim::{Entity, World};
+use dotbsp_sim::Entity;
+use dotbsp_world::World;
 use serde::Serialize;
 
 #[derive(PartialEq, Serialize)]

@@ -15,7 +15,7 @@ mod seat;
 pub use files::MapFiles;
 
 use dotbsp_plugin::component::EntityId;
-use dotbsp_sim::World;
+use dotbsp_world::World;
 use std::net::{SocketAddr, TcpListener};
 use std::ops::ControlFlow;
 use std::path::PathBuf;

@@ -60,7 +60,7 @@ fn may_reach(entity: &Entity, target: &str) -> bool {
 /// The entities that a link with this target would reach now. If there are none, those that it
 /// stood for as the map started: they may have been renamed since, as a template's copies are.
 pub(crate) fn find(
-    world: &dotbsp_sim::World,
+    world: &dotbsp_world::World,
     map: &Map,
     asker: EntityId,
     target: &str,

@@ -6,8 +6,8 @@ use crate::links::{self, Sender};
 use crate::message::{Input, Notice};
 use dotbsp_plugin::component::{Buttons, Command, EntityId, Space};
 use dotbsp_plugin::map::Map;
-use dotbsp_sim::World;
 use dotbsp_sim::replicate::PeerId;
+use dotbsp_world::World;
 
 pub(crate) struct Seat {
     pub player: EntityId,

@@ -4,7 +4,8 @@
 //! comparison and a branch: five deliveries a firing, one of them delayed.
 
 use dotbsp_manifest::{Entity, Link};
-use dotbsp_sim::{Blueprint, Callables, Components, Settings, World};
+use dotbsp_sim::games::Callables;
+use dotbsp_sim::{Blueprint, Components, Settings, Sim, logic, tick};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -38,7 +39,7 @@ fn entity(
 }
 
 /// Only the first `busy` entities' timers run.
-fn world(entities: usize, busy: usize) -> World {
+fn world(entities: usize, busy: usize) -> Sim {
     let group = |group: usize| {
         let is_idle = if group * 5 < busy { "0" } else { "1" };
         [
@@ -76,7 +77,7 @@ fn world(entities: usize, busy: usize) -> World {
         entities: (0..entities / 5).flat_map(group).collect(),
         ..Blueprint::default()
     };
-    World::new(
+    Sim::new(
         Arc::new(blueprint),
         Arc::new(Components::new(
             dotbsp_components::all().map(|kind| kind as _),
@@ -99,8 +100,10 @@ fn main() {
         let time = || {
             let mut world = world(entities, busy);
             let start = Instant::now();
-            world.advance(TICKS);
-            (start.elapsed(), world.delivered())
+            for _ in 0..TICKS {
+                tick::advance(&mut world);
+            }
+            (start.elapsed(), logic::delivered(&world))
         };
         let (best, events) = (0..REPEATS).map(|_| time()).min().unwrap_or_default();
         let seconds = best.as_secs_f64();

@@ -12,10 +12,10 @@ pub struct Blueprint {
     /// The classes that a round restart leaves alone. Each may end in `*`.
     pub kept_classes: Vec<String>,
     pub movement: Movement,
-    /// These three are empty when there is only entity text.
+    /// Each entity's shape. This and the next two are empty when there is only entity text.
     pub bulk: Vec<Option<PhysicalShape>>,
     pub scenery: Scenery,
-    pub zones: Vec<crate::sites::Zone>,
+    pub zones: Vec<crate::games::Zone>,
 }
 
 impl From<Manifest> for Blueprint {
@@ -24,10 +24,10 @@ impl From<Manifest> for Blueprint {
             bulk: manifest
                 .entities
                 .iter()
-                .map(|entity| bulk(&manifest, entity))
+                .map(|entity| physical_shape(&manifest, entity))
                 .collect(),
             scenery: Scenery::new(&manifest),
-            zones: crate::sites::zones(&manifest),
+            zones: crate::games::zones(&manifest),
             entities: manifest.entities,
             roles: manifest.roles,
             allow_cvars: manifest.allow_cvars,
@@ -44,36 +44,17 @@ impl Blueprint {
             .any(|kept| dotbsp_keys::name_matches(kept, class))
     }
 
-    /// Tells one map from another, so that a snapshot is restored only into its own.
-    pub(crate) fn fingerprint(&self) -> u32 {
-        let mut hasher = crc32fast::Hasher::new();
-        for (at, entity) in self.entities.iter().enumerate() {
-            let bounds = self
-                .bulk
-                .get(at)
-                .and_then(|bulk| Some(bulk.as_ref()?.bounds));
-            hasher.update(
-                &postcard::to_allocvec(&(&entity.keys, &entity.links, &entity.component, bounds))
-                    .unwrap_or_default(),
-            );
-        }
-        let world = self
-            .scenery
-            .pieces()
-            .map(|piece| <[glam::Vec3; 2]>::from(piece.bounds));
-        hasher.update(
-            &postcard::to_allocvec(&(
-                world.collect::<Vec<_>>(),
-                &self.allow_cvars,
-                &self.kept_classes,
-            ))
-            .unwrap_or_default(),
-        );
-        hasher.finalize()
+    /// The text that an entity was built from.
+    pub(crate) fn text_of(&self, entity: &crate::Entity) -> Option<&Entity> {
+        self.entities.get(entity.source? as usize)
+    }
+
+    pub(crate) fn shape_of(&self, entity: &crate::Entity) -> Option<&PhysicalShape> {
+        self.bulk.get(entity.source? as usize)?.as_ref()
     }
 }
 
-pub(crate) fn bulk(manifest: &Manifest, entity: &Entity) -> Option<PhysicalShape> {
+pub(crate) fn physical_shape(manifest: &Manifest, entity: &Entity) -> Option<PhysicalShape> {
     if entity.treatment == Treatment::Pickup {
         return Some(PhysicalShape {
             bounds: PICKUP,
@@ -96,7 +77,7 @@ pub(crate) fn bulk(manifest: &Manifest, entity: &Entity) -> Option<PhysicalShape
     let breakable = model.breakable.as_ref();
     Some(PhysicalShape {
         bounds: [model.bounds.0, model.bounds.1].map(|corner| corner * prop.scale),
-        mass: model.mass.filter(|_| prop.rigid),
+        mass: if prop.rigid { model.mass } else { None },
         is_rigid: prop.rigid,
         health: breakable.map(|breakable| breakable.health),
         gibs: breakable.and_then(|breakable| breakable.gibs.clone()),

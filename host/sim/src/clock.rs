@@ -23,6 +23,50 @@ pub enum Timing {
     Source,
 }
 
+/// Where a world stands in time. Only [`tick`](crate::tick) and a new round change it.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Clock {
+    pub settings: Settings,
+    /// The tick that runs next.
+    pub now: Tick,
+    /// How many times the round has been restarted.
+    pub round: u32,
+    /// A restart was asked for while the world was busy.
+    pub is_restart_due: bool,
+    /// A tick is running, or a round is being built.
+    #[serde(skip)]
+    pub is_busy: bool,
+}
+
+impl Clock {
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            settings,
+            now: Tick(0),
+            round: 0,
+            is_restart_due: false,
+            is_busy: false,
+        }
+    }
+
+    pub fn fork(&self) -> Self {
+        Self {
+            is_busy: false,
+            ..*self
+        }
+    }
+
+    /// The seconds since the map was loaded.
+    pub fn seconds(&self) -> f64 {
+        self.settings.seconds(self.now)
+    }
+
+    /// The seconds that one tick lasts.
+    pub fn tick_length(&self) -> f64 {
+        1.0 / self.settings.rate
+    }
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {

@@ -1,19 +1,15 @@
-//! The components that a world can use, and calling one.
+//! The components and games that a world can use.
 
-use crate::budget::NESTING;
-use crate::wire::Word;
-use crate::{World, common};
-use dotbsp_plugin::component::{
-    Context, Declaration, EntityId, Factory, Hook, Instance, Roles, World as _,
-};
+use crate::logic::{self, Word};
+use dotbsp_plugin::component::{Declaration, Factory};
 use dotbsp_plugin::game::GameFactory;
 
 pub struct Components {
     /// By name. A declaration lives as long as the program, like its code.
     list: Vec<Kind>,
     pub(crate) games: Vec<&'static dyn GameFactory>,
-    /// The game that gives the four callables.
-    pub(crate) called: Option<usize>,
+    /// The place of the game that gives the four callables.
+    pub(crate) callables_giver: Option<usize>,
 }
 
 pub(crate) type Kind = &'static Registered;
@@ -46,7 +42,7 @@ impl Components {
         list.sort_by_key(|kind| kind.declaration.name);
         Self {
             list,
-            called: games.iter().position(|game| game.gives_callables()),
+            callables_giver: games.iter().position(|game| game.gives_callables()),
             games,
         }
     }
@@ -57,7 +53,7 @@ impl Components {
 
     /// What every entity has, with or without a component.
     pub fn common() -> &'static Declaration {
-        &common::DECLARATION
+        logic::common_declaration()
     }
 
     pub(crate) fn find(&self, name: &str) -> Option<Kind> {
@@ -66,52 +62,5 @@ impl Components {
             .binary_search_by_key(&name, |kind| kind.declaration.name)
             .ok()?;
         Some(self.list[at])
-    }
-}
-
-impl World {
-    /// A filter answers whether it passes.
-    pub(crate) fn run_hook(&mut self, id: EntityId, roles: Roles, hook: Hook) -> Option<bool> {
-        self.with_instance(id, roles, 0, |instance, cx| instance.run(cx, hook))?
-    }
-
-    /// Calls an entity's component. `None` if it has none, or if that is already running:
-    /// a filter that asks itself gets no answer.
-    pub(crate) fn with_instance<T>(
-        &mut self,
-        id: EntityId,
-        roles: Roles,
-        link: u32,
-        call: impl FnOnce(&mut dyn Instance, &mut Context) -> T,
-    ) -> Option<T> {
-        let entity = self.state.entities.get_mut(id)?;
-        let (kind, mut instance) = (entity.kind?, entity.instance.take()?);
-        let result = self.with_context(id, kind, roles, link, |cx| call(&mut *instance, cx));
-        // Entities are freed only between calls, so it is still there.
-        self.state.entities.get_mut(id)?.instance = Some(instance);
-        self.settle();
-        result
-    }
-
-    pub(crate) fn with_context<T>(
-        &mut self,
-        id: EntityId,
-        kind: Kind,
-        roles: Roles,
-        link: u32,
-        call: impl FnOnce(&mut Context) -> T,
-    ) -> Option<T> {
-        if self.depth >= NESTING {
-            let what = format!("runaway nesting at {}", self.label(id));
-            self.refuse(
-                &what,
-                &format!("components may call each other {NESTING} deep"),
-            );
-            return None;
-        }
-        self.depth += 1;
-        let result = call(&mut Context::new(self, &kind.declaration, id, roles, link));
-        self.depth -= 1;
-        Some(result)
     }
 }

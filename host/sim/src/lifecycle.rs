@@ -1,292 +1,189 @@
-//! How entities come and go: loading, keys, thinking, freeing, and a new round.
+//! How entities come and go, and how a round begins. Each step here concerns several rooms.
 
-use crate::wire::{self, Link, Wire, Word};
-use crate::{Entity, World, common};
-use dotbsp_manifest::RenderMode;
-use dotbsp_plugin::component::{Call, EntityId, Hook, Motion, Pose, Roles, Space, World as _};
+use crate::{Sim, bodies, deferred, games, logic, space};
+use dotbsp_plugin::component::{EntityId, Hook, Pose, Roles};
 use dotbsp_plugin::game::HookCall;
-use std::sync::Arc;
 
-impl World {
-    /// As the original does: empties the queue, and rebuilds from the map all but
-    /// the kept classes. Those keep their state and added links, and globals stay.
-    /// Every player respawns. From inside a callable, it happens as the tick ends.
-    pub fn restart_round(&mut self) {
-        self.state.is_restart_due = true;
-        self.while_busy(Self::rebuild);
+/// An entity to create.
+pub(crate) struct Recipe<'a> {
+    /// Its place in the map.
+    pub source: u32,
+    pub text: &'a dotbsp_manifest::Entity,
+    pub pose: Pose,
+}
+
+/// An entity that outlives a round, whose parent does not.
+struct Orphan {
+    id: EntityId,
+    /// Its parent's place in the map.
+    parent_source: u32,
+    /// Its pose relative to that parent.
+    offset: Pose,
+}
+
+pub(crate) fn start_first_round(sim: &mut Sim) {
+    populate(sim, &[]);
+    games::call_hook(sim, || HookCall::RoundStarted);
+}
+
+/// As the original does: empties the queue, and rebuilds from the map all but the kept classes.
+/// Those keep their state and added links, and globals stay. Every player respawns.
+pub(crate) fn start_next_round(sim: &mut Sim) {
+    let ids = sim.entities.ids().into_iter();
+    let (kept, others): (Vec<_>, Vec<_>) = ids.partition(|&id| is_kept(sim, id));
+    let orphans = Vec::from_iter(kept.into_iter().filter_map(|id| detach(sim, id)));
+    for id in others {
+        kill(sim, id);
     }
+    free_killed(sim);
+    logic::clear_queue(sim);
+    games::forget_kept_sites(sim);
+    sim.clock.round += 1;
+    // Until the players respawn, the new volumes must not find them.
+    bodies::mark_all_dead(sim);
+    populate(sim, &orphans);
+    games::call_hook(sim, || HookCall::RoundStarted);
+    bodies::respawn_all_dead(sim);
+}
 
-    fn rebuild(&mut self) {
-        self.state.is_restart_due = false;
-        let is_kept = |world: &Self, id| {
-            world.state.players.contains(&id)
-                || world
-                    .class(id)
-                    .is_some_and(|class| world.blueprint.keeps(class))
-        };
-        let (kept, others): (Vec<_>, Vec<_>) = self
-            .state
-            .entities
-            .ids()
-            .into_iter()
-            .partition(|&id| is_kept(self, id));
-        for id in kept {
-            if self.parent(id).is_some_and(|parent| !is_kept(self, parent)) {
-                self.set_parent(id, None);
-            }
-        }
-        others.into_iter().for_each(|id| self.kill(id));
-        self.free_dying();
-        self.state.queue.retain(|_| false);
-        self.state.round += 1;
-        // Until they respawn, the new volumes must not find them.
-        for player in self.state.players.clone() {
-            self.edit_body(player, |body| body.is_alive = false);
-        }
-        self.populate();
-        self.tell_games(|| HookCall::RoundStarted);
-        self.state
-            .players
-            .clone()
-            .into_iter()
-            .for_each(|player| self.revive(player));
+/// Makes entities from their text. They have no state until [`start`]. All entities, then all
+/// links, then all keys are made, so that what delivery reads lies close together in memory.
+pub(crate) fn create(sim: &mut Sim, recipes: &[Recipe]) -> Vec<EntityId> {
+    let mut ids = Vec::with_capacity(recipes.len());
+    for recipe in recipes {
+        let logic = logic::EntityLogic::new(sim.components.find(&recipe.text.component));
+        ids.push(sim.entities.create(Some(recipe.source), logic, recipe.pose));
     }
-
-    /// Creates the map's entities in file order, lets templates take their members, and starts the rest.
-    pub(crate) fn populate(&mut self) {
-        let blueprint = self.blueprint.clone();
-        let wanted = (0..)
-            .zip(&blueprint.entities)
-            .filter(|(_, source)| self.state.round == 0 || !blueprint.keeps(&source.classname));
-        let wanted: Vec<_> = wanted
-            .map(|(index, source)| (index, source, Pose::new(source.origin, source.angles)))
-            .collect();
-        let mut ids = self.create(&wanted);
-        for &id in &ids {
-            if let Some(kind) = self.entity(id).and_then(|entity| entity.kind) {
-                self.with_context(id, kind, Roles::default(), 0, |cx| kind.factory.prepare(cx));
-            }
-        }
-        self.remove_template_originals(&mut ids);
-        self.start(&ids);
+    for (&id, recipe) in ids.iter().zip(recipes) {
+        logic::reserve_links(sim, id, recipe.text.links.len());
     }
-
-    /// Each is its place in the map, its text and its pose. Entities, links and keys
-    /// are made in turn, so that what delivery reads lies close together in memory.
-    pub(crate) fn create(
-        &mut self,
-        wanted: &[(u32, &dotbsp_manifest::Entity, Pose)],
-    ) -> Vec<EntityId> {
-        let bare = wanted.iter().map(|&(index, source, pose)| {
-            self.state
-                .entities
-                .create(Some(index), self.components.find(&source.component), pose)
-        });
-        let ids: Vec<_> = bare.collect();
-        let sources = || {
-            ids.iter()
-                .zip(wanted)
-                .map(|(&id, (_, source, _))| (id, source))
-        };
-        sources().for_each(|(id, source)| {
-            self.edit(id, |entity| entity.links.reserve_exact(source.links.len()))
-        });
-        sources()
-            .for_each(|(id, source)| source.links.iter().for_each(|link| self.add_link(id, link)));
-        for (id, source) in sources() {
-            self.edit(id, |entity| {
-                (entity.angles, entity.is_visible) = (
-                    source.angles,
-                    source.render.is_some_and(|render| render.visible),
-                )
-            });
-            self.index(id);
-            self.set_key(id, "classname", &source.classname);
-            source
-                .keys
-                .iter()
-                .for_each(|(key, value)| self.set_key(id, dotbsp_keys::key_name(key), value));
-        }
-        self.state.may_be_stuck = true;
-        ids
-    }
-
-    /// Parents are bound first, then all spawn, then all are activated.
-    pub(crate) fn start(&mut self, ids: &[EntityId]) {
-        for &id in ids {
-            // A template's member prefers a parent that was built with it.
-            let name = self
-                .entity(id)
-                .and_then(|entity| entity.key("parentname")?.split(',').next())
-                .unwrap_or_default();
-            let named = self.find(name);
-            if let Some(&parent) = named
-                .iter()
-                .find(|parent| ids.binary_search(parent).is_ok())
-                .or(named.first())
-            {
-                self.set_parent(id, Some(parent));
-            }
-        }
-        for &id in ids {
-            if let Some(kind) = self.entity(id).and_then(|entity| entity.kind) {
-                let instance =
-                    self.with_context(id, kind, Roles::default(), 0, |cx| kind.factory.spawn(cx));
-                self.state
-                    .entities
-                    .get_mut(id)
-                    .into_iter()
-                    .zip(instance)
-                    .for_each(|(entity, instance)| entity.instance = Some(instance));
-            }
-        }
-        self.settle();
-        for &id in ids {
-            if self.is_alive(id) {
-                self.bind(id, "damagefilter");
-                self.run_hook(id, Roles::default(), Hook::Activate);
-            }
+    for (&id, recipe) in ids.iter().zip(recipes) {
+        for link in &recipe.text.links {
+            logic::add_link(sim, id, link);
         }
     }
-
-    /// `AddOutput`: the entity is not spawned again, but it moves, and its component is told.
-    pub(crate) fn change_key(&mut self, id: EntityId, key: &str, value: &str) {
-        let mode = |world: &Self| world.entity(id).map(Entity::render_mode);
-        let was_undrawn = mode(self) == Some(RenderMode::None);
-        self.set_key(id, key, value);
-        if was_undrawn && mode(self) != Some(RenderMode::None) {
-            self.edit(id, |entity| entity.is_visible = entity.enabled);
-        }
-        let Some(mut pose) = self.pose(id) else {
-            return;
-        };
-        let (vector, mut angles) = (dotbsp_keys::floats(value).into(), None);
-        match key.to_ascii_lowercase().as_str() {
-            "origin" => pose.origin = vector,
-            "angles" => (pose, angles) = (Pose::new(pose.origin, vector), Some(vector)),
-            _ => {
-                self.run_hook(id, Roles::default(), Hook::KeyChanged(key));
-                return;
-            }
-        }
-        match self.state.players.contains(&id) {
-            true => self.call(Call::MoveBody(
-                id,
-                Motion::Teleport {
-                    origin: pose.origin,
-                    angles,
-                },
-            )),
-            false => self.set_pose(id, pose),
+    for (&id, Recipe { text, .. }) in ids.iter().zip(recipes) {
+        let is_visible = text.render.is_some_and(|render| render.visible);
+        sim.entities
+            .edit(id, |entity| entity.is_visible = is_visible);
+        space::add_entity(sim, id, text.angles);
+        logic::set_key(sim, id, "classname", &text.classname);
+        for (key, value) in &text.keys {
+            logic::set_key(sim, id, dotbsp_keys::key_name(key), value);
         }
     }
+    sim.space.note_solid_change();
+    ids
+}
 
-    /// In the order of creation.
-    pub(crate) fn run_thinks(&mut self) {
-        let now = self.state.now;
-        let mut due = self.state.thinks.remove(&now).unwrap_or_default();
-        due.sort_unstable();
-        for id in due {
-            if let Some(entity) = self
-                .state
-                .entities
-                .get_mut(id)
-                .filter(|entity| !entity.is_dying && entity.next_think == Some(now))
-            {
-                entity.next_think = None;
-                self.run_hook(id, Roles::default(), Hook::Think);
-            }
+/// Parents are bound first, then all spawn, then all are activated. `ids` are oldest first.
+pub(crate) fn start(sim: &mut Sim, ids: &[EntityId]) {
+    for &id in ids {
+        let name = sim.entity(id).and_then(|entity| entity.key("parentname"));
+        let named = logic::find_parents(sim, name.unwrap_or_default());
+        // A template's member prefers a parent that was built with it.
+        let sibling = named.iter().find(|id| ids.binary_search(id).is_ok());
+        if let Some(&parent) = sibling.or(named.first()) {
+            space::set_parent(sim, id, Some(parent));
         }
     }
-
-    pub(crate) fn free_dying(&mut self) {
-        while let Some(id) = self.state.dying.pop() {
-            self.free(id);
+    for &id in ids {
+        logic::spawn_component(sim, id);
+    }
+    deferred::run_waiting(sim);
+    for &id in ids {
+        if sim.entities.living(id).is_some() {
+            logic::bind(sim, id, "damagefilter");
+            logic::call_hook(sim, id, Roles::default(), Hook::Activate);
         }
     }
+}
 
-    pub(crate) fn free(&mut self, id: EntityId) {
-        self.run_hook(id, Roles::default(), Hook::Removed);
-        self.touch(id, Vec::new());
-        self.end_touches();
+/// Marks an entity and its descendants as dying. Players are the game's to remove, so one that is
+/// a descendant only loses its parent.
+pub(crate) fn kill(sim: &mut Sim, id: EntityId) {
+    if sim.bodies.is_player(id) {
+        let why = "players are the game's to remove";
+        return sim.unhandled.add("killing a player entity", why);
+    }
+    let mut pending = vec![id];
+    while let Some(id) = pending.pop() {
+        space::set_parent(sim, id, None);
+        if sim.entities.living(id).is_none() || sim.bodies.is_player(id) {
+            continue;
+        }
+        sim.entities.mark_dying(id);
+        pending.extend(space::take_children(sim, id));
+        logic::erase_name(sim, id);
+        logic::notify_watchers(sim, id);
+    }
+}
 
-        self.forget_facts(id);
-        self.state.moving.remove(&id);
-        self.state.ladders.retain(|(other, _)| *other != id);
-        self.occupied.remove(crate::entity::slot(id) as u32);
-        if let Some(entity) = self.state.entities.remove(id) {
-            self.names.remove(&entity.name, id);
-            self.classes.remove(&entity.class, id);
+pub(crate) fn free_killed(sim: &mut Sim) {
+    while let Some(id) = sim.entities.pop_dying() {
+        free(sim, id);
+    }
+}
+
+fn free(sim: &mut Sim, id: EntityId) {
+    logic::call_hook(sim, id, Roles::default(), Hook::Removed);
+    space::remove_entity(sim, id);
+    games::remove_entity(sim, id);
+    logic::remove_entity(sim, id);
+    sim.entities.remove(id);
+}
+
+/// Creates the map's entities in file order, lets templates take their members, and starts the rest.
+fn populate(sim: &mut Sim, orphans: &[Orphan]) {
+    let blueprint = sim.blueprint.clone();
+    let mut recipes = Vec::new();
+    for (source, text) in (0..).zip(&blueprint.entities) {
+        if sim.clock.round == 0 || !blueprint.keeps(&text.classname) {
+            let pose = Pose::new(text.origin, text.angles);
+            recipes.push(Recipe { source, text, pose });
         }
     }
-
-    /// The last value of a plain key wins, and each value of an output adds a link.
-    pub(crate) fn write_key(&mut self, id: EntityId, key: &str, value: &str) {
-        let Some(entity) = self.state.entities.get_mut(id) else {
-            return;
-        };
-        let is_declared = entity
-            .kind
-            .map(|kind| &kind.declaration)
-            .into_iter()
-            .chain([&*common::DECLARATION])
-            .any(|declared| declared.raises(key));
-        let is_short_link = (is_declared
-            && !value.is_empty()
-            && !entity.kind.is_some_and(|kind| kind.declaration.reads(key)))
-            || ((is_declared || dotbsp_keys::name_matches("On*", key))
-                && dotbsp_keys::link_fields(value).nth(1).is_some());
-        if is_short_link || dotbsp_keys::whole_link(value).is_some() {
-            return self.add_link(id, &wire::parse(key, value));
-        }
-        match entity
-            .keys
-            .iter_mut()
-            .find(|(known, _)| known.eq_ignore_ascii_case(key))
-        {
-            Some((_, known)) => value.clone_into(known),
-            None => entity.keys.push((key.to_owned(), value.to_owned())),
-        }
-        let (index, text) = match key.to_ascii_lowercase().as_str() {
-            "targetname" if !entity.is_dying => (&mut self.names, &mut entity.name),
-            "classname" => (&mut self.classes, &mut entity.class),
-            "rendercolor" => {
-                return entity.colour[..3].copy_from_slice(&dotbsp_keys::colour(value));
-            }
-            "renderamt" => return entity.colour[3] = dotbsp_keys::int(value) as u8,
-            "skin" | "texframeindex" => return entity.frame = dotbsp_keys::int(value),
-            "teamnum" => return entity.team = dotbsp_keys::int(value),
-            "startdisabled" => return entity.enabled = dotbsp_keys::int(value) == 0,
-            _ => return,
-        };
-        index.remove(text, id);
-        index.add(value, id);
-        value.clone_into(text);
+    let mut ids = create(sim, &recipes);
+    for &id in &ids {
+        logic::prepare_component(sim, id);
     }
-
-    fn add_link(&mut self, id: EntityId, link: &dotbsp_manifest::Link) {
-        self.state.wires = self.state.wires.wrapping_add(1);
-        let wire = Arc::new(Wire::new(
-            self.state.wires,
-            &link.output,
-            &link.target,
-            &link.input,
-            &link.param,
-            link.delay,
-        ));
-        let Some(entity) = self.state.entities.get_mut(id) else {
-            return;
-        };
-        if entity.links.len() < crate::budget::LINKS {
-            return entity.links.push(Link {
-                output: Word::of(&link.output),
-                wire,
-                left: u32::try_from(link.times).ok().filter(|&times| times > 0),
-            });
+    // Members never spawn where the map put them. They go only now, as two templates may share one.
+    for original in logic::take_template_originals(sim) {
+        if ids.binary_search(&original).is_ok() {
+            free(sim, original);
         }
-        self.refuse(
-            &format!("runaway links on {}", self.label(id)),
-            &format!("an entity may have {} links", crate::budget::LINKS),
-        );
     }
+    for orphan in orphans {
+        let found = recipes.binary_search_by_key(&orphan.parent_source, |recipe| recipe.source);
+        if let Ok(at) = found {
+            space::attach_at(sim, orphan.id, ids[at], orphan.offset);
+        }
+    }
+    ids.retain(|&id| sim.entity(id).is_some());
+    start(sim, &ids);
+}
+
+fn is_kept(sim: &Sim, id: EntityId) -> bool {
+    let is_of_kept_class = |entity: &crate::Entity| sim.blueprint.keeps(&entity.class);
+    sim.bodies.is_player(id) || sim.entity(id).is_some_and(is_of_kept_class)
+}
+
+/// Takes a kept entity from a parent that is about to be killed, so that it does not die with it.
+/// Returns how to attach it to that parent's successor. A player respawns, and so needs none.
+fn detach(sim: &mut Sim, id: EntityId) -> Option<Orphan> {
+    let entity = sim.entity(id)?;
+    let parent = entity.parent?;
+    if is_kept(sim, parent) {
+        return None;
+    }
+    let offset = entity.space.offset();
+    space::set_parent(sim, id, None);
+    if sim.bodies.is_player(id) {
+        return None;
+    }
+    Some(Orphan {
+        id,
+        parent_source: sim.entity(parent)?.source?,
+        offset,
+    })
 }

@@ -1,8 +1,5 @@
 //! The I/O trace, and comparing one with another.
 
-use crate::World;
-use crate::queue::Event;
-use dotbsp_plugin::component::{EntityId, Value};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt;
@@ -35,24 +32,6 @@ pub struct Difference<'a> {
 }
 
 impl Line {
-    pub(crate) fn of(world: &World, receiver: EntityId, event: &Event) -> Option<Self> {
-        let entity = world.entity(receiver)?;
-        let label = |role: Option<EntityId>| Some(role.map_or("", |id| world.label(id)).to_owned());
-        Some(Self {
-            tick: world.now().0,
-            caller: label(event.roles.caller),
-            output: Some(event.wire.output.clone()),
-            target: entity.name.clone(),
-            class: Some(entity.class.clone()),
-            input: event.wire.input.clone(),
-            param: match event.value {
-                Value::Entity(id) => label(Some(id)),
-                ref other => Some(other.to_string()),
-            },
-            activator: label(event.roles.activator),
-        })
-    }
-
     /// The first field in which the run's line differs from this one.
     fn differs_from(&self, found: &Self, tolerance: u64) -> Option<&'static str> {
         let is_same = |a: &Option<String>, b: &Option<String>| {
@@ -102,16 +81,14 @@ pub fn compare<'a>(
             comparable(&line.target)
         }
     };
-    expected.iter().for_each(|(number, line)| {
-        receivers
-            .entry(receiver(line))
-            .or_default()
-            .0
-            .push((*number, line))
-    });
-    found
-        .iter()
-        .for_each(|line| receivers.entry(receiver(line)).or_default().1.push(line));
+    for (number, line) in expected {
+        let (expected, _) = receivers.entry(receiver(line)).or_default();
+        expected.push((*number, line));
+    }
+    for line in found {
+        let (_, found) = receivers.entry(receiver(line)).or_default();
+        found.push(line);
+    }
 
     let firsts = receivers.values().filter_map(|(expected, found)| {
         (0..expected.len().max(found.len())).find_map(|at| {
@@ -140,7 +117,7 @@ pub fn compare<'a>(
     })
 }
 
-/// Letter case means nothing, and a server numbers its templates' spawns in its own way.
+/// A name in lower case, and without a template's `&0001`, which a server numbers in its own way.
 fn comparable(name: &str) -> String {
     let is_serial =
         |digits: &str| digits.len() == 4 && digits.bytes().all(|byte| byte.is_ascii_digit());

@@ -9,7 +9,7 @@ pub fn view(manifest: &Manifest) -> Map {
     let bulk = manifest
         .entities
         .iter()
-        .map(|entity| crate::blueprint::bulk(manifest, entity));
+        .map(|entity| crate::blueprint::physical_shape(manifest, entity));
     of_parts(&manifest.entities, bulk, &manifest.roles)
 }
 

@@ -6,8 +6,11 @@
 
 pub mod plain;
 
+mod callables;
 mod plugins;
+mod world;
 
+pub use callables::Callables;
 pub use dotbsp_manifest::document::Error;
 pub use dotbsp_manifest::{Movement, RenderMode};
 pub use dotbsp_plugin::component::{
@@ -15,20 +18,23 @@ pub use dotbsp_plugin::component::{
     Site, Solidity, Space, Value, Vec3, World as Services,
 };
 pub use dotbsp_plugin::kinds;
+pub use dotbsp_sim::bodies::Report;
+pub use dotbsp_sim::games::Fact;
 pub use dotbsp_sim::replicate;
-pub use dotbsp_sim::{
-    Callables, Entity, Fact, Report, Settings, SnapshotError, Tick, Timing, Unhandled, World,
-};
+pub use dotbsp_sim::snapshot::SnapshotError;
+pub use dotbsp_sim::{Entity, Settings, Tick, Timing, Unhandled};
 #[doc(hidden)]
 pub use plugins::built_in;
 pub use plugins::{PluginError, Plugins};
+pub use world::World;
 
 use dotbsp_sim::Components;
 use std::path::Path;
 use std::sync::Arc;
 
 /// Builds the world of a `<map>.manifest.json`: its collision, entities, movers and logic.
-/// It has the built-in components alone; [`Plugins::load`] adds a game's.
+/// It has the built-in components alone, and [`World::unhandled`] lists each plugin that the
+/// manifest names. [`Plugins::load`] runs those too.
 pub fn load(
     manifest: impl AsRef<Path>,
     settings: Settings,

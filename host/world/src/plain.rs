@@ -17,7 +17,7 @@ pub fn observed(observe: impl Fn(&World, &Call) + Send + Sync + 'static) -> Call
         match call {
             Call::Damage(hit) => damage(world, &hit),
             Call::MoveBody(body, motion) => world.apply_motion(body, motion),
-            Call::Event(told) => event(world, &told),
+            Call::Event(raised) => event(world, &raised),
             Call::Effect(_) => {}
         }
     });
@@ -30,7 +30,9 @@ pub fn observed(observe: impl Fn(&World, &Call) + Send + Sync + 'static) -> Call
         effect: Some(Box::new(move |world, shown| {
             effect(world, Call::Effect(shown))
         })),
-        event: Some(Box::new(move |world, told| event(world, Call::Event(told)))),
+        event: Some(Box::new(move |world, raised| {
+            event(world, Call::Event(raised))
+        })),
     }
 }
 

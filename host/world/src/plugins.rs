@@ -1,6 +1,6 @@
 //! A game's plugins, opened in this process.
 
-use crate::{Callables, Error, Settings, World};
+use crate::{Callables, Error, Services, Settings, World};
 use dotbsp_loader::Library;
 use dotbsp_manifest::{Manifest, document};
 use dotbsp_plugin::component::Factory;
@@ -11,7 +11,11 @@ use std::sync::{Arc, LazyLock};
 /// The built-in components, with those of a game's plugins laid over them, and that game's hooks.
 /// The default has no plugin.
 #[derive(Clone)]
-pub struct Plugins(Arc<Components>);
+pub struct Plugins {
+    components: Arc<Components>,
+    /// In lower case.
+    names: Vec<String>,
+}
 
 /// Names the plugin and the cause.
 #[derive(Debug, thiserror::Error)]
@@ -30,10 +34,10 @@ impl Plugins {
             .map(|file| open(file.as_ref()))
             .collect::<Result<_, _>>()?;
         let assembly = dotbsp_loader::assemble(built_in(), &libraries).map_err(PluginError)?;
-        Ok(Self(Arc::new(Components::new(
-            assembly.components,
-            assembly.games,
-        ))))
+        Ok(Self {
+            components: Arc::new(Components::new(assembly.components, assembly.games)),
+            names: Vec::from_iter(libraries.iter().map(|library| library.summary.name.clone())),
+        })
     }
 
     /// As [`load`](crate::load). What the game's own callables pass on comes to `callables`.
@@ -44,24 +48,35 @@ impl Plugins {
         callables: Callables,
     ) -> Result<World, Error> {
         let manifest: Manifest = document::read(manifest.as_ref())?;
-        Ok(World::new(
+        let mut missing = manifest.plugins.clone();
+        missing.retain(|name| !self.names.contains(&name.to_lowercase()));
+        let mut world = World::new(
             Arc::new(manifest.into()),
             self.components(),
             settings,
             callables,
-        ))
+        );
+        for name in missing {
+            world.refuse(
+                &format!("plugin {name}"),
+                "the manifest names it, and it is not open; load the map through `Plugins::open`",
+            );
+        }
+        Ok(world)
     }
 
-    #[doc(hidden)]
+    /// For [`World::restore`].
     pub fn components(&self) -> Arc<Components> {
-        self.0.clone()
+        self.components.clone()
     }
 }
 
 impl Default for Plugins {
     fn default() -> Self {
-        static NONE: LazyLock<Plugins> =
-            LazyLock::new(|| Plugins(Arc::new(Components::new(built_in(), Vec::new()))));
+        static NONE: LazyLock<Plugins> = LazyLock::new(|| Plugins {
+            components: Arc::new(Components::new(built_in(), Vec::new())),
+            names: Vec::new(),
+        });
         NONE.clone()
     }
 }

@@ -29,7 +29,7 @@ pub struct Host<'a> {
     borrowed: PhantomData<&'a mut ()>,
 }
 
-/// One call into a plugin. Messages are in the `postcard` encoding, and a level never changes one.
+/// One call into a plugin. The table that is called says how its message is encoded.
 #[repr(C)]
 #[derive(StableAbi)]
 pub struct Frame<'a> {
@@ -121,13 +121,19 @@ impl<'a> Host<'a> {
         }
     }
 
+    /// Offers the host's tables through [`query`](Self::query).
+    #[must_use]
+    pub fn with_tables(self, query: extern "C" fn(id: RStr<'_>) -> ROption<RawTable>) -> Self {
+        Self { query, ..self }
+    }
+
     /// Appends a service's reply. False if the host does not know it, or failed.
     pub fn serve(&mut self, service: u16, arguments: &[u8], reply: &mut RVec<u8>) -> bool {
         // SAFETY: `new` paired `serve` with `data`.
         unsafe { (self.serve)(self.data, service, arguments.into(), reply) }
     }
 
-    /// A table of the host's, by its id. Level 1 has none.
+    /// A table of the host's, by its id. A plugin of level 1 is offered none.
     pub fn query(&self, id: &str) -> Option<RawTable> {
         (self.query)(id.into()).into_option()
     }

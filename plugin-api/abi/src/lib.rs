@@ -3,6 +3,9 @@
 //!
 //! A released type here is never edited. The root is frozen; everything else is
 //! a table that is asked for by id, and a new API level only adds ids.
+//!
+//! The modules `components`, `game` and `inspect` hold level 1's tables. Level 2 keeps
+//! `describe/1`, and has its other tables in [`level2`].
 
 #![warn(missing_docs)]
 // Tables are passed as raw pointers, and the derives expand to unsafe code.
@@ -12,6 +15,7 @@ pub mod components;
 pub mod describe;
 pub mod game;
 pub mod inspect;
+pub mod level2;
 pub mod marker;
 
 mod handles;
@@ -23,4 +27,4 @@ pub use root::{Root, RootRef};
 pub use table::{RawTable, Table};
 
 /// The newest API level: the one that plugins built with this crate declare.
-pub const LEVEL: u32 = 1;
+pub const LEVEL: u32 = 2;

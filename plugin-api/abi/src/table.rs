@@ -21,7 +21,7 @@ pub struct RawTable {
 
 impl RawTable {
     /// Erases a table's type.
-    pub fn new<T: Table>(table: &'static T) -> Self {
+    pub fn new<T: StableAbi + Sync>(table: &'static T) -> Self {
         Self {
             layout: T::LAYOUT,
             table: std::ptr::from_ref(table).cast(),
@@ -29,7 +29,7 @@ impl RawTable {
     }
 
     /// The table as a `T`, if the other side's layout matches ours.
-    pub fn check<T: Table>(self) -> Result<&'static T, RBoxError> {
+    pub fn check<T: StableAbi + Sync>(self) -> Result<&'static T, RBoxError> {
         check_layout_compatibility(T::LAYOUT, self.layout).into_result()?;
         // SAFETY: `new` took the pointer from a `'static` value of the type that
         // `layout` describes, and that layout has just been found to be `T`'s.

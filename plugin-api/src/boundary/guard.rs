@@ -1,6 +1,7 @@
 //! A panic that crossed the boundary would end the host's process, so each call returns it as an error.
 
 use dotbsp_abi::Outcome;
+use dotbsp_abi::level2::Answer;
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -8,7 +9,8 @@ thread_local! {
     static LAST_PLACE: Cell<Option<String>> = const { Cell::new(None) };
 }
 
-/// A library has its own copy of the hook. The host reports the panic, in one line.
+/// Stops a panic from being printed, and notes its place for the host to report in one line.
+/// A library has its own panic hook, so the host's is not touched.
 pub(super) fn keep_panics_quiet() {
     std::panic::set_hook(Box::new(|panic| {
         LAST_PLACE.set(
@@ -31,4 +33,10 @@ pub(super) fn guard<T>(call: impl FnOnce() -> T) -> Outcome<T> {
             .map_or(text.into(), |place| format!("{text} ({place})").into())
     });
     outcome.into()
+}
+
+/// As [`guard`], for a call whose `None` is "not handled".
+#[inline]
+pub(super) fn answer<T>(call: impl FnOnce() -> Option<T>) -> Answer<T> {
+    guard(|| call().into())
 }

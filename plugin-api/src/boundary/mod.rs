@@ -1,29 +1,36 @@
-//! Both ends of the boundary: a plugin's exported tables, and the messages that cross it.
-//! Only [`export!`](crate::export!) and dotbsp's loader use this module; it is not part of the API.
+//! The plugin's end of the boundary, and the messages and services that both ends share.
+//! Only [`export!`](crate::export!) and dotbsp itself use this module; it is not part of the API.
+//!
+//! A plugin that is built with this crate speaks level 2 alone. The loader keeps level 1.
 
 #![allow(missing_docs)]
+
+pub mod message;
 
 mod components;
 mod game;
 mod guard;
 mod remote;
+mod service_list;
 mod services;
 
 pub use abi_stable::library::LibHeader;
 pub use dotbsp_abi::{LEVEL, marker};
-pub use services::{Catalogue, RUN_WRAPPED, catalogue, serve};
+pub use services::{ServiceTable, query_host, serve, write_reply};
 
-use crate::Plugin;
+use crate::game::Game;
 use crate::map::Findings;
+use crate::{Plugin, SavedState};
 use abi_stable::library::{CheckTypeLayout, RootModuleResult};
 use abi_stable::prefix_type::PrefixTypeTrait;
-use abi_stable::std_types::{ROption, RSlice, RStr, RVec};
+use abi_stable::std_types::{RNone, ROption, RSlice, RSome, RStr, RVec};
 use dotbsp_abi::describe::{Describe, Description};
-use dotbsp_abi::inspect::Inspect;
+use dotbsp_abi::level2::components::{ComponentHooks, ComponentKinds, ComponentState};
+use dotbsp_abi::level2::game::{GameCallables, GameHooks, GameState};
+use dotbsp_abi::level2::inspect::Inspection;
+use dotbsp_abi::level2::{Answer, Saved};
 use dotbsp_abi::{Outcome, RawTable, Root, RootRef, Table};
-use guard::guard;
-use postcard::ser_flavors::{Flavor, Slice};
-use serde::{Deserialize, Serialize};
+use guard::{answer, guard};
 use std::any::TypeId;
 
 /// A link's parameter, the allowed cvars, and whether the receiver's script was recognised.
@@ -69,85 +76,43 @@ pub const fn header<L: Library>() -> LibHeader {
     unsafe { LibHeader::from_constructor::<RootRef>(root::<L>, CheckTypeLayout::Yes) }
 }
 
-/// Most messages are short, and these go without an allocation.
-#[inline]
-pub fn with_encoded<T>(message: &impl Serialize, work: impl FnOnce(&[u8]) -> T) -> T {
-    match postcard::serialize_with_flavor(message, Bytewise(Slice::new(&mut [0; 128]))) {
-        Ok(bytes) => work(bytes),
-        Err(_) => work(&encode(message)),
-    }
-}
-
-/// A number is a few bytes, which this writes without a call to `memcpy`.
-struct Bytewise<'a>(Slice<'a>);
-
-impl<'a> Flavor for Bytewise<'a> {
-    type Output = &'a mut [u8];
-
-    #[inline]
-    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
-        self.0.try_push(byte)
-    }
-
-    fn finalize(self) -> postcard::Result<Self::Output> {
-        self.0.finalize()
-    }
-}
-
-pub fn encode(message: &impl Serialize) -> Vec<u8> {
-    postcard::to_allocvec(message).expect("messages are plain data")
-}
-
-#[inline]
-pub fn decode<'a, T: Deserialize<'a>>(message: &'a [u8]) -> Option<T> {
-    postcard::from_bytes(message).ok()
-}
-
-/// A host never sends a plugin what its level does not have.
-#[inline]
-fn read<'a, T: Deserialize<'a>>(message: &'a [u8]) -> T {
-    decode(message).expect("the host's message cannot be read")
-}
-
 extern "C" fn root<L: Library>() -> RootModuleResult {
     abi_stable::library::__call_root_module_loader(|| {
         guard::keep_panics_quiet();
-        let name = RStr::from_str(L::Plugin::NAME);
-        Root {
-            name,
-            query: query::<L>,
-        }
-        .leak_into_prefix()
+        let root = Root {
+            name: RStr::from_str(L::Plugin::NAME),
+            query: query::<L, L::Plugin>,
+        };
+        root.leak_into_prefix()
     })
 }
 
-extern "C" fn query<L: Library>(id: RStr<'_>) -> ROption<RawTable> {
-    fn offer<T: Table>(id: RStr, table: &'static T) -> Option<RawTable> {
-        (id == T::ID).then(|| RawTable::new(table))
-    }
-    let has_game = TypeId::of::<<L::Plugin as Plugin>::Game>() != TypeId::of::<()>();
-    let offers = [
-        offer(
-            id,
+/// The plugin's tables, by id.
+extern "C" fn query<L: Library, P: Plugin>(id: RStr<'_>) -> ROption<RawTable> {
+    let has_game = TypeId::of::<P::Game>() != TypeId::of::<()>();
+    RSome(match id.as_str() {
+        Describe::ID => RawTable::new(
             const {
                 &Describe {
                     describe: describe::<L>,
                 }
             },
         ),
-        offer(
-            id,
+        Inspection::ID if P::INSPECTS => RawTable::new(
             const {
-                &Inspect {
-                    inspect: inspect::<L::Plugin>,
+                &Inspection {
+                    inspect: inspect::<P>,
                 }
             },
-        )
-        .filter(|_| <L::Plugin as Plugin>::INSPECTS),
-        offer(id, &components::TABLE),
-        offer(id, const { &game::table::<<L::Plugin as Plugin>::Game>() }).filter(|_| has_game),
-    ];
-    offers.into_iter().flatten().next().into()
+        ),
+        ComponentKinds::ID => RawTable::new(&components::KINDS),
+        ComponentHooks::ID => RawTable::new(&components::HOOKS),
+        ComponentState::ID => RawTable::new(&components::STATE),
+        GameState::ID if has_game => RawTable::new(const { &game::state_table::<P::Game>() }),
+        GameHooks::ID if has_game => RawTable::new(&game::HOOKS),
+        GameCallables::ID if P::Game::GIVES_CALLABLES => RawTable::new(&game::CALLABLES),
+        _ => return RNone,
+    })
 }
 
 extern "C" fn describe<L: Library>() -> Outcome<Description> {
@@ -157,10 +122,18 @@ extern "C" fn describe<L: Library>() -> Outcome<Description> {
     })
 }
 
-extern "C" fn inspect<P: Plugin>(map: RSlice<'_, u8>) -> Outcome<RVec<u8>> {
-    guard(|| {
+extern "C" fn inspect<P: Plugin>(map: RSlice<'_, u8>) -> Answer<RVec<u8>> {
+    answer(|| {
         let mut findings = Findings::default();
-        P::inspect(&read(&map), &mut findings);
-        encode(&findings).into()
+        P::inspect(&message::decode(&map).ok()?, &mut findings);
+        Some(message::encode(&findings).into())
     })
+}
+
+fn to_saved(state: Option<SavedState>) -> Saved {
+    let state = state.expect("the state cannot be saved");
+    Saved {
+        version: state.version,
+        bytes: state.bytes.into(),
+    }
 }

@@ -1,14 +1,20 @@
 //! The host's world, as a plugin holds it for the length of one call.
 
 use super::game::Slot;
-use super::{RUN_WRAPPED, read, with_encoded};
+use super::message::{self, Buffer};
+use super::services::{ServiceTable, TABLES};
 use crate::component::{Hook, Internals, Roles};
 use abi_stable::std_types::RVec;
+use dotbsp_abi::level2::services::Services;
 use dotbsp_abi::{Frame, Host, Object};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::any::Any;
 use std::cell::RefCell;
+use std::sync::OnceLock;
+
+/// Each of the host's tables is asked for, and has its layout checked, when it is first needed.
+static FOUND: [OnceLock<Option<&Services>>; TABLES.len()] = [const { OnceLock::new() }; _];
 
 pub(super) struct Remote<'a> {
     /// With the buffer for its replies.
@@ -16,7 +22,7 @@ pub(super) struct Remote<'a> {
     game: Option<&'a mut Object>,
     is_wrapper: bool,
     /// The replies that have been handed out by reference since the world last changed.
-    lent: elsa::FrozenVec<Box<dyn Any>>,
+    kept: elsa::FrozenVec<Box<dyn Any>>,
 }
 
 impl<'a> Remote<'a> {
@@ -26,39 +32,54 @@ impl<'a> Remote<'a> {
             host: RefCell::new((frame.host, RVec::new())),
             game: frame.game.into_option(),
             is_wrapper,
-            lent: elsa::FrozenVec::new(),
+            kept: elsa::FrozenVec::new(),
         }
     }
 
-    pub fn ask<T: DeserializeOwned>(&self, service: u16, arguments: &impl Serialize) -> T {
-        let (host, reply) = &mut *self.host.borrow_mut();
-        reply.clear();
-        let is_served = with_encoded(arguments, |arguments| host.serve(service, arguments, reply));
-        assert!(is_served, "dotbsp failed in its service {service}");
-        read(reply)
-    }
-
-    pub fn lend<T: DeserializeOwned + 'static>(
+    /// Calls a service. `None` if the host does not handle it, or its reply is not understood.
+    pub fn ask<T: DeserializeOwned>(
         &self,
-        service: u16,
+        table: ServiceTable,
+        tag: u32,
         arguments: &impl Serialize,
-    ) -> &T {
-        let kept = self
-            .lent
-            .push_get(Box::new(self.ask::<T>(service, arguments)));
-        kept.downcast_ref().expect("it has just been put there")
+    ) -> Option<T> {
+        let (host, reply) = &mut *self.host.borrow_mut();
+        let (id, _) = TABLES[table as usize];
+        let services = (*FOUND[table as usize].get_or_init(|| host.query(id)?.check().ok()))?;
+        let mut buffer = Buffer::new();
+        message::write_tagged(&mut buffer, tag, arguments);
+        reply.clear();
+        if !(services.call)(host, buffer.as_slice().into(), reply) {
+            return None;
+        }
+        message::decode(reply).ok()
     }
 
-    pub fn act<T: DeserializeOwned>(&mut self, service: u16, arguments: &impl Serialize) -> T {
-        self.lent.as_mut().clear();
-        self.ask(service, arguments)
+    /// As [`ask`](Self::ask), for a service that changes the world.
+    pub fn act<T: DeserializeOwned>(
+        &mut self,
+        table: ServiceTable,
+        tag: u32,
+        arguments: &impl Serialize,
+    ) -> Option<T> {
+        self.kept.as_mut().clear();
+        self.ask(table, tag, arguments)
+    }
+
+    /// Holds a reply until the world next changes, so that it can be handed out by reference.
+    pub fn keep<T: 'static>(&self, reply: T) -> &T {
+        let kept = self.kept.push_get(Box::new(reply));
+        kept.downcast_ref().expect("it has just been put there")
     }
 }
 
 impl Internals for Remote<'_> {
+    #[inline]
     fn run_wrapped(&mut self, roles: Roles, hook: Hook) -> Option<bool> {
-        self.is_wrapper
-            .then(|| self.act(RUN_WRAPPED, &(roles, hook)))?
+        if !self.is_wrapper {
+            return None;
+        }
+        self.act(ServiceTable::Wrapped, 0, &(roles, hook))?
     }
 
     fn game_slot(&mut self, _: usize) -> Option<&mut Slot> {

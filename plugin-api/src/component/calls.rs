@@ -79,7 +79,7 @@ pub enum Motion {
         /// The buttons that do nothing meanwhile.
         suppress: Buttons,
     },
-    /// Whether its player's move input is ignored.
+    /// Whether its player is frozen: they can look about, but not move, use or attack.
     Freeze(bool),
     /// Hands its view to a camera, or back. It cannot be hurt meanwhile.
     Camera(Option<EntityId>),

@@ -7,7 +7,7 @@ use super::{
 use crate::game::{Erased, Game};
 use dotbsp_keys::Target;
 
-/// What a component is called with. Reading a key or raising an output that the
+/// What a component is called with. Reading a key or firing an output that the
 /// component does not declare is a bug, and panics in a debug build.
 pub struct Context<'a> {
     /// The rest of the world.
@@ -16,7 +16,7 @@ pub struct Context<'a> {
     pub me: EntityId,
     /// Who is behind the input being handled.
     pub roles: Roles,
-    /// Tells one sending link from another; 0 if no link sent the input.
+    /// A number for the link that sent the input; 0 if no link did.
     pub link: u32,
     declaration: &'a Declaration,
 }
@@ -98,9 +98,8 @@ impl<'a> Context<'a> {
 
     /// A float key, or `usual` where it is 0 or absent.
     pub fn float_or(&self, key: &str, usual: f32) -> f32 {
-        Some(self.float(key))
-            .filter(|&value| value != 0.0)
-            .unwrap_or(usual)
+        let value = self.float(key);
+        if value == 0.0 { usual } else { value }
     }
 
     /// Three floats; missing parts are 0.
@@ -147,12 +146,12 @@ impl<'a> Context<'a> {
         self.world.pose(self.me).unwrap_or_default()
     }
 
-    /// This entity's switch.
+    /// Whether this entity is enabled.
     pub fn is_enabled(&self) -> bool {
         self.world.is_enabled(self.me)
     }
 
-    /// Sets this entity's switch.
+    /// Enables or disables this entity.
     pub fn set_enabled(&mut self, enabled: bool) {
         self.world.set_enabled(self.me, enabled);
     }
@@ -162,12 +161,12 @@ impl<'a> Context<'a> {
         self.roles.activator = Some(self.me);
     }
 
-    /// Raises an output with no value, passing on the activator.
+    /// Fires an output with no value, passing on the activator.
     pub fn fire(&mut self, output: &str) {
         self.fire_with(output, Value::None);
     }
 
-    /// Raises an output with a value, passing on the activator.
+    /// Fires an output with a value, passing on the activator.
     pub fn fire_with(&mut self, output: &str, value: Value) {
         self.fire_as(
             output,
@@ -179,7 +178,7 @@ impl<'a> Context<'a> {
         );
     }
 
-    /// Raises an output with any activator and caller.
+    /// Fires an output with any activator and caller.
     pub fn fire_as(&mut self, output: &str, value: Value, roles: Roles) {
         debug_assert!(
             self.declaration.raises(output),
@@ -207,12 +206,12 @@ impl<'a> Context<'a> {
         self.world.think_in(self.me, Some(seconds));
     }
 
-    /// A number between the two.
+    /// A random number between the two.
     pub fn random(&mut self, stream: Stream, from: f32, to: f32) -> f32 {
         from + (to - from) * self.world.random(stream)
     }
 
-    /// One of `count` places, each as likely, from the logic stream.
+    /// A random index below `count`, from the logic stream. `None` if `count` is 0.
     pub fn pick(&mut self, count: usize) -> Option<usize> {
         self.world.pick(count)
     }

@@ -19,11 +19,11 @@ enum Handler<C> {
 }
 
 impl<C> Input<C> {
-    /// Turns the entity's switch on.
+    /// Enables the entity.
     pub const ENABLE: Self = Self::void("Enable", |_, cx| cx.set_enabled(true));
-    /// Turns the entity's switch off.
+    /// Disables the entity.
     pub const DISABLE: Self = Self::void("Disable", |_, cx| cx.set_enabled(false));
-    /// Flips the entity's switch.
+    /// Enables the entity if it is disabled, and otherwise disables it.
     pub const TOGGLE: Self = Self::void("Toggle", |_, cx| cx.set_enabled(!cx.is_enabled()));
 
     /// Takes no value, and so accepts any.
@@ -31,7 +31,7 @@ impl<C> Input<C> {
         Self::new(name, Handler::Void(handler))
     }
 
-    /// Takes a switch.
+    /// Takes true or false.
     pub const fn bool(name: &'static str, handler: fn(&mut C, &mut Context, bool)) -> Self {
         Self::new(name, Handler::Bool(handler))
     }

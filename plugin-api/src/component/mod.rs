@@ -88,6 +88,16 @@ pub trait Component:
     const INPUTS: &'static [Input<Self>] = &[];
     /// The outputs that it raises, written like the keys.
     const OUTPUTS: &'static [&'static str] = &[];
+    /// The version of its saved state. The fields are saved by position, so raise it whenever one
+    /// is added, removed, moved or given another type, and read the older forms in
+    /// [`upgrade_state`](Self::upgrade_state).
+    const STATE_VERSION: u32 = 1;
+
+    /// Reads a state that was saved under a lower [`STATE_VERSION`](Self::STATE_VERSION).
+    /// With `None`, the save is refused.
+    fn upgrade_state(_: &crate::OldState) -> Option<Self> {
+        None
+    }
 
     /// Called as a map or a round starts, when every entity exists and none has spawned.
     fn prepare(_: &mut Context) {}
@@ -120,17 +130,17 @@ pub trait Component:
         cx.wrapped().touched(contact);
     }
 
-    /// Its course has arrived, or met the context's activator.
+    /// It has reached the end of its trajectory, or the context's activator is in its way.
     fn moved(&mut self, cx: &mut Context, progress: Progress) {
         cx.wrapped().moved(progress);
     }
 
-    /// It is hurt. The context's activator is the attacker.
+    /// It has been hurt. The context's activator is the attacker.
     fn damaged(&mut self, cx: &mut Context, damage: &Damage) {
         cx.wrapped().damaged(damage);
     }
 
-    /// The game's `move_body` has been carried out on it, and it is no player.
+    /// A push, an impulse or a teleport has reached it. A player's body is moved instead.
     fn pushed(&mut self, cx: &mut Context, motion: Motion) {
         cx.wrapped().pushed(motion);
     }

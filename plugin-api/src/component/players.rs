@@ -23,16 +23,19 @@ pub struct Site {
 pub trait Players {
     /// The boxes with this role, and the entities that have it and are switched on.
     fn sites(&self, role: &str) -> Vec<Site>;
+    /// Keeps a volume's role in force, where the map put it, once the volume has been removed. A
+    /// trigger that fires only once calls it, so that the second player still reaches the finish.
+    fn keep_site(&mut self, _volume: EntityId) {}
 
-    /// Makes a player alive and whole at a pose, or else where they last spawned.
+    /// Revives a player with full health, at a pose or else where they last spawned.
     fn respawn(&mut self, player: EntityId, at: Option<Pose>);
     /// Takes damage off a player's health, and kills them at 0. Negative damage heals.
     fn apply_damage(&mut self, damage: Damage);
-    /// Writes a player's health and its most. Even 0 does not kill.
+    /// Sets a player's health and maximum health. Even 0 does not kill.
     fn set_health(&mut self, player: EntityId, health: i32, max_health: i32);
-    /// They lie there until they are respawned. The game hears of it as the event `died`.
+    /// Kills a player, who stays dead until respawned. It raises the event `died`.
     fn kill_body(&mut self, player: EntityId, killer: Option<EntityId>);
-    /// Instead of the movement profile's, until they respawn.
+    /// Sets a player's run speed, in place of the movement profile's, until they respawn.
     fn set_run_speed(&mut self, player: EntityId, speed: f32);
     /// Gives a body this width and height until it respawns. Meanwhile it cannot crouch.
     fn set_size(&mut self, player: EntityId, width: f32, height: f32);
@@ -50,4 +53,8 @@ pub trait Players {
     fn set_secret(&mut self, player: EntityId, name: &str, value: Value);
     /// A fact or a secret; [`Value::None`] if there is none.
     fn fact(&self, subject: Option<EntityId>, name: &str) -> Value;
+    /// Whether a player has a fact of this name that [`set_secret`](Self::set_secret) set.
+    fn is_secret(&self, _player: EntityId, _name: &str) -> bool {
+        false
+    }
 }

@@ -3,6 +3,7 @@
 #![expect(missing_docs, reason = "each item mirrors one of `Component`'s")]
 
 use super::{Component, Contact, Context, Damage, Declaration, Motion, Progress, Roles, Value};
+use crate::SavedState;
 use crate::game::GameInstance;
 use serde::{Deserialize, Serialize};
 use std::any::Any;
@@ -10,7 +11,9 @@ use std::borrow::Cow;
 
 pub type Facts = Vec<(Cow<'static, str>, Value)>;
 
+/// A variant's place is its tag at the boundary, so a new one goes at the end.
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Hook<'a> {
     Input(&'a str, Value),
     Activate,
@@ -29,7 +32,11 @@ pub trait Factory: Sync {
     fn declaration(&self) -> Declaration;
     fn prepare(&'static self, cx: &mut Context);
     fn spawn(&'static self, cx: &mut Context) -> Box<dyn Instance>;
-    fn restore(&'static self, saved: &[u8]) -> Option<Box<dyn Instance>>;
+    fn restore(&'static self, saved: &SavedState) -> Option<Box<dyn Instance>>;
+    /// Reads what a snapshot of version 1 holds for this component, which is bytes with no version.
+    fn read_unversioned(&self, bytes: &[u8]) -> Option<SavedState> {
+        Some(SavedState::unversioned(bytes))
+    }
 }
 
 pub trait Instance: Send + Sync {
@@ -39,7 +46,7 @@ pub trait Instance: Send + Sync {
     fn run(&mut self, cx: &mut Context, hook: Hook) -> Option<bool>;
     fn facts(&self) -> Facts;
     fn duplicate(&self) -> Box<dyn Instance>;
-    fn save(&self) -> Option<Vec<u8>>;
+    fn save(&self) -> Option<SavedState>;
 }
 
 /// What only dotbsp calls on a world. It also keeps others from implementing one, so that it can grow.
@@ -60,7 +67,7 @@ pub struct Registration {
     declaration: fn() -> Declaration,
     prepare: fn(&mut Context),
     spawn: fn(&mut Context) -> Box<dyn Instance>,
-    restore: fn(&[u8]) -> Option<Box<dyn Instance>>,
+    restore: fn(&SavedState) -> Option<Box<dyn Instance>>,
 }
 
 inventory::collect!(Registration);
@@ -77,7 +84,7 @@ impl Registration {
             },
             prepare: C::prepare,
             spawn: |cx| Box::new(Erased(C::spawn(cx))),
-            restore: |bytes| Some(Box::new(Erased::<C>(postcard::from_bytes(bytes).ok()?))),
+            restore: |saved| Some(Box::new(Erased::<C>::restore(saved)?)),
         }
     }
 
@@ -100,7 +107,7 @@ impl Factory for Registration {
         (self.spawn)(cx)
     }
 
-    fn restore(&'static self, saved: &[u8]) -> Option<Box<dyn Instance>> {
+    fn restore(&'static self, saved: &SavedState) -> Option<Box<dyn Instance>> {
         (self.restore)(saved)
     }
 }
@@ -118,6 +125,18 @@ impl dyn GameInstance {
 }
 
 struct Erased<C>(C);
+
+impl<C: Component> Erased<C> {
+    fn restore(saved: &SavedState) -> Option<Self> {
+        crate::saved::restore(
+            saved.version,
+            &saved.bytes,
+            C::STATE_VERSION,
+            C::upgrade_state,
+        )
+        .map(Self)
+    }
+}
 
 impl<C: Component> Instance for Erased<C> {
     fn input(&mut self, cx: &mut Context, index: usize, value: &Value) -> Option<()> {
@@ -157,15 +176,13 @@ impl<C: Component> Instance for Erased<C> {
     }
 
     fn duplicate(&self) -> Box<dyn Instance> {
-        let copy = self
-            .save()
-            .and_then(|bytes| postcard::from_bytes(&bytes).ok());
-        Box::new(Self(copy.unwrap_or_else(|| {
+        let Some(copy) = self.save().and_then(|saved| Self::restore(&saved)) else {
             panic!("the state of {} does not survive being saved", C::NAME)
-        })))
+        };
+        Box::new(copy)
     }
 
-    fn save(&self) -> Option<Vec<u8>> {
-        postcard::to_allocvec(&self.0).ok()
+    fn save(&self) -> Option<SavedState> {
+        SavedState::of(&self.0, C::STATE_VERSION)
     }
 }

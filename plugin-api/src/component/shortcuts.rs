@@ -64,9 +64,9 @@ impl dyn World + '_ {
     /// Withdraws these facts and secrets from every player.
     pub fn clear_facts(&mut self, names: &[&str]) {
         for player in self.players().to_vec() {
-            names
-                .iter()
-                .for_each(|name| self.set_fact(Some(player), name, Value::None));
+            for name in names {
+                self.set_fact(Some(player), name, Value::None);
+            }
         }
     }
 
@@ -82,7 +82,7 @@ impl dyn World + '_ {
             })
     }
 
-    /// One of `count` places, each as likely, from the logic stream.
+    /// A random index below `count`, from the logic stream. `None` if `count` is 0.
     pub fn pick(&mut self, count: usize) -> Option<usize> {
         let last = count.checked_sub(1)?;
         Some(last.min((self.random(Stream::Logic) * count as f32) as usize))
@@ -96,14 +96,19 @@ impl dyn World + '_ {
         }))
     }
 
-    /// Adds to a fact that is a whole number, and gives the sum.
+    /// Adds to a fact that is a whole number, and returns the sum. A secret stays secret.
     pub fn add_to_fact(&mut self, subject: Option<EntityId>, name: &str, more: i32) -> i32 {
         let sum = self
             .fact(subject, name)
             .as_int()
             .unwrap_or(0)
             .saturating_add(more);
-        self.set_fact(subject, name, sum.into());
+        match subject {
+            Some(player) if self.is_secret(player, name) => {
+                self.set_secret(player, name, sum.into())
+            }
+            _ => self.set_fact(subject, name, sum.into()),
+        }
         sum
     }
 

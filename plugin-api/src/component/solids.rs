@@ -24,7 +24,7 @@ pub trait Solids {
     fn scenery(&self, bounds: [Vec3; 2]) -> Vec<(u32, Vec<Vec3>)>;
     /// The entities that follow a [`Trajectory`](super::Trajectory), oldest first.
     fn moving(&self) -> Vec<EntityId>;
-    /// Whether [`set_loose`](Self::set_loose) has made it so.
+    /// Whether a plugin moves it by physics; see [`set_loose`](Self::set_loose).
     fn is_loose(&self, entity: EntityId) -> bool;
     /// Pushes, teleports and shockwaves act on a loose entity, through
     /// [`Component::pushed`](super::Component::pushed).

@@ -13,7 +13,7 @@ pub struct Place {
     pub angles: Vec3,
 }
 
-/// How a mover moves on. Its pose at any tick follows from this and where it began.
+/// The way that a mover follows. Its pose at any tick follows from this and where it began.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Trajectory {
     /// At constant speed, from the next tick. It arrives after `seconds`, rounded up to a
@@ -52,7 +52,7 @@ pub enum Solidity {
     Solid,
     /// As `Solid`, but players pass through.
     Passable,
-    /// A region that tells its component of bodies in it.
+    /// A region. Its component's `touched` is called for each body in it.
     Volume,
     /// As `Volume`, and of solid movers too.
     VolumeForAll,
@@ -142,7 +142,7 @@ pub trait Space {
     #[deprecated = "use `set_trajectory`"]
     fn set_course(&mut self, entity: EntityId, course: Option<Trajectory>);
 
-    /// `None` for an entity with neither brushes nor a model.
+    /// Its bounds, mass and health. `None` for an entity with neither brushes nor a model.
     fn physical_shape(&self, entity: EntityId) -> Option<&PhysicalShape> {
         #[expect(
             deprecated,
@@ -157,8 +157,8 @@ pub trait Space {
     fn bounds(&self, entity: EntityId) -> Option<[Vec3; 2]>;
     /// What it is to a body. [`Solidity::None`] once it has been killed.
     fn solidity(&self, entity: EntityId) -> Solidity;
-    /// A new volume is told at once of the bodies in it. One that stops being a
-    /// volume hears of their leaving when they next move.
+    /// Sets what it is to a body. A new volume is touched at once by the bodies in it. For one
+    /// that stops being a volume, their contacts end when they next move.
     fn set_solidity(&mut self, entity: EntityId, solidity: Solidity);
     /// Ends every contact with a volume now.
     fn end_contacts(&mut self, volume: EntityId);
@@ -170,12 +170,12 @@ pub trait Space {
     fn set_visible(&mut self, entity: EntityId, is_visible: bool);
     /// Which of its textures or skins is shown.
     fn frame(&self, entity: EntityId) -> i32;
-    /// Shows another.
+    /// Shows another of its textures or skins.
     fn set_frame(&mut self, entity: EntityId, frame: i32);
     /// Red, green, blue and alpha.
     fn colour(&self, entity: EntityId) -> [u8; 4];
 
-    /// `None` if it is not a player.
+    /// A player's body. `None` if it is not a player.
     fn body(&self, entity: EntityId) -> Option<BodyState>;
     /// The living bodies and solid entities whose bounds touch a box, oldest first.
     fn within(&self, bounds: [Vec3; 2]) -> Vec<EntityId>;

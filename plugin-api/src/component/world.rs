@@ -29,13 +29,13 @@ pub enum Stream {
 /// A named state that outlives rounds.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Global {
-    /// Its switch.
+    /// Whether it is on.
     pub state: GlobalState,
     /// Its number.
     pub counter: i32,
 }
 
-/// The switch of a [`Global`].
+/// Whether a [`Global`] is on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum GlobalState {
@@ -68,17 +68,17 @@ pub trait World: Space + Players + Solids + Internals {
     fn key(&self, entity: EntityId, key: &str) -> &str;
     /// Whether it exists and has not been killed.
     fn is_alive(&self, entity: EntityId) -> bool;
-    /// Its own switch, which starts from `StartDisabled`.
+    /// Whether it is enabled. It starts as its key `StartDisabled` says.
     fn is_enabled(&self, entity: EntityId) -> bool;
-    /// Sets that switch.
+    /// Enables or disables it.
     fn set_enabled(&mut self, entity: EntityId, enabled: bool);
-    /// 0 for none.
+    /// Its team number; 0 for none.
     fn team(&self, entity: EntityId) -> i32;
-    /// What it moves with.
+    /// Its parent, with which it moves.
     fn parent(&self, entity: EntityId) -> Option<EntityId>;
-    /// Sets a key, as `AddOutput` does, but its component is not told.
+    /// Sets a key, as `AddOutput` does, but its component's `key_changed` is not called.
     fn set_key(&mut self, entity: EntityId, key: &str, value: &str);
-    /// What the game's rules call it.
+    /// Its role, as a row of `roles.tsv` gives it.
     fn role(&self, entity: EntityId) -> Option<&str>;
     /// The name of the component that runs it.
     fn component(&self, entity: EntityId) -> Option<&str>;
@@ -105,7 +105,7 @@ pub trait World: Space + Players + Solids + Internals {
         damage: Option<i32>,
     ) -> Option<bool>;
 
-    /// Queues one event for each of an output's links.
+    /// Fires an output: queues an input for each of its links.
     fn fire(&mut self, entity: EntityId, output: &str, value: Value, roles: Roles);
     /// The longest delay among an output's links; `None` if it has none.
     fn longest_delay(&self, entity: EntityId, output: &str) -> Option<f32>;
@@ -126,13 +126,14 @@ pub trait World: Space + Players + Solids + Internals {
     /// The seconds until it next thinks.
     fn time_to_think(&self, entity: EntityId) -> Option<f32>;
 
-    /// Shows a value to other entities. If it differs from the last, its watchers are told.
+    /// Sets the one value that an entity shares with other entities. If it changes, its
+    /// [watchers](Self::watch) are sent their input. For what clients should see, use a fact.
     fn set_shared_value(&mut self, entity: EntityId, value: Value);
-    /// What an entity last published.
+    /// The value that an entity shares.
     fn shared_value(&self, entity: EntityId) -> Option<&Value>;
-    /// Queues `input` for the watcher whenever the watched publishes a change or is killed.
+    /// Queues `input` for the watcher whenever the watched changes its shared value or is killed.
     fn watch(&mut self, watcher: EntityId, watched: EntityId, input: &str);
-    /// By its name, in any letter case.
+    /// A global, by its name in any letter case.
     fn global(&self, name: &str) -> Option<Global>;
     /// Creates or changes a global.
     fn set_global(&mut self, name: &str, global: Global);
@@ -165,7 +166,7 @@ pub trait World: Space + Players + Solids + Internals {
     fn operation(&self, entity: EntityId, text: &str) -> Option<Operation>;
     /// Calls out to the game, once the component has returned. A callable that it left out is only counted.
     fn call(&mut self, call: Call);
-    /// Counts something that the map asked for and that was not done.
+    /// Counts something that the map asked for and that was not done, in the list `unhandled`.
     fn refuse(&mut self, what: &str, why: &str);
 
     /// The old name of [`send_untraced`](Self::send_untraced).

@@ -6,6 +6,10 @@ mod teams;
 
 #[doc(hidden)]
 pub use erased::{Erased, GameFactory, GameInstance, HookCall};
+/// The old name of `HookCall`.
+#[doc(hidden)]
+#[deprecated = "use `HookCall`"]
+pub type Happening = HookCall;
 pub use round::{Pacing, Phase, Round, Turn};
 pub use teams::{Side, Teams};
 
@@ -14,12 +18,22 @@ use crate::component::{Buttons, Call, Damage, Effect, EntityId, Event, Motion, S
 /// The rules of a game. The value is its state in one running map. It outlives rounds, and
 /// is saved, restored and forked with the world; a game must keep none elsewhere.
 ///
-/// No hook is called while another runs: what one sets off is told after it has returned.
+/// No hook is called while another runs: the hooks that one sets off are called after it has returned.
 pub trait Game:
     Default + Clone + serde::Serialize + serde::de::DeserializeOwned + Send + Sync + 'static
 {
     /// Whether the four callables come here. Only one plugin of a game may say so.
     const GIVES_CALLABLES: bool = true;
+    /// The version of its saved state. The fields are saved by position, so raise it whenever one
+    /// is added, removed, moved or given another type, and read the older forms in
+    /// [`upgrade_state`](Self::upgrade_state).
+    const STATE_VERSION: u32 = 1;
+
+    /// Reads a state that was saved under a lower [`STATE_VERSION`](Self::STATE_VERSION).
+    /// With `None`, the save is refused.
+    fn upgrade_state(_: &crate::OldState) -> Option<Self> {
+        None
+    }
 
     /// The map's entities have been built, at first or anew. A player who is not
     /// respawned here comes back where they last spawned.

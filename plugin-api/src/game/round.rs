@@ -1,6 +1,6 @@
 //! The clock of a round: waiting, preparing, playing, and over.
 
-use super::{Side, Teams};
+use super::Teams;
 use crate::component::{EntityId, Event, Value, World};
 use crate::kinds::events::RoundOver;
 use serde::{Deserialize, Serialize};
@@ -79,10 +79,10 @@ impl Round {
         }
         let due = self.revivals.iter().position(|&(_, time)| time <= now)?;
         let (player, _) = self.revivals.remove(due);
-        world
-            .body(player)
-            .filter(|body| !body.is_alive)
-            .map(|_| Turn::Revive(player))
+        if world.body(player)?.is_alive {
+            return None;
+        }
+        Some(Turn::Revive(player))
     }
 
     /// Ends a round that is being played, with the event `round_over`. Says whether it did.
@@ -100,12 +100,13 @@ impl Round {
 
     /// [Finishes](Self::finish) the round if one side has nobody alive. If neither has, the few win.
     pub fn finish_by_elimination(&mut self, world: &mut dyn World, Teams { few, many, .. }: Teams) {
-        let is_out = |side: &Side| self.is_playing() && side.living(world).is_empty();
-        if let Some((winner, _)) = [(few, many), (many, few)]
-            .into_iter()
-            .find(|(_, other)| is_out(other))
-        {
-            self.finish(world, winner.name);
+        if !self.is_playing() {
+            return;
+        }
+        if many.living(world).is_empty() {
+            self.finish(world, few.name);
+        } else if few.living(world).is_empty() {
+            self.finish(world, many.name);
         }
     }
 
@@ -136,7 +137,8 @@ impl Round {
     }
 
     fn enter(&mut self, world: &mut dyn World, phase: Phase) {
-        (self.phase, self.began) = (phase, world.time());
+        self.phase = phase;
+        self.began = world.time();
         world.set_fact(
             None,
             "phase",

@@ -26,6 +26,9 @@ impl Action for Touch {
             self.is_waiting = true;
             cx.fire("OnTrigger");
             cx.think_in(wait(cx).unwrap_or(0.1));
+            if wait(cx).is_none() {
+                cx.world.keep_site(cx.me);
+            }
         }
     }
 

@@ -5,7 +5,7 @@ use super::solids::{Collider, Solids};
 use crate::space::Space;
 use crate::values;
 use dotbsp_manifest::Manifest;
-use dotbsp_world::replicate::{Packet, Position, Record, Replica, Thing};
+use dotbsp_world::replicate::{EntityState, Packet, Position, Record, Replica};
 use dotbsp_world::{EntityId, Pose};
 use godot::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -106,7 +106,7 @@ impl Actors {
     }
 
     /// The node is placed before it enters the tree, or physics would see it sweep there from the origin.
-    fn add(&mut self, id: EntityId, state: &Thing, pose: Pose) {
+    fn add(&mut self, id: EntityId, state: &EntityState, pose: Pose) {
         let source = state.source;
         let mut node = Node3D::new_alloc();
         let entity = source.and_then(|index| self.manifest.entities.get(index as usize));
@@ -136,7 +136,7 @@ impl Actors {
         }
     }
 
-    fn refresh(&mut self, id: EntityId, state: &Thing) {
+    fn refresh(&mut self, id: EntityId, state: &EntityState) {
         if state.parent.is_some() || matches!(state.position, Position::Moving(_)) {
             self.moving.insert(id);
         } else {

@@ -7,7 +7,7 @@ use crate::space::{Space, transform, vector};
 use dotbsp_manifest::glb::Geometry;
 use dotbsp_manifest::{Entity, Prop};
 use dotbsp_world::Pose;
-use dotbsp_world::replicate::Thing;
+use dotbsp_world::replicate::EntityState;
 use glam::{Vec2, Vec3};
 use godot::classes::mesh::{ArrayType, PrimitiveType};
 use godot::classes::multi_mesh::TransformFormat;
@@ -96,7 +96,7 @@ impl Meshes {
             .collect()
     }
 
-    pub fn refresh(&mut self, part: &mut EntityMesh, state: &Thing) {
+    pub fn refresh(&mut self, part: &mut EntityMesh, state: &EntityState) {
         part.node.set_visible(state.is_visible);
         let render = Some((state.colour, state.mode));
         if part.paint.render != render {

@@ -8,8 +8,9 @@ use crate::nav::{Field, Nav, Node, Switch, signature};
 use crate::rehearse::{Outcome, Search, Trial};
 use crate::{Game, spot};
 use dotbsp_plugin::component::{Command, EntityId, Space};
+use dotbsp_sim::Blueprint;
 use dotbsp_sim::movement::Walker;
-use dotbsp_sim::{Blueprint, World};
+use dotbsp_world::World;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// What one step of a route may spend. Neither depends on the machine.

@@ -20,8 +20,9 @@ pub(crate) use switches::{Switch, Wiring};
 use crate::Game;
 use dotbsp_manifest::Movement;
 use dotbsp_plugin::component::{EntityId, Ladder};
+use dotbsp_sim::Blueprint;
 use dotbsp_sim::collide::Aabb;
-use dotbsp_sim::{Blueprint, World};
+use dotbsp_world::World;
 use glam::IVec2;
 use std::ops::Range;
 

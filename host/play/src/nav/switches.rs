@@ -2,7 +2,8 @@
 
 use super::fact;
 use dotbsp_plugin::component::{EntityId, Value, World as Services};
-use dotbsp_sim::{Entity, World};
+use dotbsp_sim::Entity;
+use dotbsp_world::World;
 use std::collections::{BTreeMap, BTreeSet};
 
 const DOOR_OPENS_BY_TOUCH: i32 = 1024;

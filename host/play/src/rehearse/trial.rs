@@ -6,9 +6,9 @@ use crate::goal::Goal;
 use crate::nav::number;
 use crate::pilot::{Manoeuvre, Senses};
 use dotbsp_plugin::component::{Command, EntityId, Space};
-use dotbsp_sim::World;
 use dotbsp_sim::collide::{Aabb, Mask, Nearby};
 use dotbsp_sim::movement::{WALKABLE, Walker, hull};
+use dotbsp_world::World;
 use glam::DVec3;
 use std::rc::Rc;
 

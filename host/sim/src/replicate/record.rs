@@ -10,7 +10,7 @@ use std::sync::Arc;
 const FORMAT: &str = "dot-bsp-replication";
 const VERSION: u32 = 1;
 
-/// All that one peer is told at one time.
+/// All that one peer is sent at one time.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Packet {
     /// The records hold as this tick is about to run.
@@ -31,7 +31,7 @@ pub enum Record {
     Parented(EntityId, Option<EntityId>),
     /// It stands still, in its parent's space.
     Placed(EntityId, Pose),
-    /// It follows a course, and nothing more is sent until that changes.
+    /// It follows a trajectory, and nothing more is sent until that changes.
     Moving(EntityId, Glide),
     Shown(EntityId),
     Hidden(EntityId),
@@ -45,7 +45,7 @@ pub enum Record {
     Fact(Option<EntityId>, String, Value),
     /// An effect is switched, a sound starts or stops, or something breaks. This entity keeps it.
     Effect(EntityId, Arc<Playing>),
-    /// Text, chat and the like. It is told once, and is in no snapshot.
+    /// Text, chat and the like. It is sent once, and is in no snapshot.
     Event(Event),
 }
 
@@ -62,13 +62,13 @@ pub enum PacketError {
 }
 
 impl Record {
-    pub(super) fn begin(rate: f64) -> Self {
+    pub(crate) fn begin(rate: f64) -> Self {
         Self::Begin(FORMAT.into(), VERSION, rate)
     }
 }
 
 impl Packet {
-    pub(super) fn to_bytes(&self) -> Vec<u8> {
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
         rmp_serde::to_vec(self).expect("records are plain data")
     }
 

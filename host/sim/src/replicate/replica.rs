@@ -1,18 +1,18 @@
 //! A client's copy of a world's state.
 
-use super::{Packet, PacketError, Position, Record, Thing, thing};
+use super::{EntityState, Packet, PacketError, Position, Record, keep_effect};
 use crate::Tick;
 use dotbsp_plugin::component::{EntityId, Pose, Value};
 use std::collections::BTreeMap;
 
-/// What the packets of [`World::add_peer`](crate::World::add_peer) add up to. It runs no logic.
+/// What the packets of a world's `add_peer` add up to. It runs no logic.
 /// Two are equal if they hold the same state, whenever they last heard.
 #[derive(Debug, Clone, Default)]
 pub struct Replica {
     tick: Tick,
     rate: Option<f64>,
     round: u32,
-    things: BTreeMap<EntityId, Thing>,
+    entities: BTreeMap<EntityId, EntityState>,
     facts: BTreeMap<Option<EntityId>, BTreeMap<String, Value>>,
 }
 
@@ -30,7 +30,7 @@ impl Replica {
         Ok(packet)
     }
 
-    /// Of the last packet. Time goes on without one: count the ticks since.
+    /// The tick of the last packet. None is sent while nothing changes, so count the ticks since.
     pub fn tick(&self) -> Tick {
         self.tick
     }
@@ -44,8 +44,9 @@ impl Replica {
         self.round
     }
 
-    pub fn things(&self) -> &BTreeMap<EntityId, Thing> {
-        &self.things
+    /// Every entity that the client knows of.
+    pub fn things(&self) -> &BTreeMap<EntityId, EntityState> {
+        &self.entities
     }
 
     /// What plugins have published of an entity, or with `None` of the game.
@@ -57,13 +58,13 @@ impl Replica {
     /// In the world, at a tick that may lie between two.
     pub fn pose(&self, id: EntityId, tick: f64) -> Option<Pose> {
         let rate = self.rate?;
-        let family = std::iter::successors(self.things.get(&id), |thing| {
-            self.things.get(&thing.parent?)
+        let family = std::iter::successors(self.entities.get(&id), |state| {
+            self.entities.get(&state.parent?)
         });
         // The authority allows no loop of parents, but bytes can say anything.
-        let family = family.take(self.things.len());
+        let family = family.take(self.entities.len());
         family
-            .map(|thing| thing.position.at(tick, rate))
+            .map(|state| state.position.at(tick, rate))
             .reduce(|inner, outer| outer.place(&inner))
     }
 
@@ -76,35 +77,39 @@ impl Replica {
                 }
             }
             Record::Round(round) => self.round = round,
-            Record::Spawned(id, source) => _ = self.things.insert(id, Thing::new(source)),
-            Record::Killed(id) => _ = self.things.remove(&id),
-            Record::Parented(id, parent) => self.edit(id, |thing| thing.parent = parent),
+            Record::Spawned(id, source) => _ = self.entities.insert(id, EntityState::new(source)),
+            Record::Killed(id) => _ = self.entities.remove(&id),
+            Record::Parented(id, parent) => self.edit(id, |state| state.parent = parent),
             Record::Placed(id, pose) => {
-                self.edit(id, |thing| thing.position = Position::Still(pose))
+                self.edit(id, |state| state.position = Position::Still(pose))
             }
             Record::Moving(id, glide) => {
-                self.edit(id, |thing| thing.position = Position::Moving(glide))
+                self.edit(id, |state| state.position = Position::Moving(glide))
             }
-            Record::Shown(id) => self.edit(id, |thing| thing.is_visible = true),
-            Record::Hidden(id) => self.edit(id, |thing| thing.is_visible = false),
-            Record::Recoloured(id, colour, mode) => {
-                self.edit(id, |thing| (thing.colour, thing.mode) = (colour, mode))
-            }
-            Record::Framed(id, frame) => self.edit(id, |thing| thing.frame = frame),
-            Record::Switched(id, solidity, enabled) => self.edit(id, |thing| {
-                (thing.solidity, thing.enabled) = (solidity, enabled)
+            Record::Shown(id) => self.edit(id, |state| state.is_visible = true),
+            Record::Hidden(id) => self.edit(id, |state| state.is_visible = false),
+            Record::Recoloured(id, colour, mode) => self.edit(id, |state| {
+                state.colour = colour;
+                state.mode = mode;
             }),
-            Record::Body(id, figure) => self.edit(id, |thing| thing.body = Some(figure)),
+            Record::Framed(id, frame) => self.edit(id, |state| state.frame = frame),
+            Record::Switched(id, solidity, enabled) => self.edit(id, |state| {
+                state.solidity = solidity;
+                state.enabled = enabled;
+            }),
+            Record::Body(id, figure) => self.edit(id, |state| state.body = Some(figure)),
             Record::Fact(subject, ref name, ref value) => self.set_fact(subject, name, value),
             Record::Effect(id, ref playing) => {
-                self.edit(id, |thing| thing::keep(&mut thing.effects, playing.clone()))
+                self.edit(id, |state| keep_effect(&mut state.effects, playing.clone()))
             }
             Record::Event(_) => {}
         }
     }
 
-    fn edit(&mut self, id: EntityId, change: impl FnOnce(&mut Thing)) {
-        self.things.get_mut(&id).map(change);
+    fn edit(&mut self, id: EntityId, change: impl FnOnce(&mut EntityState)) {
+        if let Some(state) = self.entities.get_mut(&id) {
+            change(state);
+        }
     }
 
     fn set_fact(&mut self, subject: Option<EntityId>, name: &str, value: &Value) {
@@ -121,7 +126,7 @@ impl Replica {
 
 impl PartialEq for Replica {
     fn eq(&self, other: &Self) -> bool {
-        (self.rate, self.round, &self.things, &self.facts)
-            == (other.rate, other.round, &other.things, &other.facts)
+        (self.rate, self.round, &self.entities, &self.facts)
+            == (other.rate, other.round, &other.entities, &other.facts)
     }
 }

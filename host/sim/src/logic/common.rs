@@ -1,0 +1,206 @@
+//! The inputs that every entity has.
+
+use super::deliver::Refusal;
+use super::keys::change_key;
+use super::queue::Event;
+use super::{bind, find_parents, fire, set_key};
+use crate::{Entity, Sim, lifecycle, space};
+use dotbsp_plugin::component::{Declaration, DeclaredInput, EntityId, Roles, Value};
+use std::sync::LazyLock;
+
+/// Returns `None` if the value does not convert.
+type Handler = fn(&mut Sim, EntityId, &Event) -> Option<()>;
+
+const INPUTS: &[(&str, Handler)] = &[
+    ("Kill", kill),
+    ("KillHierarchy", kill),
+    ("AddOutput", add_output),
+    ("FireUser1", fire_user::<1>),
+    ("FireUser2", fire_user::<2>),
+    ("FireUser3", fire_user::<3>),
+    ("FireUser4", fire_user::<4>),
+    ("SetParent", set_parent),
+    ("ClearParent", clear_parent),
+    ("Color", set_colour),
+    ("Alpha", set_alpha),
+    ("SetDamageFilter", set_damage_filter),
+    ("SetTeam", set_team),
+];
+
+const USER_OUTPUTS: &[&str] = &["OnUser1", "OnUser2", "OnUser3", "OnUser4"];
+
+const IGNORED: &[(&[&str], &str)] = &[
+    (
+        &["EnableDamageForces", "DisableDamageForces"],
+        "needs rigid bodies",
+    ),
+    (
+        &[
+            "RunScriptCode",
+            "RunScriptFile",
+            "CallScriptFunction",
+            "TerminateScriptScope",
+        ],
+        "VScript is never run",
+    ),
+    (
+        &["SetParentAttachment", "SetParentAttachmentMaintainOffset"],
+        "stand-in models have no attachments",
+    ),
+    (
+        &["EnableShadow", "DisableShadow", "AlternativeSorting"],
+        "a setting of the original renderer",
+    ),
+    (
+        &[
+            "AddContext",
+            "RemoveContext",
+            "ClearContext",
+            "DispatchResponse",
+        ],
+        "characters' speech is not carried over",
+    ),
+];
+
+static DECLARATION: LazyLock<Declaration> = LazyLock::new(|| {
+    let ignored = IGNORED.iter().flat_map(|&(names, why)| {
+        names
+            .iter()
+            .map(move |name| DeclaredInput::new(name, Some(why)))
+    });
+    Declaration {
+        name: "entity",
+        keys: &[
+            "targetname",
+            "parentname",
+            "origin",
+            "angles",
+            "rendercolor",
+            "renderamt",
+            "TeamNum",
+            "damagefilter",
+            "skin",
+            "texframeindex",
+        ],
+        inputs: INPUTS
+            .iter()
+            .map(|(name, _)| DeclaredInput::new(name, None))
+            .chain(ignored)
+            .collect(),
+        outputs: USER_OUTPUTS,
+    }
+});
+
+/// What every entity has, with or without a component.
+pub(crate) fn declaration() -> &'static Declaration {
+    &DECLARATION
+}
+
+pub(super) fn accept(sim: &mut Sim, id: EntityId, event: &Event) -> Result<(), Refusal> {
+    let index = DECLARATION
+        .input(&event.wire.input)
+        .ok_or(Refusal::NoHandler)?;
+    if let Some(reason) = DECLARATION.inputs[index].ignored {
+        return Err(Refusal::Ignored(reason));
+    }
+    let (_, handler) = INPUTS[index];
+    handler(sim, id, event).ok_or(Refusal::NoConversion)
+}
+
+/// An entity with no component counts the inputs that reach it. If it has the key `StartDisabled`,
+/// it also obeys `Enable`, `Disable` and `Toggle`.
+pub(super) fn record(entity: &mut Entity, input: &str) {
+    let input = input.to_ascii_lowercase();
+    if entity.key("StartDisabled").is_some() {
+        entity.enabled = match input.as_str() {
+            "enable" => true,
+            "disable" => false,
+            "toggle" => !entity.enabled,
+            _ => entity.enabled,
+        };
+    }
+    *entity.received.entry(input).or_default() += 1;
+}
+
+fn kill(sim: &mut Sim, id: EntityId, _: &Event) -> Option<()> {
+    lifecycle::kill(sim, id);
+    Some(())
+}
+
+/// The engine declares this input as taking text, so it is dropped if it comes with a number.
+fn fire_user<const NUMBER: usize>(sim: &mut Sim, id: EntityId, event: &Event) -> Option<()> {
+    text(sim, &event.value)?;
+    let roles = Roles {
+        caller: Some(id),
+        ..event.roles
+    };
+    fire(sim, id, USER_OUTPUTS[NUMBER - 1], &Value::None, roles);
+    Some(())
+}
+
+/// The value is a key, a space, and the key's new value. Every colon in that becomes a comma,
+/// whether or not the key is an output.
+fn add_output(sim: &mut Sim, id: EntityId, event: &Event) -> Option<()> {
+    /// The engine cuts the text off after this many bytes.
+    const LONGEST: usize = 259;
+    let text = text(sim, &event.value)?;
+    if let Some((key, value)) = text[..text.floor_char_boundary(LONGEST)].split_once(' ') {
+        change_key(
+            sim,
+            id,
+            dotbsp_keys::key_name(key),
+            &value.replace(':', ","),
+        );
+    }
+    Some(())
+}
+
+/// An unknown name changes nothing, and an empty one unparents.
+fn set_parent(sim: &mut Sim, id: EntityId, event: &Event) -> Option<()> {
+    let name = text(sim, &event.value)?;
+    let parent = if name.eq_ignore_ascii_case("!activator") {
+        event.roles.activator
+    } else {
+        find_parents(sim, &name).first().copied()
+    };
+    if parent.is_some() || name.is_empty() {
+        space::set_parent(sim, id, parent);
+    }
+    Some(())
+}
+
+fn clear_parent(sim: &mut Sim, id: EntityId, _: &Event) -> Option<()> {
+    space::set_parent(sim, id, None);
+    Some(())
+}
+
+fn set_colour(sim: &mut Sim, id: EntityId, event: &Event) -> Option<()> {
+    let colour = event.value.as_colour()?;
+    sim.entities.get_mut(id)?.colour[..3].copy_from_slice(&colour[..3]);
+    Some(())
+}
+
+fn set_alpha(sim: &mut Sim, id: EntityId, event: &Event) -> Option<()> {
+    let alpha = event.value.as_int()?.clamp(0, 255) as u8;
+    sim.entities.get_mut(id)?.colour[3] = alpha;
+    Some(())
+}
+
+fn set_damage_filter(sim: &mut Sim, id: EntityId, event: &Event) -> Option<()> {
+    set_key(sim, id, "damagefilter", &text(sim, &event.value)?);
+    bind(sim, id, "damagefilter");
+    Some(())
+}
+
+fn set_team(sim: &mut Sim, id: EntityId, event: &Event) -> Option<()> {
+    sim.entities.get_mut(id)?.team = event.value.as_int()?;
+    Some(())
+}
+
+/// A value as text. An entity converts to its name.
+fn text(sim: &Sim, value: &Value) -> Option<String> {
+    match value {
+        Value::Entity(id) => Some(sim.entity(*id).map_or("", |entity| &entity.name).to_owned()),
+        other => other.as_text().map(str::to_owned),
+    }
+}

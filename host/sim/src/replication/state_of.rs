@@ -1,0 +1,55 @@
+//! From an entity to what a client knows of it.
+
+use crate::bodies::{self, Body};
+use crate::replicate::{EntityState, Figure, Glide, Position};
+use crate::{Entity, Sim, Tick};
+use dotbsp_manifest::{Movement, RenderMode};
+
+/// Without its effects, which are sent as they are raised.
+pub(super) fn state_of(sim: &Sim, entity: &Entity) -> EntityState {
+    let mode = entity.render_mode();
+    let body = entity.body.as_deref();
+    EntityState {
+        source: entity.source,
+        parent: entity.parent,
+        position: position(entity, sim.clock.now),
+        is_visible: entity.is_visible
+            && mode != RenderMode::None
+            && body.is_none_or(Body::is_present),
+        colour: entity.colour,
+        mode,
+        frame: entity.frame,
+        solidity: entity.solidity,
+        enabled: entity.enabled || entity.space.bounds().is_none(),
+        body: body.map(|body| figure(body, entity.team, bodies::profile(sim))),
+        effects: Vec::new(),
+    }
+}
+
+fn position(entity: &Entity, now: Tick) -> Position {
+    match entity.run {
+        Some(run) if !entity.space.is_blocked() => Position::Moving(Glide {
+            from: run.from,
+            course: run.course,
+            start: Tick(now.0.saturating_sub(run.steps)),
+        }),
+        _ => Position::Still(entity.space.offset()),
+    }
+}
+
+fn figure(body: &Body, team: i32, profile: &Movement) -> Figure {
+    let state = body.state(profile);
+    let hull = body.hull(profile);
+    // Rounded, or the last bits would change with every step.
+    let round = |length: f64| ((length * 8.0).round() / 8.0) as f32;
+    Figure {
+        pitch: state.view.x,
+        eye_height: round(body.eye_height(profile)),
+        width: round(hull.high.x - hull.low.x),
+        height: round(hull.high.z - hull.low.z),
+        health: state.health,
+        is_alive: state.is_alive,
+        team,
+        camera: state.camera,
+    }
+}

@@ -1,0 +1,58 @@
+//! The index of the entities that take up room.
+
+use super::{report_departures, touch};
+use crate::collide::{Aabb, Region, turn_of};
+use crate::entities::slot;
+use crate::{Entity, Sim};
+use dotbsp_plugin::component::EntityId;
+use glam::Vec3;
+
+/// How far an entity may move before its place in the index is renewed.
+const SLACK: f32 = 16.0;
+
+/// For an entity that has just been created, with the angles that the map gives it.
+pub(crate) fn add_entity(sim: &mut Sim, id: EntityId, angles: Vec3) {
+    sim.entities.edit(id, |entity| entity.space.angles = angles);
+    index_entity(sim, id);
+}
+
+/// For an entity that is about to be freed. The volumes that it is in hear that it has left.
+pub(crate) fn remove_entity(sim: &mut Sim, id: EntityId) {
+    touch(sim, id, Vec::new());
+    report_departures(sim);
+    sim.space.moving.remove(&id);
+    sim.space.ladders.retain(|(owner, _)| *owner != id);
+    sim.space.occupied.remove(slot(id) as u32);
+}
+
+/// Works out an entity's bounds. It must be called whenever its pose has changed.
+pub(crate) fn index_entity(sim: &mut Sim, id: EntityId) {
+    let Some(entity) = sim.entities.get_mut(id) else {
+        return;
+    };
+    let Some(shape) = sim.blueprint.shape_of(entity) else {
+        return;
+    };
+    let own = Aabb::from(shape.bounds);
+    let turned = turn_of(&entity.pose).map_or(own, |turn| own.turned(&turn));
+    let bounds = turned.moved(entity.pose.origin.into());
+    entity.space.bounds = Some(bounds);
+    let occupied = &mut sim.space.occupied;
+    occupied.reinsert_or_update_with_change_detection(bounds.to_tree(), slot(id) as u32, SLACK);
+}
+
+/// The living entities whose bounds touch a region, oldest first.
+pub(crate) fn entities_in<'a>(sim: &'a Sim, region: &Region) -> Vec<&'a Entity> {
+    let is_inside = |entity: &&Entity| {
+        !entity.is_dying
+            && entity
+                .space
+                .bounds
+                .is_some_and(|bounds| region.touches(&bounds))
+    };
+    let slots = region.leaves(&sim.space.occupied).into_iter();
+    let candidates = slots.filter_map(|slot| sim.entities.in_slot(slot));
+    let mut found = Vec::from_iter(candidates.filter(is_inside));
+    found.sort_unstable_by_key(|entity| entity.id);
+    found
+}

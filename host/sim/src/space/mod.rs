@@ -1,0 +1,144 @@
+//! The room of space: poses and parents, movers, what is where, and who touches what.
+
+mod hierarchy;
+mod index;
+mod movers;
+mod queries;
+mod riders;
+mod touch;
+
+pub use movers::ActiveTrajectory;
+pub use queries::{ladder_boxes, nearby, pieces_of, water_boxes};
+pub use touch::volumes_touched;
+
+pub(crate) use hierarchy::{
+    attach_at, follow_body, set_parent, set_place, set_pose, take_children,
+};
+pub(crate) use index::{add_entity, entities_in, index_entity, remove_entity};
+pub(crate) use movers::{along, run_movers, set_trajectory};
+pub(crate) use queries::{gather, is_in_water, pieces, set_ladder, trace_line, within};
+pub(crate) use riders::carry;
+pub(crate) use touch::{
+    call_touched, end_contacts, find_occupants, report_departures, set_solidity, touch,
+};
+
+use crate::Sim;
+use crate::collide::Aabb;
+use dotbsp_plugin::component::{EntityId, Ladder, Place, Pose};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+
+/// Nothing is placed or thrown farther than this, so that no number overflows.
+const FAR: f32 = 1e6;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Space {
+    /// The entities that follow a trajectory.
+    moving: BTreeSet<EntityId>,
+    /// The ladders that are not brushes.
+    ladders: Vec<(EntityId, Ladder)>,
+    /// Each volume and who has left it in this tick.
+    leaving: Vec<(EntityId, EntityId)>,
+    /// Some volume notices movers too. Until one does, movers need not look for any.
+    has_volumes_for_all: bool,
+    /// Something solid has appeared or jumped in this tick, so a body may be inside it.
+    has_solid_changed: bool,
+    /// The entities that take up room, by slot.
+    #[serde(skip)]
+    occupied: parry3d::partitioning::Bvh,
+}
+
+/// This room's part of an entity.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct EntitySpace {
+    children: Vec<EntityId>,
+    /// Its pose relative to its parent.
+    offset: Pose,
+    /// The angles that it was last given there, which may pass a full turn.
+    angles: Vec3,
+    /// The body that was in the way of its last step.
+    blocker: Option<EntityId>,
+    /// The volumes that it is in.
+    touching: Vec<EntityId>,
+    /// In the world, for an entity with brushes or a model.
+    #[serde(skip)]
+    bounds: Option<Aabb>,
+}
+
+/// The ladders that are not brushes.
+pub fn ladders(sim: &Sim) -> &[(EntityId, Ladder)] {
+    &sim.space.ladders
+}
+
+/// Replaces what is not a number with 0, and holds each part to a range in which nothing overflows.
+pub(crate) fn tame(vector: Vec3) -> Vec3 {
+    vector.map(tame_number)
+}
+
+pub(crate) fn tame_number(number: f32) -> f32 {
+    if number.is_nan() {
+        0.0
+    } else {
+        number.clamp(-FAR, FAR)
+    }
+}
+
+impl Space {
+    /// The entities that follow a trajectory, oldest first.
+    pub fn moving(&self) -> Vec<EntityId> {
+        self.moving.iter().copied().collect()
+    }
+
+    /// Has bodies checked for being inside a solid, as this tick ends.
+    pub fn note_solid_change(&mut self) {
+        self.has_solid_changed = true;
+    }
+
+    /// Whether a solid has changed since the last call.
+    pub fn take_solid_change(&mut self) -> bool {
+        std::mem::take(&mut self.has_solid_changed)
+    }
+}
+
+impl EntitySpace {
+    pub fn new(pose: Pose) -> Self {
+        Self {
+            offset: pose,
+            ..Self::default()
+        }
+    }
+
+    /// In the world, for an entity with brushes or a model.
+    pub fn bounds(&self) -> Option<Aabb> {
+        self.bounds
+    }
+
+    /// Its pose relative to its parent.
+    pub fn offset(&self) -> Pose {
+        self.offset
+    }
+
+    /// As [`offset`](Self::offset), with the angles that it was given unless something has turned it since.
+    pub fn place(&self) -> Place {
+        let given = Pose::new(self.offset.origin, self.angles);
+        let agrees = |axis| given.turn(axis).abs_diff_eq(self.offset.turn(axis), 1e-5);
+        Place {
+            origin: self.offset.origin,
+            angles: if agrees(Vec3::X) && agrees(Vec3::Y) {
+                self.angles
+            } else {
+                self.offset.angles()
+            },
+        }
+    }
+
+    /// Whether a body was in the way of its last step.
+    pub fn is_blocked(&self) -> bool {
+        self.blocker.is_some()
+    }
+
+    pub fn is_touching(&self, volume: EntityId) -> bool {
+        self.touching.contains(&volume)
+    }
+}

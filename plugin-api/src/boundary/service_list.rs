@@ -1,0 +1,148 @@
+//! Every service that a plugin can ask of the host. This one list makes the plugin's end, the
+//! host's end and the methods of `dotbsp_world::World`.
+//!
+//! It is grouped by the trait that has the method, and then by table. A line is a tag, `ask` for
+//! `&self` or `act` for `&mut self`, and the method's signature. Once released, a line is never
+//! edited: a new service takes the next tag of its table, or a new table.
+//!
+//! | After a type | Means |
+//! |---|---|
+//! | an argument `as Vec<T>` | it is a slice, and the host reads it into this |
+//! | the result `as Owned => borrow` | it is a reference: the plugin keeps the owned value, and lends it by this function |
+//! | the result `, else value` | what the plugin gets if the host does not handle the service. Without it, the type's default |
+
+/// Calls a macro with the list.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! with_service_list {
+    ($callback:ident) => { $callback! {
+        World {
+            Entities "entities/1" {
+                0 ask class(entity: EntityId) -> Option<&str> as Option<String> => Option::as_deref;
+                1 ask name(entity: EntityId) -> &str as String => String::as_str;
+                2 ask keys(entity: EntityId) -> &[(String, String)] as Vec<(String, String)> => Vec::as_slice;
+                3 ask key(entity: EntityId, key: &str) -> &str as String => String::as_str;
+                4 ask is_alive(entity: EntityId) -> bool;
+                5 ask is_enabled(entity: EntityId) -> bool;
+                6 act set_enabled(entity: EntityId, enabled: bool) -> ();
+                7 ask team(entity: EntityId) -> i32;
+                8 ask parent(entity: EntityId) -> Option<EntityId>;
+                9 act set_key(entity: EntityId, key: &str, value: &str) -> ();
+                10 ask role(entity: EntityId) -> Option<&str> as Option<String> => Option::as_deref;
+                11 ask component(entity: EntityId) -> Option<&str> as Option<String> => Option::as_deref;
+                12 ask number(entity: EntityId) -> Option<usize>;
+                13 act kill(entity: EntityId) -> ();
+            }
+            Search "search/1" {
+                0 ask find(name: &str) -> Vec<EntityId>;
+                1 ask of_class(class: &str) -> Vec<EntityId>;
+                2 ask players() -> &[EntityId] as Vec<EntityId> => Vec::as_slice;
+                3 act bind(entity: EntityId, key: &str) -> ();
+                4 ask bound(entity: EntityId, key: &str) -> Option<EntityId>;
+                5 act passes(filter: EntityId, subject: Option<EntityId>, damage: Option<i32>) -> Option<bool>;
+            }
+            Links "links/1" {
+                0 ask links(entity: EntityId) -> Vec<Link>;
+                1 act fire(entity: EntityId, output: &str, value: Value, roles: Roles) -> ();
+                2 ask longest_delay(entity: EntityId, output: &str) -> Option<f32>;
+                3 act send(to: EntityId, input: &str, delay: f32, roles: Roles) -> ();
+                4 act send_with(to: EntityId, input: &str, value: Value, delay: f32, roles: Roles) -> ();
+                5 act send_untraced(to: EntityId, input: &str, roles: Roles) -> ();
+                6 act cancel_pending(caller: EntityId) -> ();
+            }
+            Values "values/1" {
+                0 act set_shared_value(entity: EntityId, value: Value) -> ();
+                1 ask shared_value(entity: EntityId) -> Option<&Value> as Option<Value> => Option::as_ref;
+                2 act watch(watcher: EntityId, watched: EntityId, input: &str) -> ();
+                3 ask global(name: &str) -> Option<Global>;
+                4 act set_global(name: &str, global: Global) -> ();
+            }
+            Templates "templates/1" {
+                0 act take_members(template: EntityId, members: &[EntityId] as Vec<EntityId>, keep_originals: bool, fix_up_names: bool) -> ();
+                1 act spawn_members(template: EntityId, at: Pose) -> Option<Vec<EntityId>>;
+                2 act spawn_copy(number: usize, at: Pose) -> Option<EntityId>;
+            }
+            Time "time/1" {
+                0 ask time() -> f64;
+                1 ask tick_length() -> f32;
+                2 ask round() -> u32;
+                3 act think_in(entity: EntityId, seconds: Option<f32>) -> ();
+                4 ask time_to_think(entity: EntityId) -> Option<f32>;
+                5 act random(stream: Stream) -> f32;
+            }
+            Map "map/1" {
+                0 ask map() -> Map;
+                1 ask allowed_cvars() -> &[String] as Vec<String> => Vec::as_slice;
+                2 ask operation(entity: EntityId, text: &str) -> Option<Operation>;
+            }
+            Calls "calls/1" {
+                0 act call(call: Call) -> ();
+                1 act refuse(what: &str, why: &str) -> ();
+            }
+        }
+        Space {
+            Poses "poses/1" {
+                0 ask pose(entity: EntityId) -> Option<Pose>;
+                1 act set_pose(entity: EntityId, pose: Pose) -> ();
+                2 ask place(entity: EntityId) -> Place;
+                3 act set_place(entity: EntityId, place: Place) -> ();
+                4 act set_course(entity: EntityId, course: Option<Trajectory>) -> ();
+            }
+            Collision "collision/1" {
+                0 ask bulk(entity: EntityId) -> Option<&PhysicalShape> as Option<PhysicalShape> => Option::as_ref;
+                1 ask bounds(entity: EntityId) -> Option<[Vec3; 2]>;
+                2 ask solidity(entity: EntityId) -> Solidity;
+                3 act set_solidity(entity: EntityId, solidity: Solidity) -> ();
+                4 act end_contacts(volume: EntityId) -> ();
+                5 act set_usable(entity: EntityId, is_usable: bool) -> ();
+                6 act set_ladder(entity: EntityId, ladder: Option<Ladder>) -> ();
+                7 ask within(bounds: [Vec3; 2]) -> Vec<EntityId>;
+                8 ask trace_line(from: Vec3, to: Vec3, ignore: &[EntityId] as Vec<EntityId>) -> Option<Hit>;
+                9 ask is_in_water(point: Vec3) -> bool;
+            }
+            Looks "looks/1" {
+                0 act set_visible(entity: EntityId, is_visible: bool) -> ();
+                1 ask frame(entity: EntityId) -> i32;
+                2 act set_frame(entity: EntityId, frame: i32) -> ();
+                3 ask colour(entity: EntityId) -> [u8; 4];
+            }
+            Bodies "bodies/1" {
+                0 ask body(entity: EntityId) -> Option<BodyState>;
+                1 act hurt(damage: Damage) -> ();
+            }
+        }
+        Players {
+            Players "players/1" {
+                0 act respawn(player: EntityId, at: Option<Pose>) -> ();
+                1 act apply_damage(damage: Damage) -> ();
+                2 act set_health(player: EntityId, health: i32, max_health: i32) -> ();
+                3 act kill_body(player: EntityId, killer: Option<EntityId>) -> ();
+                4 act set_run_speed(player: EntityId, speed: f32) -> ();
+                5 act set_size(player: EntityId, width: f32, height: f32) -> ();
+            }
+            Rounds "rounds/1" {
+                0 ask sites(role: &str) -> Vec<Site>;
+                1 act keep_site(volume: EntityId) -> ();
+                2 act restart_round() -> ();
+                3 act pass_on(call: Call) -> ();
+            }
+            Facts "facts/1" {
+                0 act set_fact(subject: Option<EntityId>, name: &str, value: Value) -> ();
+                1 act set_secret(player: EntityId, name: &str, value: Value) -> ();
+                2 ask fact(subject: Option<EntityId>, name: &str) -> Value;
+                3 ask is_secret(player: EntityId, name: &str) -> bool;
+            }
+        }
+        Solids {
+            Solids "solids/1" {
+                0 ask gravity() -> f32;
+                1 ask hulls(entity: EntityId) -> Vec<Vec<Vec3>>;
+                2 ask scenery(bounds: [Vec3; 2]) -> Vec<(u32, Vec<Vec3>)>;
+                3 ask moving() -> Vec<EntityId>;
+                4 ask is_loose(entity: EntityId) -> bool;
+                5 act set_loose(entity: EntityId, is_loose: bool) -> ();
+                6 act carry(entity: EntityId, to: Pose) -> Carried, else Carried::Moved(Vec::new());
+            }
+        }
+    } };
+}
