@@ -6,9 +6,8 @@ use super::{Report, body, body_mut, edit_body};
 use crate::collide::{Nearby, Region};
 use crate::space::{self, tame, tame_number};
 use crate::{Sim, games, logic};
-use dotbsp_plugin::component::{
-    Call, Command, Damage, EntityId, Event, Hook, Motion, Roles, Value,
-};
+use dotbsp_plugin::component::{Call, Command, Damage, EntityId, Event, Hook, Motion, Roles};
+use dotbsp_plugin::kinds::events::Died;
 use glam::{DVec3, Vec3};
 
 /// At a larger time step, friction and gravity would no longer make sense.
@@ -85,11 +84,7 @@ pub fn kill_body(sim: &mut Sim, id: EntityId, killer: Option<EntityId>) {
     {
         use_all_named(sim, "game_playerkill", killer);
     }
-    let killer = killer.map_or(Value::None, Value::Entity);
-    games::call(
-        sim,
-        Call::Event(Event::new("died", Some(id)).with("killer", killer)),
-    );
+    games::call(sim, Call::Event(Event::of(Some(id), Died::new(killer))));
 }
 
 /// Sets a player's run speed, in place of the profile's, until they respawn.

@@ -5,6 +5,7 @@ use super::keys::change_key;
 use super::queue::Event;
 use super::{bind, find_parents, fire, set_key};
 use crate::{Entity, Sim, lifecycle, space};
+use dotbsp_keys::Target;
 use dotbsp_plugin::component::{Declaration, DeclaredInput, EntityId, Roles, Value};
 use std::sync::LazyLock;
 
@@ -158,7 +159,7 @@ fn add_output(sim: &mut Sim, id: EntityId, event: &Event) -> Option<()> {
 /// An unknown name changes nothing, and an empty one unparents.
 fn set_parent(sim: &mut Sim, id: EntityId, event: &Event) -> Option<()> {
     let name = text(sim, &event.value)?;
-    let parent = if name.eq_ignore_ascii_case("!activator") {
+    let parent = if Target::of(&name) == Target::Activator {
         event.roles.activator
     } else {
         find_parents(sim, &name).first().copied()

@@ -5,7 +5,7 @@ use super::queue::Event;
 use super::wire::Wire;
 use super::{chains, common};
 use crate::{Entity, Sim, trace};
-use dotbsp_keys::name_matches;
+use dotbsp_keys::{Label, Target, by_name_or_class, name_matches};
 use dotbsp_plugin::component::{EntityId, Value};
 
 /// Why an entity did nothing with an input.
@@ -17,28 +17,12 @@ pub(super) enum Refusal {
     Ignored(&'static str),
 }
 
-/// What a target is compared with.
-#[derive(Clone, Copy)]
-enum Search {
-    Names,
-    Classes,
-}
-
 impl Refusal {
     fn reason(self) -> &'static str {
         match self {
             Self::NoHandler => "nothing implements it",
             Self::NoConversion => "its value does not convert, so the engine drops it too",
             Self::Ignored(reason) => reason,
-        }
-    }
-}
-
-impl Search {
-    fn matches(self, target: &str, entity: &Entity) -> bool {
-        match self {
-            Self::Names => !entity.name.is_empty() && name_matches(target, &entity.name),
-            Self::Classes => name_matches(target, &entity.class),
         }
     }
 }
@@ -60,7 +44,7 @@ pub(crate) fn drain_queue(sim: &mut Sim) {
     chains::close(sim);
 }
 
-/// Finds an event's receivers. Only if no name matches is the target tried as a class.
+/// Finds an event's receivers, and delivers it to them.
 fn dispatch(sim: &mut Sim, event: &Event, found: &mut Vec<EntityId>) {
     if let Some(receiver) = event.to {
         return deliver(sim, receiver, event);
@@ -70,21 +54,22 @@ fn dispatch(sim: &mut Sim, event: &Event, found: &mut Vec<EntityId>) {
         deliver(sim, receiver, event);
         // What the receiver has spawned may have the name too.
         if sim.entities.created() != created {
-            deliver_to_matches(sim, event, Search::Names, Some(receiver), found);
+            deliver_to_matches(sim, event, Label::Name, Some(receiver), found);
         }
         return;
     }
-    let target = event.wire.target.as_str();
-    let receiver = match target {
-        "!activator" => event.roles.activator,
-        "!caller" | "!self" => event.roles.caller,
-        "!player" | "!pvsplayer" => sim.bodies.players().first().copied(),
-        _ => {
-            if !deliver_to_matches(sim, event, Search::Names, None, found)
-                && !deliver_to_matches(sim, event, Search::Classes, None, found)
-            {
+    let target = &event.wire.target;
+    let receiver = match target.kind {
+        Target::Activator => event.roles.activator,
+        Target::Caller | Target::Itself => event.roles.caller,
+        Target::Player | Target::VisiblePlayer => sim.bodies.players().first().copied(),
+        // `!picker` is not followed, so it is reported like any name that nothing has.
+        Target::Pattern | Target::Picker => {
+            let deliver_by =
+                |label| deliver_to_matches(sim, event, label, None, found).then_some(());
+            if by_name_or_class(deliver_by).is_none() {
                 let why = "nothing had that name or class";
-                sim.unhandled.add(&format!("target {target}"), why);
+                sim.unhandled.add(&format!("target {}", target.text), why);
             }
             return;
         }
@@ -99,16 +84,16 @@ fn dispatch(sim: &mut Sim, event: &Event, found: &mut Vec<EntityId>) {
 fn deliver_to_matches(
     sim: &mut Sim,
     event: &Event,
-    search: Search,
+    label: Label,
     mut last: Option<EntityId>,
     found: &mut Vec<EntityId>,
 ) -> bool {
-    let target = event.wire.target.as_str();
+    let target = event.wire.target.text.as_str();
     loop {
         let created = sim.entities.created();
-        let index = match search {
-            Search::Names => &sim.logic.names,
-            Search::Classes => &sim.logic.classes,
+        let index = match label {
+            Label::Name => &sim.logic.names,
+            Label::Class => &sim.logic.classes,
         };
         index.find_after(target, last.unwrap_or(EntityId(0)), found);
         if !sim
@@ -119,7 +104,7 @@ fn deliver_to_matches(
             return true;
         }
         for (place, &id) in found.iter().enumerate() {
-            let still_matches = |entity| search.matches(target, entity);
+            let still_matches = |entity| matches(target, label, entity);
             if place == 0 || sim.entity(id).is_some_and(still_matches) {
                 deliver(sim, id, event);
             }
@@ -128,6 +113,13 @@ fn deliver_to_matches(
         if sim.entities.created() == created {
             return last.is_some();
         }
+    }
+}
+
+fn matches(pattern: &str, label: Label, entity: &Entity) -> bool {
+    match label {
+        Label::Name => !entity.name.is_empty() && name_matches(pattern, &entity.name),
+        Label::Class => name_matches(pattern, &entity.class),
     }
 }
 

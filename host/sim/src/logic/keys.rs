@@ -2,12 +2,13 @@
 
 use super::{EntityLogic, add_link, call_hook, common, wire};
 use crate::{Entity, Sim, games, space};
+use dotbsp_keys::Target;
 use dotbsp_manifest::RenderMode;
 use dotbsp_plugin::component::{Call, EntityId, Hook, Motion, Pose, Roles};
 
 /// The entities with a name, oldest first. It may have a `*`, or be `!player`.
 pub(crate) fn find(sim: &Sim, name: &str) -> Vec<EntityId> {
-    if name.eq_ignore_ascii_case("!player") {
+    if Target::of(name) == Target::Player {
         return Vec::from_iter(sim.bodies.players().first().copied());
     }
     sim.logic.names.find(name)

@@ -5,6 +5,7 @@ use super::wire::{Link, Wire, Word};
 use super::{chains, find};
 use crate::budget::{LINKS, PENDING};
 use crate::{Sim, games};
+use dotbsp_keys::{Label, all_by_name_or_class};
 use dotbsp_plugin::component::{EntityId, Roles, Value};
 use std::sync::Arc;
 
@@ -33,10 +34,10 @@ pub fn fire_on_target(
     value: &Value,
     activator: Option<EntityId>,
 ) -> Option<usize> {
-    let mut found = find(sim, target);
-    if found.is_empty() {
-        found = sim.logic.of_class(target);
-    }
+    let found = all_by_name_or_class(|label| match label {
+        Label::Name => find(sim, target),
+        Label::Class => sim.logic.of_class(target),
+    });
     if found.is_empty() {
         return None;
     }

@@ -192,7 +192,7 @@ impl EntityLogic {
         Vec::from_iter(self.wires().map(|wire| {
             map::Link {
                 output: wire.output.clone(),
-                target: wire.target.clone(),
+                target: wire.target.text.clone(),
                 input: wire.input.clone(),
                 param: wire
                     .param
@@ -207,7 +207,7 @@ impl EntityLogic {
     /// Each link's output, target, input and delay.
     pub fn link_summaries(&self) -> impl Iterator<Item = (&str, &str, &str, f32)> {
         self.wires()
-            .map(|wire| (&*wire.output, &*wire.target, &*wire.input, wire.delay))
+            .map(|wire| (&*wire.output, &*wire.target.text, &*wire.input, wire.delay))
     }
 
     /// The longest delay among an output's links; `None` if it has none.

@@ -1,5 +1,6 @@
 //! Links as the runtime holds them.
 
+use dotbsp_keys::Target;
 use dotbsp_plugin::component::Value;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -36,9 +37,30 @@ pub(super) struct Wire {
     /// Replaces the output's own value.
     pub param: Option<Value>,
     pub output: String,
-    /// In lower case.
-    pub target: String,
+    pub target: ParsedTarget,
     pub input: String,
+}
+
+/// A link's target, parsed once so that no delivery has to. A snapshot holds only its text.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub(super) struct ParsedTarget {
+    pub kind: Target,
+    /// In lower case.
+    pub text: String,
+}
+
+impl From<String> for ParsedTarget {
+    fn from(text: String) -> Self {
+        let kind = Target::of(&text);
+        Self { kind, text }
+    }
+}
+
+impl From<ParsedTarget> for String {
+    fn from(target: ParsedTarget) -> Self {
+        target.text
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -61,7 +83,7 @@ impl Wire {
             target_word: Word::of(target),
             input_word: Word::of(input),
             output: output.to_owned(),
-            target: target.to_ascii_lowercase(),
+            target: target.to_ascii_lowercase().into(),
             input: input.to_owned(),
             param: (!param.is_empty()).then(|| param.into()),
             delay,
