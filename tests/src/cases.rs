@@ -4,6 +4,8 @@
 //! ## name                                     starts a case
 //! class name | key value | box 0 0 0 8 8 8    an entity; `at` places it, and `see` logs outputs
 //! world 0 0 0 8 8 8 [texture [ramp]]          a brush of the world, which has a floor at 0
+//! pak path text                               a file packed into the map
+//! profile name                                the movement profile, if not `base`
 //! watch name...                               logs its inputs, or effects or events of that kind
 //! @ tick [P] verb ...                         fire, send, put, do, use, hit, restart
 //! = tick line [by name]                       the next line of the log; it may have no others
@@ -58,14 +60,20 @@ pub fn check(file: &str) -> Vec<&str> {
 pub fn map(text: &str) -> MapFile {
     let mut world = vec![brush("-4096 -4096 -64 4096 4096 0")];
     let mut entities = Vec::new();
+    let mut pak = Vec::new();
     for line in text
         .lines()
         .map(str::trim)
-        .filter(|line| line.starts_with(char::is_alphabetic) && !line.starts_with("watch"))
+        .filter(|line| line.starts_with(char::is_alphabetic))
     {
-        match line.strip_prefix("world ") {
-            Some(rest) => world.push(brush(rest)),
-            None => entities.push(entity(line)),
+        match line.split_once(' ') {
+            Some(("watch" | "profile", _)) => {}
+            Some(("world", rest)) => world.push(brush(rest)),
+            Some(("pak", rest)) => {
+                let (path, contents) = rest.split_once(' ').unwrap();
+                pak.push(format!("'{path}' = '{contents}'"));
+            }
+            _ => entities.push(entity(line)),
         }
     }
     let relays = ["A", "B", "C"]
@@ -77,9 +85,10 @@ pub fn map(text: &str) -> MapFile {
             .chain([entity("info_target seen")]),
     );
     crate::compile(&format!(
-        "world = [{}]\nentities = [{}]\ntextures.water = {{ kind = 'water' }}",
+        "world = [{}]\nentities = [{}]\npak = {{ {} }}\ntextures.water = {{ kind = 'water' }}",
         world.join(","),
-        entities.join(",")
+        entities.join(","),
+        pak.join(",")
     ))
 }
 
@@ -167,7 +176,11 @@ fn faults(text: &str) -> Vec<String> {
         last + 150
     };
 
-    let mut stage = Stage::new(crate::blueprint(&map(text)));
+    let profile = text.lines().find_map(|line| line.strip_prefix("profile "));
+    let mut stage = Stage::new(match profile {
+        Some(profile) => crate::blueprint_under(&map(text), profile),
+        None => crate::blueprint(&map(text)),
+    });
     let (mut log, mut faults) = (Vec::new(), Vec::new());
     for tick in -START..=last {
         steps

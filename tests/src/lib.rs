@@ -13,8 +13,8 @@ mod served;
 mod wander;
 
 pub use maps::{
-    ROOM, blueprint, compile, crowded, gma, room_with, sample, sample_text, samples, with_job,
-    with_source,
+    ROOM, blueprint, blueprint_under, compile, crowded, gma, room_with, sample, sample_text,
+    samples, with_job, with_source,
 };
 pub use programs::{
     capped, checkout, example, in_shell, manifests_named_on_command_line, plugin_file, shared,

@@ -73,14 +73,26 @@ pub fn with_source<T>(source: &[u8], runtime: &Runtime, work: impl FnOnce(&Job) 
 }
 
 pub fn blueprint(map: &MapFile) -> Arc<Blueprint> {
+    Arc::new(manifest(map).into())
+}
+
+/// With one of the movement profiles.
+pub fn blueprint_under(map: &MapFile, profile: &str) -> Arc<Blueprint> {
+    let sandbox = Sandbox::default();
+    let settings = format!("[movement]\nlike = '{profile}'");
+    sandbox.write("games/mine/game.toml", settings);
+    let game = Game::load("mine", &sandbox.path("games"), &Default::default(), false).unwrap();
+    let mut manifest = manifest(map);
+    manifest.movement = game.movement;
+    manifest.mechanics = game.mechanics;
+    Arc::new(manifest.into())
+}
+
+fn manifest(map: &MapFile) -> Manifest {
     let regenerated = with_job(map, &Runtime::default(), |job| {
         dotbsp_regen::regenerate(job).unwrap()
     });
-    Arc::new(
-        document::parse::<Manifest>(regenerated.manifest())
-            .unwrap()
-            .into(),
-    )
+    document::parse(regenerated.manifest()).unwrap()
 }
 
 /// A Garry's Mod add-on.

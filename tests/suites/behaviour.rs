@@ -21,6 +21,11 @@ fn movement_cases_hold() {
 }
 
 #[test]
+fn profile_cases_hold() {
+    check(include_str!("../cases/profiles.txt"));
+}
+
+#[test]
 fn round_cases_hold() {
     check(include_str!("../cases/rounds.txt"));
 }

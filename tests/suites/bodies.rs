@@ -83,3 +83,24 @@ fn the_lava_room_hurts_from_three_seconds_to_six_and_at_no_other_tick() {
         .collect();
     assert_eq!(hurt, [201, 234, 267, 300, 333, 366, 399]);
 }
+
+#[test]
+fn a_row_makes_a_material_climbable_on_the_sides_that_have_it() {
+    let sandbox = dotbsp_tests::Sandbox::default();
+    sandbox.write(
+        "games/default/rules/materials.tsv",
+        "match\tclimbable\nivy\tyes\n",
+    );
+    let map = dotbsp_tests::compile(
+        "world = [
+            { box = [-512, -512, -16, 512, 4096, 0], texture = 'concrete/floor' },
+            { box = [100, -64, 0, 300, 64, 300], texture = 'ivy', up = 'brick/wall' },
+            { box = [100, 136, 0, 300, 264, 300], texture = 'brick/wall', up = 'ivy' },
+        ]",
+    );
+    let mut stage = Stage::new(std::sync::Arc::new(sandbox.convert(&map).manifest.into()));
+    for (start, is_ladder) in [("P put 70 0 0", true), ("P put 70 200 0", false)] {
+        let states = follow(&mut stage, &[start, "P do forward"], 30);
+        assert_eq!(states[29].is_on_ladder, is_ladder, "{start}");
+    }
+}

@@ -260,7 +260,7 @@ fn no_stand_in_sound_or_role_edit_moves_a_timed_map() {
         assert!(
             manifest.lightmap.is_some()
                 && manifest.movement.auto_jump
-                && manifest.movement.air_accelerate == 100.0
+                && manifest.movement.air_accelerate == 1000.0
         );
         assert!(
             manifest

@@ -34,7 +34,8 @@ fn routes(sandbox: &Sandbox) -> Vec<String> {
     routes
 }
 
-/// Each plugin passes `plugin check`, and each released route plays as its released golden says.
+/// Each plugin passes `plugin check`, and each released route plays on its released manifest as its
+/// released golden says. On a regenerated map it must still finish.
 fn conforms_and_plays(build: Build, level: u32) {
     let sandbox = release::files(build);
     let listed = sandbox.run("plugin list --json").json();
@@ -50,10 +51,18 @@ fn conforms_and_plays(build: Build, level: u32) {
     }
     assert_eq!(listed["plugins"].as_array().unwrap().len(), PLUGINS.len());
     for route in routes(&sandbox) {
+        let (game, id) = route["games/".len()..].split_once("/routes/").unwrap();
+        let id = id.replace("foundry_tour", "foundry_run");
+        let manifest = manifest(&format!("{game}/{id}"), &id);
         sandbox
-            .run(&format!("play {route}.toml --seed 0"))
+            .run(&format!("play {route}.toml --seed 0 --manifest {manifest}"))
             .succeeds()
             .prints("as in the golden trace");
+        // A regenerated map has today's figures for its movement profile, which lead the bot another way.
+        sandbox
+            .run(&format!("play {route}.toml --record"))
+            .succeeds()
+            .prints("finished");
     }
 }
 

@@ -205,12 +205,25 @@ fn a_game_sets_its_movement_profile() {
             format!("plugins = []\n[movement]\n{table}"),
         )
     };
-    for (like, height) in [("base", 72.0), ("hl2", 72.0), ("TF2", 82.0), ("cs", 62.0)] {
+    for (like, height) in [
+        ("base", 72.0),
+        ("hl2", 72.0),
+        ("TF2", 82.0),
+        ("cs", 62.0),
+        ("momentum", 62.0),
+    ] {
         set(&format!("like = '{like}'\ngravity = 300"));
         let movement = sandbox.regen("mine/m").manifest.movement;
         assert_eq!((movement.height, movement.gravity), (height, 300.0));
     }
+    set("like = 'momentum'\njump_lift = 0");
+    let mechanics = sandbox.regen("mine/m").manifest.mechanics;
+    assert_eq!((mechanics.jump_lift, mechanics.ground_reach), (0.0, 1.0));
+    assert_eq!(mechanics.air_crouch_lift, 0.5);
     for (table, message) in [
+        ("jump_lft = 1", "did you mean \"jump_lift\""),
+        ("ground_reach = 99", "ground_reach must lie between"),
+        ("landing = 'soft'", "unknown variant `soft`"),
         ("like = 'css'", "did you mean \"cs\""),
         ("gravty = 1", "unknown field `gravty`"),
         ("width = 0", "must be at least 1"),

@@ -41,7 +41,7 @@ pub enum Command {
     Shot(commands::shot::Args),
     /// Run a map's logic headless, and print what it did and what went unhandled
     Run(commands::run::Args),
-    /// Play a route with the bot and compare with its golden trace, or try a map from spawn to finish
+    /// Play a route with the bot and compare with its golden trace, try a map from spawn to finish, or replay a run that the real engine recorded
     Play(commands::play::Args),
     /// Run a map, and serve a page in which to walk it
     Serve(commands::serve::Args),

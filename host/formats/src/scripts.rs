@@ -84,6 +84,13 @@ impl Scripts {
         inherited(&self.surfaces, entry, "friction").map(number::float)
     }
 
+    /// `None` for a surface that no script describes.
+    pub fn is_climbable(&self, surface: &str) -> Option<bool> {
+        let entry = self.surfaces.get(&surface.to_ascii_lowercase())?;
+        let value = inherited(&self.surfaces, entry, "climbable");
+        Some(value.is_some_and(|value| number::float(value) >= 1.0))
+    }
+
     /// A key of a model's prop data, or of the entries that it is based on.
     pub fn prop_value<'a>(&'a self, prop_data: &'a Block, key: &str) -> Option<&'a str> {
         inherited(&self.prop_data, prop_data, key)

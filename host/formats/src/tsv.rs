@@ -60,6 +60,42 @@ pub fn read(bytes: &[u8], columns: &[&'static str]) -> Result<Vec<Row>> {
     records.map(row).collect()
 }
 
+/// Reads a table that another program wrote. Its header must name all of `columns`, and any other column is passed over.
+pub fn read_foreign(bytes: &[u8], columns: &[&'static str]) -> Result<Vec<Row>> {
+    let mut records = records(&text::decode(bytes)?)?.into_iter();
+    let Some((header_line, header)) = records.next() else {
+        return Ok(Vec::new());
+    };
+    let mut places = Vec::new();
+    for &wanted in columns {
+        let mut found = (0..header.len()).filter(|&at| header[at].eq_ignore_ascii_case(wanted));
+        let why = match (found.next(), found.next()) {
+            (Some(at), None) => {
+                places.push((wanted, at));
+                continue;
+            }
+            (Some(_), Some(_)) => format!("the column \"{wanted}\" appears twice"),
+            (None, _) => format!(
+                "the header has no \"{wanted}\" column; it needs {}, with tabs between them",
+                columns.join(", ")
+            ),
+        };
+        return Err(Error::at_line(header_line, why));
+    }
+    let mut rows = Vec::new();
+    for (line, mut cells) in records {
+        if cells.iter().skip(header.len()).any(|cell| !cell.is_empty()) {
+            let why = "this row has more cells than the header; look for a stray tab";
+            return Err(Error::at_line(line, why));
+        }
+        cells.resize(header.len(), String::new());
+        let filled = places.iter().filter(|(_, at)| !cells[*at].is_empty());
+        let named = filled.map(|&(column, at)| (column, cells[at].clone()));
+        rows.push(Row::new(line, named.collect()));
+    }
+    Ok(rows)
+}
+
 /// The known column that `name` spells, in any letter case.
 pub fn column(name: &str, columns: &[&'static str]) -> std::result::Result<&'static str, String> {
     let wanted = name.trim().to_lowercase().replace([' ', '-'], "_");

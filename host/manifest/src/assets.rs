@@ -26,6 +26,9 @@ pub struct Material {
     pub footstep: String,
     pub impact: String,
     pub friction: f32,
+    /// A face of it is a ladder.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    pub climbable: bool,
 }
 
 #[derive(
@@ -79,6 +82,9 @@ pub struct Model {
     /// In kilograms.
     pub mass: Option<f32>,
     pub surface: String,
+    /// A solid prop of it is a ladder.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    pub climbable: bool,
     pub breakable: Option<Breakable>,
 }
 

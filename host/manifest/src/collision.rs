@@ -25,6 +25,9 @@ pub struct Hull {
     pub material: Option<u32>,
     /// As in [`Shape`], with the compiler's bevel planes, which let a box slide along the edges.
     pub planes: Vec<[f32; 4]>,
+    /// The planes whose material is climbable, by index. Every side of a ladder is, and it lists none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub climbable: Vec<u32>,
     #[schemars(with = "Vec<[f32; 3]>")]
     pub points: Vec<Vec3>,
 }

@@ -14,6 +14,7 @@ mod assets;
 mod collision;
 mod entity;
 mod environment;
+mod mechanics;
 mod movement;
 mod path;
 mod script;
@@ -22,6 +23,7 @@ pub use assets::*;
 pub use collision::*;
 pub use entity::*;
 pub use environment::*;
+pub use mechanics::*;
 pub use movement::*;
 pub use path::*;
 pub use script::*;
@@ -42,6 +44,8 @@ pub struct Manifest {
     /// The classes that a round restart leaves alone. Each may end in `*`.
     pub kept_classes: Vec<String>,
     pub movement: Movement,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mechanics: Mechanics,
     pub glb: String,
     /// Every entity of the source, in its order.
     pub entities: Vec<Entity>,
@@ -81,8 +85,10 @@ impl document::Document for Manifest {
         if !(self.metres_per_unit.is_normal() && self.metres_per_unit > 0.0) {
             return Some("metres_per_unit must be more than 0".into());
         }
-        let fault = self.movement.fault()?;
-        Some(format!("movement: {fault}"))
+        if let Some(fault) = self.movement.fault() {
+            return Some(format!("movement: {fault}"));
+        }
+        Some(format!("mechanics: {}", self.mechanics.fault()?))
     }
 }
 

@@ -72,33 +72,21 @@ impl Movement {
     /// Why no body could move by these.
     pub fn fault(&self) -> Option<&'static str> {
         let fields = serde_json::to_value(self).ok()?;
-        let is_sane = |value: &serde_json::Value| {
-            value.is_boolean()
-                || value
-                    .as_f64()
-                    .is_some_and(|number| (0.0..=1e5).contains(&number))
+        // A number that is not finite becomes `null`.
+        let is_in_range = |value: &serde_json::Value| match value.as_f64() {
+            Some(number) => (0.0..=1e5).contains(&number),
+            None => value.is_boolean(),
         };
-        let checks = [
-            (
-                fields.as_object()?.values().all(is_sane),
-                "each number must lie between 0 and 100000",
-            ),
-            (
-                self.width >= 1.0 && self.crouched_height >= 1.0 && self.health >= 1.0,
-                "width, crouched_height and health must be at least 1",
-            ),
-            (
-                self.crouched_height <= self.height,
-                "crouched_height cannot be more than height",
-            ),
-            (
-                self.safe_fall_speed < self.fatal_fall_speed,
-                "safe_fall_speed must be less than fatal_fall_speed",
-            ),
-        ];
-        checks
-            .into_iter()
-            .find(|(holds, _)| !holds)
-            .map(|(_, fault)| fault)
+        if !fields.as_object()?.values().all(is_in_range) {
+            Some("each number must lie between 0 and 100000")
+        } else if self.width < 1.0 || self.crouched_height < 1.0 || self.health < 1.0 {
+            Some("width, crouched_height and health must be at least 1")
+        } else if self.crouched_height > self.height {
+            Some("crouched_height cannot be more than height")
+        } else if self.safe_fall_speed >= self.fatal_fall_speed {
+            Some("safe_fall_speed must be less than fatal_fall_speed")
+        } else {
+            None
+        }
     }
 }

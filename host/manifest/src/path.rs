@@ -6,8 +6,11 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Paths {
-    /// For each body, its feet in each tick in which it moved.
+    /// For each body, its feet in each tick in which it moved. For a recording, its feet in each row.
     pub paths: Vec<Vec<Vec3>>,
+    /// Which of the paths the real engine recorded, by index.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recorded: Option<usize>,
 }
 
 impl Document for Paths {

@@ -4,6 +4,7 @@
 //! then gives those inputs, and nothing else, to the real one.
 
 pub mod golden;
+pub mod recording;
 pub mod route;
 pub mod state;
 

@@ -1,10 +1,10 @@
 //! Manoeuvres: each turns where a body is into the keys and view for its next tick.
 //! They press keys fully or not at all, as a keyboard does.
 
-use dotbsp_manifest::Movement;
+use dotbsp_manifest::{CrouchedJump, Mechanics, Movement};
 use dotbsp_plugin::component::{Buttons, Command, facing};
 use dotbsp_sim::collide::{Mask, Nearby};
-use dotbsp_sim::movement::{Hold, WALKABLE, Walker};
+use dotbsp_sim::movement::{Hold, WALKABLE, Walker, air_crouch_lift};
 use glam::{DVec2, DVec3};
 
 /// In the air, the most speed that can be gained along the wished direction.
@@ -77,6 +77,7 @@ pub(crate) struct Senses<'a> {
     pub body: &'a Walker,
     pub near: &'a Nearby<'a>,
     pub profile: &'a Movement,
+    pub mechanics: &'a Mechanics,
     pub seconds: f64,
 }
 
@@ -265,7 +266,7 @@ impl Leap {
             }
             Takeoff::InRange => {
                 let lift = if self.crouches {
-                    senses.profile.height - senses.profile.crouched_height
+                    crouch_jump_gain(senses.profile, senses.mechanics)
                 } else {
                     0.0
                 };
@@ -278,8 +279,9 @@ impl Leap {
         let jumps = (jumps || senses.is_at_edge_or_wall(way.normalize_or_zero()))
             && !body.held.has(Buttons::JUMP);
         Some(if jumps {
+            let crouches = self.crouches && crouches_at_takeoff(senses.mechanics);
             Command {
-                buttons: Buttons::JUMP,
+                buttons: Buttons::JUMP | Buttons::CROUCH.when(crouches),
                 ..Command::default()
             }
         } else {
@@ -440,8 +442,12 @@ impl Senses<'_> {
             velocity.normalize_or(wanted.normalize_or(DVec2::X)),
             velocity.length(),
         );
+        let mut wished = profile.run_speed;
+        if body.is_crouched && self.mechanics.crouch_slows_at_once {
+            wished *= self.mechanics.crouch_speed;
+        }
         let most = profile.air_accelerate
-            * profile.run_speed
+            * wished
             * self.seconds
             * if body.is_slipping { 0.25 } else { 1.0 };
         let side = heading.perp() * heading.perp_dot(wanted).signum();
@@ -480,13 +486,7 @@ impl Senses<'_> {
 
     /// Until it comes down to a height. If it will never be that high, a moment.
     fn time_to_fall(&self, rising: f64, height: f64) -> f64 {
-        let gravity = (self.profile.gravity
-            * if self.body.gravity == 0.0 {
-                1.0
-            } else {
-                self.body.gravity
-            })
-        .max(1.0);
+        let gravity = self.body.gravity_under(self.profile).max(1.0);
         (rising + (rising * rising - 2.0 * gravity * height).max(0.0).sqrt()).max(0.0) / gravity
     }
 
@@ -510,6 +510,23 @@ impl Senses<'_> {
                 .z
                 < WALKABLE
     }
+}
+
+/// How much higher the feet get in a leap that crouches than in a plain one.
+pub(crate) fn crouch_jump_gain(profile: &Movement, mechanics: &Mechanics) -> f64 {
+    /// About what a crouched takeoff adds.
+    const TAKEOFF_GAIN: f64 = 2.0;
+    let lift = air_crouch_lift(profile, mechanics);
+    if crouches_at_takeoff(mechanics) {
+        lift + TAKEOFF_GAIN
+    } else {
+        lift
+    }
+}
+
+/// Where crouching in the air lifts the feet little, maps count on the higher jump of a crouched takeoff.
+fn crouches_at_takeoff(mechanics: &Mechanics) -> bool {
+    mechanics.air_crouch_lift < 1.0 && mechanics.crouched_jump == CrouchedJump::Higher
 }
 
 fn yaw(direction: DVec2) -> f32 {

@@ -83,10 +83,25 @@ pub(crate) fn brush_models(map: &Map, surfaces: &Surfaces) -> Vec<BrushModel> {
             planes: planes
                 .map(|plane| (plane.normal.extend(plane.distance) + 0.0).into())
                 .collect(),
+            climbable: match kind {
+                HullKind::Solid | HullKind::Clip => climbable_sides(map, surfaces, &brush),
+                _ => Vec::new(),
+            },
             points,
         });
     }
     models
+}
+
+fn climbable_sides(map: &Map, surfaces: &Surfaces, brush: &Brush) -> Vec<u32> {
+    let mut climbable = Vec::new();
+    for (index, side) in (0..).zip(brush.sides()) {
+        let texture = map.bsp.texture_of(side.texinfo);
+        if !side.is_bevel() && texture.is_some_and(|texture| surfaces.is_climbable(texture)) {
+            climbable.push(index);
+        }
+    }
+    climbable
 }
 
 pub(crate) fn terrain(map: &Map, surfaces: &Surfaces) -> Vec<Terrain> {

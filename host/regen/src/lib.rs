@@ -241,6 +241,7 @@ fn build<'a>(
         allow_cvars: job.game.allow_cvars.clone(),
         kept_classes: job.game.kept_classes.clone(),
         movement: job.game.movement,
+        mechanics: job.game.mechanics,
         glb: format!("{}.glb", job.id),
         roles: roles::place(map, &entities, &job.game.roles),
         entities,

@@ -9,6 +9,9 @@ use dotbsp_rules::base_game::BaseGame;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
+/// The climbable surfaces of the engine's own scripts, for when those are not at hand.
+const STOCK_LADDERS: [&str; 2] = ["ladder", "woodladder"];
+
 pub(crate) struct Records<'a> {
     pak: &'a Pak<'a>,
     packed_scripts: Scripts,
@@ -48,6 +51,12 @@ impl<'a> Records<'a> {
     /// The first answer from the map's own scripts or the base game's.
     pub fn script<'s, T>(&'s self, ask: impl Fn(&'s Scripts) -> Option<T>) -> Option<T> {
         ask(&self.packed_scripts).or_else(|| ask(self.base_game.scripts()))
+    }
+
+    pub fn is_climbable(&self, surface: &str) -> bool {
+        let is_stock = || STOCK_LADDERS.contains(&surface.to_lowercase().as_str());
+        self.script(|scripts| scripts.is_climbable(surface))
+            .unwrap_or_else(is_stock)
     }
 
     pub fn asked_of_base_game(&self) -> BTreeSet<String> {

@@ -5,7 +5,7 @@ use crate::table::Tier;
 use crate::tables::{NAMES, Source, Tables};
 use crate::{Error, Result, map_tier};
 use dotbsp_formats::text::suggestion;
-use dotbsp_manifest::Movement;
+use dotbsp_manifest::{Mechanics, Movement};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -73,6 +73,7 @@ pub struct Game {
     /// The classes that a round restart leaves alone.
     pub kept_classes: Vec<String>,
     pub movement: Movement,
+    pub mechanics: Mechanics,
     pub roles: Vec<Role>,
     pub tables: Tables,
     folder: PathBuf,
@@ -145,6 +146,9 @@ impl Game {
         refuse_overlap(name, &contributions, &given)?;
         let settings = given.into_iter().fold(settings, Settings::over);
 
+        let (movement, mechanics) = settings
+            .profile()
+            .map_err(|why| Error::at(&settings_path, why))?;
         let listing = |name: &str| {
             inside
                 .get(name)
@@ -166,9 +170,8 @@ impl Game {
                     .flatten()
                     .map(|cvar| cvar.trim().to_lowercase()),
             ),
-            movement: settings
-                .profile()
-                .map_err(|why| Error::at(&settings_path, why))?,
+            movement,
+            mechanics,
             kept_classes: match settings.kept_classes {
                 Some(listed) => listed
                     .iter()
@@ -203,6 +206,7 @@ impl Game {
                 &self.allow_cvars,
                 &self.kept_classes,
                 self.movement,
+                self.mechanics,
                 &self.roles
             )
         )

@@ -1,30 +1,66 @@
 //! The `[movement]` table of a `game.toml`: a named profile, and changes to it.
 
 use dotbsp_formats::text::suggestion;
-use dotbsp_manifest::Movement;
+use dotbsp_manifest::{Mechanics, Movement};
 use std::collections::BTreeMap;
-use toml::Table;
+use toml::{Table, Value};
 
-pub(crate) fn resolve(mut own: Table) -> Result<Movement, String> {
+/// One table sets the fields of both types.
+pub(crate) fn resolve(own: Table) -> Result<(Movement, Mechanics), String> {
+    let of_movement = field_names(Movement::default());
+    let of_mechanics = field_names(Mechanics::default());
+    let mut movement = Table::new();
+    let mut mechanics = Table::new();
+    for (name, value) in with_inherited(own)? {
+        if of_movement.contains(&name) {
+            movement.insert(name, value);
+        } else if of_mechanics.contains(&name) {
+            mechanics.insert(name, value);
+        } else {
+            let known = of_movement.iter().chain(&of_mechanics);
+            let known: Vec<&str> = known.map(String::as_str).collect();
+            return Err(in_table(format!(
+                "unknown field `{name}`; {}",
+                suggestion(&name, &known)
+            )));
+        }
+    }
+    let explain = |error: toml::de::Error| in_table(error.to_string().trim().replace('\n', " "));
+    let movement: Movement = movement.try_into().map_err(explain)?;
+    let mechanics: Mechanics = mechanics.try_into().map_err(explain)?;
+    match movement.fault().map(String::from).or(mechanics.fault()) {
+        Some(fault) => Err(in_table(fault)),
+        None => Ok((movement, mechanics)),
+    }
+}
+
+/// Lays a table over the profile that its `like` names.
+fn with_inherited(mut own: Table) -> Result<Table, String> {
+    let like = match own.remove("like") {
+        None => return Ok(own),
+        Some(Value::String(name)) => name.trim().to_lowercase(),
+        Some(other) => other.to_string(),
+    };
     let mut profiles: BTreeMap<String, Table> =
         toml::from_str(include_str!("../../../rules/movement.toml"))
             .expect("the profiles are tested");
-    let like = own.remove("like").map_or("base".into(), |like| {
-        like.as_str()
-            .map_or(like.to_string(), |name| name.trim().to_lowercase())
-    });
-    let Some(mut fields) = profiles.remove(&like) else {
+    let Some(profile) = profiles.remove(&like) else {
         let known: Vec<_> = profiles.keys().map(String::as_str).collect();
         return Err(format!(
             "there is no movement profile \"{like}\"; {}",
             suggestion(&like, &known)
         ));
     };
+    let mut fields = with_inherited(profile)?;
     fields.extend(own);
-    let movement: Movement = fields
-        .try_into()
-        .map_err(|error| format!("in [movement], {}", error.message()))?;
-    movement
-        .fault()
-        .map_or(Ok(movement), |fault| Err(format!("in [movement], {fault}")))
+    Ok(fields)
+}
+
+fn field_names(value: impl serde::Serialize) -> Vec<String> {
+    let fields = Table::try_from(value).expect("a struct is a table");
+    fields.keys().cloned().collect()
+}
+
+fn in_table(fault: String) -> String {
+    format!("in [movement], {fault}")
 }

@@ -38,6 +38,7 @@ pub struct MaterialRow {
     pub footstep: Option<String>,
     pub impact: Option<String>,
     pub friction: Option<f32>,
+    pub climbable: Option<bool>,
 }
 
 #[derive(Debug, Default)]
@@ -162,6 +163,7 @@ impl RowKind for MaterialRow {
         "footstep",
         "impact",
         "friction",
+        "climbable",
         "note",
     ];
 
@@ -183,6 +185,7 @@ impl RowKind for MaterialRow {
             footstep: row.name("footstep")?,
             impact: row.name("impact")?,
             friction: row.number("friction", NOT_NEGATIVE)?,
+            climbable: row.switch("climbable")?,
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::{Error, Result};
 use dotbsp_formats::text::{decode, line_of};
-use dotbsp_manifest::Movement;
+use dotbsp_manifest::{Mechanics, Movement};
 use serde::Deserialize;
 use std::path::Path;
 use toml::{Spanned, Table};
@@ -55,7 +55,7 @@ impl Settings {
         self.metres_per_unit.as_ref().map(|scale| *scale.get_ref())
     }
 
-    pub fn profile(&self) -> std::result::Result<Movement, String> {
+    pub fn profile(&self) -> std::result::Result<(Movement, Mechanics), String> {
         crate::movement::resolve(
             self.movement
                 .clone()

@@ -69,7 +69,7 @@ impl Camera {
                     .collect(),
                 0.5,
             );
-            let followed: Vec<Vec3> = options.paths.concat();
+            let followed: Vec<Vec3> = options.paths.paths.concat();
             let over_path = quantile(
                 followed.iter().map(|point| point.z + CUT_HEIGHT).collect(),
                 0.9,
@@ -83,7 +83,7 @@ impl Camera {
         };
         match options.view {
             View::Usual => {
-                if options.paths.is_empty()
+                if options.paths.paths.is_empty()
                     && let Some(camera) = at_spawn(0)
                 {
                     Ok(camera)

@@ -9,8 +9,8 @@ mod trace;
 pub use camera::View;
 
 use camera::Camera;
-use dotbsp_manifest::document;
 use dotbsp_manifest::space::{luminance, to_srgb};
+use dotbsp_manifest::{Paths, document};
 use glam::{UVec2, Vec2, Vec3};
 use image::RgbImage;
 use rayon::prelude::*;
@@ -46,7 +46,7 @@ pub struct Options {
     /// Multiplies the light. `None` adapts to the view, as the original does.
     pub exposure: Option<f32>,
     /// Lines to draw over it, through walls too. A view from above frames them.
-    pub paths: Vec<Vec<Vec3>>,
+    pub paths: Paths,
 }
 
 pub fn render(manifest: &Path, options: &Options) -> Result<RgbImage, Error> {
@@ -95,9 +95,7 @@ pub fn render(manifest: &Path, options: &Options) -> Result<RgbImage, Error> {
     });
     let mut picture = RgbImage::from_raw(width as u32, height as u32, bytes.collect())
         .expect("three bytes were made for each pixel");
-    for path in &options.paths {
-        paths::draw(&mut picture, &camera, path);
-    }
+    paths::draw(&mut picture, &camera, &options.paths);
     Ok(picture)
 }
 

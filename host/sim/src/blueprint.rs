@@ -1,7 +1,7 @@
 //! What a world is built from, and rebuilt from in each round.
 
 use crate::collide::{PICKUP, Scenery};
-use dotbsp_manifest::{Entity, Manifest, Movement, RolePlace, Treatment};
+use dotbsp_manifest::{Entity, Manifest, Mechanics, Movement, RolePlace, Treatment};
 use dotbsp_plugin::component::PhysicalShape;
 
 #[derive(Debug, Default)]
@@ -12,6 +12,7 @@ pub struct Blueprint {
     /// The classes that a round restart leaves alone. Each may end in `*`.
     pub kept_classes: Vec<String>,
     pub movement: Movement,
+    pub mechanics: Mechanics,
     /// Each entity's shape. This and the next two are empty when there is only entity text.
     pub bulk: Vec<Option<PhysicalShape>>,
     pub scenery: Scenery,
@@ -33,6 +34,7 @@ impl From<Manifest> for Blueprint {
             allow_cvars: manifest.allow_cvars,
             kept_classes: manifest.kept_classes,
             movement: manifest.movement,
+            mechanics: manifest.mechanics,
         }
     }
 }

@@ -47,6 +47,15 @@ impl Components {
         }
     }
 
+    /// The same components, for a world in which no game's rules run.
+    pub fn without_games(&self) -> Self {
+        Self {
+            list: self.list.clone(),
+            games: Vec::new(),
+            callables_giver: None,
+        }
+    }
+
     pub fn declarations(&self) -> impl Iterator<Item = &Declaration> {
         self.list.iter().map(|kind| &kind.declaration)
     }

@@ -42,9 +42,9 @@ impl Plugin for G2gFast {
             .baked_light(true)
             // Times are comparable only if no rule can move a surface.
             .solid_props(false)
-            .movement_like("cs")
-            .movement("air_accelerate", 100.0)
-            .auto_jump()
+            .movement_like("momentum")
+            // Surf maps are built for the engine's usual limit.
+            .movement("speed_limit", 3500.0)
             .allow_cvars(&["sv_airaccelerate", "sv_gravity"])
             .spawn_role("runner_spawn")
             .required_role("start")

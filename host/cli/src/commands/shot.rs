@@ -64,8 +64,7 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
             .as_deref()
             .map(document::read::<Paths>)
             .transpose()?
-            .unwrap_or_default()
-            .paths,
+            .unwrap_or_default(),
     };
     let picture = dotbsp_shot::render(&args.manifest, &options)?;
     let mut png = Vec::new();

@@ -242,6 +242,7 @@ impl Nav<'_> {
         floors: [Option<u32>; 2],
     ) -> Option<(NodeId, f32)> {
         let (profile, gate) = (self.profile, goal.and_then(|goal| self.node(goal).gate));
+        let mechanics = self.mechanics;
         let stays = |thing: &Thing| {
             thing.piece.owner != gate
                 && thing
@@ -266,13 +267,13 @@ impl Nav<'_> {
         });
         let mut gathered = (Aabb::default(), Nearby::default(), Vec::new());
         for tick in 0..(LONGEST_FLIGHT / self.seconds) as u32 {
-            let reach =
-                body.reach(&profile, self.seconds)
-                    .grown(DVec3::splat(if self.lines.is_empty() {
-                        0.0
-                    } else {
-                        110.0
-                    }));
+            let reach = body
+                .reach(&profile, &mechanics, self.seconds)
+                .grown(DVec3::splat(if self.lines.is_empty() {
+                    0.0
+                } else {
+                    110.0
+                }));
             if reach.join(gathered.0) != gathered.0 {
                 let bounds = reach.swept(body.velocity * 0.15).grown(DVec3::splat(16.0));
                 gathered = (
@@ -286,6 +287,7 @@ impl Nav<'_> {
                 nearby: near,
                 ladders: &self.lines,
                 profile: &profile,
+                mechanics: &mechanics,
             };
             if tick == 0 {
                 body.feel(around);
@@ -294,6 +296,7 @@ impl Nav<'_> {
                 body: &body,
                 near,
                 profile: &profile,
+                mechanics: &mechanics,
                 seconds: self.seconds,
             }) else {
                 drop(gathered);

@@ -157,8 +157,8 @@ impl Nav<'_> {
     fn add_leaps(&mut self, id: NodeId, sides: u8, edges: &mut Vec<Edge>) {
         let (from, profile) = (self.node(id).clone(), self.profile);
         let (apex, lift) = (
-            profile.jump_speed.powi(2) / (2.0 * self.gravity) - 2.0,
-            profile.height - profile.crouched_height,
+            profile.jump_speed.powi(2) / (2.0 * self.gravity) - 2.0 + self.mechanics.jump_lift,
+            crate::pilot::crouch_jump_gain(&profile, &self.mechanics),
         );
         let mut nearest = BTreeMap::<[i32; 3], (f64, Edge)>::new();
         // Out of water there is only the hop.

@@ -18,7 +18,7 @@ pub(crate) use survey::{fact, number, signature};
 pub(crate) use switches::{Switch, Wiring};
 
 use crate::Game;
-use dotbsp_manifest::Movement;
+use dotbsp_manifest::{Mechanics, Movement};
 use dotbsp_plugin::component::{EntityId, Ladder};
 use dotbsp_sim::Blueprint;
 use dotbsp_sim::collide::Aabb;
@@ -31,6 +31,7 @@ pub(crate) struct Nav<'a> {
     pub wiring: Wiring,
     pub nodes: Vec<Node>,
     pub profile: Movement,
+    mechanics: Mechanics,
     /// The body's own gravity, in units a second squared, and its multiplier.
     gravity: f64,
     gravity_scale: f64,
@@ -60,6 +61,7 @@ impl<'a> Nav<'a> {
             wiring,
             nodes: Vec::new(),
             profile: *world.profile(),
+            mechanics: blueprint.mechanics,
             gravity: (world.profile().gravity * gravity_scale).max(1.0),
             gravity_scale,
             seconds: 1.0 / world.settings().rate,

@@ -74,8 +74,13 @@ pub(super) fn list(
             .get(12)
             .or(path.last())
             .map(|hop| vec![leap(at(hop), Takeoff::After(0), true)]);
-        return hop
-            .into_iter()
+        // Long enough to change lanes, or to finish crouching.
+        let hold =
+            |way, crouches| vec![Part::Do(Manoeuvre::Press(way, crouches, trial.ticks(0.6)))];
+        let across = [flow.perp(), -flow.perp()];
+        return (across.into_iter().map(|way| hold(way, false)))
+            .chain(ways[..3].iter().map(|&way| hold(way, true)))
+            .chain(hop)
             .chain([press(flow, true)])
             .chain(ways.into_iter().rev().map(|way| press(way, false)))
             .chain([vec![run(&steps, false)]])

@@ -131,6 +131,7 @@ impl Trial {
 
     fn fly(&mut self, mut manoeuvre: Manoeuvre, goal: &Goal) -> Ended {
         let (profile, seconds) = (*self.world.profile(), 1.0 / self.world.settings().rate);
+        let mechanics = self.world.blueprint().mechanics;
         let (mut patience, is_flight) = (
             manoeuvre.patience(seconds) + 1,
             matches!(manoeuvre, Manoeuvre::Leap(_)),
@@ -138,7 +139,7 @@ impl Trial {
         for _ in 0..patience + self.ticks(LONGEST_FALL) {
             let body = self.walker();
             let near = if manoeuvre.looks_around() {
-                self.world.nearby(body.reach(&profile, seconds))
+                self.world.nearby(body.reach(&profile, &mechanics, seconds))
             } else {
                 Nearby::default()
             };
@@ -146,6 +147,7 @@ impl Trial {
                 body: &body,
                 near: &near,
                 profile: &profile,
+                mechanics: &mechanics,
                 seconds,
             }) else {
                 return Ended::Done;

@@ -116,6 +116,9 @@ impl Model {
                 .map(|header| header.mass)
                 .filter(|mass| (0.01..FAR).contains(mass))
                 .or(row.mass),
+            climbable: recorded_surface
+                .as_ref()
+                .is_some_and(|surface| map.records.is_climbable(surface)),
             surface: recorded_surface.unwrap_or(texture.surface.clone()),
             breakable: breakable(map, header.as_ref(), row),
         };

@@ -108,6 +108,12 @@ impl<'a> Surfaces<'a> {
         }
     }
 
+    pub fn is_climbable(&self, texture: usize) -> bool {
+        self.list[self.of_texture(texture) as usize]
+            .material
+            .climbable
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Surface> {
         self.list.iter()
     }

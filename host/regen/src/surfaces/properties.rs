@@ -84,6 +84,10 @@ pub(super) fn derive(
         friction: row
             .friction
             .unwrap_or_else(|| friction(map, row.footstep.as_ref().unwrap_or(&surface))),
+        climbable: row.climbable.unwrap_or_else(|| {
+            let recorded = record.get("$surfaceprop");
+            recorded.is_some_and(|surface| map.records.is_climbable(surface))
+        }),
         footstep: row.footstep.clone().unwrap_or(surface.clone()),
         impact: row.impact.clone().unwrap_or(surface),
     };

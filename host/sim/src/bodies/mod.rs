@@ -55,6 +55,14 @@ pub fn walker(sim: &Sim, id: EntityId) -> Option<Walker> {
     Some(body(sim, id)?.walker)
 }
 
+/// Replaces all that a body's movement depends on. It touches nothing on the way to its new place.
+pub fn set_walker(sim: &mut Sim, id: EntityId, walker: Walker) {
+    edit_body(sim, id, |body| {
+        body.walker = walker;
+        body.tested_at = walker.origin;
+    });
+}
+
 pub(crate) fn body(sim: &Sim, id: EntityId) -> Option<&Body> {
     sim.entity(id)?.body.as_deref()
 }

@@ -81,7 +81,8 @@ fn run_body(sim: &mut Sim, id: EntityId) {
     let step_seconds = seconds * f64::from(body.time_scale);
 
     let (after, moved) = step(sim, before, (!is_reported).then_some(command), step_seconds);
-    arrive(sim, id, after);
+    let is_swept = is_reported || sim.blueprint.mechanics.touches_along_move;
+    arrive(sim, id, after, moved.floor_gap, is_swept);
     touch_solids(sim, id, &before, &after, &moved);
     if moved.fall_damage > 0.0 {
         hurt_by_world(sim, id, moved.fall_damage as f32, Damage::FALL);
@@ -99,13 +100,22 @@ fn run_body(sim: &mut Sim, id: EntityId) {
 /// ground, its water and the solids beside it.
 fn step(sim: &Sim, mut walker: Walker, command: Option<Command>, seconds: f64) -> (Walker, Moved) {
     let profile = &sim.bodies.profile;
+    let mechanics = &sim.blueprint.mechanics;
     let ladders = space::ladders(sim);
     let extra = DVec3::splat(movement::extra_reach(ladders, walker.origin));
-    let nearby = space::nearby(sim, walker.reach(profile, seconds).grown(extra));
+    // What it stands on may have started or stopped since the last tick.
+    if let Some(ground) = &mut walker.ground
+        && let Some(entity) = ground.entity.and_then(|id| sim.entity(id))
+    {
+        ground.velocity = space::velocity(sim, entity);
+    }
+    let reach = walker.reach(profile, mechanics, seconds);
+    let nearby = space::nearby(sim, reach.grown(extra));
     let around = Surroundings {
         nearby: &nearby,
         ladders,
         profile,
+        mechanics,
     };
     let moved = match command {
         Some(command) => walker.step(command, around, seconds),
@@ -114,8 +124,9 @@ fn step(sim: &Sim, mut walker: Walker, command: Option<Command>, seconds: f64) -
     (walker, moved)
 }
 
-/// Puts a body where its step has ended, and has it touch the zones and volumes along the way.
-fn arrive(sim: &mut Sim, id: EntityId, walker: Walker) {
+/// Puts a body where its step has ended, and has it touch the zones along the way. It touches
+/// the volumes that it is now in and, if `is_swept`, those that it has passed through.
+fn arrive(sim: &mut Sim, id: EntityId, walker: Walker, floor_gap: f64, is_swept: bool) {
     let mut travelled = DVec3::ZERO;
     edit_body(sim, id, |body| {
         travelled = walker.origin - body.tested_at;
@@ -123,7 +134,10 @@ fn arrive(sim: &mut Sim, id: EntityId, walker: Walker) {
         body.tested_at = walker.origin;
     });
     let hull = walker.hull(&sim.bodies.profile);
-    let volumes = space::volumes_touched(sim, &hull, travelled);
+    // A body that hovers above its floor still touches a thin volume that lies on it.
+    let hull = hull.swept(DVec3::NEG_Z * floor_gap);
+    let swept = if is_swept { travelled } else { DVec3::ZERO };
+    let volumes = space::volumes_touched(sim, &hull, swept);
     games::visit_zones(sim, id, &hull.swept(-travelled), &volumes);
     space::touch(sim, id, volumes);
 }

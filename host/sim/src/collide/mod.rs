@@ -89,11 +89,10 @@ impl Aabb {
     pub fn entered(&self, start: DVec3, by: DVec3) -> Option<f64> {
         // A part of 0 would make a NaN of a start that lies on a side.
         let by = by.map(|part| if part == 0.0 { 1e-30 } else { part });
-        let (a, b) = ((self.low - start) / by, (self.high - start) / by);
-        let (enter, leave) = (
-            a.min(b).max_element().max(0.0),
-            a.max(b).min_element().min(1.0),
-        );
+        let at_low = (self.low - start) / by;
+        let at_high = (self.high - start) / by;
+        let enter = at_low.min(at_high).max_element().max(0.0);
+        let leave = at_low.max(at_high).min_element().min(1.0);
         (enter <= leave).then_some(enter)
     }
 
@@ -142,7 +141,7 @@ impl Region {
         }
     }
 
-    /// In rising order, so that the shape of the tree cannot change a result.
+    /// The leaves that it touches, in rising order, so that the shape of the tree cannot change a result.
     pub fn leaves(&self, tree: &parry3d::partitioning::Bvh) -> Vec<u32> {
         let mut found: Vec<u32> = match self {
             Self::Box(aabb) => tree.intersect_aabb(&aabb.to_tree()).collect(),
@@ -155,7 +154,7 @@ impl Region {
     }
 }
 
-/// `None` for a pose that is not turned.
+/// The rotation of a pose, or `None` if it is not turned.
 pub(crate) fn turn_of(pose: &dotbsp_plugin::component::Pose) -> Option<glam::DMat3> {
     pose.is_turned().then(|| {
         glam::DMat3::from_quat(glam::DQuat::from_array(pose.rotation().map(f64::from)).normalize())

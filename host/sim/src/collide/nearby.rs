@@ -26,6 +26,7 @@ impl<'a> Nearby<'a> {
         self.sweep_among(aabb, by, |piece| piece.mask.meets(mask))
     }
 
+    /// A sweep that only the pieces that `counts` accepts can stop.
     pub fn sweep_among(
         &self,
         aabb: &Aabb,
@@ -39,11 +40,10 @@ impl<'a> Nearby<'a> {
             piece: None,
             is_stuck: false,
         };
-        for piece in self
-            .pieces
-            .iter()
-            .filter(|piece| counts(piece) && piece.bounds.touches(&reach))
-        {
+        for piece in &self.pieces {
+            if !counts(piece) || !piece.bounds.touches(&reach) {
+                continue;
+            }
             match piece.meet(aabb, by) {
                 Some(Meeting::Inside(_, normal)) => {
                     return Sweep {
@@ -53,7 +53,7 @@ impl<'a> Nearby<'a> {
                         is_stuck: true,
                     };
                 }
-                // Of two at once, the more level one is the floor.
+                // Of two surfaces that are hit at once, the more level one counts: it may be a floor.
                 Some(Meeting::Hit(share, normal))
                     if share < first.share
                         || (share == first.share && normal.z > first.normal.z) =>
@@ -91,52 +91,59 @@ impl<'a> Nearby<'a> {
 
     /// A move of up to `reach` that frees a box from what stops players, and crosses no other wall.
     pub fn free_spot(&self, aabb: &Aabb, reach: f64) -> Option<DVec3> {
+        self.nudge_out(aabb)
+            .or_else(|| self.search_around(aabb, reach, &[1.0, 0.0]))
+            // Down comes last: what lies below is most often the outside of the map.
+            .or_else(|| self.search_around(aabb, reach, &[-1.0]))
+    }
+
+    /// Frees a box that is only just inside, by the shortest way out of each piece in turn.
+    fn nudge_out(&self, aabb: &Aabb) -> Option<DVec3> {
         /// Deeper than this, the shortest way out may be the far side of a wall or the underside of terrain.
         const SHALLOW: f64 = 8.0;
-        let is_wall = |piece: &Piece| piece.mask.meets(Mask::PLAYER);
         let mut nudge = DVec3::ZERO;
         for _ in 0..4 {
-            match self.way_out(&aabb.moved(nudge), is_wall) {
-                None if nudge.length() <= SHALLOW => return Some(nudge),
-                None => break,
+            match self.way_out(&aabb.moved(nudge), stops_players) {
                 Some(out) => nudge += out,
+                None => return (nudge.length() <= SHALLOW).then_some(nudge),
             }
         }
-
-        let centre = Aabb::point(aabb.centre());
-        let is_free = |by: &DVec3| {
-            self.overlap(&aabb.moved(*by), Mask::PLAYER).is_none()
-                && self
-                    .sweep_among(&centre, *by, |piece| {
-                        is_wall(piece) && !piece.overlaps(&centre)
-                    })
-                    .piece
-                    .is_none()
-        };
-        let level = [
-            (0, 0),
-            (1, 0),
-            (-1, 0),
-            (0, 1),
-            (0, -1),
-            (1, 1),
-            (-1, 1),
-            (1, -1),
-            (-1, -1),
-        ];
-        let ways = |rises: &'static [i32]| {
-            rises
-                .iter()
-                .flat_map(move |&z| level.map(|(x, y)| glam::ivec3(x, y, z).as_dvec3()))
-        };
-        let distances = || {
-            std::iter::successors(Some(1.0), |distance| Some(f64::ceil(distance * 1.4)))
-                .take_while(|&distance| distance <= reach)
-        };
-        let tries = |rises| {
-            distances().flat_map(move |distance| ways(rises).map(move |way| way * distance))
-        };
-        // Down comes last: what lies below is most often the outside of the map.
-        tries(&[1, 0]).chain(tries(&[-1])).find(is_free)
+        None
     }
+
+    /// Tries ever longer moves in each level direction, with each of `rises` as the upward part.
+    fn search_around(&self, aabb: &Aabb, reach: f64, rises: &[f64]) -> Option<DVec3> {
+        const DIRECTIONS: [(f64, f64); 9] = [
+            (0.0, 0.0),
+            (1.0, 0.0),
+            (-1.0, 0.0),
+            (0.0, 1.0),
+            (0.0, -1.0),
+            (1.0, 1.0),
+            (-1.0, 1.0),
+            (1.0, -1.0),
+            (-1.0, -1.0),
+        ];
+        let centre = Aabb::point(aabb.centre());
+        let is_other_wall = |piece: &Piece| stops_players(piece) && !piece.overlaps(&centre);
+        let mut distance = 1.0;
+        while distance <= reach {
+            for &z in rises {
+                for (x, y) in DIRECTIONS {
+                    let by = DVec3::new(x, y, z) * distance;
+                    if self.overlap(&aabb.moved(by), Mask::PLAYER).is_none()
+                        && self.sweep_among(&centre, by, is_other_wall).piece.is_none()
+                    {
+                        return Some(by);
+                    }
+                }
+            }
+            distance = f64::ceil(distance * 1.4);
+        }
+        None
+    }
+}
+
+fn stops_players(piece: &Piece) -> bool {
+    piece.mask.meets(Mask::PLAYER)
 }

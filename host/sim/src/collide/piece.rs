@@ -10,19 +10,20 @@ use glam::{DMat3, DVec3, Vec3};
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
-/// How far from a surface a sweep stops.
+/// How far from a surface a sweep stops. As in the original, a sweep that ends nearer than this,
+/// but short of the surface, has not hit it.
 pub const SKIN: f64 = 1.0 / 32.0;
-/// A sweep that ends this close to a surface has hit it. The gap between the two
-/// lets a body cross a seam whose sides are not quite level.
-const GRAZE: f64 = SKIN / 4.0;
 /// A box that is flush with a surface is not inside it.
 const FLUSH: f64 = 1e-4;
+/// A move that comes no nearer to a plane than this runs along it.
+const PARALLEL: f64 = 1e-9;
 
-/// What a piece is to whoever meets it.
+/// What a piece stops, and whether it can be climbed or swum in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Mask(pub(crate) u8);
 
 impl Mask {
+    pub(crate) const NONE: Self = Self(0);
     pub const PLAYER: Self = Self(1);
     pub const SHOT: Self = Self(2);
     pub const LADDER: Self = Self(4);
@@ -30,11 +31,21 @@ impl Mask {
     pub const SLIME: Self = Self(16);
     /// It stops a rigid body.
     pub const THING: Self = Self(32);
-    /// What a prop and terrain are.
+    /// It stops everything, as terrain and solid props do.
     pub(crate) const WALL: Self = Self(Self::PLAYER.0 | Self::SHOT.0 | Self::THING.0);
 
     pub fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0
+    }
+
+    /// With `other` added if the condition holds.
+    #[must_use]
+    pub(super) fn with_if(self, condition: bool, other: Self) -> Self {
+        if condition {
+            Self(self.0 | other.0)
+        } else {
+            self
+        }
     }
 }
 
@@ -48,6 +59,8 @@ pub(crate) struct Solid {
     pub has_bevels: bool,
     pub mask: Mask,
     pub grip: f32,
+    /// Of a ladder that can be climbed on some sides only, the normals of those.
+    pub climbable_sides: Vec<DVec3>,
     pub edges: OnceLock<Vec<DVec3>>,
 }
 
@@ -72,7 +85,7 @@ pub struct Piece<'a> {
     pub grip: f32,
     /// `None` for the world and its static props.
     pub owner: Option<EntityId>,
-    /// Of its owner.
+    /// The velocity of its owner.
     pub velocity: Vec3,
 }
 
@@ -103,40 +116,46 @@ impl Solid {
 
     /// The directions in which two of its planes meet along an edge.
     fn edges(&self) -> &[DVec3] {
-        /// A hull with more of either is so round that its faces serve as bevels.
+        self.edges.get_or_init(|| self.find_edges())
+    }
+
+    fn find_edges(&self) -> Vec<DVec3> {
+        /// A hull with more edges than this is so round that its faces serve as bevels.
         const MOST_EDGES: usize = 16;
-        const MOST_POINTS: usize = 128;
-        self.edges.get_or_init(|| {
-            let on = |&(normal, distance): &(DVec3, f64)| {
-                let points = self.points.iter().take(MOST_POINTS).enumerate();
-                points
-                    .filter(|(_, point)| (normal.dot(point.as_dvec3()) - distance).abs() < 0.05)
-                    .fold(0_u128, |set, (at, _)| set | 1 << at)
-            };
-            let faces: Vec<_> = self
-                .planes
-                .iter()
-                .map(|plane| (plane.0, on(plane)))
-                .filter(|(_, points)| points.count_ones() >= 3)
-                .take(MOST_POINTS)
-                .collect();
-            let mut edges = Vec::<DVec3>::new();
-            for (at, (a, on_a)) in faces.iter().enumerate() {
-                let neighbours = faces[..at]
-                    .iter()
-                    .filter(|(_, on_b)| (on_a & on_b).count_ones() >= 2);
-                for edge in neighbours.filter_map(|(b, _)| a.cross(*b).try_normalize()) {
-                    if edges.iter().all(|known| known.dot(edge).abs() < 1.0 - 1e-8) {
-                        edges.push(edge);
-                    }
+        const MOST_FACES: usize = 128;
+        let faces: Vec<(DVec3, u128)> = self
+            .planes
+            .iter()
+            .map(|&(normal, distance)| (normal, self.points_on(normal, distance)))
+            .filter(|(_, points)| points.count_ones() >= 3)
+            .take(MOST_FACES)
+            .collect();
+        let mut edges = Vec::<DVec3>::new();
+        for (index, (normal, points)) in faces.iter().enumerate() {
+            for (other_normal, other_points) in &faces[..index] {
+                if (points & other_points).count_ones() >= 2
+                    && let Some(edge) = normal.cross(*other_normal).try_normalize()
+                    && edges.iter().all(|known| known.dot(edge).abs() < 1.0 - 1e-8)
+                {
+                    edges.push(edge);
                 }
             }
-            if edges.len() > MOST_EDGES {
-                Vec::new()
-            } else {
-                edges
+        }
+        if edges.len() > MOST_EDGES {
+            edges.clear();
+        }
+        edges
+    }
+
+    /// Which of its first 128 points lie on a plane, as one bit each.
+    fn points_on(&self, normal: DVec3, distance: f64) -> u128 {
+        let mut set = 0;
+        for (bit, point) in (0..u128::BITS).zip(&self.points) {
+            if (normal.dot(point.as_dvec3()) - distance).abs() < 0.05 {
+                set |= 1 << bit;
             }
-        })
+        }
+        set
     }
 }
 
@@ -154,22 +173,28 @@ impl<'a> Piece<'a> {
 
     /// A plain box that stops nothing.
     pub fn of_box(bounds: Aabb) -> Self {
-        Self::new(Shape::Box, bounds, Mask(0), 1.0)
+        Self::new(Shape::Box, bounds, Mask::NONE, 1.0)
     }
 
     /// Where a box that is lowered on to this piece alone comes to rest, and the normal there.
     pub fn landing(&self, aabb: &Aabb) -> Option<(f64, DVec3)> {
-        let (top, depth) = (
-            self.bounds.high.z + 1.0,
-            self.bounds.high.z - self.bounds.low.z + 2.0,
-        );
-        match self.meet(
-            &aabb.moved(DVec3::Z * (top - aabb.low.z)),
-            DVec3::NEG_Z * depth,
-        )? {
+        let top = self.bounds.high.z + 1.0;
+        let depth = self.bounds.high.z - self.bounds.low.z + 2.0;
+        let raised = aabb.moved(DVec3::Z * (top - aabb.low.z));
+        match self.meet(&raised, DVec3::NEG_Z * depth)? {
             Meeting::Hit(share, normal) => Some((top - depth * share, normal)),
             Meeting::Inside(..) => None,
         }
+    }
+
+    /// For a ladder: whether its side with this normal can be climbed.
+    pub(crate) fn is_climbable_from(&self, normal: DVec3) -> bool {
+        let Shape::Hull { solid, turn, .. } = self.shape else {
+            return true;
+        };
+        let normal = turn.map_or(normal, |turn| turn.transpose() * normal);
+        let sides = &solid.climbable_sides;
+        sides.is_empty() || sides.iter().any(|side| side.dot(normal) > 0.999)
     }
 
     pub fn overlaps(&self, aabb: &Aabb) -> bool {
@@ -182,40 +207,48 @@ impl<'a> Piece<'a> {
         matches!(self.meet(&slimmer, by), Some(Meeting::Hit(..))) && !self.overlaps(aabb)
     }
 
+    /// Clips the move against each plane. It hits if it has entered the last before it leaves the first.
     pub(crate) fn meet(&self, aabb: &Aabb, by: DVec3) -> Option<Meeting> {
-        let (centre, half) = (aabb.centre(), aabb.half());
-        let (mut enter, mut leave, mut shallowest) =
-            (None::<(f64, DVec3)>, 1.0_f64, (f64::MAX, DVec3::Z));
-        let missed = self.each_plane(|normal, distance| {
-            let before = normal.dot(centre) - distance - normal.abs().dot(half);
+        let centre = aabb.centre();
+        let half = aabb.half();
+        let mut last_entry: Option<(f64, DVec3)> = None;
+        let mut first_exit = 1.0_f64;
+        let mut shallowest = (f64::MAX, DVec3::Z);
+        let clipped = self.each_plane(|normal, distance| {
+            // How far the box is in front of the plane, and how much nearer the move brings it.
+            let gap = normal.dot(centre) - distance - normal.abs().dot(half);
             let closing = -normal.dot(by);
-            if before > -FLUSH {
-                if before - closing >= before.min(GRAZE) - 1e-9 {
+            if gap > -FLUSH {
+                if closing < gap || closing <= PARALLEL {
                     return ControlFlow::Break(());
                 }
-                let share = (before - SKIN) / closing;
-                if enter.is_none_or(|(latest, _)| share > latest) {
-                    enter = Some((share, normal));
+                let share = (gap - SKIN) / closing;
+                if last_entry.is_none_or(|(latest, _)| share > latest) {
+                    last_entry = Some((share, normal));
                 }
             } else {
-                if before - closing > 0.0 {
-                    leave = leave.min(before / closing);
+                if closing < gap {
+                    first_exit = first_exit.min(gap / closing);
                 }
-                if -before < shallowest.0 {
-                    shallowest = (-before, normal);
+                if -gap < shallowest.0 {
+                    shallowest = (-gap, normal);
                 }
             }
             ControlFlow::Continue(())
         });
-        missed.continue_value()?;
-        match enter {
-            Some((share, normal)) => {
-                (share < leave).then_some(Meeting::Hit(share.max(0.0), normal))
+        if clipped.is_break() {
+            return None;
+        }
+        match last_entry {
+            Some((share, normal)) if share < first_exit => {
+                Some(Meeting::Hit(share.max(0.0), normal))
             }
+            Some(_) => None,
             None => Some(Meeting::Inside(shallowest.0, shallowest.1)),
         }
     }
 
+    /// Visits each outward normal and its distance, bevels included.
     fn each_plane(&self, mut visit: impl FnMut(DVec3, f64) -> ControlFlow<()>) -> ControlFlow<()> {
         match self.shape {
             Shape::Hull {
@@ -263,18 +296,12 @@ impl<'a> Piece<'a> {
             visit(axis, axis.dot(self.bounds.high))?;
             visit(-axis, -axis.dot(self.bounds.low))?;
         }
-        // A plane along an axis has been given already.
-        for across in edges
-            .flat_map(|edge| DVec3::AXES.map(|axis| edge.cross(axis)))
-            .filter(|across| {
-                across
-                    .abs()
-                    .cmpgt(DVec3::splat(1e-6))
-                    .bitmask()
-                    .count_ones()
-                    > 1
-            })
-        {
+        for across in edges.flat_map(|edge| DVec3::AXES.map(|axis| edge.cross(axis))) {
+            // A plane along an axis has been visited already.
+            let parts = across.abs().cmpgt(DVec3::splat(1e-6));
+            if parts.bitmask().count_ones() <= 1 {
+                continue;
+            }
             let normal = across.normalize();
             let [least, most] = reach(normal);
             visit(normal, most)?;
@@ -284,6 +311,7 @@ impl<'a> Piece<'a> {
     }
 }
 
+/// The least and the most that the points measure along a direction.
 fn span(points: &[Vec3], along: DVec3) -> [f64; 2] {
     let measures = points.iter().map(|point| along.dot(point.as_dvec3()));
     measures.fold([f64::MAX, f64::MIN], |[least, most], measure| {

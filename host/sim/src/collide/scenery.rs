@@ -2,7 +2,7 @@
 
 use super::piece::{Shape, Solid};
 use super::{Aabb, Mask, Piece, Region, turn_of};
-use dotbsp_manifest::{Hull, HullKind, Manifest, Prop, Treatment};
+use dotbsp_manifest::{Hull, HullKind, Manifest, Material, Prop, Terrain, Treatment};
 use dotbsp_plugin::component::Pose;
 use glam::{DMat3, DVec3, Vec3};
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
@@ -11,6 +11,7 @@ use std::ops::Range;
 
 /// The box in which a pickup is taken. Most name no model.
 pub(crate) const PICKUP: [Vec3; 2] = [Vec3::new(-16.0, -16.0, -16.0), Vec3::new(16.0, 16.0, 16.0)];
+/// Content bits of a brush.
 const GRATE: u32 = 0x8;
 const SLIME: u32 = 0x10;
 /// The friction of most surfaces, which the engine scales to a grip of 1.
@@ -25,111 +26,49 @@ pub struct Scenery {
     shapes: Vec<Range<usize>>,
 }
 
+/// A piece that never moves. A number is an index into the solids.
 #[derive(Debug)]
 enum Fixed {
     Brush(usize),
-    Prop(usize, Box<(DVec3, Option<DMat3>, Aabb)>),
-    Triangle([Vec3; 3], f32),
+    Prop(usize, Box<Placement>),
+    Triangle {
+        corners: [Vec3; 3],
+        mask: Mask,
+        grip: f32,
+    },
 }
 
+#[derive(Debug)]
+struct Placement {
+    offset: DVec3,
+    turn: Option<DMat3>,
+    bounds: Aabb,
+}
+
+/// The solids that have been made for props, by model, the bits of the scale, and solidity.
+type PropSolids = BTreeMap<(u32, [u32; 3], bool), Range<usize>>;
+
 impl Scenery {
-    /// An index that points nowhere is a part that is left out.
+    /// A part of the manifest that refers to something missing is left out.
     pub fn new(manifest: &Manifest) -> Self {
         let mut scenery = Self::default();
-        let grip = |material: Option<u32>| {
-            material
-                .and_then(|index| manifest.materials.get(index as usize))
-                .map_or(1.0, |material| {
-                    (material.friction / USUAL_FRICTION).clamp(0.0, 1.0)
-                })
-        };
-        let models = manifest.brush_models.iter().map(|model| {
-            let hulls = model
-                .hulls
-                .iter()
-                .filter(|hull| hull.kind != HullKind::Skybox);
-            scenery.add(hulls.map(|hull| {
-                solid(
-                    &hull.planes,
-                    &hull.points,
-                    Vec3::ONE,
-                    true,
-                    mask(hull),
-                    grip(hull.material),
-                )
-            }))
-        });
-        let models: Vec<_> = models.collect();
-
-        let mut scaled = BTreeMap::new();
-        let mut of_prop = |scenery: &mut Self, prop: &Prop| {
-            let mask = if prop.solid { Mask::WALL } else { Mask(0) };
-            let hulls = manifest
-                .models
-                .get(prop.model as usize)
-                .into_iter()
-                .flat_map(|model| &model.hulls);
-            let key = (
-                prop.model,
-                prop.scale.to_array().map(f32::to_bits),
-                prop.solid,
-            );
-            scaled
-                .entry(key)
-                .or_insert_with(|| {
-                    scenery.add(hulls.map(|hull| {
-                        solid(&hull.planes, &hull.points, prop.scale, false, mask, 1.0)
-                    }))
-                })
-                .clone()
-        };
-        let corners = dotbsp_manifest::space::Bounds(PICKUP[0], PICKUP[1]).corners();
-        let pickup =
-            scenery.add([solid(&[], &corners, Vec3::ONE, false, Mask(0), 1.0)].into_iter());
-        for entity in &manifest.entities {
-            let brushes = entity
-                .brush_model
-                .and_then(|model| models.get(model as usize).cloned());
-            let shape = (entity.treatment == Treatment::Pickup)
-                .then(|| pickup.clone())
-                .or(brushes)
-                .or_else(|| Some(of_prop(&mut scenery, entity.prop.as_ref()?)));
-            scenery.shapes.push(shape.unwrap_or_default());
+        let mut brush_models = Vec::new();
+        for model in &manifest.brush_models {
+            let hulls = model.hulls.iter();
+            let hulls = hulls.filter(|hull| hull.kind != HullKind::Skybox);
+            brush_models.push(scenery.add(hulls.map(|hull| brush_solid(manifest, hull))));
         }
+        let mut props = PropSolids::new();
+        scenery.add_entities(manifest, &brush_models, &mut props);
 
-        let world = models.first().cloned().unwrap_or_default();
-        scenery.fixed.extend(
-            world
-                .filter(|&at| scenery.solids[at].mask.0 != 0)
-                .map(Fixed::Brush),
-        );
-        for placed in manifest
-            .static_props
-            .iter()
-            .filter(|placed| placed.prop.solid)
-        {
-            let (offset, turn) = (
-                placed.origin.into(),
-                turn_of(&Pose::new(placed.origin, placed.angles)),
-            );
-            for at in of_prop(&mut scenery, &placed.prop) {
-                let bounds = scenery.solids[at].placed(offset, turn).bounds;
-                scenery
-                    .fixed
-                    .push(Fixed::Prop(at, Box::new((offset, turn, bounds))));
+        for index in brush_models.first().cloned().unwrap_or_default() {
+            if scenery.solids[index].mask != Mask::NONE {
+                scenery.fixed.push(Fixed::Brush(index));
             }
         }
+        scenery.add_static_props(manifest, &mut props);
         for patch in &manifest.terrain {
-            let corner = |index: u32| patch.points.get(index as usize).copied();
-            let triangles = patch
-                .triangles
-                .iter()
-                .filter_map(|&[a, b, c]| Some([corner(a)?, corner(b)?, corner(c)?]));
-            let with_area =
-                triangles.filter(|&[a, b, c]| (b - a).cross(c - a).length_squared() > 1e-6);
-            scenery
-                .fixed
-                .extend(with_area.map(|corners| Fixed::Triangle(corners, grip(patch.material))));
+            scenery.add_terrain(manifest, patch);
         }
         let boxes: Vec<_> = scenery
             .pieces()
@@ -144,7 +83,7 @@ impl Scenery {
         self.fixed.iter().map(|fixed| self.piece(fixed))
     }
 
-    /// Those in a box.
+    /// The pieces that never move and lie in a box.
     pub fn within(&self, bounds: Aabb) -> Vec<Piece<'_>> {
         let mut pieces = Vec::new();
         self.gather(&Region::Box(bounds), &mut pieces);
@@ -153,28 +92,27 @@ impl Scenery {
 
     /// The number and the corners of each piece of a kind in a box, in the order of their numbers.
     pub(crate) fn corners(&self, bounds: Aabb, mask: Mask) -> Vec<(u32, Vec<Vec3>)> {
-        let mut leaves = Region::Box(bounds).leaves(&self.tree);
-        leaves.sort_unstable();
-        let corners = leaves.into_iter().filter_map(|leaf| {
-            let piece = Some(self.piece(&self.fixed[leaf as usize]))
-                .filter(|piece| piece.mask.meets(mask))?;
-            let corners = match piece.shape {
+        let mut found = Vec::new();
+        for leaf in Region::Box(bounds).leaves(&self.tree) {
+            let piece = self.piece(&self.fixed[leaf as usize]);
+            if !piece.mask.meets(mask) {
+                continue;
+            }
+            match piece.shape {
                 Shape::Hull {
                     solid,
                     offset,
                     turn,
                 } => {
-                    let place = |point: &Vec3| {
-                        (turn.unwrap_or(DMat3::IDENTITY) * point.as_dvec3() + offset).as_vec3()
-                    };
-                    solid.points.iter().map(place).collect()
+                    let turn = turn.unwrap_or(DMat3::IDENTITY);
+                    let place = |point: &Vec3| (turn * point.as_dvec3() + offset).as_vec3();
+                    found.push((leaf, solid.points.iter().map(place).collect()));
                 }
-                Shape::Triangle(corners) => corners.to_vec(),
-                Shape::Box => return None,
-            };
-            Some((leaf, corners))
-        });
-        corners.collect()
+                Shape::Triangle(corners) => found.push((leaf, corners.to_vec())),
+                Shape::Box => {}
+            }
+        }
+        found
     }
 
     pub(crate) fn gather<'a>(&'a self, region: &Region, pieces: &mut Vec<Piece<'a>>) {
@@ -186,6 +124,7 @@ impl Scenery {
         );
     }
 
+    /// The solids of an entity, by its index in the manifest.
     pub(crate) fn shape(&self, source: u32) -> &[Solid] {
         self.shapes
             .get(source as usize)
@@ -194,45 +133,130 @@ impl Scenery {
 
     fn piece(&self, fixed: &Fixed) -> Piece<'_> {
         match fixed {
-            Fixed::Brush(at) => self.solids[*at].placed(DVec3::ZERO, None),
-            Fixed::Prop(at, placed) => {
-                let (solid, (offset, turn, bounds)) = (&self.solids[*at], **placed);
-                Piece::new(
-                    Shape::Hull {
-                        solid,
-                        offset,
-                        turn,
-                    },
-                    bounds,
-                    solid.mask,
-                    solid.grip,
-                )
+            Fixed::Brush(index) => self.solids[*index].placed(DVec3::ZERO, None),
+            Fixed::Prop(index, placement) => {
+                let solid = &self.solids[*index];
+                let shape = Shape::Hull {
+                    solid,
+                    offset: placement.offset,
+                    turn: placement.turn,
+                };
+                Piece::new(shape, placement.bounds, solid.mask, solid.grip)
             }
-            Fixed::Triangle(corners, grip) => Piece::new(
-                Shape::Triangle(*corners),
-                Aabb::around(corners.map(DVec3::from)),
-                Mask::WALL,
-                *grip,
-            ),
+            &Fixed::Triangle {
+                corners,
+                mask,
+                grip,
+            } => {
+                let bounds = Aabb::around(corners.map(DVec3::from));
+                Piece::new(Shape::Triangle(corners), bounds, mask, grip)
+            }
         }
     }
 
-    fn add(&mut self, solids: impl Iterator<Item = Solid>) -> Range<usize> {
+    fn add(&mut self, solids: impl IntoIterator<Item = Solid>) -> Range<usize> {
         let start = self.solids.len();
-        self.solids
-            .extend(solids.filter(|solid| !solid.points.is_empty()));
+        let solids = solids.into_iter().filter(|solid| !solid.points.is_empty());
+        self.solids.extend(solids);
         start..self.solids.len()
+    }
+
+    fn add_entities(
+        &mut self,
+        manifest: &Manifest,
+        brush_models: &[Range<usize>],
+        props: &mut PropSolids,
+    ) {
+        let corners = dotbsp_manifest::space::Bounds(PICKUP[0], PICKUP[1]).corners();
+        let pickup = self.add([solid(&[], &corners, Vec3::ONE, Mask::NONE)]);
+        for entity in &manifest.entities {
+            let brushes = entity
+                .brush_model
+                .and_then(|model| brush_models.get(model as usize));
+            let shape = if entity.treatment == Treatment::Pickup {
+                pickup.clone()
+            } else if let Some(brushes) = brushes {
+                brushes.clone()
+            } else if let Some(prop) = &entity.prop {
+                self.solids_of_prop(manifest, prop, props)
+            } else {
+                0..0
+            };
+            self.shapes.push(shape);
+        }
+    }
+
+    fn add_static_props(&mut self, manifest: &Manifest, props: &mut PropSolids) {
+        for placed in &manifest.static_props {
+            if !placed.prop.solid {
+                continue;
+            }
+            let offset = placed.origin.into();
+            let turn = turn_of(&Pose::new(placed.origin, placed.angles));
+            for index in self.solids_of_prop(manifest, &placed.prop, props) {
+                let placement = Placement {
+                    offset,
+                    turn,
+                    bounds: self.solids[index].placed(offset, turn).bounds,
+                };
+                self.fixed.push(Fixed::Prop(index, Box::new(placement)));
+            }
+        }
+    }
+
+    fn add_terrain(&mut self, manifest: &Manifest, patch: &Terrain) {
+        let material = material(manifest, patch.material);
+        let is_climbable = material.is_some_and(|material| material.climbable);
+        for triangle in &patch.triangles {
+            let corners = triangle.map(|index| patch.points.get(index as usize).copied());
+            if let [Some(a), Some(b), Some(c)] = corners
+                && (b - a).cross(c - a).length_squared() > 1e-6
+            {
+                self.fixed.push(Fixed::Triangle {
+                    corners: [a, b, c],
+                    mask: Mask::WALL.with_if(is_climbable, Mask::LADDER),
+                    grip: grip(material),
+                });
+            }
+        }
+    }
+
+    /// Props that look and collide alike share their solids.
+    fn solids_of_prop(
+        &mut self,
+        manifest: &Manifest,
+        prop: &Prop,
+        props: &mut PropSolids,
+    ) -> Range<usize> {
+        let Some(model) = manifest.models.get(prop.model as usize) else {
+            return 0..0;
+        };
+        let mask = if prop.solid {
+            Mask::WALL.with_if(model.climbable, Mask::LADDER)
+        } else {
+            Mask::NONE
+        };
+        let hulls = model.hulls.iter();
+        let solids = hulls.map(|hull| solid(&hull.planes, &hull.points, prop.scale, mask));
+        let scale = prop.scale.to_array().map(f32::to_bits);
+        let known = props.entry((prop.model, scale, prop.solid));
+        known.or_insert_with(|| self.add(solids)).clone()
     }
 }
 
-fn solid(
-    planes: &[[f32; 4]],
-    points: &[Vec3],
-    scale: Vec3,
-    has_bevels: bool,
-    mask: Mask,
-    grip: f32,
-) -> Solid {
+fn brush_solid(manifest: &Manifest, hull: &Hull) -> Solid {
+    let sides = hull.climbable.iter();
+    let sides = sides.filter_map(|&index| hull.planes.get(index as usize));
+    Solid {
+        has_bevels: true,
+        grip: grip(material(manifest, hull.material)),
+        climbable_sides: sides.map(|plane| Vec3::from_slice(plane).into()).collect(),
+        ..solid(&hull.planes, &hull.points, Vec3::ONE, brush_mask(hull))
+    }
+}
+
+/// A solid with no bevel planes and the usual grip.
+fn solid(planes: &[[f32; 4]], points: &[Vec3], scale: Vec3, mask: Mask) -> Solid {
     let planes = planes.iter().filter_map(|&[x, y, z, distance]| {
         let normal = Vec3::new(x, y, z).as_dvec3() / scale.as_dvec3();
         Some((
@@ -245,30 +269,32 @@ fn solid(
         planes: planes.collect(),
         bounds: Aabb::around(points.iter().map(|point| point.as_dvec3())),
         points,
-        has_bevels,
+        has_bevels: false,
         mask,
-        grip,
+        grip: 1.0,
+        climbable_sides: Vec::new(),
         edges: Default::default(),
     }
 }
 
-fn mask(hull: &Hull) -> Mask {
+fn brush_mask(hull: &Hull) -> Mask {
+    let is_wall = hull.kind == HullKind::Solid;
     let is_water = hull.kind == HullKind::Water;
-    let bits = [
-        (Mask::PLAYER, hull.solid),
-        (
-            Mask::SHOT,
-            hull.kind == HullKind::Solid && hull.contents & GRATE == 0,
-        ),
-        (Mask::THING, hull.kind == HullKind::Solid),
-        (Mask::LADDER, hull.kind == HullKind::Ladder),
-        (Mask::LIQUID, is_water),
-        (Mask::SLIME, is_water && hull.contents & SLIME != 0),
-    ];
-    Mask(
-        bits.into_iter()
-            .filter(|(_, is_set)| *is_set)
-            .map(|(bit, _)| bit.0)
-            .sum(),
-    )
+    let is_ladder = hull.kind == HullKind::Ladder || !hull.climbable.is_empty();
+    Mask::NONE
+        .with_if(hull.solid, Mask::PLAYER)
+        .with_if(is_wall && hull.contents & GRATE == 0, Mask::SHOT)
+        .with_if(is_wall, Mask::THING)
+        .with_if(is_ladder, Mask::LADDER)
+        .with_if(is_water, Mask::LIQUID)
+        .with_if(is_water && hull.contents & SLIME != 0, Mask::SLIME)
+}
+
+fn material(manifest: &Manifest, index: Option<u32>) -> Option<&Material> {
+    manifest.materials.get(index? as usize)
+}
+
+fn grip(material: Option<&Material>) -> f32 {
+    let friction = material.map_or(USUAL_FRICTION, |material| material.friction);
+    (friction / USUAL_FRICTION).clamp(0.0, 1.0)
 }

@@ -1,21 +1,26 @@
 //! The original's player movement. It knows only a body, a command and the pieces
 //! nearby, so the world, a bot that looks ahead and a client all share it.
+//!
+//! The order of the work in a tick is the original's, and recorded runs depend on it.
 
 mod crouch;
+mod ground;
+mod jump;
 mod ladder;
 mod slide;
 mod walk;
 mod water;
 
+pub use crouch::air_crouch_lift;
 pub(crate) use ladder::extra_reach;
 
 use crate::collide::{Aabb, Mask, Nearby};
-use dotbsp_manifest::Movement;
+use dotbsp_manifest::{Landing, Mechanics, Movement};
 use dotbsp_plugin::component::{Buttons, Command, EntityId, Ladder};
 use glam::{DVec3, Vec3, dvec3};
 use serde::{Deserialize, Serialize};
 
-/// Ground is no steeper than this upward part of its normal.
+/// A surface is a floor if the upward part of its normal is at least this.
 pub const WALKABLE: f64 = 0.7;
 
 /// All that movement reads and changes.
@@ -25,23 +30,26 @@ pub struct Walker {
     pub origin: DVec3,
     pub velocity: DVec3,
     pub view: Vec3,
+    /// Added to the velocity for the length of a move: a push, or the speed of ground just left.
     pub base_velocity: DVec3,
     /// A push has set the base velocity since the last move.
     pub is_pushed: bool,
     /// Multiplies gravity; 0 acts as 1.
     pub gravity: f64,
-    /// Instead of the profile's.
+    /// Replaces the profile's run speed.
     pub run_speed: Option<f64>,
-    /// Its width and height, instead of the profile's.
+    /// Replaces the profile's width and height.
     pub size: Option<[f32; 2]>,
     pub ground: Option<Ground>,
     pub hold: Option<Hold>,
+    /// It has the crouched hull.
     pub is_crouched: bool,
+    /// 0 when dry, 1 with its feet in water, 2 to the waist, 3 over the eyes.
     pub water_level: u8,
     pub is_in_slime: bool,
-    /// From 0, standing, to 1.
+    /// How far it has crouched, from 0, standing, to 1.
     pub crouch: f64,
-    /// The seconds left of a hop out of water, and its level velocity.
+    /// The seconds left of a jump out of water, and its level velocity.
     pub hop: Option<(f64, DVec3)>,
     /// The normal of what it last slid along.
     pub slope: Option<DVec3>,
@@ -51,13 +59,20 @@ pub struct Walker {
     pub has_jumped: bool,
     /// It rises slowly, so it has a quarter of its air control.
     pub is_slipping: bool,
+    /// The seconds until it has recovered from its last jump.
+    #[serde(default)]
+    pub fatigue: f64,
+    /// It has been teleported since the last move.
+    #[serde(default)]
+    pub was_teleported: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Ground {
+    /// `None` for the world.
     pub entity: Option<EntityId>,
-    grip: f32,
-    velocity: Vec3,
+    pub(crate) grip: f32,
+    pub(crate) velocity: Vec3,
 }
 
 /// How a body holds on to a ladder.
@@ -65,15 +80,17 @@ pub struct Ground {
 pub enum Hold {
     /// To the face with this normal.
     Face(DVec3),
+    /// To the line between the two points of this entity.
     Line(EntityId),
 }
 
-/// What a body moves among.
+/// What a body moves among, and the rules that it moves by.
 #[derive(Clone, Copy)]
 pub struct Surroundings<'a> {
     pub nearby: &'a Nearby<'a>,
     pub ladders: &'a [(EntityId, Ladder)],
     pub profile: &'a Movement,
+    pub mechanics: &'a Mechanics,
 }
 
 /// What happened in one move.
@@ -82,19 +99,28 @@ pub struct Moved {
     /// The entities that it ran into, and at what speed.
     pub bumped: Vec<(EntityId, f64)>,
     pub fall_damage: f64,
+    /// How far it hovers above the floor that it stands on.
+    pub floor_gap: f64,
 }
 
+/// One tick of one body.
 struct Step<'a> {
     body: &'a mut Walker,
     near: &'a Nearby<'a>,
     ladders: &'a [(EntityId, Ladder)],
     profile: &'a Movement,
+    mechanics: &'a Mechanics,
     command: Command,
     seconds: f64,
-    /// Along the view, and along it on the level.
+    /// Along the view.
     forward: DVec3,
+    /// Along the view, on the level.
     ahead: DVec3,
     right: DVec3,
+    /// The share of the run speed that crouching leaves in this tick.
+    speed_share: f64,
+    /// The floor that it last ran into in this tick, and where its feet then were.
+    struck_floor: Option<(Ground, DVec3)>,
     moved: Moved,
 }
 
@@ -108,52 +134,58 @@ impl Walker {
     }
 
     pub fn hull(&self, profile: &Movement) -> Aabb {
-        let own = |[width, height]: [f32; 2]| {
-            [
-                Vec3::new(-width, -width, 0.0) / 2.0,
-                Vec3::new(width / 2.0, width / 2.0, height),
-            ]
-            .into()
+        let around_feet = match self.size {
+            Some([width, height]) => upright_box(width.into(), height.into()),
+            None => hull(profile, self.is_crouched),
         };
-        self.size
-            .map_or_else(|| hull(profile, self.is_crouched), own)
-            .moved(self.origin)
+        around_feet.moved(self.origin)
     }
 
     pub fn eyes(&self, profile: &Movement) -> DVec3 {
         if let Some([_, height]) = self.size {
             return self.origin + DVec3::Z * f64::from(height) * 0.9;
         }
-        let lowered = if self.is_crouched { 1.0 } else { self.crouch };
-        self.origin
-            + DVec3::Z
-                * (profile.eye_height
-                    + (profile.crouched_eye_height - profile.eye_height) * lowered)
+        let crouch = if self.is_crouched { 1.0 } else { self.crouch };
+        let drop = profile.eye_height - profile.crouched_eye_height;
+        self.origin + DVec3::Z * (profile.eye_height - drop * crouch)
     }
 
-    /// All that the next move can touch.
-    pub fn reach(&self, profile: &Movement, seconds: f64) -> Aabb {
+    /// The acceleration of its fall.
+    pub fn gravity_under(&self, profile: &Movement) -> f64 {
+        if self.gravity == 0.0 {
+            profile.gravity
+        } else {
+            self.gravity * profile.gravity
+        }
+    }
+
+    /// A box around all that the next move can touch.
+    pub fn reach(&self, profile: &Movement, mechanics: &Mechanics, seconds: f64) -> Aabb {
         let limit = DVec3::splat(profile.speed_limit);
-        let speed = (self.velocity + self.base_velocity)
-            .clamp(-limit, limit)
-            .length()
-            + self.base_velocity.length();
-        let travel = (speed
+        let own = (self.velocity + self.base_velocity).clamp(-limit, limit);
+        let of_ground = self.ground.map_or(0.0, |ground| ground.velocity.length());
+        let speed = own.length()
+            + self.base_velocity.length()
+            + f64::from(of_ground)
             + self.run_speed.unwrap_or(profile.run_speed)
             + profile.jump_speed
-            + profile.gravity * self.gravity.abs().max(1.0) * seconds)
-            * seconds;
-        let margin = if self.water_level > 0 {
+            + profile.gravity * self.gravity.abs().max(1.0) * seconds;
+
+        let mut margin = if self.water_level > 0 {
             dvec3(26.0, 26.0, profile.height + 10.0)
         } else {
-            dvec3(3.0, 3.0, profile.step + 3.0)
+            dvec3(3.0, 3.0, profile.step + 1.0)
         };
-        let rise = if self.is_crouched {
-            profile.height - profile.crouched_height
-        } else {
-            0.0
-        };
-        self.hull(profile).grown(margin + travel + DVec3::Z * rise)
+        margin.z += mechanics.ground_reach + mechanics.jump_lift;
+        if self.hold.is_some() {
+            margin += mechanics.ladder_hold_reach;
+        }
+        if self.is_crouching() {
+            margin.z += profile.height - profile.crouched_height;
+        }
+        // The edge fix looks ahead by a fall and a slide, each a tick long.
+        let ticks = if mechanics.edge_fix { 3.0 } else { 1.0 };
+        self.hull(profile).grown(margin + speed * seconds * ticks)
     }
 
     /// Moves for one tick. `around` must hold all that is within [`reach`](Self::reach).
@@ -161,10 +193,13 @@ impl Walker {
         if let Some([pitch, yaw]) = command.look {
             self.view = Vec3::new(pitch.clamp(-89.0, 89.0), yaw % 360.0, 0.0);
         }
-        // Once a push ends, what it gave becomes the body's own.
-        if !std::mem::take(&mut self.is_pushed) {
-            self.velocity += std::mem::take(&mut self.base_velocity) * (1.0 + seconds / 2.0);
+        // Unless a push keeps it up, the base velocity becomes the body's own.
+        if !self.is_pushed {
+            self.velocity += self.base_velocity * (1.0 + seconds / 2.0);
+            self.base_velocity = DVec3::ZERO;
         }
+        self.is_pushed = false;
+
         let mut step = Step::new(self, command, around, seconds);
         step.run();
         let moved = step.moved;
@@ -172,79 +207,101 @@ impl Walker {
         moved
     }
 
-    /// For a body that a game moves: finds its ground, its water and the solids beside it.
+    /// Finds its ground, its water and the solids beside it, without moving it.
     pub fn feel(&mut self, around: Surroundings) -> Moved {
-        let mut felt = *self;
-        let mut step = Step::new(&mut felt, Command::default(), around, 0.0);
-        step.find_ground();
-        let (skin, speed) = (step.hull().grown(DVec3::ONE), self.velocity.length());
-        let touched = around.nearby.pieces.iter().filter(|piece| {
-            piece.mask.meets(Mask::PLAYER) && piece.owner.is_some() && piece.overlaps(&skin)
-        });
-        let mut bumped: Vec<_> = touched
-            .filter_map(|piece| Some((piece.owner?, speed)))
-            .collect();
-        bumped.dedup();
-        (self.ground, self.water_level) = (felt.ground, felt.water_level);
-        (self.base_velocity, self.is_pushed) = (DVec3::ZERO, false);
-        Moved {
-            bumped,
-            fall_damage: 0.0,
+        let mut step = Step::new(self, Command::default(), around, 0.0);
+        step.find_water();
+        self.ground = step.floor_below().map(|floor| floor.ground);
+        self.base_velocity = DVec3::ZERO;
+        self.is_pushed = false;
+
+        let skin = self.hull(around.profile).grown(DVec3::ONE);
+        let mut moved = Moved::default();
+        for piece in &around.nearby.pieces {
+            if let Some(owner) = piece.owner
+                && piece.mask.meets(Mask::PLAYER)
+                && piece.overlaps(&skin)
+            {
+                moved.bumped.push((owner, self.velocity.length()));
+            }
         }
+        moved.bumped.dedup();
+        moved
     }
 
     /// It keeps its velocity, and loses hold of ground and ladder.
     pub fn teleport(&mut self, origin: DVec3) {
-        (self.origin, self.ground, self.hold, self.slope, self.hop) =
-            (origin, None, None, None, None);
+        self.origin = origin;
+        self.ground = None;
+        self.hold = None;
+        self.slope = None;
+        self.hop = None;
+        self.was_teleported = true;
     }
 
-    /// A push for the next move. An upward one takes it off the ground.
+    /// Adds a push to the next move. An upward one takes it off the ground.
     pub fn push(&mut self, velocity: DVec3, around: &Nearby, profile: &Movement) {
-        self.base_velocity = if self.is_pushed {
-            self.base_velocity + velocity
-        } else {
-            velocity
-        };
-        self.is_pushed = true;
-        if self.base_velocity.z > 0.0 && self.ground.take().is_some() {
-            self.origin.z += around
-                .sweep(&self.hull(profile), DVec3::Z, Mask::PLAYER)
-                .share;
+        if !self.is_pushed {
+            self.base_velocity = DVec3::ZERO;
         }
+        self.base_velocity += velocity;
+        self.is_pushed = true;
+        if self.base_velocity.z > 0.0 && self.ground.is_some() {
+            self.ground = None;
+            let lift = around.sweep(&self.hull(profile), DVec3::Z, Mask::PLAYER);
+            self.origin.z += lift.share;
+        }
+    }
+
+    /// It is crouched, or on its way down or up.
+    fn is_crouching(&self) -> bool {
+        self.is_crouched || self.crouch > 0.0
     }
 }
 
 impl<'a> Step<'a> {
     fn new(body: &'a mut Walker, command: Command, around: Surroundings<'a>, seconds: f64) -> Self {
-        let [(down, level), (left, onward)] =
-            [body.view.x, body.view.y].map(|angle| libm::sincos(f64::from(angle).to_radians()));
-        let ahead = dvec3(onward, left, 0.0);
+        let (pitch_sin, pitch_cos) = libm::sincos(f64::from(body.view.x).to_radians());
+        let (yaw_sin, yaw_cos) = libm::sincos(f64::from(body.view.y).to_radians());
+        let ahead = dvec3(yaw_cos, yaw_sin, 0.0);
         Self {
             body,
             near: around.nearby,
             ladders: around.ladders,
             profile: around.profile,
+            mechanics: around.mechanics,
             command,
             seconds,
-            forward: ahead * level - DVec3::Z * down,
+            forward: ahead * pitch_cos - DVec3::Z * pitch_sin,
             ahead,
-            right: dvec3(left, -onward, 0.0),
+            right: dvec3(yaw_sin, -yaw_cos, 0.0),
+            speed_share: 1.0,
+            struck_floor: None,
             moved: Moved::default(),
         }
     }
 
     fn run(&mut self) {
-        /// Upward, the speed that takes a body off the ground.
+        /// A body that is thrown upward faster than this leaves the ground before it moves.
         const LIFT_OFF: f64 = 250.0;
         self.limit_speed();
-        if self.body.velocity.z > LIFT_OFF {
+        self.body.fatigue = (self.body.fatigue - self.seconds).max(0.0);
+        if !self.holds(Buttons::JUMP) || self.profile.auto_jump {
+            self.body.has_jumped = false;
+        }
+        let fall_speed = match self.body.ground {
+            None => -self.body.velocity.z,
+            Some(_) => 0.0,
+        };
+        let was_teleported = std::mem::take(&mut self.body.was_teleported);
+        if was_teleported && self.mechanics.landing != Landing::Flush {
+            self.land_after_teleport();
+        } else if self.body.velocity.z > LIFT_OFF {
             self.set_ground(None);
         }
-        self.body.has_jumped &= self.holds(Buttons::JUMP) && !self.profile.auto_jump;
         self.crouch_or_stand();
         if !self.climb() {
-            self.walk_or_swim();
+            self.walk_or_swim(fall_speed);
         }
         self.limit_speed();
     }
@@ -272,16 +329,18 @@ impl<'a> Step<'a> {
     }
 }
 
-/// Around feet at the origin.
+/// The box of a body whose feet are at the origin.
 pub fn hull(profile: &Movement, is_crouched: bool) -> Aabb {
-    let (half, height) = (
-        profile.width / 2.0,
-        if is_crouched {
-            profile.crouched_height
-        } else {
-            profile.height
-        },
-    );
+    let height = if is_crouched {
+        profile.crouched_height
+    } else {
+        profile.height
+    };
+    upright_box(profile.width, height)
+}
+
+fn upright_box(width: f64, height: f64) -> Aabb {
+    let half = width / 2.0;
     Aabb {
         low: dvec3(-half, -half, 0.0),
         high: dvec3(half, half, height),

@@ -15,7 +15,7 @@ pub(crate) use hierarchy::{
     attach_at, follow_body, set_parent, set_place, set_pose, take_children,
 };
 pub(crate) use index::{add_entity, entities_in, index_entity, remove_entity};
-pub(crate) use movers::{along, run_movers, set_trajectory};
+pub(crate) use movers::{along, run_movers, set_trajectory, velocity};
 pub(crate) use queries::{gather, is_in_water, pieces, set_ladder, trace_line, within};
 pub(crate) use riders::carry;
 pub(crate) use touch::{

@@ -113,7 +113,7 @@ pub(super) fn rebase_trajectory(sim: &mut Sim, id: EntityId) {
 }
 
 /// The sum of an entity's velocity and its ancestors', leaving out their spin.
-pub(super) fn velocity(sim: &Sim, entity: &Entity) -> Vec3 {
+pub(crate) fn velocity(sim: &Sim, entity: &Entity) -> Vec3 {
     let parent_of = |entity: &Entity| sim.entity(entity.parent?);
     let mut sum = Vec3::ZERO;
     for member in std::iter::successors(Some(entity), |entity| parent_of(entity)) {

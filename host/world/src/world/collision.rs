@@ -46,6 +46,12 @@ impl World {
         bodies::walker(&self.sim, id)
     }
 
+    /// For the crates of this workspace: puts a body in the state in which a recorded run begins.
+    #[doc(hidden)]
+    pub fn set_walker(&mut self, id: EntityId, walker: Walker) {
+        bodies::set_walker(&mut self.sim, id, walker);
+    }
+
     /// As [`use_target`](Self::use_target), for a body that is anywhere and looks any way.
     pub fn use_target_from(&self, eyes: DVec3, view: Vec3, hull: &Aabb) -> Option<EntityId> {
         bodies::use_target_from(&self.sim, eyes, view, hull)

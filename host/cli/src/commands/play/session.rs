@@ -20,7 +20,7 @@ pub struct Session<'a> {
     plugins: Plugins,
     golden: Option<&'a Golden>,
     checkpoints: Option<PathBuf>,
-    /// Of the program, the plugins and the map. A checkpoint is named by this and by all the steps that led to it, so a stale one is never found.
+    /// A hash of the program, the plugins and the map. A checkpoint is named by this and by all the steps that led to it, so a stale one is never found.
     inputs: Sha256,
 }
 
@@ -73,7 +73,8 @@ impl<'a> Session<'a> {
 
     /// `only` is a segment, counted from 0. If the one before has left no checkpoint, it is played first.
     pub fn play(&self, seed: u64, only: Option<usize>) -> Result<Played> {
-        let (route, components) = (self.route, self.plugins.components());
+        let route = self.route;
+        let components = self.plugins.components();
         let saved = only.and_then(|only| std::fs::read(self.checkpoint(seed, only)?).ok());
         let loaded = saved.and_then(|bytes| {
             World::restore(
@@ -84,10 +85,11 @@ impl<'a> Session<'a> {
             )
             .ok()
         });
-        let (first, last) = (
-            only.filter(|_| loaded.is_some()).unwrap_or(0),
-            only.unwrap_or(route.segments.len() - 1),
-        );
+        let first = match only {
+            Some(segment) if loaded.is_some() => segment,
+            _ => 0,
+        };
+        let last = only.unwrap_or(route.segments.len() - 1);
         let mut run = match loaded {
             Some(world) => Run::resume(world, route, &plain::callables),
             None => {
@@ -106,17 +108,17 @@ impl<'a> Session<'a> {
         let mut failure = None;
         for number in first..=last {
             failure = run.play_segment(number).err();
-            run.world
-                .fault()
-                .map_or(Ok(()), |fault| Err(anyhow!("{fault}")))?;
+            if let Some(fault) = run.world.fault() {
+                return Err(anyhow!("{fault}"));
+            }
             if failure.is_some() {
                 break;
             }
             if let Some(path) = self.checkpoint(seed, number + 1) {
                 let written = dotbsp_store::files::write_whole(&path, &run.world.save()?);
-                written.unwrap_or_else(|error| {
-                    crate::say::warning(format_args!("no checkpoint is kept: {error}"))
-                });
+                if let Err(error) = written {
+                    crate::say::warning(format_args!("no checkpoint is kept: {error}"));
+                }
             }
         }
         let skipped = route.segments[..first]

@@ -241,6 +241,7 @@ fn blueprint(
             allow_cvars: game.allow_cvars,
             kept_classes: game.kept_classes,
             movement: game.movement,
+            mechanics: game.mechanics,
             ..Blueprint::default()
         },
         game.plugins,

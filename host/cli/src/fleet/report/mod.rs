@@ -132,7 +132,7 @@ pub fn draw(out: &Path, name: &MapName) -> Result<()> {
             size: PICTURE,
             field_of_view: 100.0,
             exposure: None,
-            paths: Vec::new(),
+            paths: Default::default(),
         };
         let manifest = out.join(format!("{name}/{}.manifest.json", name.id));
         let mut jpeg = Vec::new();
