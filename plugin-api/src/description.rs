@@ -43,6 +43,12 @@ impl Description {
         self.setting("solid_props", are_solid)
     }
 
+    /// For a game that, in the original, restarts the map once its players have gathered: the
+    /// first round fires `OnMultiNewRound` as well as `OnMultiNewMap`.
+    pub fn restarts_before_play(self) -> Self {
+        self.setting("restarts_before_play", true)
+    }
+
     /// The console variables that a map may set. Without it, none.
     pub fn allow_cvars(self, names: &[&str]) -> Self {
         self.setting("allow_cvars", names)

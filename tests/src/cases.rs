@@ -6,6 +6,7 @@
 //! world 0 0 0 8 8 8 [texture [ramp]]          a brush of the world, which has a floor at 0
 //! pak path text                               a file packed into the map
 //! profile name                                the movement profile, if not `base`
+//! version 21                                  the version of the map's file, if not 20
 //! watch name...                               logs its inputs, or effects or events of that kind
 //! @ tick [P] verb ...                         fire, send, put, do, use, hit, restart
 //! = tick line [by name]                       the next line of the log; it may have no others
@@ -61,6 +62,7 @@ pub fn map(text: &str) -> MapFile {
     let mut world = vec![brush("-4096 -4096 -64 4096 4096 0")];
     let mut entities = Vec::new();
     let mut pak = Vec::new();
+    let mut version = "20";
     for line in text
         .lines()
         .map(str::trim)
@@ -68,6 +70,7 @@ pub fn map(text: &str) -> MapFile {
     {
         match line.split_once(' ') {
             Some(("watch" | "profile", _)) => {}
+            Some(("version", number)) => version = number,
             Some(("world", rest)) => world.push(brush(rest)),
             Some(("pak", rest)) => {
                 let (path, contents) = rest.split_once(' ').unwrap();
@@ -85,7 +88,7 @@ pub fn map(text: &str) -> MapFile {
             .chain([entity("info_target seen")]),
     );
     crate::compile(&format!(
-        "world = [{}]\nentities = [{}]\npak = {{ {} }}\ntextures.water = {{ kind = 'water' }}",
+        "world = [{}]\nentities = [{}]\npak = {{ {} }}\ntextures.water = {{ kind = 'water' }}\nfile.version = {version}",
         world.join(","),
         entities.join(","),
         pak.join(",")

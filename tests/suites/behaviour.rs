@@ -16,6 +16,11 @@ fn logic_cases_hold() {
 }
 
 #[test]
+fn entities_behave_as_the_source_of_the_engine_says() {
+    check(include_str!("../cases/engine-entities.txt"));
+}
+
+#[test]
 fn movement_cases_hold() {
     check(include_str!("../cases/movement.txt"));
 }

@@ -1,8 +1,8 @@
 //! A body on the sample courses.
 
-use dotbsp_tests::cases::Stage;
+use dotbsp_tests::cases::{self, Stage};
 use dotbsp_tests::{blueprint, sample};
-use dotbsp_world::{BodyState, Services, Space};
+use dotbsp_world::{BodyState, Pose, Report, Services, Space, Vec3};
 
 /// Performs the steps on a sample, and gives P's state after each of so many ticks.
 fn follow(stage: &mut Stage, steps: &[&str], ticks: usize) -> Vec<BodyState> {
@@ -33,6 +33,26 @@ fn it_climbs_the_ladder_to_the_gallery() {
             && last.origin.z.round() == 160.0,
         "{last:?}"
     );
+}
+
+#[test]
+fn a_body_that_the_game_moves_gets_an_impulse_out_of_a_multiplayer_prop() {
+    let map =
+        cases::map("prop_physics_multiplayer | at 100 0 20 | model models/wood_crate001a.mdl");
+    let mut world = Stage::new(blueprint(&map)).world;
+    let player = world.add_player(0, Pose::default());
+    let mut speed_after_report_at = |x: f32| {
+        let report = Report {
+            origin: Vec3::new(x, 0.0, 0.1),
+            velocity: Vec3::X * 200.0,
+            ..Report::default()
+        };
+        world.report_body(player, report);
+        world.advance(1);
+        world.body(player).unwrap().velocity.x
+    };
+    assert_eq!(speed_after_report_at(60.0), 200.0);
+    assert!(speed_after_report_at(70.0) < 0.0);
 }
 
 #[test]

@@ -59,6 +59,32 @@ fn each_game_is_played_to_its_win_as_its_golden_says() {
 }
 
 #[test]
+fn the_first_round_fires_on_multi_new_round_in_the_games_that_restart_before_play() {
+    let map = cases::map(
+        "info_player_start\nlogic_auto | OnMultiNewMap map,Kill | OnMultiNewRound round,Kill\ninfo_target map\ninfo_target round",
+    );
+    for (game, setting, does_fire) in [
+        ("deathrun", "", true),
+        ("deathrun", "restarts_before_play = false", false),
+        ("g2gfast", "", false),
+        ("g2gfast", "restarts_before_play = true", true),
+    ] {
+        let sandbox = Sandbox::default();
+        sandbox.install(&[game]);
+        sandbox.write(&format!("games/{game}/game.toml"), setting);
+        sandbox.store(&format!("{game}/m"), &map);
+        let mut world = sandbox.regen(&format!("{game}/m")).world(0);
+        world.advance(20);
+        assert!(world.find("map").is_empty());
+        assert_eq!(
+            world.find("round").is_empty(),
+            does_fire,
+            "{game} {setting}"
+        );
+    }
+}
+
+#[test]
 fn wipeout_has_checkpoints_knock_back_and_a_finish_order() {
     let map = "info_player_terrorist | at 0 0 1\ninfo_player_terrorist | at 0 100 1
         trigger_multiple checkpoint | box 200 -32 0 264 32 64 | spawnflags 1

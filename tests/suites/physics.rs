@@ -57,6 +57,43 @@ fn a_frozen_box_falls_when_told_rests_on_a_breakable_and_falls_again_when_that_g
 }
 
 #[test]
+fn damage_frees_a_box_only_once_its_health_is_below_the_threshold() {
+    let mut world = world(&format!(
+        "{BLOCK} | health 100 | material 1 | damagetoenablemotion 50"
+    ));
+    let hit = Damage {
+        victim: world.find("block")[0],
+        amount: 30.0,
+        kind: Damage::GENERIC,
+        attacker: None,
+    };
+    world.hurt(hit);
+    assert_near(after(&mut world, "", 1.0).origin, [116.0, 0.0, 216.0], 0.0);
+    world.hurt(hit);
+    assert_near(after(&mut world, "", 3.0).origin, [116.0, 0.0, 16.0], 1.0);
+}
+
+#[test]
+fn a_player_who_runs_into_a_multiplayer_prop_or_physbox_pushes_it_away() {
+    for map in [
+        "prop_physics_multiplayer block | at 100 0 0 | model models/barrel.mdl",
+        "func_physbox_multiplayer block | box 84 -16 0 116 16 32 | at 100 0 16",
+    ] {
+        let mut world = world(map);
+        let player = world.add_body(0, Pose::at(Vec3::Z));
+        world.command(
+            player,
+            Command {
+                forward: 1.0,
+                ..Command::default()
+            },
+        );
+        let pushed_to = after(&mut world, "", 2.0).origin;
+        assert!(pushed_to.x > 130.0, "{map}: {pushed_to}");
+    }
+}
+
+#[test]
 fn a_prop_at_rest_is_moved_by_a_player_a_shot_a_door_and_a_push() {
     let map = "prop_physics block | at 100 0 0 | model models/barrel.mdl
         func_door ram | box 60 -100 0 140 -60 60 | movedir 0 90 0 | speed 50 | lip -60 | wait -1

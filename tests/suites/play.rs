@@ -227,6 +227,7 @@ fn the_navigator_finds_its_own_way() {
     let pit = "trigger_hurt | box 200 -200 0 800 200 8 | spawnflags 1 | damage 999";
     let ways = [
         ("a crouch-jump", "world 200 -200 0 700 200 66".to_owned()),
+        ("props that push back", (-8..=3).map(|row| format!("prop_physics_multiplayer | at 400 {} 0 | model models/barrel.mdl\n", row * 24)).collect()),
         ("a crawl", "world 200 -200 40 700 200 600".into()),
         ("stepping stones", format!("{pit}\nworld 330 -20 0 370 20 16\nworld 500 60 0 540 100 16\nworld 660 -20 0 700 20 16")),
         ("a dive", "world 100 -200 0 116 200 16\nworld 400 -200 48 420 200 600\nworld 116 -200 0 700 200 150 water".into()),

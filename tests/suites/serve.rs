@@ -103,6 +103,28 @@ fn a_tap_between_two_ticks_counts_and_a_stale_look_does_not() {
     assert_eq!([&line["class"], &line["input"]], ["func_button", "Use"]);
 }
 
+#[test]
+fn the_look_of_a_rider_counts_though_the_rotor_has_turned_it_since() {
+    let entities = "entities = [
+  { class = 'info_player_start', at = [0, 0, 9] },
+  { class = 'func_rotating', spawnflags = 1, maxspeed = 20, brushes = [{ box = [-24, -24, 0, 24, 24, 8], texture = 'metal/plate' }] },
+  { class = 'func_button', spawnflags = 1025, brushes = [{ box = [-54, -16, 56, -50, 16, 88], texture = 'metal/plate' }] },
+]";
+    let (_sandbox, _, served) = serve(entities, "--paused");
+    let mut client = served.join();
+    for _ in 0..30 {
+        client.step();
+    }
+    client.ask(r#"{"log": true}"#);
+    client.ask(r#"{"input": {"buttons": 4, "look": [0, 180], "turns": 1, "carried": 0}}"#);
+    client.ask("\"step\"");
+    let line = &client.until("log")["lines"][0];
+    assert_eq!([&line["class"], &line["input"]], ["func_button", "Use"]);
+    client.ask("\"step\"");
+    let carried = client.until("carried").as_f64().unwrap();
+    assert!((4.0..7.0).contains(&carried), "{carried}");
+}
+
 /// A name that is also a class hides that class, and `!caller` is the entity itself.
 #[test]
 fn the_inspector_gets_links_as_the_map_delivers_them() {

@@ -27,6 +27,18 @@ fn a_plugin_reads_a_global_and_the_gravity() {
 }
 
 #[test]
+fn a_plugin_reads_the_version_of_the_map_and_makes_an_entity_soft() {
+    let mut world = specimen_world(
+        "version 21\ninfo_echo e\nfunc_door target | box 0 0 0 8 8 8 | spawnflags 4",
+    );
+    world.send_input("e", "Soften", "", None);
+    world.advance(1);
+    assert_eq!(world.fact(None, "version"), Value::Int(21));
+    let target = world.entity(world.find("target")[0]).unwrap();
+    assert_eq!(target.push_back(), Some(0.5));
+}
+
+#[test]
 fn a_plugin_that_adds_to_a_secret_leaves_it_secret() {
     let mut world = specimen_world("info_echo e");
     let player = world.add_spectator(0);

@@ -56,7 +56,8 @@ func move(delta: float) -> void:
 	var state: Dictionary = _map.state_of(id)
 	var can_act: bool = state.alive and not state.frozen
 	var steering: Vector2 = Input.get_vector(&"left", &"right", &"forward", &"back")
-	var is_jumping: bool = can_act and Input.is_action_pressed(&"jump")
+	var can_jump: bool = state.alive and not state.buttons_frozen
+	var is_jumping: bool = can_jump and Input.is_action_pressed(&"jump")
 	var speed_scale: float = state.speed_scale
 	var gravity_scale: float = state.gravity_scale
 	_crouch(Input.is_action_pressed(&"crouch"))

@@ -12,6 +12,8 @@ pub struct Body {
     pub using: Option<Vec3>,
     pub speed_scale: f32,
     pub is_frozen: bool,
+    /// The freeze holds its buttons too, and not only its move keys.
+    pub are_buttons_frozen: bool,
     eyes: Gd<Node3D>,
     /// From the node's origin down to the lowest point of its shapes.
     to_feet: Vector3,
@@ -37,6 +39,7 @@ impl Body {
             using: None,
             speed_scale: 1.0,
             is_frozen: false,
+            are_buttons_frozen: false,
             push: Vector3::ZERO,
             last_push: Vector3::ZERO,
         }
@@ -62,7 +65,11 @@ impl Body {
     pub fn note(&mut self, motion: Motion) {
         match motion {
             Motion::Speed { scale, .. } => self.speed_scale = scale,
-            Motion::Freeze(is_frozen) => self.is_frozen = is_frozen,
+            Motion::Freeze(is_frozen) => {
+                self.is_frozen = is_frozen;
+                self.are_buttons_frozen = is_frozen;
+            }
+            Motion::UnfreezeButtons => self.are_buttons_frozen = false,
             _ => {}
         }
     }

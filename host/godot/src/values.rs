@@ -49,6 +49,7 @@ pub fn motion(player: EntityId, motion: Motion, space: &Space) -> VarDictionary 
         Motion::Gravity(scale) => ("gravity", vdict! { "scale" => scale }),
         Motion::Speed { scale, .. } => ("speed", vdict! { "scale" => scale }),
         Motion::Freeze(is_frozen) => ("freeze", vdict! { "frozen" => is_frozen }),
+        Motion::UnfreezeButtons => ("unfreeze_buttons", VarDictionary::new()),
         Motion::Camera(camera) => ("camera", vdict! { "camera" => number(camera) }),
         _ => ("other", VarDictionary::new()),
     };

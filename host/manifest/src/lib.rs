@@ -37,12 +37,18 @@ pub struct Manifest {
     pub map: String,
     /// The SHA-256 of the source map, which names its store entry.
     pub source: String,
+    /// The version of the source map's file. Older manifests lack it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bsp_version: Option<u32>,
     pub credit: Credit,
     pub plugins: Vec<String>,
     pub metres_per_unit: f32,
     pub allow_cvars: Vec<String>,
     /// The classes that a round restart leaves alone. Each may end in `*`.
     pub kept_classes: Vec<String>,
+    /// The first round counts as restarted, and so fires `OnMultiNewRound` too.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub restarts_before_play: bool,
     pub movement: Movement,
     #[serde(default, skip_serializing_if = "is_default")]
     pub mechanics: Mechanics,

@@ -72,6 +72,8 @@ pub struct Game {
     pub allow_cvars: Vec<String>,
     /// The classes that a round restart leaves alone.
     pub kept_classes: Vec<String>,
+    /// Whether the first round counts as restarted.
+    pub restarts_before_play: bool,
     pub movement: Movement,
     pub mechanics: Mechanics,
     pub roles: Vec<Role>,
@@ -163,6 +165,7 @@ impl Game {
             metres_per_unit: settings.scale().unwrap_or(METRES_PER_UNIT),
             baked_light: settings.baked_light.unwrap_or(true),
             solid_props: settings.solid_props.unwrap_or(true),
+            restarts_before_play: settings.restarts_before_play.unwrap_or(false),
             allow_cvars: Vec::from_iter(
                 settings
                     .allow_cvars
@@ -205,6 +208,7 @@ impl Game {
                 self.solid_props,
                 &self.allow_cvars,
                 &self.kept_classes,
+                self.restarts_before_play,
                 self.movement,
                 self.mechanics,
                 &self.roles

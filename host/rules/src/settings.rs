@@ -16,6 +16,7 @@ pub(crate) struct Settings {
     pub solid_props: Option<bool>,
     pub allow_cvars: Option<Vec<String>>,
     pub kept_classes: Option<Vec<String>>,
+    pub restarts_before_play: Option<bool>,
     movement: Option<Spanned<Table>>,
 }
 
@@ -71,6 +72,7 @@ impl Settings {
             ("baked_light", self.baked_light.is_some()),
             ("solid_props", self.solid_props.is_some()),
             ("allow_cvars", self.allow_cvars.is_some()),
+            ("restarts_before_play", self.restarts_before_play.is_some()),
             ("movement", self.movement.is_some()),
         ];
         keys.into_iter()
@@ -93,6 +95,7 @@ impl Settings {
             baked_light: self.baked_light.or(lower.baked_light),
             solid_props: self.solid_props.or(lower.solid_props),
             allow_cvars: self.allow_cvars.or(lower.allow_cvars),
+            restarts_before_play: self.restarts_before_play.or(lower.restarts_before_play),
             movement,
             ..self
         }

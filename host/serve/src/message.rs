@@ -37,6 +37,8 @@ pub(crate) struct Input {
     pub look: Option<[f32; 2]>,
     /// How many [`Notice::Face`] the page had received when it sent this.
     pub turns: u32,
+    /// The last [`Notice::Carried`] that the page had received when it sent this.
+    pub carried: f32,
 }
 
 /// To a page.
@@ -49,6 +51,8 @@ pub(crate) enum Notice<'a> {
     Clock { tick: Tick, is_paused: bool },
     /// The map has turned its view to this pitch and yaw.
     Face([f32; 2]),
+    /// What it stands on has turned its view. This is the sum of all such turns, as a yaw.
+    Carried(f32),
     Log {
         lines: &'a [trace::Line],
         left_out: usize,

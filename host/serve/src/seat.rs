@@ -20,6 +20,8 @@ pub(crate) struct Seat {
     /// The view that the page believes it has, and how often the map has changed that.
     view: Option<[f32; 2]>,
     turns: u32,
+    /// The yaw by which movers have turned the body in all.
+    carried: f32,
     inspected: Option<Inspected>,
 }
 
@@ -43,6 +45,7 @@ impl Seat {
             tapped: Buttons::NONE,
             view: None,
             turns: 0,
+            carried: 0.0,
             inspected: None,
         };
         seat.send_view(world);
@@ -54,7 +57,8 @@ impl Seat {
     pub fn take_input(&mut self, input: Input) {
         self.tapped = self.tapped | input.buttons.without(self.held.buttons);
         let look = if input.turns == self.turns {
-            input.look
+            let unseen_turn = self.carried - input.carried;
+            input.look.map(|[pitch, yaw]| [pitch, yaw + unseen_turn])
         } else {
             None
         };
@@ -67,7 +71,9 @@ impl Seat {
     /// Gives the body what the page holds down. Call it before each tick.
     pub fn command(&mut self, world: &mut World) {
         let look = self.held.look.take();
-        self.view = look.or(self.view);
+        if let Some([pitch, yaw]) = look {
+            self.view = Some([pitch, yaw % 360.0]);
+        }
         let command = Command {
             forward: self.held.forward,
             side: self.held.side,
@@ -83,7 +89,18 @@ impl Seat {
             return;
         };
         let view = [body.view.x, body.view.y];
-        if self.view.replace(view) != Some(view) {
+        let before = self.view.replace(view);
+        if before == Some(view) {
+            return;
+        }
+        // A rider is turned in every tick. Dropping its looks each time would hold its mouse still.
+        if let Some([pitch, yaw]) = before
+            && pitch == view[0]
+            && body.ground.is_some()
+        {
+            self.carried = (self.carried + view[1] - yaw) % 360.0;
+            self.outbox.notice(&Notice::Carried(self.carried));
+        } else {
             self.turns = self.turns.wrapping_add(1);
             self.held.look = None;
             self.outbox.notice(&Notice::Face(view));

@@ -11,6 +11,8 @@ pub struct Blueprint {
     pub allow_cvars: Vec<String>,
     /// The classes that a round restart leaves alone. Each may end in `*`.
     pub kept_classes: Vec<String>,
+    pub restarts_before_play: bool,
+    pub bsp_version: Option<u32>,
     pub movement: Movement,
     pub mechanics: Mechanics,
     /// Each entity's shape. This and the next two are empty when there is only entity text.
@@ -33,6 +35,8 @@ impl From<Manifest> for Blueprint {
             roles: manifest.roles,
             allow_cvars: manifest.allow_cvars,
             kept_classes: manifest.kept_classes,
+            restarts_before_play: manifest.restarts_before_play,
+            bsp_version: manifest.bsp_version,
             movement: manifest.movement,
             mechanics: manifest.mechanics,
         }

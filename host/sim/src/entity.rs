@@ -107,6 +107,16 @@ impl Entity {
         matches!(self.solidity, Solidity::Solid | Solidity::Passable)
     }
 
+    /// If it is soft: how hard it steers a body back out, from 0 to 1.
+    #[doc(hidden)]
+    pub fn push_back(&self) -> Option<f32> {
+        if self.solidity == Solidity::Passable {
+            self.space.push_back()
+        } else {
+            None
+        }
+    }
+
     pub fn is_volume(&self) -> bool {
         matches!(self.solidity, Solidity::Volume | Solidity::VolumeForAll)
     }

@@ -74,6 +74,8 @@ macro_rules! with_service_list {
                 0 ask map() -> Map;
                 1 ask allowed_cvars() -> &[String] as Vec<String> => Vec::as_slice;
                 2 ask operation(entity: EntityId, text: &str) -> Option<Operation>;
+                3 ask map_version() -> Option<u32>;
+                4 ask restarts_before_play() -> bool;
             }
             Calls "calls/1" {
                 0 act call(call: Call) -> ();
@@ -99,6 +101,8 @@ macro_rules! with_service_list {
                 7 ask within(bounds: [Vec3; 2]) -> Vec<EntityId>;
                 8 ask trace_line(from: Vec3, to: Vec3, ignore: &[EntityId] as Vec<EntityId>) -> Option<Hit>;
                 9 ask is_in_water(point: Vec3) -> bool;
+                10 act set_unblockable(entity: EntityId, is_unblockable: bool) -> ();
+                11 act set_push_back(entity: EntityId, strength: Option<f32>) -> ();
             }
             Looks "looks/1" {
                 0 act set_visible(entity: EntityId, is_visible: bool) -> ();

@@ -83,6 +83,9 @@ pub enum Motion {
     Freeze(bool),
     /// Hands its view to a camera, or back. It cannot be hurt meanwhile.
     Camera(Option<EntityId>),
+    /// Eases a [`Freeze`](Self::Freeze), until the next one: the move keys still do nothing,
+    /// but its player can jump, crouch, use and attack.
+    UnfreezeButtons,
 }
 
 /// Something to draw or play is switched.

@@ -164,6 +164,11 @@ pub trait Space {
     fn end_contacts(&mut self, volume: EntityId);
     /// Whether the use key can pick it, and send it `Use`.
     fn set_usable(&mut self, entity: EntityId, is_usable: bool);
+    /// Whether it moves on when a body has no room to make way. The body is put at the nearest free spot.
+    fn set_unblockable(&mut self, _entity: EntityId, _is_unblockable: bool) {}
+    /// Makes a [`Solidity::Passable`] entity soft, or with `None` no longer. A body that runs into
+    /// it counts as [`Contact::Bumped`], and is steered back out with this strength, from 0 to 1.
+    fn set_push_back(&mut self, _entity: EntityId, _strength: Option<f32>) {}
     /// Makes it something to climb, or no longer.
     fn set_ladder(&mut self, entity: EntityId, ladder: Option<Ladder>);
     /// Whether it is drawn.

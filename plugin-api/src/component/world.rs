@@ -162,6 +162,14 @@ pub trait World: Space + Players + Solids + Internals {
     fn random(&mut self, stream: Stream) -> f32;
     /// The console variables that the game lets a map set, in lower case.
     fn allowed_cvars(&self) -> &[String];
+    /// The version of the map's file, such as 20; `None` if its manifest does not say.
+    fn map_version(&self) -> Option<u32> {
+        None
+    }
+    /// Whether the game counts the first round as restarted.
+    fn restarts_before_play(&self) -> bool {
+        false
+    }
     /// What regen made of the entity's script, if it recognised exactly this text.
     fn operation(&self, entity: EntityId, text: &str) -> Option<Operation>;
     /// Calls out to the game, once the component has returned. A callable that it left out is only counted.

@@ -42,6 +42,7 @@ impl Plugin for Deathrun {
             .metres_per_unit(0.0254)
             .movement_like("cs")
             .allow_cvars(&["sv_airaccelerate", "sv_gravity"])
+            .restarts_before_play()
             .spawn_role(RUNNERS.spawn)
             .spawn_role(ACTIVATOR.spawn)
             .required_role("button")

@@ -41,6 +41,7 @@ impl Plugin for HideNSeek {
             .table("roles", include_bytes!("../rules/roles.tsv"))
             .table("classes", include_bytes!("../rules/classes.tsv"))
             .movement_like("cs")
+            .restarts_before_play()
             .spawn_role(HIDERS.spawn)
             .spawn_role(SEEKERS.spawn)
     }

@@ -39,6 +39,7 @@ impl Plugin for MurderMystery {
         Description::of_game("murder-mystery")
             .table("roles", include_bytes!("../rules/roles.tsv"))
             .table("classes", include_bytes!("../rules/classes.tsv"))
+            .restarts_before_play()
             .spawn_role("player_spawn")
             .required_role("weapon_spawn")
             .optional_role("loot_spawn")

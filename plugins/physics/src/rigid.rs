@@ -123,7 +123,7 @@ impl<const IS_PROP: bool> Component for Rigid<IS_PROP> {
         let momentum_per_damage = if is_blast { 600.0 } else { 150.0 };
         let momentum = damage.amount.max(0.0) * momentum_per_damage;
         let needs = cx.float("forcetoenablemotion");
-        if cx.float("damagetoenablemotion") > 0.0 || (needs > 0.0 && momentum >= needs) {
+        if Self::is_below_health_threshold(cx) || (needs > 0.0 && momentum >= needs) {
             self.freeze(cx, false);
         }
         if let Some(attacker) = damage.attacker
@@ -189,6 +189,16 @@ impl<const IS_PROP: bool> Component for Rigid<IS_PROP> {
 impl<const IS_PROP: bool> Rigid<IS_PROP> {
     const STARTS_ASLEEP: i32 = if IS_PROP { 1 } else { 4096 };
     const STARTS_FROZEN: i32 = if IS_PROP { 8 } else { 32768 };
+
+    /// `damagetoenablemotion` is a health, not a damage. The wrapped component shares what is left.
+    fn is_below_health_threshold(cx: &Context) -> bool {
+        let Some(&Value::Int(health)) = cx.world.shared_value(cx.me) else {
+            return false;
+        };
+        let threshold = cx.int("damagetoenablemotion");
+        // As in the engine, a prop with no health counts as below it, and a physbox does not.
+        threshold > 0 && health < threshold && (IS_PROP || health > 0)
+    }
 
     fn wake(&mut self, cx: &mut Context) {
         self.change(cx, |_| {});

@@ -39,6 +39,7 @@ impl Plugin for PropHunt {
     fn describe() -> Description {
         Description::of_game("prop-hunt")
             .table("roles", include_bytes!("../rules/roles.tsv"))
+            .restarts_before_play()
             .spawn_role(HUNTERS.spawn)
             .spawn_role(PROPS.spawn)
             .required_role("wearable")

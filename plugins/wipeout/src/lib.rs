@@ -37,6 +37,7 @@ impl Plugin for Wipeout {
             .metres_per_unit(0.01905)
             .movement_like("cs")
             .allow_cvars(&["sv_airaccelerate", "sv_gravity"])
+            .restarts_before_play()
             .spawn_role("start")
             .required_role("finish")
             .optional_role("checkpoint")

@@ -45,6 +45,7 @@ impl Plugin for ZombieZone {
         Description::of_game("zombie-zone")
             .table("roles", include_bytes!("../rules/roles.tsv"))
             .movement_like("cs")
+            .restarts_before_play()
             .spawn_role(HUMANS.spawn)
             .spawn_role(ZOMBIES.spawn)
             .optional_role("weapon")

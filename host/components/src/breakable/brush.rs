@@ -1,6 +1,6 @@
 //! `func_breakable`, and `func_physbox`, which stands still unless a game supplies physics.
 
-use super::{Health, inputs};
+use super::{Health, inputs, prop_data};
 use dotbsp_plugin::component::{
     Component, Contact, Context, Damage, EntityId, Input, Solidity, Value,
 };
@@ -42,6 +42,8 @@ impl Component for Breakable {
         "material",
         "minhealthdmg",
         "PressureDelay",
+        "propdata",
+        // The editor offers these three, but the engine never lets a brush explode.
         "explodemagnitude",
         "ExplodeDamage",
         "ExplodeRadius",
@@ -67,14 +69,19 @@ impl Component for Breakable {
                 cx.world.set_solidity(cx.me, Solidity::None);
             } else if cx.flag(DEBRIS) {
                 cx.world.set_solidity(cx.me, Solidity::Passable);
+            } else if cx.class_starts_with("func_physbox_multiplayer") {
+                // The engine never gives it a physics mode, and so it does not push players back.
+                cx.world.set_solidity(cx.me, Solidity::Passable);
+                cx.world.set_push_back(cx.me, Some(0.0));
             }
         }
         let material = MATERIALS
             .get(cx.int("material") as usize)
             .copied()
             .unwrap_or(Some("wood"));
+        let health = prop_data::of_brush(cx).map_or(cx.int("health"), |data| data.health);
         Self {
-            health: Health::new(cx.int("health"), material, cx.flag(ONLY_BY_INPUT)),
+            health: Health::new(health, material, cx.flag(ONLY_BY_INPUT)),
             trodden_by: None,
         }
     }
@@ -95,7 +102,8 @@ impl Component for Breakable {
 
     fn damaged(&mut self, cx: &mut Context, damage: &Damage) {
         cx.fire("OnDamaged");
-        self.health.take(cx, damage);
+        let factors = prop_data::of_brush(cx).map_or(prop_data::USUAL, |data| data.factors);
+        self.health.take(cx, damage, factors);
     }
 
     fn touched(&mut self, cx: &mut Context, contact: Contact) {

@@ -3,10 +3,12 @@
 mod brush;
 mod pane;
 mod prop;
+mod prop_data;
 
 use crate::effect::explosion::blast;
 use dotbsp_plugin::component::{Context, Damage, Solidity, Value};
 use dotbsp_plugin::kinds::effects;
+use prop_data::DamageFactors;
 use serde::{Deserialize, Serialize};
 
 const NEEDS_PHYSICS: &str = "needs rigid bodies";
@@ -62,26 +64,15 @@ impl Health {
     }
 
     /// Takes damage. If that breaks the entity, it is killed at once and not at its next think.
-    fn take(&mut self, cx: &mut Context, damage: &Damage) {
-        if self.left <= 0 || self.is_immune || damage.amount < cx.float("minhealthdmg") {
-            return;
+    /// The health that is left becomes its shared value, for a component that wraps it.
+    fn take(&mut self, cx: &mut Context, damage: &Damage, factors: DamageFactors) {
+        if self.left > 0 && !self.is_immune && damage.amount >= cx.float("minhealthdmg") {
+            self.set(cx, self.left.saturating_sub(scaled(damage, factors) as i32));
+            if self.is_broken {
+                cx.world.kill(cx.me);
+            }
         }
-        let has = |bits: i32| damage.kind & bits != 0;
-        let factors = [
-            (has(Damage::BULLET) && !has(Damage::BUCKSHOT), 0.5),
-            (has(Damage::CLUB), 1.5),
-            (has(Damage::BLAST), 1.25),
-            (has(Damage::SLASH) && has(Damage::CRUSH), 10.0),
-            (has(LINGERING), 0.0),
-        ];
-        let amount = factors
-            .into_iter()
-            .filter(|(applies, _)| *applies)
-            .fold(damage.amount, |amount, (_, factor)| amount * factor);
-        self.set(cx, self.left.saturating_sub(amount as i32));
-        if self.is_broken {
-            cx.world.kill(cx.me);
-        }
+        cx.world.set_shared_value(cx.me, Value::Int(self.left));
     }
 
     fn set(&mut self, cx: &mut Context, health: i32) {
@@ -120,17 +111,29 @@ impl Health {
         cx.world.set_solidity(cx.me, Solidity::None);
         cx.think_in(0.1);
 
-        // The entity's own keys come before what its model says.
-        let by_keys = [
-            cx.float("ExplodeDamage").max(cx.float("explodemagnitude")),
-            cx.float("ExplodeRadius"),
-        ];
-        let mut blasts = std::iter::once(by_keys).chain(shape.blast);
-        if let Some([amount, radius]) =
-            blasts.find(|&[amount, radius]| amount > 0.0 && radius > 0.0)
-        {
+        if let Some([amount, radius]) = prop::blast_of(cx) {
             cx.raise_effect(true, effects::Explosion::new(radius));
             blast(cx, low.midpoint(high), amount, radius, Damage::BLAST);
         }
     }
+}
+
+/// The health that some damage takes off a breakable.
+fn scaled(damage: &Damage, factors: DamageFactors) -> f32 {
+    let has = |bits: i32| damage.kind & bits != 0;
+    let factors = [
+        (has(Damage::BULLET), factors.bullet),
+        (has(Damage::BULLET) && has(Damage::BUCKSHOT), 2.0),
+        (has(Damage::CLUB), factors.club),
+        (has(Damage::BLAST), factors.blast),
+        (has(Damage::SLASH) && has(Damage::CRUSH), 10.0),
+        (has(LINGERING), 0.0),
+    ];
+    let mut amount = damage.amount;
+    for (applies, factor) in factors {
+        if applies {
+            amount *= factor;
+        }
+    }
+    amount
 }

@@ -1,7 +1,8 @@
 //! `prop_dynamic` and `prop_physics`. A physics prop stands still unless a game supplies physics.
 
-use super::{Health, inputs};
-use dotbsp_plugin::component::{Component, Context, Damage, Input, Solidity, Value};
+use super::{Health, inputs, prop_data};
+use crate::keys::positive_or;
+use dotbsp_plugin::component::{Component, Context, Damage, Input, PhysicalShape, Solidity, Value};
 use serde::{Deserialize, Serialize};
 
 dotbsp_plugin::register!(Prop);
@@ -14,6 +15,8 @@ const STARTS_WITHOUT_COLLISION: i32 = 256;
 /// The engine runs a multiplayer prop smaller than a cube of this side on each client alone, so
 /// it blocks nobody.
 const TRINKET_SIDE: f32 = 15.0;
+/// A lighter multiplayer prop does not push players back, unless its `physicsmode` says so.
+const LIGHTEST_TO_PUSH_BACK: f32 = 8.0;
 
 #[derive(Serialize, Deserialize)]
 struct Prop {
@@ -29,6 +32,7 @@ impl Component for Prop {
         "ExplodeDamage",
         "ExplodeRadius",
         "physicsmode",
+        "massScale",
         "StartDisabled",
         "spawnflags",
     ];
@@ -38,9 +42,7 @@ impl Component for Prop {
         Input::void("TurnOn", |_, cx| cx.world.set_visible(cx.me, true)),
         Input::void("Disable", |_, cx| cx.world.set_visible(cx.me, false)),
         Input::void("TurnOff", |_, cx| cx.world.set_visible(cx.me, false)),
-        Input::void("EnableCollision", |_, cx| cx
-            .world
-            .set_solidity(cx.me, Solidity::Solid)),
+        Input::void("EnableCollision", |_, cx| enable_collision(cx)),
         Input::void("DisableCollision", |_, cx| cx
             .world
             .set_solidity(cx.me, Solidity::None)),
@@ -66,18 +68,23 @@ impl Component for Prop {
             };
             cx.world.set_solidity(cx.me, solidity);
         } else {
-            let is_trinket = cx.class_starts_with("prop_physics_multiplayer")
-                && (shape.bounds[1] - shape.bounds[0]).element_product() < TRINKET_SIDE.powi(3);
-            if is_trinket
-                || cx.flag(DEBRIS)
+            if cx.flag(DEBRIS)
                 || cx.int("physicsmode") >= 2
                 || cx.class_starts_with("prop_ragdoll")
+                || is_multiplayer(cx)
             {
                 cx.world.set_solidity(cx.me, Solidity::Passable);
             }
+            if is_multiplayer(cx) && !cx.flag(DEBRIS) {
+                cx.world.set_push_back(cx.me, Some(push_back(cx, &shape)));
+            }
             cx.world.set_usable(cx.me, cx.flag(REPORTS_USE));
         }
-        let health = cx.float_or("health", shape.health.unwrap_or(0.0));
+        let health = if is_override(cx) {
+            cx.float("health")
+        } else {
+            shape.health.unwrap_or(0.0)
+        };
         Self {
             health: Health::new(
                 health as i32,
@@ -93,6 +100,63 @@ impl Component for Prop {
 
     fn damaged(&mut self, cx: &mut Context, damage: &Damage) {
         cx.fire("OnTakeDamage");
-        self.health.take(cx, damage);
+        self.health.take(cx, damage, prop_data::USUAL);
+    }
+}
+
+/// The damage and the radius with which an entity explodes as it breaks; `None` for any brush.
+pub(super) fn blast_of(cx: &Context) -> Option<[f32; 2]> {
+    if cx.text_of(cx.me, "model").starts_with('*') {
+        return None;
+    }
+    let by_model = cx.world.physical_shape(cx.me).and_then(|shape| shape.blast);
+    let [amount, radius] = match by_model {
+        Some(blast) if !is_override(cx) => blast,
+        _ => [
+            cx.float("ExplodeDamage").max(cx.float("explodemagnitude")),
+            cx.float("ExplodeRadius"),
+        ],
+    };
+    if amount > 0.0 && radius > 0.0 {
+        Some([amount, radius])
+    } else {
+        None
+    }
+}
+
+/// Whether its keys take the place of its model's health and blast.
+fn is_override(cx: &Context) -> bool {
+    cx.class_starts_with("prop_physics_override") || cx.class_starts_with("prop_dynamic_override")
+}
+
+fn is_multiplayer(cx: &Context) -> bool {
+    cx.class_starts_with("prop_physics_multiplayer")
+}
+
+fn enable_collision(cx: &mut Context) {
+    let solidity = if is_multiplayer(cx) {
+        Solidity::Passable
+    } else {
+        Solidity::Solid
+    };
+    cx.world.set_solidity(cx.me, solidity);
+}
+
+/// How hard a multiplayer prop pushes players back, from 0 to 1.
+fn push_back(cx: &Context, shape: &PhysicalShape) -> f32 {
+    const BY_SIZE_AND_MASS: i32 = 0;
+    const PUSHES_BACK: i32 = 1;
+    const FORCED_TO_SERVER: i32 = 8192;
+    const FULL_PUSH_MASS: f32 = 30.0;
+    let mass = shape.mass.unwrap_or(FULL_PUSH_MASS) * positive_or(cx, "massScale", 1.0);
+    let volume = (shape.bounds[1] - shape.bounds[0]).element_product();
+    let pushes_back = match cx.int("physicsmode") {
+        BY_SIZE_AND_MASS => volume >= TRINKET_SIDE.powi(3) && mass >= LIGHTEST_TO_PUSH_BACK,
+        mode => mode == PUSHES_BACK,
+    };
+    if pushes_back && !cx.flag(FORCED_TO_SERVER) {
+        (mass / FULL_PUSH_MASS).clamp(1.0 / 3.0, 1.0)
+    } else {
+        0.0
     }
 }

@@ -16,15 +16,23 @@ const MOST_SHIELDS: usize = 6;
 const DRY: u8 = 0;
 const SUBMERGED: u8 = 3;
 
+/// What shields completely.
+#[derive(Clone, Copy, PartialEq)]
+enum Cover {
+    World,
+    /// The world, brush entities and doors.
+    Walls,
+}
+
 /// Hurts everything within the radius that is not shielded. The damage falls with distance.
 pub(crate) fn blast(cx: &mut Context, centre: Vec3, amount: f32, radius: f32, kind: i32) {
-    for (victim, share) in exposed(cx, centre, radius) {
+    for (victim, share) in exposed(cx, centre, radius, Cover::Walls) {
         cx.hurt(victim, amount * share, kind);
     }
 }
 
 /// Everything that a blast reaches, each with the share of its strength that arrives.
-fn exposed(cx: &Context, centre: Vec3, radius: f32) -> Vec<(EntityId, f32)> {
+fn exposed(cx: &Context, centre: Vec3, radius: f32, cover: Cover) -> Vec<(EntityId, f32)> {
     let centre = centre + Vec3::Z;
     let reach = radius.max(0.0);
     // A blast does not cross a water surface.
@@ -39,7 +47,7 @@ fn exposed(cx: &Context, centre: Vec3, radius: f32) -> Vec<(EntityId, f32)> {
         if victim == cx.me || body.is_some_and(|body| body.water_level == spared_water_level) {
             continue;
         }
-        if let Some(share) = share_reaching(cx, victim, centre, radius)
+        if let Some(share) = share_reaching(cx, victim, centre, radius, cover)
             && share > 0.0
         {
             victims.push((victim, share));
@@ -48,8 +56,14 @@ fn exposed(cx: &Context, centre: Vec3, radius: f32) -> Vec<(EntityId, f32)> {
     victims
 }
 
-/// `None` if the world, or too many entities, are in the way. Each such entity absorbs some.
-fn share_reaching(cx: &Context, victim: EntityId, centre: Vec3, radius: f32) -> Option<f32> {
+/// `None` if cover, or too many other entities, are in the way. Each such entity absorbs some.
+fn share_reaching(
+    cx: &Context,
+    victim: EntityId,
+    centre: Vec3,
+    radius: f32,
+    cover: Cover,
+) -> Option<f32> {
     let [low, high] = cx.world.bounds(victim)?;
     let aim = low.midpoint(high);
     let mut ignored = vec![cx.me];
@@ -62,11 +76,20 @@ fn share_reaching(cx: &Context, victim: EntityId, centre: Vec3, radius: f32) -> 
         if struck == victim {
             return Some(unabsorbed * (1.0 - centre.distance(point) / radius));
         }
+        let starts_inside = point == centre;
+        if cover == Cover::Walls && is_wall(cx, struck) && !starts_inside {
+            return None;
+        }
         let mass = cx.world.physical_shape(struck).and_then(|shape| shape.mass);
         unabsorbed *= 1.0 - mass.map_or(0.25, |mass| (mass / FULL_SHIELD).min(1.0));
         ignored.push(struck);
     }
     None
+}
+
+fn is_wall(cx: &Context, entity: EntityId) -> bool {
+    let is_brush = cx.text_of(entity, "model").starts_with('*');
+    is_brush || cx.world.component(entity) == Some("prop_door")
 }
 
 #[derive(Serialize, Deserialize)]
@@ -138,7 +161,7 @@ impl Shockwave {
         let radius = cx.float_or("radius", magnitude * 2.5);
         let targets = cx.world.find(cx.text("targetentityname"));
         raise_with_keys(cx, true, Self::KEYS, effects::Shockwave::new());
-        for (victim, share) in exposed(cx, centre, radius) {
+        for (victim, share) in exposed(cx, centre, radius, Cover::World) {
             if !cx.text("targetentityname").is_empty() && !targets.contains(&victim) {
                 continue;
             }

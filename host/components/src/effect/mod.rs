@@ -3,6 +3,7 @@
 mod beam;
 pub(crate) mod explosion;
 mod fire;
+mod fire_source;
 mod light;
 mod screen;
 mod switched;

@@ -37,11 +37,13 @@ impl Component for Auto {
         }
         cx.fire("OnNewGame");
         cx.fire("OnMapSpawn");
-        cx.fire(if cx.world.round() == 0 {
-            "OnMultiNewMap"
-        } else {
-            "OnMultiNewRound"
-        });
+        let is_first_round = cx.world.round() == 0;
+        if is_first_round {
+            cx.fire("OnMultiNewMap");
+        }
+        if !is_first_round || cx.world.restarts_before_play() {
+            cx.fire("OnMultiNewRound");
+        }
         if cx.flag(REMOVE_ON_FIRE) {
             cx.world.kill(cx.me);
         }

@@ -3,7 +3,7 @@
 use super::travel;
 use crate::sound::play;
 use dotbsp_plugin::component::{
-    Component, Contact, Context, Input, Place, Progress, Solidity, Trajectory, Value, Vec3,
+    Component, Contact, Context, Input, Motion, Place, Progress, Solidity, Trajectory, Value, Vec3,
 };
 use serde::{Deserialize, Serialize};
 
@@ -111,8 +111,18 @@ impl Component for Rotor {
     }
 
     fn touched(&mut self, cx: &mut Context, contact: Contact) {
-        if matches!(contact, Contact::Bumped(_)) && cx.flag(HURTS) {
-            travel::crush(cx, self.speed.abs() / 10.0);
+        if !matches!(contact, Contact::Bumped(_)) || !cx.flag(HURTS) || self.speed == 0.0 {
+            return;
+        }
+        // The damage is also the speed at which it throws the body away from its middle.
+        let strength = self.speed.abs() / 10.0;
+        travel::crush(cx, strength);
+        if let Some(player) = cx.player()
+            && let Some(body) = cx.world.body(player)
+            && let Some(middle) = cx.world.middle(cx.me)
+        {
+            let away = (body.origin - middle).normalize_or_zero();
+            cx.move_body(player, Motion::Velocity(away * strength));
         }
     }
 

@@ -14,10 +14,9 @@ dotbsp_plugin::register!(TrackTrain);
 
 const NO_PITCH: i32 = 1;
 const TAKES_NODE_SPEEDS: i32 = 2;
-const FORWARD_ONLY: i32 = 4;
 const NOT_SOLID: i32 = 8;
 const FIXED_ORIENTATION: i32 = 16;
-const SPARES_PLAYERS: i32 = 512;
+const UNBLOCKABLE: i32 = 512;
 const NODE_TELEPORTS: i32 = 16;
 const LOOK_AHEAD_SECONDS: f32 = 0.1;
 /// The most nodes that a look ahead passes, so that a ring of nodes on one spot cannot hang it.
@@ -116,6 +115,7 @@ impl Component for TrackTrain {
         if cx.flag(NOT_SOLID) {
             cx.world.set_solidity(cx.me, Solidity::None);
         }
+        cx.world.set_unblockable(cx.me, cx.flag(UNBLOCKABLE));
         cx.think_in(0.0);
         Self {
             speed: cx.float("speed"),
@@ -172,7 +172,7 @@ impl TrackTrain {
         }
         let away = (body.origin - cx.pose().origin).normalize_or_zero();
         cx.move_body(player, Motion::Velocity(away * cx.float("dmg")));
-        if !cx.flag(SPARES_PLAYERS) {
+        if !cx.flag(UNBLOCKABLE) {
             travel::crush(cx, cx.float("dmg"));
         }
     }
@@ -182,12 +182,8 @@ impl TrackTrain {
         speed.copysign(self.speed)
     }
 
+    /// The forward-only flag is not read: it binds only a player who drives the train by hand.
     fn drive(&mut self, cx: &mut Context, speed: f32) {
-        let speed = if cx.flag(FORWARD_ONLY) {
-            speed.max(0.0)
-        } else {
-            speed
-        };
         self.set_speed(cx, speed);
         self.wanted = None;
         if self.is_placed {
@@ -234,9 +230,13 @@ impl TrackTrain {
             self.speed
         };
         let ahead = look_ahead(cx, node, now.origin - lift, speed * LOOK_AHEAD_SECONDS);
-        let turn = self.heading(cx, node, now).map_or(Vec3::ZERO, |angles| {
-            (angles - now.angles).map(|degrees| (degrees + 180.0).rem_euclid(360.0) - 180.0)
-        });
+        let mut turn = Vec3::ZERO;
+        // With `orientationtype` 0 it keeps the heading that it had when it was put on the track.
+        if cx.text("orientationtype").trim() != "0"
+            && let Some(angles) = self.heading(cx, node, now)
+        {
+            turn = (angles - now.angles).map(|degrees| (degrees + 180.0).rem_euclid(360.0) - 180.0);
+        }
         if ahead.is_dead_end {
             self.pace = None;
             self.dead_end = Some(ahead.node);
@@ -331,7 +331,7 @@ impl TrackTrain {
 
     /// Its front faces up the track, whichever way it runs. It leans into a bend by `bank`.
     fn heading(&self, cx: &Context, node: EntityId, now: Place) -> Option<Vec3> {
-        if cx.flag(FIXED_ORIENTATION) || cx.text("orientationtype").trim() == "0" {
+        if cx.flag(FIXED_ORIENTATION) {
             return None;
         }
         if cx.float_of(node, "orientationtype") == 2.0 {

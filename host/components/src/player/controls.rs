@@ -116,6 +116,7 @@ impl Controls {
         };
         if cx.flag(FREEZES) {
             cx.move_body(player, Motion::Freeze(true));
+            cx.move_body(player, Motion::UnfreezeButtons);
         }
         cx.roles.activator = Some(player);
         cx.fire("PlayerOn");

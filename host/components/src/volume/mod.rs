@@ -2,8 +2,10 @@
 
 mod hurt;
 mod motion;
+mod soundscape;
 mod touch;
 
+use dotbsp_plugin::OldState;
 use dotbsp_plugin::component::{Component, Contact, Context, EntityId, Input, Solidity, Value};
 use serde::{Deserialize, Serialize};
 
@@ -62,6 +64,11 @@ trait Action: Serialize + serde::de::DeserializeOwned + Send + Sync + 'static {
     const OUTPUTS: &[&str] = outputs![];
     const INPUTS: &[Input<Volume<Self>>] = inputs![];
     const NEEDS_PLAYER_FLAG: bool = false;
+    const STATE_VERSION: u32 = 1;
+
+    fn upgrade_state(_: &OldState) -> Option<Volume<Self>> {
+        None
+    }
 
     fn spawn(cx: &mut Context) -> Self;
 
@@ -81,6 +88,11 @@ impl<A: Action> Component for Volume<A> {
     const KEYS: &[&str] = A::KEYS;
     const OUTPUTS: &[&str] = A::OUTPUTS;
     const INPUTS: &[Input<Self>] = A::INPUTS;
+    const STATE_VERSION: u32 = A::STATE_VERSION;
+
+    fn upgrade_state(old: &OldState) -> Option<Self> {
+        A::upgrade_state(old)
+    }
 
     fn spawn(cx: &mut Context) -> Self {
         Self {

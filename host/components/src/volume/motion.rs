@@ -15,14 +15,14 @@ struct Teleport;
 
 impl Action for Teleport {
     const NAME: &str = "teleport_volume";
-    const KEYS: &[&str] = keys!["target", "landmark"];
+    const KEYS: &[&str] = keys!["target", "landmark", "UseLandmarkAngles"];
     const NEEDS_PLAYER_FLAG: bool = true;
 
     fn spawn(_: &mut Context) -> Self {
         Self
     }
 
-    /// Velocity is kept and never turned. With a landmark, so are the view and the offset from it.
+    /// Velocity is kept. With a landmark, so are the view and the offset from it.
     fn act(&mut self, cx: &mut Context, toucher: EntityId) {
         if !can_move(cx, toucher) {
             return;
@@ -32,17 +32,44 @@ impl Action for Teleport {
         let Some(from) = cx.world.pose(toucher) else {
             return;
         };
-        let motion = match pose("landmark") {
-            Some(landmark) => Motion::Teleport {
-                origin: target.origin + (from.origin - landmark.origin),
-                angles: None,
-            },
-            None => Motion::Teleport {
+        let Some(landmark) = pose("landmark") else {
+            let teleport = Motion::Teleport {
                 origin: target.origin,
                 angles: Some(target.angles()),
-            },
+            };
+            return cx.move_body(toucher, teleport);
         };
-        cx.move_body(toucher, motion);
+        let is_new_engine = cx.world.map_version().is_some_and(|version| version >= 21);
+        if is_new_engine && cx.int("UseLandmarkAngles") != 0 {
+            teleport_turned(cx, toucher, from, landmark, target);
+        } else {
+            let origin = target.origin + (from.origin - landmark.origin);
+            cx.move_body(
+                toucher,
+                Motion::Teleport {
+                    origin,
+                    angles: None,
+                },
+            );
+        }
+    }
+}
+
+/// Turns the offset, the view and a body's velocity by as much as the target is turned from the landmark.
+fn teleport_turned(cx: &mut Context, toucher: EntityId, from: Pose, landmark: Pose, target: Pose) {
+    let body = cx.world.body(toucher);
+    let from = body.map_or(from, |body| Pose::new(body.origin, body.view));
+    let to = target.place(&from.relative_to(&landmark));
+    cx.move_body(
+        toucher,
+        Motion::Teleport {
+            origin: to.origin,
+            angles: Some(to.angles()),
+        },
+    );
+    if let Some(body) = body {
+        let unturned = Pose::at(body.velocity).relative_to(&landmark.with_origin(Vec3::ZERO));
+        cx.move_body(toucher, Motion::Velocity(target.turn(unturned.origin)));
     }
 }
 

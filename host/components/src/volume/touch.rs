@@ -1,10 +1,10 @@
-//! `trigger_multiple`, `trigger_once` and `trigger_soundscape`.
+//! `trigger_multiple` and `trigger_once`.
 
 use super::{Action, Gate, Volume, keys, outputs};
-use dotbsp_plugin::component::{Contact, Context, EntityId};
+use dotbsp_plugin::component::{Context, EntityId};
 use serde::{Deserialize, Serialize};
 
-dotbsp_plugin::register!(Volume<Touch>, Volume<SoundscapeVolume>);
+dotbsp_plugin::register!(Volume<Touch>);
 
 #[derive(Serialize, Deserialize)]
 struct Touch {
@@ -48,26 +48,5 @@ fn wait(cx: &Context) -> Option<f32> {
         Some(seconds)
     } else {
         None
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-struct SoundscapeVolume;
-
-impl Action for SoundscapeVolume {
-    const NAME: &str = "soundscape_volume";
-    const KEYS: &[&str] = keys!["soundscape"];
-
-    fn spawn(_: &mut Context) -> Self {
-        Self
-    }
-
-    fn notice(&mut self, cx: &mut Context, _: &Gate, _: EntityId, contact: Contact) {
-        if contact == Contact::Began
-            && let Some(player) = cx.player()
-            && let Some(source) = cx.named_by(cx.me, "soundscape")
-        {
-            crate::soundscape::enter(cx, player, source);
-        }
     }
 }

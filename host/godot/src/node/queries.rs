@@ -175,6 +175,7 @@ impl DotMapWorld {
             state.set("gravity_scale", simulated.gravity);
             state.set("speed_scale", body.speed_scale);
             state.set("frozen", body.is_frozen);
+            state.set("buttons_frozen", body.are_buttons_frozen);
         }
         Some(state)
     }

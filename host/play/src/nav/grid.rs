@@ -396,7 +396,8 @@ impl<'a> Nav<'a> {
                 {
                     return None;
                 }
-                Kind::Gate | Kind::Hurt { may_stop: true, .. } => {
+                Kind::Soft { may_change: false } => return None,
+                Kind::Gate | Kind::Soft { .. } | Kind::Hurt { may_stop: true, .. } => {
                     node.gate = node
                         .gate
                         .filter(|gate| !self.survey.restless.contains(gate))

@@ -35,6 +35,10 @@ pub(crate) enum Kind {
     Fixed,
     /// Solid now, but it may move or go.
     Gate,
+    /// It steers a body back out, and is no floor.
+    Soft {
+        may_change: bool,
+    },
     /// A floor only when its entity is there.
     Ghost,
     Hurt {
@@ -139,7 +143,8 @@ impl<'a> Survey<'a> {
                 continue;
             };
             let pieces = world.pieces_of(blueprint, entity.id).into_iter();
-            let is_passable = entity.solidity == dotbsp_plugin::component::Solidity::Passable;
+            let is_passable = !matches!(kind, Kind::Soft { .. })
+                && entity.solidity == dotbsp_plugin::component::Solidity::Passable;
             survey.things.extend(
                 pieces
                     .filter(|_| !is_passable)
@@ -228,6 +233,9 @@ fn kind(
     let number = |key: &str| number(entity, key);
     let named = |world: &World, key: &str| world.find(entity.key(key)?).first().copied();
     let component = entity.component().unwrap_or_default();
+    if entity.push_back().is_some_and(|strength| strength > 0.0) {
+        return Some(Kind::Soft { may_change });
+    }
     if !component.ends_with("_volume") {
         return match (entity.is_solid(), may_change) {
             (true, false) => Some(Kind::Fixed),

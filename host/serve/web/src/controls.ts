@@ -22,6 +22,7 @@ export class Controls {
   flight: Vector3 | undefined;
   private readonly held = new Set<string>();
   private turns = 0;
+  private carried = 0;
   private hasTurned = false;
   private lookedAt = 0;
 
@@ -60,6 +61,14 @@ export class Controls {
       this.yaw = yaw;
       this.hasTurned = false;
     }
+  }
+
+  /** What the body stands on has turned it, by this yaw in all. */
+  carry(total: number): void {
+    if (!this.flight) {
+      this.yaw += total - this.carried;
+    }
+    this.carried = total;
   }
 
   fly(from: Vector3 | undefined): void {
@@ -129,6 +138,7 @@ export class Controls {
         buttons: walks * buttons.reduce((sum, [, bit]) => sum + bit, 0),
         look: this.hasTurned && walks ? [this.pitch, this.yaw] : null,
         turns: this.turns,
+        carried: this.carried,
       },
     });
     this.hasTurned = false;

@@ -80,6 +80,8 @@ export class Page implements Listener {
       showClock(this.replica);
     } else if (notice.face) {
       this.controls.face(notice.face);
+    } else if (notice.carried !== undefined) {
+      this.controls.carry(notice.carried);
     } else if (notice.log) {
       this.log.inputs(notice.log.lines, notice.log.left_out);
     } else if (notice.found) {

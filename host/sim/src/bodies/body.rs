@@ -30,6 +30,9 @@ pub(crate) struct Body {
     /// The buttons that do nothing for now.
     pub(super) suppressed: Buttons,
     pub(super) is_frozen: bool,
+    /// The freeze holds only the move keys.
+    #[serde(default)]
+    pub(super) keeps_buttons: bool,
     pub(super) camera: Option<EntityId>,
     /// The buttons of the last tick.
     pub(super) held: Buttons,

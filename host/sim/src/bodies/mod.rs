@@ -4,6 +4,7 @@ mod body;
 mod hands;
 mod orders;
 mod roster;
+mod soft_solids;
 mod tick;
 
 pub use body::{Control, Report};
@@ -14,7 +15,7 @@ pub use orders::{
 pub use roster::{join, remove_player, respawn, spawn_of, spawns};
 
 pub(crate) use body::Body;
-pub(crate) use orders::{set_size, shift};
+pub(crate) use orders::{set_size, shift, turn_view};
 pub(crate) use roster::{PLAYER, mark_all_dead, respawn_all_dead};
 pub(crate) use tick::{free_stuck, move_and_touch};
 

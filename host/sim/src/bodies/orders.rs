@@ -2,7 +2,7 @@
 
 use super::roster::use_all_named;
 use super::tick::free_if_stuck;
-use super::{Report, body, body_mut, edit_body};
+use super::{Control, Report, body, body_mut, edit_body};
 use crate::collide::{Nearby, Region};
 use crate::space::{self, tame, tame_number};
 use crate::{Sim, games, logic};
@@ -125,7 +125,11 @@ pub fn apply_motion(sim: &mut Sim, id: EntityId, motion: Motion) {
             body.time_scale = tame_number(scale).clamp(0.0, LARGEST_TIME_SCALE);
             body.suppressed = suppress;
         }
-        Motion::Freeze(is_frozen) => body.is_frozen = is_frozen,
+        Motion::Freeze(is_frozen) => {
+            body.is_frozen = is_frozen;
+            body.keeps_buttons = false;
+        }
+        Motion::UnfreezeButtons => body.keeps_buttons = true,
         Motion::Camera(camera) => body.camera = camera,
         _ => {}
     });
@@ -148,4 +152,13 @@ pub(crate) fn set_size(sim: &mut Sim, id: EntityId, width: f32, height: f32) {
 /// For a mover that carries or shoves a body.
 pub(crate) fn shift(sim: &mut Sim, id: EntityId, by: DVec3) {
     edit_body(sim, id, |body| body.walker.origin += by);
+}
+
+/// For a mover that turns under a body. A game's own controller decides that for itself.
+pub(crate) fn turn_view(sim: &mut Sim, id: EntityId, degrees: f32) {
+    edit_body(sim, id, |body| {
+        if body.control == Control::Commanded {
+            body.walker.view.y = (body.walker.view.y + degrees) % 360.0;
+        }
+    });
 }

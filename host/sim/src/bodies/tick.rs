@@ -1,6 +1,6 @@
 //! A body's share of a tick: it moves, touches, acts and breathes.
 
-use super::{Control, body, body_mut, edit_body, hands};
+use super::{Control, body, body_mut, edit_body, hands, soft_solids};
 use crate::collide::Mask;
 use crate::deferred::{self, Work};
 use crate::movement::{self, Hold, Moved, Surroundings, Walker};
@@ -67,7 +67,10 @@ fn run_body(sim: &mut Sim, id: EntityId) {
     let mut pressed = held.without(body.held);
     body.held = held;
     command.buttons = held;
-    if body.is_frozen {
+    if body.is_frozen && body.keeps_buttons {
+        command.forward = 0.0;
+        command.side = 0.0;
+    } else if body.is_frozen {
         let hands = Buttons::USE | Buttons::ATTACK | Buttons::ATTACK2;
         held = held.without(hands);
         pressed = pressed.without(hands);
@@ -80,10 +83,18 @@ fn run_body(sim: &mut Sim, id: EntityId) {
     let is_reported = body.control == Control::Reported;
     let step_seconds = seconds * f64::from(body.time_scale);
 
+    if !is_reported {
+        let yaw = command.look.map_or(before.view.y, |[_, yaw]| yaw);
+        soft_solids::steer_out(sim, before.hull(&sim.bodies.profile), yaw, &mut command);
+    }
     let (after, moved) = step(sim, before, (!is_reported).then_some(command), step_seconds);
     let is_swept = is_reported || sim.blueprint.mechanics.touches_along_move;
     arrive(sim, id, after, moved.floor_gap, is_swept);
     touch_solids(sim, id, &before, &after, &moved);
+    if is_reported {
+        soft_solids::push_out(sim, id, seconds);
+    }
+    soft_solids::bump(sim, id);
     if moved.fall_damage > 0.0 {
         hurt_by_world(sim, id, moved.fall_damage as f32, Damage::FALL);
     }

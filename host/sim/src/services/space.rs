@@ -63,6 +63,14 @@ impl Space for Sim {
             .edit(entity, |entity| entity.is_usable = is_usable);
     }
 
+    fn set_unblockable(&mut self, entity: EntityId, is_unblockable: bool) {
+        space::set_unblockable(self, entity, is_unblockable);
+    }
+
+    fn set_push_back(&mut self, entity: EntityId, strength: Option<f32>) {
+        space::set_push_back(self, entity, strength);
+    }
+
     fn set_ladder(&mut self, entity: EntityId, ladder: Option<Ladder>) {
         space::set_ladder(self, entity, ladder);
     }

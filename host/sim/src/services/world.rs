@@ -197,6 +197,14 @@ impl World for Sim {
         )
     }
 
+    fn map_version(&self) -> Option<u32> {
+        self.blueprint.bsp_version
+    }
+
+    fn restarts_before_play(&self) -> bool {
+        self.blueprint.restarts_before_play
+    }
+
     fn allowed_cvars(&self) -> &[String] {
         &self.blueprint.allow_cvars
     }

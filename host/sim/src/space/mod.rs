@@ -17,7 +17,7 @@ pub(crate) use hierarchy::{
 pub(crate) use index::{add_entity, entities_in, index_entity, remove_entity};
 pub(crate) use movers::{along, run_movers, set_trajectory, velocity};
 pub(crate) use queries::{gather, is_in_water, pieces, set_ladder, trace_line, within};
-pub(crate) use riders::carry;
+pub(crate) use riders::{carry, set_unblockable};
 pub(crate) use touch::{
     call_touched, end_contacts, find_occupants, report_departures, set_solidity, touch,
 };
@@ -42,6 +42,9 @@ pub(crate) struct Space {
     leaving: Vec<(EntityId, EntityId)>,
     /// Some volume notices movers too. Until one does, movers need not look for any.
     has_volumes_for_all: bool,
+    /// Some entity is soft. Until one is, bodies need not look for any.
+    #[serde(default)]
+    has_soft_solids: bool,
     /// Something solid has appeared or jumped in this tick, so a body may be inside it.
     has_solid_changed: bool,
     /// The entities that take up room, by slot.
@@ -61,6 +64,12 @@ pub(crate) struct EntitySpace {
     blocker: Option<EntityId>,
     /// The volumes that it is in.
     touching: Vec<EntityId>,
+    /// As a mover, it goes on when a body has no room to make way.
+    #[serde(default)]
+    is_unblockable: bool,
+    /// If it is soft: how hard it steers a body back out, from 0 to 1.
+    #[serde(default)]
+    push_back: Option<f32>,
     /// In the world, for an entity with brushes or a model.
     #[serde(skip)]
     bounds: Option<Aabb>,
@@ -69,6 +78,13 @@ pub(crate) struct EntitySpace {
 /// The ladders that are not brushes.
 pub fn ladders(sim: &Sim) -> &[(EntityId, Ladder)] {
     &sim.space.ladders
+}
+
+pub(crate) fn set_push_back(sim: &mut Sim, id: EntityId, strength: Option<f32>) {
+    let strength = strength.map(|strength| tame_number(strength).clamp(0.0, 1.0));
+    sim.space.has_soft_solids |= strength.is_some();
+    sim.entities
+        .edit(id, |entity| entity.space.push_back = strength);
 }
 
 /// Replaces what is not a number with 0, and holds each part to a range in which nothing overflows.
@@ -88,6 +104,10 @@ impl Space {
     /// The entities that follow a trajectory, oldest first.
     pub fn moving(&self) -> Vec<EntityId> {
         self.moving.iter().copied().collect()
+    }
+
+    pub fn has_soft_solids(&self) -> bool {
+        self.has_soft_solids
     }
 
     /// Has bodies checked for being inside a solid, as this tick ends.
@@ -131,6 +151,10 @@ impl EntitySpace {
                 self.offset.angles()
             },
         }
+    }
+
+    pub fn push_back(&self) -> Option<f32> {
+        self.push_back
     }
 
     /// Whether a body was in the way of its last step.

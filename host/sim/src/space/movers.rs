@@ -1,7 +1,7 @@
 //! Movers: the entities that follow a trajectory.
 
 use super::hierarchy::put;
-use super::riders::carry_bodies;
+use super::riders::{carry_bodies, turn_riders};
 use super::touch::touch_as_mover;
 use crate::{Entity, Sim, Tick, logic};
 use dotbsp_plugin::component::{EntityId, Hook, Place, Pose, Progress, Roles, Trajectory};
@@ -181,6 +181,11 @@ fn try_to_move(sim: &mut Sim, id: EntityId, next: Place) -> Option<EntityId> {
     if blocker.is_some() {
         put(sim, id, place);
     } else {
+        if next.angles.y != place.angles.y {
+            // The shorter way round, because a rotor's angles wrap.
+            let turned = (next.angles.y - place.angles.y + 180.0).rem_euclid(360.0) - 180.0;
+            turn_riders(sim, id, turned);
+        }
         touch_as_mover(sim, id);
     }
     blocker

@@ -16,6 +16,28 @@ struct Shift {
     body: EntityId,
     is_rider: bool,
     by: DVec3,
+    /// The body had no room, and may now be inside a solid.
+    is_forced: bool,
+}
+
+pub(crate) fn set_unblockable(sim: &mut Sim, id: EntityId, is_unblockable: bool) {
+    sim.entities
+        .edit(id, |entity| entity.space.is_unblockable = is_unblockable);
+}
+
+/// Turns the view of those who stand on a mover, or on what moves with it.
+pub(super) fn turn_riders(sim: &mut Sim, mover: EntityId, degrees: f32) {
+    let mut riders = Vec::new();
+    for (body, walker) in bodies::living_walkers(sim) {
+        if let Some(ground) = walker.ground.and_then(|ground| ground.entity)
+            && family(sim, mover).any(|member| member.id == ground)
+        {
+            riders.push(body);
+        }
+    }
+    for rider in riders {
+        bodies::turn_view(sim, rider, degrees);
+    }
 }
 
 /// Moves an entity a short way at once, as a mover would.
@@ -48,6 +70,9 @@ pub(super) fn carry_bodies(
     let mut shoved = Vec::new();
     for shift in plan_shifts(sim, mover, before)? {
         bodies::shift(sim, shift.body, shift.by);
+        if shift.is_forced {
+            sim.space.note_solid_change();
+        }
         if !shift.is_rider {
             shoved.push(shift.body);
         }
@@ -66,6 +91,9 @@ fn plan_shifts(sim: &Sim, mover: EntityId, before: &Pose) -> Result<Vec<Shift>, 
     let is_part = |id: Option<EntityId>| solids.iter().any(|(part, _)| Some(*part) == id);
     let after = sim.entity(mover).map_or(*before, |entity| entity.pose);
 
+    let is_unblockable = sim
+        .entity(mover)
+        .is_some_and(|entity| entity.space.is_unblockable);
     let mut shifts = Vec::new();
     for (body, walker) in bodies::living_walkers(sim) {
         let hull = walker.hull(bodies::profile(sim));
@@ -81,10 +109,17 @@ fn plan_shifts(sim: &Sim, mover: EntityId, before: &Pose) -> Result<Vec<Shift>, 
             hull.centre()
         };
         let carried = displacement(before, &after, anchor);
-        let by =
-            make_way(sim, &hull, carried, is_rider, |piece| is_part(piece.owner)).ok_or(body)?;
-        if by != DVec3::ZERO {
-            shifts.push(Shift { body, is_rider, by });
+        let way = make_way(sim, &hull, carried, is_rider, |piece| is_part(piece.owner));
+        if way.is_none() && !is_unblockable {
+            return Err(body);
+        }
+        if way != Some(DVec3::ZERO) {
+            shifts.push(Shift {
+                body,
+                is_rider,
+                by: way.unwrap_or(carried),
+                is_forced: way.is_none(),
+            });
         }
     }
     Ok(shifts)

@@ -240,6 +240,7 @@ fn blueprint(
             entities,
             allow_cvars: game.allow_cvars,
             kept_classes: game.kept_classes,
+            restarts_before_play: game.restarts_before_play,
             movement: game.movement,
             mechanics: game.mechanics,
             ..Blueprint::default()

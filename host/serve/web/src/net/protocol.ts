@@ -51,6 +51,7 @@ export interface Notice {
   welcome?: Id;
   clock?: { tick: number; is_paused: boolean };
   face?: [pitch: number, yaw: number];
+  carried?: number;
   log?: { lines: TraceLine[]; left_out: number };
   inspection?: Inspection | null;
   found?: { text: string; entities: Id[] };
@@ -62,6 +63,7 @@ export interface Input {
   buttons: number;
   look: [pitch: number, yaw: number] | null;
   turns: number;
+  carried: number;
 }
 
 export type Request =
