@@ -159,9 +159,9 @@ fn two_plugins_may_not_give_one_game_the_same_thing() {
     );
     sandbox.write(
         "games/mix/game.toml",
-        "plugins = ['hide-n-seek', 'prop-hunt']",
+        "plugins = ['playground', 'prop-hunt']",
     );
-    sandbox.run("regen mix --out out").exits(1, "plugin prop-hunt: rules/roles.tsv:3: \"info_player_counterterrorist\" already has a row at plugin hide-n-seek: rules/roles.tsv:3");
+    sandbox.run("regen mix --out out").exits(1, "plugin prop-hunt: rules/roles.tsv:7: \"prop_physics*\" already has a row at plugin playground: rules/roles.tsv:3");
 }
 
 /// Builds a library that says it has this level, and leaves a file when it is opened.

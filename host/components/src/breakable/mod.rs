@@ -64,7 +64,7 @@ impl Health {
     }
 
     /// Takes damage. If that breaks the entity, it is killed at once and not at its next think.
-    /// The health that is left becomes its shared value, for a component that wraps it.
+    /// If damage can set it loose, the health that is left becomes its shared value, for a component that wraps it.
     fn take(&mut self, cx: &mut Context, damage: &Damage, factors: DamageFactors) {
         if self.left > 0 && !self.is_immune && damage.amount >= cx.float("minhealthdmg") {
             self.set(cx, self.left.saturating_sub(scaled(damage, factors) as i32));
@@ -72,7 +72,9 @@ impl Health {
                 cx.world.kill(cx.me);
             }
         }
-        cx.world.set_shared_value(cx.me, Value::Int(self.left));
+        if cx.float("damagetoenablemotion") > 0.0 {
+            cx.world.set_shared_value(cx.me, Value::Int(self.left));
+        }
     }
 
     fn set(&mut self, cx: &mut Context, health: i32) {
