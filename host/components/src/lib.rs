@@ -13,6 +13,7 @@ mod measure;
 mod mover;
 mod player;
 mod player_facing;
+mod portal_door;
 mod script;
 mod sound;
 mod soundscape;
