@@ -50,3 +50,4 @@ mod stand_ins;
 mod store;
 mod surfaces;
 mod world_api;
+mod zones;

@@ -3,7 +3,7 @@
 use crate::settings::Settings;
 use crate::table::Tier;
 use crate::tables::{NAMES, Source, Tables};
-use crate::{Error, Result, map_tier};
+use crate::{Error, Result, map_tier, zones};
 use dotbsp_formats::text::suggestion;
 use dotbsp_manifest::{Mechanics, Movement};
 use std::collections::BTreeMap;
@@ -80,6 +80,7 @@ pub struct Game {
     pub tables: Tables,
     folder: PathBuf,
     map_files: BTreeMap<String, PathBuf>,
+    zone_files: BTreeMap<String, PathBuf>,
 }
 
 impl Game {
@@ -188,6 +189,7 @@ impl Game {
                 .collect(),
             tables: game_tier(&contributions, &listing("rules")?, &folder)?,
             map_files: listing("maps")?,
+            zone_files: listing("zones")?,
             folder,
         })
     }
@@ -216,13 +218,17 @@ impl Game {
         )
     }
 
-    /// The map tier; empty for most maps.
+    /// The map tier, from its own rules and its zones; empty for most maps.
     pub fn map_tables(&self, id: &str) -> Result<Tables> {
-        let file = self.map_files.get(&format!("{id}.json"));
-        match file {
-            Some(path) => map_tier::read(path, &self.folder),
-            None => Ok(Tables::default()),
+        let file = format!("{id}.json");
+        let mut tables = match self.map_files.get(&file) {
+            Some(path) => map_tier::read(path, &self.folder)?,
+            None => Tables::default(),
+        };
+        if let Some(path) = self.zone_files.get(&file) {
+            zones::add(&mut tables, path, &self.folder, &self.roles)?;
         }
+        Ok(tables)
     }
 }
 

@@ -19,6 +19,7 @@ mod roles;
 mod settings;
 mod table;
 mod tables;
+mod zones;
 
 pub use asked::Question;
 pub use roles::{RoleRow, Selector};
@@ -101,8 +102,11 @@ impl<'a> Rules<'a> {
         self.first(|tier| tier.classes.find(&class))
     }
 
+    /// A role that the map's zones give is no longer given by a lower tier.
     pub fn role(&self, entity: &Entity) -> Option<&'a Rule<RoleRow>> {
-        self.first(|tier| roles::most_specific(&tier.roles, entity))
+        let rule = self.first(|tier| roles::most_specific(&tier.roles, entity))?;
+        let is_zoned = self.tiers[0].zoned_roles.contains(&rule.row.role);
+        (rule.origin.tier == Tier::Map || !is_zoned).then_some(rule)
     }
 
     /// Every role row of every tier, the map's first.

@@ -35,8 +35,8 @@ pub(crate) fn read(path: &Path, folder: &Path) -> Result<Tables> {
 }
 
 /// Keeps the whole file's text, so that an error in any part can name its line.
-struct Json<'a> {
-    text: &'a str,
+pub(crate) struct Json<'a> {
+    pub text: &'a str,
 }
 
 impl<'a> Json<'a> {
@@ -73,7 +73,7 @@ impl<'a> Json<'a> {
             .collect()
     }
 
-    fn parse<T: Deserialize<'a>>(&self, part: &'a str) -> dotbsp_formats::Result<T> {
+    pub fn parse<T: Deserialize<'a>>(&self, part: &'a str) -> dotbsp_formats::Result<T> {
         serde_json::from_str(part).map_err(|error| {
             let message = error.to_string();
             let cause = message
@@ -88,12 +88,12 @@ impl<'a> Json<'a> {
         })
     }
 
-    fn error(&self, part: &str, cause: String) -> dotbsp_formats::Error {
+    pub fn error(&self, part: &str, cause: String) -> dotbsp_formats::Error {
         dotbsp_formats::Error::at_line(self.line(part), cause)
     }
 
     /// The line on which `part` starts. It must be a slice of the file's text.
-    fn line(&self, part: &str) -> usize {
+    pub fn line(&self, part: &str) -> usize {
         line_of(
             self.text.as_bytes(),
             part.as_ptr().addr() - self.text.as_ptr().addr(),

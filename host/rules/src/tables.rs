@@ -8,7 +8,7 @@ use dotbsp_formats::text::suggestion;
 use dotbsp_formats::tsv::{self, Row};
 use dotbsp_manifest::space::Bounds;
 use sha2::{Digest, Sha256};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -38,6 +38,8 @@ pub struct Tables {
     pub(crate) sounds: Table<SoundRow>,
     pub(crate) classes: Table<ClassRow>,
     pub(crate) roles: Vec<Rule<RoleRow>>,
+    /// The roles that a zone file gives.
+    pub(crate) zoned_roles: BTreeSet<String>,
     digest: Sha256,
     /// For each table and pattern, the file and line of its row, by which a repeat is refused.
     /// [`Self::allow_overrides`] clears it.
@@ -86,7 +88,12 @@ impl Tables {
     }
 
     pub(crate) fn fingerprint(&self) -> String {
-        hex::encode(self.digest.clone().finalize())
+        let roles = self.zoned_roles.iter();
+        hex::encode(
+            roles
+                .fold(self.digest.clone(), Sha256::chain_update)
+                .finalize(),
+        )
     }
 
     /// From here on a row may repeat an earlier file's pattern, and overrides it.
