@@ -2,7 +2,7 @@
 //!
 //! A plugin is a `cdylib` crate that implements [`Plugin`] and calls [`export!`] once. It can give
 //! rule tables and roles ([`Description`]), a [`Game`](game::Game) with hooks and the four
-//! callables, [components](component), and checks on a [map].
+//! callables, [components](component), checks on a [map], and roles that it [infers](inference).
 //!
 //! ```
 //! use dotbsp_plugin::prelude::*;
@@ -36,10 +36,13 @@
 #[doc(hidden)]
 pub mod boundary;
 pub mod component;
+pub mod course;
 mod description;
 pub mod game;
+pub mod inference;
 pub mod kinds;
 pub mod map;
+pub mod regions;
 mod saved;
 
 pub use description::Description;
@@ -77,4 +80,12 @@ pub trait Plugin: 'static {
 
     /// Looks at a map as it is regenerated, and says why it does not suit the game.
     fn inspect(_: &map::Map, _: &mut map::Findings) {}
+
+    /// The roles for which it is worth calling [`infer`](Self::infer). Regen makes the graph of
+    /// regions only for a map in which one of them has no place.
+    const INFERS: &'static [&'static str] = &[];
+
+    /// Adds roles that no row has placed, from the structure of a map. It runs before
+    /// [`inspect`](Self::inspect), which sees them. [`course::Course`] finds the finish of a course.
+    fn infer(_: &map::Map, _: &regions::Regions, _: &mut inference::Inferences) {}
 }

@@ -124,6 +124,34 @@ impl Entity {
         dotbsp_keys::float(self.text(key))
     }
 
+    /// Whether it only computes, so that any input may fire any of its outputs.
+    pub fn is_logic(&self) -> bool {
+        let mut starts = ["logic_", "math_", "filter_"].iter();
+        starts.any(|start| self.class.starts_with(start))
+    }
+
+    /// Whether the input that `sent` gives it can set off `next`, which is one of its own links.
+    pub fn passes_on(&self, sent: &Link, next: &Link) -> bool {
+        /// The prefixes of the outputs by which entities other than logic pass an input on.
+        const ONWARD_OUTPUTS: &[&str] = &[
+            "onopen",
+            "onfully",
+            "onbreak",
+            "onpressed",
+            "onentityspawned",
+        ];
+        let input = sent.input.to_lowercase();
+        let output = next.output.to_lowercase();
+        match input.as_str() {
+            "kill" | "killhierarchy" | "disable" | "lock" | "unlock" | "addoutput" => false,
+            _ if output.starts_with("onuser") => {
+                input.strip_prefix("fire") == output.strip_prefix("on")
+            }
+            "enable" => self.class == "logic_timer",
+            _ => self.is_logic() || ONWARD_OUTPUTS.iter().any(|start| output.starts_with(start)),
+        }
+    }
+
     /// Its name, or its class if it has none.
     pub fn label(&self) -> &str {
         if self.name.is_empty() {

@@ -122,3 +122,21 @@ fn the_inspector_follows_links_as_the_map_does_and_shows_frames() {
     let served = Served::start(&sandbox, &map.path(), "--paused");
     drive("inspector.js", &[served.address()]);
 }
+
+#[test]
+#[ignore = "needs Chromium, and `npm ci --prefix tests/browser`"]
+fn a_designer_can_copy_the_row_that_makes_their_place_the_finish() {
+    let sandbox = Sandbox::default();
+    sandbox.adopt("g2gfast");
+    let room = room_with("entities = [{ class = 'info_player_start', at = [100, -20, 0.5] }]");
+    sandbox.store("g2gfast/m", &room);
+    let served = Served::start(&sandbox, &sandbox.regen("g2gfast/m").path(), "--paused");
+    let copied = sandbox.path("copied").display().to_string();
+    drive("finish.js", &[served.address(), copied]);
+
+    let rules = format!(r#"{{"roles": [{}]}}"#, sandbox.text("copied"));
+    sandbox.write("games/g2gfast/maps/m.json", rules);
+    let places = sandbox.regen("g2gfast/m").manifest.roles;
+    let end = places.iter().find(|place| place.role == "end").unwrap();
+    assert_eq!(end.origin.to_array(), [100.0, -20.0, 0.0]);
+}

@@ -5,7 +5,7 @@ use crate::say;
 use anyhow::{Result, anyhow, bail};
 use dotbsp_loader::{Cause, Found, Plugin, Summary};
 use dotbsp_plugin::boundary::SendingMessage;
-use dotbsp_regen::Runtime;
+use dotbsp_regen::{Inferrer, Runtime};
 use dotbsp_rules::game::{BrokenPlugin, Contribution, Game, Installed, Need, Role};
 use dotbsp_sim::Components;
 use dotbsp_store::GameName;
@@ -139,6 +139,18 @@ impl Ready {
         let inspectors = inspectors.filter(|(_, plugin)| plugin.summary.inspects);
         let inspectors = Vec::from_iter(inspectors.map(|(worker, _)| worker.clone()));
 
+        let mut inferrers = Vec::new();
+        for ((name, worker), plugin) in workers.iter().cloned().zip(&plugins) {
+            inferrers.push(Inferrer {
+                plugin: name.clone(),
+                roles: plugin.summary.infers.clone(),
+                infer: Arc::new(move |manifest, regions| {
+                    let inferences = worker.infer(dotbsp_sim::view(manifest), regions);
+                    inferences.map_err(|cause| blame(&name, cause))
+                }),
+            });
+        }
+
         let first_fault = fault.clone();
         let answers = Mutex::new(BTreeMap::new());
         // Asks a plugin why it would refuse an input. Each question costs a process, so the
@@ -172,6 +184,7 @@ impl Ready {
             // The game `default` needs no plugin: it uses the host's plain callables.
             has_callables: game.name == GameName::default().as_str()
                 || summaries.iter().any(|plugin| plugin.gives_callables),
+            inferrers,
             inspect: Some(Arc::new(move |manifest| {
                 let findings = inspectors.iter().map(|(name, worker)| {
                     Ok((

@@ -110,6 +110,7 @@ pub fn manifest(plugin: &Summary, ready: &Ready) -> Result<Manifest> {
             });
             entity.role = Some(role.clone());
             manifest.roles.push(RolePlace {
+                inferred: None,
                 role,
                 entity: Some(entity.index),
                 origin: entity.origin,

@@ -8,7 +8,9 @@ use anyhow::{Context, Result};
 use dotbsp_loader::{Cause, Library, Summary};
 use dotbsp_plugin::boundary::SendingMessage;
 use dotbsp_plugin::boundary::message::{decode, encode};
+use dotbsp_plugin::inference::Inferences;
 use dotbsp_plugin::map::{Findings, Map};
+use dotbsp_plugin::regions::Regions;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -37,6 +39,7 @@ pub struct Worker {
 enum Question {
     Summary,
     Inspect(Map),
+    Infer(Map, Regions),
     Refusal([usize; 2], SendingMessage),
     Trial(crate::trial::Test, Vec<u8>),
 }
@@ -50,6 +53,10 @@ impl Worker {
 
     pub fn inspect(&self, map: Map) -> Result<Findings, Cause> {
         self.ask(&Question::Inspect(map))
+    }
+
+    pub fn infer(&self, map: Map, regions: Regions) -> Result<Inferences, Cause> {
+        self.ask(&Question::Infer(map, regions))
     }
 
     pub fn refusal(
@@ -116,6 +123,9 @@ fn answer(plugin: &Path, question: Question) -> Vec<u8> {
     match question {
         Question::Summary => encode(&library().map(|library| &library.summary)),
         Question::Inspect(map) => encode(&library().and_then(|library| library.inspect(&map))),
+        Question::Infer(map, regions) => {
+            encode(&library().and_then(|library| library.infer(&map, &regions)))
+        }
         Question::Refusal([component, input], sending) => {
             encode(&library().and_then(|library| library.refusal(component, input, &sending)))
         }

@@ -9,6 +9,7 @@ use abi_stable::std_types::RVec;
 use dotbsp_abi::components::{Declaration, Parties};
 use dotbsp_abi::level2::components::{ComponentHooks, ComponentKinds, ComponentState};
 use dotbsp_abi::level2::game::{GameCallables, GameHooks, GameState};
+use dotbsp_abi::level2::infer::Inference;
 use dotbsp_abi::level2::inspect::Inspection;
 use dotbsp_abi::level2::{self, Saved};
 use dotbsp_abi::{Frame, Host, Object};
@@ -16,8 +17,11 @@ use dotbsp_plugin::boundary::message::{self, Buffer, NotUnderstood};
 use dotbsp_plugin::boundary::{SendingMessage, ServiceTable, query_host, serve, write_reply};
 use dotbsp_plugin::component::{Call, EntityId, Facts, Hook, World};
 use dotbsp_plugin::game::HookCall;
+use dotbsp_plugin::inference::Inferences;
 use dotbsp_plugin::map::{Findings, Map};
+use dotbsp_plugin::regions::Regions;
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub(crate) struct Components {
@@ -168,14 +172,24 @@ impl GameTables for Game {
 
 impl InspectTable for Inspection {
     fn inspect(&self, map: &Map) -> Answer<Findings> {
-        let Some(findings) = answer((self.inspect)(message::encode(map).as_slice().into()))? else {
-            return Ok(None);
-        };
-        let findings = message::decode(&findings);
-        findings
-            .map(Some)
-            .map_err(|_| Cause::WrongLayout("answer about a map".into()))
+        about_a_map((self.inspect)(message::encode(map).as_slice().into()))
     }
+}
+
+pub(crate) fn infer(table: &Inference, map: &Map, regions: &Regions) -> Answer<Inferences> {
+    let (map, regions) = (message::encode(map), message::encode(regions));
+    about_a_map((table.infer)(
+        map.as_slice().into(),
+        regions.as_slice().into(),
+    ))
+}
+
+fn about_a_map<T: DeserializeOwned>(given: level2::Answer<RVec<u8>>) -> Answer<T> {
+    let Some(bytes) = answer(given)? else {
+        return Ok(None);
+    };
+    let decoded = message::decode(&bytes).map(Some);
+    decoded.map_err(|_| Cause::WrongLayout("answer about a map".into()))
 }
 
 fn answer<T>(answer: level2::Answer<T>) -> Answer<T> {

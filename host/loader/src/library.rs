@@ -15,11 +15,14 @@ use dotbsp_abi::components::Components;
 use dotbsp_abi::describe::Describe;
 use dotbsp_abi::game::Game;
 use dotbsp_abi::inspect::Inspect;
+use dotbsp_abi::level2::infer::Inference;
 use dotbsp_abi::level2::inspect::Inspection;
 use dotbsp_abi::marker::{HEADER_SYMBOL, LEVEL_SYMBOL};
 use dotbsp_abi::{RootRef, Table};
 use dotbsp_plugin::boundary::SendingMessage;
+use dotbsp_plugin::inference::Inferences;
 use dotbsp_plugin::map::{Findings, Map};
+use dotbsp_plugin::regions::Regions;
 use std::error::Error;
 use std::path::Path;
 
@@ -30,6 +33,7 @@ pub struct Library {
     pub(crate) components: Option<&'static dyn ComponentTables>,
     pub(crate) game: Option<&'static dyn GameTables>,
     inspect: Option<&'static dyn InspectTable>,
+    infer: Option<&'static Inference>,
 }
 
 /// Hands out a plugin's tables by id.
@@ -57,13 +61,18 @@ impl Library {
             None => Default::default(),
         };
         let description = outcome((describe.describe)())?;
-        let summary = Summary::new(name, level, description, declared, game, inspect.is_some());
+        let mut summary = Summary::new(name, level, description, declared, game, inspect.is_some());
+        let infer = root.table::<Inference>()?;
+        if let Some(table) = infer {
+            summary.infers = Vec::from_iter((table.roles)().iter().map(|role| role.to_lowercase()));
+        }
         Ok(Box::leak(Box::new(Self {
             summary,
             root,
             components,
             game,
             inspect,
+            infer,
         })))
     }
 
@@ -72,6 +81,13 @@ impl Library {
             return Ok(Findings::default());
         };
         Ok(table.inspect(map)?.unwrap_or_default())
+    }
+
+    pub fn infer(&self, map: &Map, regions: &Regions) -> Result<Inferences, Cause> {
+        let Some(table) = self.infer else {
+            return Ok(Inferences::default());
+        };
+        Ok(level2::infer(table, map, regions)?.unwrap_or_default())
     }
 
     /// Why a link would come to nothing. Component and input are places in the summary.

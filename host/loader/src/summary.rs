@@ -19,6 +19,8 @@ pub struct Summary {
     pub roles: Vec<(String, Need)>,
     pub components: Vec<Declared>,
     pub inspects: bool,
+    /// The roles whose lack makes it infer.
+    pub infers: Vec<String>,
     pub has_hooks: bool,
     pub gives_callables: bool,
 }
@@ -89,6 +91,7 @@ impl Summary {
             roles: roles.collect(),
             components: components.collect(),
             inspects,
+            infers: Vec::new(),
             has_hooks: game.is_some(),
             gives_callables: game.is_some_and(|game| game.gives_callables()),
         }

@@ -159,7 +159,7 @@ pub struct StaticProp {
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct RolePlace {
     pub role: String,
-    /// `None` for a box from the map's own rules.
+    /// `None` for a box.
     pub entity: Option<u32>,
     #[schemars(with = "[f32; 3]")]
     pub origin: Vec3,
@@ -169,6 +169,16 @@ pub struct RolePlace {
     pub bounds: Option<Bounds>,
     /// A spawn that stands in because the map has none for this role.
     pub borrowed: bool,
+    /// Present if no row or zone gave the role, and a plugin guessed it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inferred: Option<Inferred>,
+}
+
+/// The grounds for a guess.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Inferred {
+    pub plugin: String,
+    pub evidence: String,
 }
 
 /// The role of a spawn point that no row claims.

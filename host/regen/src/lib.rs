@@ -5,6 +5,7 @@
 pub mod explain;
 pub mod measure;
 pub mod ratchet;
+pub mod regions;
 
 mod coverage;
 mod credits;
@@ -14,6 +15,7 @@ mod entities;
 mod environment;
 mod glb;
 mod hulls;
+mod inference;
 mod lightmap;
 mod lights;
 mod map;
@@ -31,6 +33,7 @@ mod surfaces;
 
 pub use coverage::Runtime;
 pub use entities::from_text as entities_from_text;
+pub use inference::Inferrer;
 pub use stand_ins::SharedFile;
 
 use dotbsp_formats::bsp::Bsp;
@@ -88,7 +91,7 @@ pub struct Regenerated {
     /// The names that were looked up in the tables, and the fingerprint of their answers.
     pub asked: BTreeSet<Question>,
     pub answers: String,
-    /// What the game's plugins say of single entities, each after that entity's name.
+    /// What the game's plugins say of single entities, each after that entity's name, and then what they have inferred.
     pub notes: Vec<String>,
 }
 
@@ -107,7 +110,8 @@ pub fn regenerate(job: &Job) -> Result<Regenerated> {
     let credit = credits::required(job.terms)?;
     with_map(job, |map| {
         let mut built = build(job, map, credit)?;
-        let notes = inspect(job, &mut built)?;
+        let mut notes = inspect(job, &mut built)?;
+        notes.extend(inference::summary(&built.manifest));
         let manifest = document::compact(&built.manifest);
         let measured = measure::read_back(map, &built.surfaces, &built.glb, &manifest)?;
         let base_paths = map.records.asked_of_base_game();
@@ -231,7 +235,7 @@ fn build<'a>(
     let navigation = map
         .entities_of(Treatment::Navigation)
         .map(|entity| entity.index);
-    let manifest = Manifest {
+    let mut manifest = Manifest {
         game: job.game.name.clone(),
         map: job.id.to_string(),
         source: job.hash.to_string(),
@@ -267,7 +271,7 @@ fn build<'a>(
         notes: Vec::new(),
     };
     Ok(Built {
-        unsuited: Vec::new(),
+        unsuited: inference::add_roles(&job.runtime.inferrers, map, &mut manifest)?,
         manifest,
         glb,
         surfaces,

@@ -19,14 +19,16 @@ pub use dotbsp_abi::{LEVEL, marker};
 pub use services::{ServiceTable, query_host, serve, write_reply};
 
 use crate::game::Game;
+use crate::inference::Inferences;
 use crate::map::Findings;
 use crate::{Plugin, SavedState};
 use abi_stable::library::{CheckTypeLayout, RootModuleResult};
 use abi_stable::prefix_type::PrefixTypeTrait;
-use abi_stable::std_types::{RNone, ROption, RSlice, RSome, RStr, RVec};
+use abi_stable::std_types::{RNone, ROption, RSlice, RSome, RStr, RString, RVec};
 use dotbsp_abi::describe::{Describe, Description};
 use dotbsp_abi::level2::components::{ComponentHooks, ComponentKinds, ComponentState};
 use dotbsp_abi::level2::game::{GameCallables, GameHooks, GameState};
+use dotbsp_abi::level2::infer::Inference;
 use dotbsp_abi::level2::inspect::Inspection;
 use dotbsp_abi::level2::{Answer, Saved};
 use dotbsp_abi::{Outcome, RawTable, Root, RootRef, Table};
@@ -105,6 +107,14 @@ extern "C" fn query<L: Library, P: Plugin>(id: RStr<'_>) -> ROption<RawTable> {
                 }
             },
         ),
+        Inference::ID if !P::INFERS.is_empty() => RawTable::new(
+            const {
+                &Inference {
+                    roles: inferred_roles::<P>,
+                    infer: infer::<P>,
+                }
+            },
+        ),
         ComponentKinds::ID => RawTable::new(&components::KINDS),
         ComponentHooks::ID => RawTable::new(&components::HOOKS),
         ComponentState::ID => RawTable::new(&components::STATE),
@@ -127,6 +137,19 @@ extern "C" fn inspect<P: Plugin>(map: RSlice<'_, u8>) -> Answer<RVec<u8>> {
         let mut findings = Findings::default();
         P::inspect(&message::decode(&map).ok()?, &mut findings);
         Some(message::encode(&findings).into())
+    })
+}
+
+extern "C" fn inferred_roles<P: Plugin>() -> RVec<RString> {
+    P::INFERS.iter().map(|&role| role.into()).collect()
+}
+
+extern "C" fn infer<P: Plugin>(map: RSlice<'_, u8>, regions: RSlice<'_, u8>) -> Answer<RVec<u8>> {
+    answer(|| {
+        let mut inferences = Inferences::default();
+        let (map, regions) = (message::decode(&map).ok()?, message::decode(&regions).ok()?);
+        P::infer(&map, &regions, &mut inferences);
+        Some(message::encode(&inferences).into())
     })
 }
 

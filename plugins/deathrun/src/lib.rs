@@ -2,8 +2,11 @@
 
 mod traps;
 
+use dotbsp_plugin::course::Course;
+use dotbsp_plugin::inference::Inferences;
 use dotbsp_plugin::kinds::events::{self, KnownEvent};
 use dotbsp_plugin::prelude::*;
+use dotbsp_plugin::regions::Regions;
 
 dotbsp_plugin::export!(Deathrun);
 
@@ -34,6 +37,7 @@ struct Deathrun {
 
 impl Plugin for Deathrun {
     const NAME: &str = "deathrun";
+    const INFERS: &[&str] = &["finish"];
     type Game = Self;
 
     fn describe() -> Description {
@@ -46,8 +50,13 @@ impl Plugin for Deathrun {
             .spawn_role(RUNNERS.spawn)
             .spawn_role(ACTIVATOR.spawn)
             .required_role("button")
-            .optional_role("finish")
+            .required_role("finish")
             .optional_role("weapon")
+    }
+
+    fn infer(map: &Map, regions: &Regions, inferences: &mut Inferences) {
+        let course = Course::new(RUNNERS.spawn, "finish").activator(ACTIVATOR.spawn);
+        course.infer(map, regions, inferences);
     }
 
     fn inspect(map: &Map, findings: &mut Findings) {

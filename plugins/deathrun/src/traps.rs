@@ -7,16 +7,6 @@ use std::collections::{BTreeSet, VecDeque};
 const DANGERS: &str = "hurt_volume push_volume teleport_volume gravity_volume point_hurt point_teleport explosion \
     shockwave fire laser beam door rotating_door prop_door move_linear rotor platform train track_train conveyor \
     breakable breakable_sheet toggle_brush toggle_wall point_template env_entity_maker thruster";
-/// The class prefixes of logic entities, which may fire any of their outputs on any input.
-const LOGIC: &[&str] = &["logic_", "math_", "filter_"];
-/// The prefixes of the outputs by which other entities pass an input on.
-const ONWARD_OUTPUTS: &[&str] = &[
-    "onopen",
-    "onfully",
-    "onbreak",
-    "onpressed",
-    "onentityspawned",
-];
 const ACTIONS_SHOWN: usize = 6;
 
 pub struct Button {
@@ -59,14 +49,14 @@ fn follow(map: &Map, button: usize) -> Button {
             let onward = receiver
                 .links
                 .iter()
-                .filter(|next| leads_to(receiver, link, next));
+                .filter(|next| receiver.passes_on(link, next));
             pending.extend(onward.map(|next| (number, next, time + next.delay)));
             let action = Action {
                 is_harmless: !is_danger(receiver),
                 delay_bits: time.max(0.0).to_bits(),
                 text: describe(receiver, link, time),
             };
-            if !is_logic(receiver) && !actions.contains(&action) {
+            if !receiver.is_logic() && !actions.contains(&action) {
                 actions.push(action);
             }
         }
@@ -79,27 +69,9 @@ fn follow(map: &Map, button: usize) -> Button {
     }
 }
 
-fn is_logic(entity: &Entity) -> bool {
-    LOGIC.iter().any(|start| entity.class.starts_with(start))
-}
-
 fn is_danger(entity: &Entity) -> bool {
     DANGERS.split(' ').any(|danger| danger == entity.component)
         || entity.bulk.as_ref().is_some_and(|shape| shape.is_rigid)
-}
-
-/// Whether an input can set off one of its receiver's own links.
-fn leads_to(receiver: &Entity, sent: &Link, next: &Link) -> bool {
-    let input = sent.input.to_lowercase();
-    let output = next.output.to_lowercase();
-    match input.as_str() {
-        "kill" | "killhierarchy" | "disable" | "lock" | "unlock" | "addoutput" => false,
-        _ if output.starts_with("onuser") => {
-            input.strip_prefix("fire") == output.strip_prefix("on")
-        }
-        "enable" => receiver.class == "logic_timer",
-        _ => is_logic(receiver) || ONWARD_OUTPUTS.iter().any(|start| output.starts_with(start)),
-    }
 }
 
 fn describe(receiver: &Entity, link: &Link, time: f32) -> String {

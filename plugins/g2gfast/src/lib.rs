@@ -1,7 +1,10 @@
 //! Timed surf, bunny-hop and climb runs.
 
+use dotbsp_plugin::course::Course;
+use dotbsp_plugin::inference::Inferences;
 use dotbsp_plugin::kinds::events;
 use dotbsp_plugin::prelude::*;
+use dotbsp_plugin::regions::Regions;
 use std::collections::BTreeMap;
 
 dotbsp_plugin::export!(G2gFast);
@@ -33,6 +36,8 @@ struct Run {
 
 impl Plugin for G2gFast {
     const NAME: &str = "g2gfast";
+    const INSPECTS: bool = false;
+    const INFERS: &[&str] = &["start", "end"];
     type Game = Self;
 
     fn describe() -> Description {
@@ -52,11 +57,12 @@ impl Plugin for G2gFast {
             .optional_role("stage")
     }
 
-    fn inspect(map: &Map, findings: &mut Findings) {
-        findings.require(
-            map.has("end"),
-            "it has no end zone or button, so no run can be timed",
-        );
+    fn infer(map: &Map, regions: &Regions, inferences: &mut Inferences) {
+        let course = Course::new("runner_spawn", "end")
+            .start("start")
+            .stage("stage")
+            .buttons();
+        course.infer(map, regions, inferences);
     }
 }
 

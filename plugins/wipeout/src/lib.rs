@@ -1,7 +1,10 @@
 //! Obstacle courses against the clock. The rows that find a course's roles are in `wipeout-maps`.
 
+use dotbsp_plugin::course::Course;
+use dotbsp_plugin::inference::Inferences;
 use dotbsp_plugin::kinds::events;
 use dotbsp_plugin::prelude::*;
+use dotbsp_plugin::regions::Regions;
 use std::collections::BTreeMap;
 
 dotbsp_plugin::export!(Wipeout);
@@ -30,6 +33,8 @@ struct Wipeout {
 
 impl Plugin for Wipeout {
     const NAME: &str = "wipeout";
+    const INSPECTS: bool = false;
+    const INFERS: &[&str] = &["finish"];
     type Game = Self;
 
     fn describe() -> Description {
@@ -43,11 +48,9 @@ impl Plugin for Wipeout {
             .optional_role("checkpoint")
     }
 
-    fn inspect(map: &Map, findings: &mut Findings) {
-        findings.require(
-            map.has("finish"),
-            "it has no finish; give that role to an entity or a box",
-        );
+    fn infer(map: &Map, regions: &Regions, inferences: &mut Inferences) {
+        let course = Course::new("start", "finish").stage("checkpoint");
+        course.infer(map, regions, inferences);
     }
 }
 

@@ -12,7 +12,7 @@ use serde_json::Value;
 pub struct Args {
     #[arg(value_name = "GAME/MAP")]
     map: String,
-    /// A texture, model, sound or class
+    /// A texture, model, sound, class or role
     name: String,
 }
 
@@ -38,11 +38,18 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
 }
 
 fn print(answer: &Answer) {
-    let row = answer.row.as_ref().map_or(
-        "no row matches, so the fallback answers".to_owned(),
-        ToString::to_string,
-    );
-    say::line(format_args!("{}: {row}", answer.table));
+    let source = match (&answer.row, &answer.inferred) {
+        (Some(row), _) => row.to_string(),
+        (None, Some(guess)) => format!(
+            "inferred by the plugin {}: {}",
+            guess.plugin, guess.evidence
+        ),
+        (None, None) => "no row matches, so the fallback answers".to_owned(),
+    };
+    say::line(format_args!("{}: {source}", answer.table));
+    for reason in &answer.not_inferred {
+        say::line(format_args!("  {reason}"));
+    }
     let Some(Value::Object(fields)) = &answer.result else {
         return say::line(format_args!("  this map does not use {}", answer.name));
     };

@@ -1,6 +1,7 @@
 //! What the components declare that they do. Coverage relies on these declarations, so that no
 //! table can claim what the code does not do.
 
+use crate::Inferrer;
 use crate::map::MapEntity;
 use dotbsp_manifest::Manifest;
 use dotbsp_plugin::component::{Declaration, Sending};
@@ -20,6 +21,7 @@ pub struct Runtime {
     pub common: Declaration,
     /// The game provides the four callables.
     pub has_callables: bool,
+    pub inferrers: Vec<Inferrer>,
     pub inspect: Option<Arc<Inspect>>,
 }
 

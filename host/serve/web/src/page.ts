@@ -11,6 +11,7 @@ import { placed, Replica } from "./net/replica";
 import { Sounds } from "./sounds";
 import { dropCurtain, raiseCurtain } from "./ui/curtain";
 import { byId } from "./ui/dom";
+import { copyFinishRow } from "./ui/finish";
 import { Inspector } from "./ui/inspector";
 import { placeLabels } from "./ui/labels";
 import { Log } from "./ui/log";
@@ -157,6 +158,7 @@ export class Page implements Listener {
       ask(this.replica.clock.isPaused ? "step" : { pause: true });
     });
     onPress("restart", () => ask("restart"));
+    onPress("finish", () => copyFinishRow(this.map, this.feet()));
     onKey("KeyR", () => ask("respawn"));
     onKey("KeyG", () => this.land());
     onKey("KeyQ", () => this.inspector.pick(this.picker.pick(new Vector2())));
@@ -195,8 +197,15 @@ export class Page implements Listener {
     if (!body.isAlive) {
       this.connection.ask("respawn");
     }
-    this.connection.ask({ land: [flight.x, flight.y, flight.z - body.eyeHeight] });
+    this.connection.ask({ land: this.feet().toArray() });
     this.fly(undefined);
+  }
+
+  /** Where the body stands, or would under the flying camera. */
+  private feet(): Vector3 {
+    const { flight } = this.controls;
+    const eyeHeight = this.replica.myBody()?.eyeHeight ?? 0;
+    return flight?.clone().setZ(flight.z - eyeHeight) ?? this.replica.origin(this.replica.me ?? 0);
   }
 
   /** The flying camera, or one of the map's that has taken the view, or the body's own eyes. */

@@ -7,6 +7,7 @@
 
 pub mod components;
 pub mod game;
+pub mod infer;
 pub mod inspect;
 pub mod services;
 

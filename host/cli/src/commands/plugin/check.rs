@@ -88,6 +88,16 @@ fn run_steps(places: &Places, library: &Path, steps: &mut Steps) -> Option<()> {
         let first = worker.inspect(dotbsp_sim::view(&manifest))?;
         let second = worker.inspect(dotbsp_sim::view(&manifest))?;
         ensure!(first == second, "it says different things of the same map");
+        let infer = || {
+            worker.infer(
+                dotbsp_sim::view(&manifest),
+                dotbsp_regen::regions::of_map(&manifest),
+            )
+        };
+        ensure!(
+            infer()? == infer()?,
+            "it infers different roles for the same map"
+        );
         Ok(document::compact(&manifest))
     })?;
     for (name, test) in [

@@ -1,0 +1,123 @@
+//! The finishes that are inferred for real courses, with no rows or zones of their own.
+
+use dotbsp_manifest::space::Bounds;
+use dotbsp_tests::{Converted, Ran, Sandbox, shared};
+use dotbsp_world::{Motion, Pose, Services, Space, Vec3};
+
+/// Each course, its folder under `maps`, and a box around the area in which it ends. The boxes are
+/// model-labelled, from the maps' entities and from pictures.
+const COURSES: &str = include_str!("../cases/finishes.tsv");
+const ARENAS: [&str; 9] = [
+    "real g2gfast/surf_machine4",
+    "real g2gfast/surf_ski_2",
+    "more g2gfast/surf_the_hole",
+    "real wipeout/glassfun",
+    "real wipeout/mg_big_city",
+    "real wipeout/mg_ski_mountain_xmas",
+    "more wipeout/arena_factory_a1",
+    "more wipeout/fy_mario_quick",
+    "more wipeout/soccer_cps_mini",
+];
+
+/// Converts a shared map as `GAME/MAP`.
+fn convert(sandbox: &Sandbox, folder: &str, name: &str) -> Converted {
+    let (game, map) = name.split_once('/').unwrap();
+    sandbox.adopt(game);
+    let file = shared(&format!("{folder}/{map}.bsp.bz2"));
+    let credit = ["--author", "A", "--page", "P"];
+    Ran::of(sandbox.command(&[&["store", &file, "--game", game], &credit[..]].concat())).succeeds();
+    sandbox.regen(name)
+}
+
+fn finishes(map: &Converted) -> Vec<Bounds> {
+    let places = map.manifest.roles.iter();
+    let places = places.filter(|place| matches!(place.role.as_str(), "finish" | "end"));
+    places.map(|place| place.bounds.unwrap()).collect()
+}
+
+fn lies_in(inner: &Bounds, outer: &Bounds) -> bool {
+    outer.0.cmple(inner.0).all() && inner.1.cmple(outer.1).all()
+}
+
+#[test]
+#[ignore = "needs the shared real maps"]
+fn real_courses_get_their_finish() {
+    let mut wrong = Vec::new();
+    for row in COURSES.lines().skip(1) {
+        let [name, folder, low, high, _] = Vec::from_iter(row.split('\t'))[..] else {
+            panic!("{row}");
+        };
+        let [low, high] = [low, high].map(dotbsp_formats::number::vector);
+        let sandbox = Sandbox::default();
+        let found = finishes(&convert(&sandbox, &format!("maps/{folder}"), name));
+        if found.is_empty() || !found.iter().all(|it| lies_in(it, &Bounds(low, high))) {
+            wrong.push(format!("{name}: {found:?}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+#[ignore = "needs the shared real maps and zones"]
+fn an_inferred_end_lies_in_the_public_zone() {
+    for map in ["bhop_eazy", "bhop_jump_extended"] {
+        let (sandbox, name) = (Sandbox::default(), format!("g2gfast/{map}"));
+        let inferred = finishes(&convert(&sandbox, "maps/real", &name));
+        let zones = std::fs::read(shared(&format!("zones/{map}.json"))).unwrap();
+        sandbox.write(&format!("games/g2gfast/zones/{map}.json"), zones);
+        let public = finishes(&sandbox.regen(&name));
+        assert_ne!(inferred, public);
+        // A zone begins just above its floor.
+        let is_inside = |it: &Bounds| lies_in(it, &public[0].grown(2.0));
+        assert!(
+            !inferred.is_empty() && inferred.iter().all(is_inside),
+            "{inferred:?}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs the shared real maps"]
+fn real_arenas_are_said_to_be_arenas() {
+    for (folder, name) in ARENAS.map(|arena| arena.split_once(' ').unwrap()) {
+        let sandbox = Sandbox::default();
+        let map = convert(&sandbox, &format!("maps/{folder}"), name);
+        let is_said = map
+            .coverage
+            .unsuited
+            .iter()
+            .any(|why| why.contains("it is an arena"));
+        assert!(is_said && finishes(&map).is_empty(), "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs the shared recordings"]
+fn each_door_of_a_staged_surf_map_carries_a_fast_body_to_its_partner() {
+    let sandbox = Sandbox::default();
+    let map = convert(&sandbox, "recordings/paired", "g2gfast/surf_kitsune_mom");
+    let mut world = map.world(0);
+    let player = world.add_body(0, Pose::default());
+    world.advance(10);
+    let doors = world.of_class("linked_portal_door");
+    assert_eq!(doors.len(), 18);
+    for door in doors {
+        let partner = world.find(world.key(door, "partnername"))[0];
+        let [entry, exit] = [door, partner].map(|end| world.pose(end).unwrap());
+        let origin = entry.origin + entry.forward() * 60.0 - Vec3::Z * 60.0;
+        let angles = None;
+        world.apply_motion(player, Motion::Teleport { origin, angles });
+        world.apply_motion(player, Motion::Velocity(entry.forward() * -1000.0));
+        world.advance(8);
+        let body = world.body(player).unwrap();
+        let name = world.name(door);
+        assert!(
+            body.origin.distance(exit.origin) < 160.0,
+            "{name}: {body:?}"
+        );
+        assert!(
+            body.velocity.dot(exit.forward()) > 999.0,
+            "{name}: {body:?}"
+        );
+    }
+}
