@@ -228,6 +228,38 @@ fn a_teleport_on_begins_a_stage_and_the_last_platform_is_the_end() {
     }
 }
 
+#[test]
+fn a_platform_is_no_end_if_a_stage_without_jumps_follows() {
+    let slide = "{ room = [0, 2048, 0, 4096, 2560, 256], texture = 'brick/wall' },";
+    let more = "{ class = 'info_teleport_destination', name = 'slide', at = [64, 2100, 1] },
+        { class = 'trigger_teleport', target = 'slide', spawnflags = 1, brushes = [{ box = [2240, 896, 0, 2304, 1152, 128], texture = 'tools/toolstrigger' }] },
+        { class = 'trigger_teleport', target = 'slide', spawnflags = 1, brushes = [{ box = [1024, 2200, 0, 3072, 2560, 16], texture = 'tools/toolstrigger' }] },";
+    let longer = hops(more).replacen("world = [", &format!("world = [{slide}"), 1);
+    let sandbox = Sandbox::default();
+    assert_no_finish(
+        &convert(&sandbox, "g2gfast", &longer),
+        "nothing marks an end",
+    );
+}
+
+#[test]
+fn a_ladder_behind_a_thin_wall_is_no_way_up() {
+    // The gun lies on a shelf after the last trap, and the ladder is on one side or the other of a pane.
+    for (ladder, evidence) in [([3396, 3400], "as a prize"), ([3401, 3405], "far end")] {
+        let [from, to] = ladder;
+        let shelf = format!(
+            "{{ box = [3400, -128, 0, 3401, 128, 160], texture = 'glass/pane' }},
+             {{ box = [3400, -128, 160, 4096, 128, 176], texture = 'brick/wall' }},
+             {{ box = [{from}, -16, 0, {to}, 16, 160], texture = 'tools/toolsinvisibleladder' }},"
+        );
+        let course = deathrun("{ class = 'weapon_ak47', at = [3900, 0, 184] },");
+        let course = course.replace(CORRIDORS, &format!("{CORRIDORS}{shelf}"));
+        let sandbox = Sandbox::default();
+        let map = convert(&sandbox, "deathrun", &course);
+        assert_inferred(&map, "finish", evidence, [2500.0, 4096.0]);
+    }
+}
+
 /// Ledges that rise by 48 units, to a platform from X = 3,200.
 fn climb(more: &str) -> String {
     let mut world = "{ room = [0, -128, 0, 3520, 128, 1024], texture = 'brick/wall' },
@@ -250,6 +282,14 @@ fn a_climb_ends_at_its_top_or_at_the_button_that_stops_its_clock() {
     let map = convert(&sandbox, "g2gfast", &climb(""));
     assert_inferred(&map, "end", "top of the climb", [3200.0, 3520.0]);
 
+    let unsealed = climb("").replace(
+        "room = [0, -128, 0, 3520, 128, 1024]",
+        "box = [0, -128, -16, 3520, 128, 0]",
+    );
+    let sandbox = Sandbox::default();
+    let map = convert(&sandbox, "g2gfast", &unsealed);
+    assert_inferred(&map, "end", "top of the climb", [3190.0, 3530.0]);
+
     let timed = climb(
         "{ class = 'logic_timer', name = 't', StartDisabled = 1, RefireTime = 1 },
          { class = 'func_button', name = 'inicio', OnPressed = 't,Enable,,0,-1', brushes = [{ box = [0, 0, 48, 4, 16, 64], texture = 'metal/plate' }] },
@@ -259,6 +299,19 @@ fn a_climb_ends_at_its_top_or_at_the_button_that_stops_its_clock() {
     let map = convert(&sandbox, "g2gfast", &timed);
     assert_inferred(&map, "start", "named as a start", [-2.0, 6.0]);
     assert_inferred(&map, "end", "stops a clock", [3510.0, 3522.0]);
+
+    let sandbox = Sandbox::default();
+    let map = convert(
+        &sandbox,
+        "g2gfast",
+        &timed.replace("name = 't'", "name = 'u'"),
+    );
+    assert_inferred(
+        &map,
+        "end",
+        "button at the top of a climb",
+        [3510.0, 3522.0],
+    );
 }
 
 #[test]

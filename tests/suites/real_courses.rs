@@ -2,7 +2,7 @@
 
 use dotbsp_manifest::space::Bounds;
 use dotbsp_tests::{Converted, Ran, Sandbox, shared};
-use dotbsp_world::{Motion, Pose, Services, Space, Vec3};
+use dotbsp_world::{Motion, Players, Pose, Services, Space, Value, Vec3};
 
 /// Each course, its folder under `maps`, and a box around the area in which it ends. The boxes are
 /// model-labelled, from the maps' entities and from pictures.
@@ -39,6 +39,21 @@ fn lies_in(inner: &Bounds, outer: &Bounds) -> bool {
     outer.0.cmple(inner.0).all() && inner.1.cmple(outer.1).all()
 }
 
+/// Whether the round ends once the players are put there, and not before. A button is not pressed.
+fn is_won_at(map: &Converted, finish: &Bounds) -> bool {
+    let mut world = map.world(0);
+    let players = [(); 2].map(|()| world.add_body(0, Pose::default()));
+    world.advance(100);
+    assert_eq!(world.fact(None, "winner"), Value::None);
+    let (origin, angles) = (finish.centre().with_z(finish.0.z + 2.0), None);
+    for player in players {
+        world.apply_motion(player, Motion::Teleport { origin, angles });
+    }
+    world.advance(10);
+    let winner = world.fact(None, "winner");
+    winner != Value::None && winner != "activator".into()
+}
+
 #[test]
 #[ignore = "needs the shared real maps"]
 fn real_courses_get_their_finish() {
@@ -49,9 +64,12 @@ fn real_courses_get_their_finish() {
         };
         let [low, high] = [low, high].map(dotbsp_formats::number::vector);
         let sandbox = Sandbox::default();
-        let found = finishes(&convert(&sandbox, &format!("maps/{folder}"), name));
+        let map = convert(&sandbox, &format!("maps/{folder}"), name);
+        let found = finishes(&map);
         if found.is_empty() || !found.iter().all(|it| lies_in(it, &Bounds(low, high))) {
             wrong.push(format!("{name}: {found:?}"));
+        } else if !name.contains("/kz_") && !is_won_at(&map, &found[0]) {
+            wrong.push(format!("{name}: nobody wins at {:?}", found[0]));
         }
     }
     assert!(wrong.is_empty(), "{wrong:#?}");

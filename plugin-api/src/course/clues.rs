@@ -36,6 +36,8 @@ pub(super) enum ClueKind {
     NamedEnd,
     /// It is one of a room of teleports.
     Hub,
+    /// It is a button that opens nothing, and another stands at the start.
+    TimerButton,
     NamedLast,
     Weapons,
     TeleportOn,
@@ -71,7 +73,8 @@ pub(super) fn gather(reading: &Reading) -> Vec<Clue> {
                 is_doorway(&survey.map.entities[number]) && is_for_runners(reading, number)
             }),
     );
-    let clocks = clocks_started_early(reading);
+    let early_buttons = early_buttons(reading);
+    let clocks = clocks_started_by(reading, &early_buttons);
     let relays = buttons_pressed_by_others(reading);
     for (number, entity) in survey
         .entities()
@@ -90,6 +93,9 @@ pub(super) fn gather(reading: &Reading) -> Vec<Clue> {
                 as_duel(reading, number),
                 by_effects(reading, number, &clocks),
             ]);
+        }
+        if is_button(entity) && !early_buttons.is_empty() {
+            found.push(as_timer_button(reading, number));
         }
         if doorways.contains(&number) {
             found.extend([
@@ -125,7 +131,7 @@ pub(super) fn is_gun(entity: &Entity) -> bool {
     entity.class.starts_with("weapon_") && !NO_GUNS.iter().any(|toy| entity.class.contains(toy))
 }
 
-fn is_doorway(entity: &Entity) -> bool {
+pub(super) fn is_doorway(entity: &Entity) -> bool {
     let [low, high] = bounds(entity);
     is_teleport(entity) && (high - low).truncate().min_element() <= WIDEST_DOORWAY
 }
@@ -142,12 +148,7 @@ fn is_for_runners(reading: &Reading, number: usize) -> bool {
 
 /// Whether a teleport is the way to where it leads. One that leads back is for those who have failed.
 fn leads_on(reading: &Reading, teleport: usize, way: &Way) -> bool {
-    let survey = &reading.survey;
-    let from = survey.ground.regions[way.region].middle();
-    let arrival = survey
-        .arrival(teleport, from)
-        .and_then(|at| survey.ground.under(at));
-    let onward = arrival.and_then(|region| reading.runners.to(region));
+    let onward = reading.arrival(teleport, way);
     onward.is_some_and(|onward| {
         matches!(onward.step, Step::Teleport(_)) && onward.length >= way.length - 1.0
     })
@@ -260,6 +261,32 @@ fn as_hub(reading: &Reading, number: usize, doorways: &[usize]) -> Found {
     })
 }
 
+/// The buttons within a short way of the spawns.
+fn early_buttons(reading: &Reading) -> Vec<usize> {
+    let survey = &reading.survey;
+    let buttons = survey.entities().filter(|(_, entity)| is_button(entity));
+    let is_early = |&number: &usize| {
+        let way = reading.runners.to_any(survey.spots(number));
+        way.is_some_and(|way| way.length < 2.0 * ROOM)
+    };
+    buttons.map(|(number, _)| number).filter(is_early).collect()
+}
+
+/// A server's own timer needs only two buttons in a climb map, whatever they are called. One that
+/// opens something is a part of the course.
+fn as_timer_button(reading: &Reading, number: usize) -> Found {
+    let survey = &reading.survey;
+    let is_idle = survey
+        .unlocked_by(number)
+        .all(|other| survey.spots(other).is_empty());
+    (reading.activator.is_none() && is_idle).then(|| {
+        (
+            ClueKind::TimerButton,
+            "is the button at the top of a climb that begins at another".into(),
+        )
+    })
+}
+
 /// Such a button is hidden, and is part of the map's logic.
 fn buttons_pressed_by_others(reading: &Reading) -> BTreeSet<usize> {
     let survey = &reading.survey;
@@ -270,24 +297,18 @@ fn buttons_pressed_by_others(reading: &Reading) -> BTreeSet<usize> {
     presses.filter_map(|effect| effect.receiver).collect()
 }
 
-/// The timers that something near the spawns switches on.
-fn clocks_started_early(reading: &Reading) -> BTreeSet<usize> {
+/// The timers that some buttons switch on.
+fn clocks_started_by(reading: &Reading, buttons: &[usize]) -> BTreeSet<usize> {
     let survey = &reading.survey;
-    let mut clocks = BTreeSet::new();
-    for (number, _) in survey.entities().filter(|(_, entity)| is_button(entity)) {
-        if reading
-            .runners
-            .to_any(survey.spots(number))
-            .is_some_and(|way| way.length < 2.0 * ROOM)
-        {
-            let effects = survey.wiring.effects(number).iter();
-            let started = effects
-                .filter(|effect| effect.is(&["enable"]))
-                .filter_map(|effect| effect.receiver);
-            clocks.extend(started.filter(|&it| survey.map.entities[it].class == "logic_timer"));
-        }
-    }
-    clocks
+    let effects = buttons
+        .iter()
+        .flat_map(|&button| survey.wiring.effects(button));
+    let started = effects
+        .filter(|effect| effect.is(&["enable"]))
+        .filter_map(|effect| effect.receiver);
+    started
+        .filter(|&it| survey.map.entities[it].class == "logic_timer")
+        .collect()
 }
 
 fn by_effects(reading: &Reading, number: usize, clocks: &BTreeSet<usize>) -> Found {

@@ -1,8 +1,8 @@
 //! The finish of a course that nothing marks, found by its shape.
 
 use super::Reading;
-use super::clues::Clue;
-use super::finish::{Finish, how_far, is_plain_course};
+use super::clues::{Clue, is_doorway};
+use super::finish::{Finish, how_far, is_a_climb, is_plain_course};
 use super::obstacles::{ObstacleKind, SLACK};
 use super::patch::Patch;
 use super::search::{Step, Way};
@@ -66,7 +66,11 @@ pub(super) fn after_the_last_jump(reading: &Reading, prize: Option<&Clue>) -> Op
     let near_the_last = ends.take_while(|way| way.length >= last.length - NEAR);
     let mut ends = near_the_last.chain(soon_after(reading, last));
     let (way, patch) = ends.find_map(|way| Some((way, platform(reading, way)?)))?;
-    if !is_plain_course(reading, way) {
+    let goes_on = match prize {
+        Some(prize) => prize.way.length > way.length + 2.0 * NEAR,
+        None => has_a_later_stage(reading, way),
+    };
+    if goes_on || !is_plain_course(reading, way) {
         return None;
     }
     let prize = prize.map_or(String::new(), |prize| {
@@ -90,6 +94,37 @@ pub(super) fn after_the_last_jump(reading: &Reading, prize: Option<&Clue>) -> Op
             &format!("it is the last platform{prize}"),
         ),
     })
+}
+
+/// Whether the course goes on after a platform by other means than jumps over danger: by a climb, or
+/// by a stage, such as one of surf ramps, in which a teleport sends those who fail back to it.
+fn has_a_later_stage(reading: &Reading, platform: &Way) -> bool {
+    let (survey, runners) = (&reading.survey, &reading.runners);
+    let is_later = |way: &&Way| !way.is_aside && way.length > platform.length + SLACK;
+    let catches_those_who_fail = |way: &Way| {
+        let region = &survey.ground.regions[way.region];
+        let teleport = region
+            .entity
+            .filter(|_| region.kind == RegionKind::Teleport);
+        let Some(teleport) = teleport.filter(|&it| !is_doorway(&survey.map.entities[it])) else {
+            return false;
+        };
+        let Some(back) = reading.arrival(teleport, way) else {
+            return false;
+        };
+        back.step != Step::Teleport(teleport)
+            && back.length >= platform.length - SLACK
+            && back.length < way.length
+    };
+    let later = || runners.all().filter(is_later);
+    let sure = later().filter(|way| way.guessed <= platform.guessed);
+    let climbs_on = sure
+        .max_by(|a, b| a.length.total_cmp(&b.length))
+        .is_some_and(|farthest| {
+            let route = runners.route(farthest);
+            is_a_climb(reading, &Vec::from_iter(route.into_iter().filter(is_later)))
+        });
+    climbs_on || later().any(catches_those_who_fail)
 }
 
 /// The ways that go on from one, for a short distance. The shortest come first.

@@ -3,6 +3,7 @@
 use super::Reading;
 use super::clues::{self, Clue, ClueKind};
 use super::far_end;
+use super::ground::STEP;
 use super::obstacles::{ObstacleKind, SLACK};
 use super::patch::Patch;
 use super::search::{Step, Way};
@@ -45,19 +46,16 @@ pub(super) fn find(reading: &Reading, can_be_a_button: bool) -> Option<Finish> {
         !reading.runners.route(&clue.way).iter().any(is_by_choice)
     });
     let (firm, weak): (Vec<_>, Vec<_>) = clues.iter().partition(|clue| clue.kind <= ClueKind::Hub);
-    let weak = weak
-        .into_iter()
-        .filter(|clue| is_plain_course(reading, &clue.way));
     if let Some(best) = earliest_of_the_last(reading, firm) {
         return Some(at_clue(reading, best, &clues, can_be_a_button));
     }
-    let best = earliest_of_the_last(reading, weak.collect());
-    if reading.obstacles.kind == ObstacleKind::JumpsOverDanger {
-        return far_end::after_the_last_jump(reading, best);
-    }
-    match best {
-        Some(best) => Some(at_clue(reading, best, &clues, can_be_a_button)),
-        None => far_end::farthest_floor(reading),
+    let best = earliest_of_the_last(reading, weak);
+    let at_best = || Some(at_clue(reading, best?, &clues, can_be_a_button));
+    let is_a_button = best.is_some_and(|best| best.kind == ClueKind::TimerButton);
+    if reading.obstacles.kind == ObstacleKind::JumpsOverDanger && !is_a_button {
+        far_end::after_the_last_jump(reading, best).or_else(at_best)
+    } else {
+        at_best().or_else(|| far_end::farthest_floor(reading))
     }
 }
 
@@ -72,7 +70,9 @@ fn is_late_enough(reading: &Reading, clue: &Clue) -> bool {
         | ClueKind::Announcement
         | ClueKind::NamedEnd
         | ClueKind::Hub => 0.75,
-        ClueKind::NamedLast if obstacles.kind != ObstacleKind::Traps => 0.95,
+        ClueKind::NamedLast | ClueKind::TimerButton if obstacles.kind != ObstacleKind::Traps => {
+            0.95
+        }
         _ => 0.8,
     };
     // A map with no obstacles that the graph can see, such as a surf map, goes by length alone.
@@ -87,6 +87,9 @@ fn is_late_enough(reading: &Reading, clue: &Clue) -> bool {
 /// Arenas have goals, winners and rooms of teleports too. So off a plain course, a clue must be
 /// unmistakable, and the map must not be made for a fight.
 fn is_believable(reading: &Reading, clue: &Clue) -> bool {
+    if clue.kind == ClueKind::TimerButton {
+        return takes_skill(reading, &clue.way) && !reading.has_teams_apart();
+    }
     let is_unmistakable = match (clue.kind, clue.entity) {
         (ClueKind::NamedEnd, Some(number)) => {
             Meanings::of(&reading.survey.map.entities[number].name).is_plain
@@ -107,7 +110,6 @@ pub(super) fn is_plain_course(reading: &Reading, way: &Way) -> bool {
         return false;
     }
     let route = reading.runners.route(way);
-    let height = |way: &Way| reading.survey.ground.regions[way.region].floor[1].z;
     let is_hard = match obstacles.kind {
         ObstacleKind::Traps => return obstacles.ways.len() >= 3,
         ObstacleKind::JumpsOverDanger => {
@@ -119,17 +121,32 @@ pub(super) fn is_plain_course(reading: &Reading, way: &Way) -> bool {
         }
         ObstacleKind::Jumps => false,
     };
-    let climbs = route
-        .windows(2)
-        .filter(|pair| matches!(pair[1].step, Step::Leap(_)));
-    let climbs = Vec::from_iter(
-        climbs
-            .map(|pair| height(pair[1]) - height(pair[0]))
-            .filter(|&rise| rise > 0.0),
-    );
-    let is_a_climb = climbs.len() >= LEAST_CLIMBS && climbs.iter().sum::<f32>() >= LEAST_HEIGHT;
-    (is_hard || (is_a_climb && !reading.has_teams_apart()))
+    (is_hard || (is_a_climb(reading, &route) && !reading.has_teams_apart()))
         && obstacles.share_along(&reading.survey, &route) >= LEAST_ALONG
+}
+
+/// Whether the route to a place has many jumps, or many climbs.
+pub(super) fn takes_skill(reading: &Reading, way: &Way) -> bool {
+    let route = reading.runners.route(way);
+    let jumps = route.iter().filter(|way| matches!(way.step, Step::Leap(_)));
+    jumps.count() >= 2 * LEAST_CLIMBS || is_a_climb(reading, &route)
+}
+
+pub(super) fn is_a_climb(reading: &Reading, route: &[&Way]) -> bool {
+    let floor = |way: &Way| reading.survey.ground.regions[way.region].floor;
+    let mut rises = Vec::new();
+    for pair in route.windows(2) {
+        let rise = floor(pair[1])[0].z - floor(pair[0])[1].z;
+        let least = match pair[1].step {
+            Step::Leap(_) => 0.0,
+            Step::Walk => STEP,
+            _ => continue,
+        };
+        if rise > least {
+            rises.push(rise);
+        }
+    }
+    rises.len() >= LEAST_CLIMBS && rises.iter().sum::<f32>() >= LEAST_HEIGHT
 }
 
 /// Of the clues with the most obstacles behind them, the one that a runner comes to first.

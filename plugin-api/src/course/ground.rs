@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 const CROUCHED_HEIGHT: f32 = 36.0;
 pub(super) const STANDING_HEIGHT: f32 = 72.0;
-const STEP: f32 = 18.0;
+pub(super) const STEP: f32 = 18.0;
 /// How high a jump with a crouch lifts the feet.
 const JUMP: f32 = 66.0;
 /// That of a player who hops, which is more than one who runs.

@@ -209,6 +209,11 @@ impl<'a> Reading<'a> {
         sure.map(|way| way.length).fold(0.0, f32::max)
     }
 
+    fn takes_skill(&self) -> bool {
+        let last = self.obstacles.ways.last();
+        last.is_some_and(|last| finish::takes_skill(self, last))
+    }
+
     fn is_small(&self) -> bool {
         self.runners.all().all(|way| way.length < LARGEST_ARENA)
     }
@@ -228,6 +233,15 @@ impl<'a> Reading<'a> {
         let (ones, others) = (spawns(2), spawns(3));
         let is_apart = |one: &Vec3| others.iter().all(|other| one.distance(*other) > APART);
         !ones.is_empty() && !others.is_empty() && ones.iter().all(is_apart)
+    }
+
+    /// The runners' way to where a teleport leads, if it is touched at the end of `way`.
+    fn arrival(&self, teleport: usize, way: &Way) -> Option<&Way> {
+        let ground = &self.survey.ground;
+        let at = self
+            .survey
+            .arrival(teleport, ground.regions[way.region].middle())?;
+        self.runners.to(ground.under(at)?)
     }
 
     /// Around where a teleport puts a runner. Its floor is there, so the dead can come back to it.
@@ -252,14 +266,14 @@ impl<'a> Reading<'a> {
         let has_traps =
             self.obstacles.kind == ObstacleKind::Traps && self.obstacles.ways.len() >= 3;
         if self.runners.all().next().is_none() {
-            "it has no spawn with room to stand in".into()
+            "no floor was found at its spawns".into()
         } else if has_traps {
             "the runners find no duel, weapons, teleport or room after the last trap".into()
         } else if self.has_teams_apart() {
             "it is an arena, in which two teams spawn apart and nothing marks an end".into()
         } else if guns >= 4 && !self.has_one_way() {
             format!("it is an arena with {guns} guns, in which nothing marks an end")
-        } else if self.is_small() && !self.has_one_way() {
+        } else if self.is_small() && !self.has_one_way() && !self.takes_skill() {
             "it is an arena, in which no way leads far from the spawns and nothing marks an end"
                 .into()
         } else {

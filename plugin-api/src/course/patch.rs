@@ -1,6 +1,6 @@
 //! A stretch of floor, and the boxes that cover it.
 
-use super::ground::{STANDING_HEIGHT, gap_between};
+use super::ground::{STANDING_HEIGHT, STEP, gap_between};
 use super::search::Way;
 use super::{Reading, obstacles::SLACK};
 use crate::regions::RegionKind;
@@ -8,7 +8,6 @@ use glam::Vec3;
 
 /// It bounds the work on broken ground.
 const MOST_REGIONS: usize = 96;
-const STEP: f32 = 18.0;
 /// A region overhangs its floor. With this much taken off, a player who falls short touches nothing.
 const INSET: f32 = 16.0;
 const MOST_BOXES: usize = 4;

@@ -1,5 +1,6 @@
 //! The boxes in which something carries a player: ladders, water, pushes and the ways of movers.
 
+use super::obstacles::Obstacle;
 use super::{CELL, MARGIN, number, target_of, text};
 use dotbsp_manifest::space::{self, Bounds};
 use dotbsp_manifest::{Entity, Hull, HullKind, Manifest};
@@ -7,8 +8,8 @@ use dotbsp_plugin::component::direction;
 use dotbsp_plugin::regions::Region;
 use glam::{Affine3A, Vec3};
 
-/// A region ends this far from a wall, at most. More would reach a ladder on the wall's other side.
-const REACH: Vec3 = Vec3::new(MARGIN + CELL / 2.0, MARGIN + CELL / 2.0, 0.0);
+/// A region ends this far from a wall, at most.
+const REACH: f32 = MARGIN + CELL / 2.0;
 /// A narrower mover is a door, not a platform.
 const PLATFORM_WIDTH: f32 = 32.0;
 /// How far a player gets from the top of one lift to the bottom of the next.
@@ -19,8 +20,14 @@ const GRAVITY: f32 = 800.0;
 /// How high a volume that changes gravity is taken to let a player jump.
 const FLOATING: f32 = 256.0;
 
+pub(super) struct Lift {
+    bounds: Bounds,
+    /// The boxes beside it that may stand between it and a region.
+    walls: Vec<Bounds>,
+}
+
 /// The lowest first.
-pub(super) fn gather(manifest: &Manifest) -> Vec<Bounds> {
+pub(super) fn gather(manifest: &Manifest, obstacles: &[Obstacle]) -> Vec<Lift> {
     let mut lifts = Vec::new();
     if let Some(world) = manifest.brush_models.first() {
         lifts.extend(of_hulls(&world.hulls, Affine3A::IDENTITY));
@@ -34,23 +41,49 @@ pub(super) fn gather(manifest: &Manifest) -> Vec<Bounds> {
             lifts.extend(of_brush_entity(entity, model.bounds.moved(pose)));
         }
     }
-    for lift in &mut lifts {
-        *lift = Bounds(lift.0 - REACH, lift.1 + REACH);
-    }
     lifts.sort_by(|a, b| a.0.z.total_cmp(&b.0.z));
-    lifts
+    let walls = Vec::from_iter(obstacles.iter().filter_map(Obstacle::solid_box));
+    Vec::from_iter(lifts.into_iter().map(|bounds| {
+        let beside = walls
+            .iter()
+            .filter(|wall| wall.touches(&bounds.grown(REACH)));
+        let walls = beside.copied().collect();
+        Lift { bounds, walls }
+    }))
 }
 
 /// From the bottom of the lowest lift in a region to the top of the last that it leads to.
-pub(super) fn in_region(lifts: &[Bounds], region: &Region) -> Option<[f32; 2]> {
+pub(super) fn in_region(lifts: &[Lift], region: &Region) -> Option<[f32; 2]> {
     let room = Bounds(region.floor[0], region.floor[1].with_z(region.ceiling));
-    let inside = lifts.iter().filter(|lift| lift.touches(&room));
-    inside
-        .map(|lift| [lift.0.z, lift.1.z])
-        .reduce(|[bottom, top], next| {
-            let leads_on = next[0] <= top + LARGEST_BREAK;
-            [bottom, if leads_on { top.max(next[1]) } else { top }]
-        })
+    let inside = lifts.iter().filter(|lift| lift.serves(&room));
+    let heights = inside.map(|lift| [lift.bounds.0.z, lift.bounds.1.z]);
+    heights.reduce(|[bottom, top], next| {
+        let leads_on = next[0] <= top + LARGEST_BREAK;
+        [bottom, if leads_on { top.max(next[1]) } else { top }]
+    })
+}
+
+impl Lift {
+    /// Whether it is within reach of a room, and not behind a pane of glass or a thin wall.
+    fn serves(&self, room: &Bounds) -> bool {
+        let Bounds(low, high) = self.bounds;
+        let reach = Vec3::new(REACH, REACH, 0.0);
+        if !Bounds(low - reach, high + reach).touches(room) {
+            return false;
+        }
+        // Their overlap, or along an axis on which they have none, the gap between them.
+        let (from, to) = (low.max(room.0), high.min(room.1));
+        let is_clear = |share: f32| {
+            let at = from.lerp(to, share);
+            let is_gap = from.cmpgt(to);
+            let way = Bounds(
+                Vec3::select(is_gap, to + 0.1, at),
+                Vec3::select(is_gap, from - 0.1, at),
+            );
+            self.walls.iter().all(|wall| !wall.touches(&way))
+        };
+        from.cmple(to).all() || is_clear(0.25) || is_clear(0.75)
+    }
 }
 
 fn of_hulls(hulls: &[Hull], pose: Affine3A) -> impl Iterator<Item = Bounds> {

@@ -21,8 +21,9 @@ const CROUCHED_HEIGHT: f32 = 36.0;
 const STEP: f32 = 18.0;
 
 pub fn of_map(manifest: &Manifest) -> Regions {
-    let mut graph = tiles::join(&obstacles::gather(manifest));
-    let lifts = lifts::gather(manifest);
+    let obstacles = obstacles::gather(manifest);
+    let mut graph = tiles::join(&obstacles);
+    let lifts = lifts::gather(manifest, &obstacles);
     for region in &mut graph.regions {
         if !matches!(region.kind, RegionKind::Teleport | RegionKind::Hazard) {
             region.lift = lifts::in_region(&lifts, region);

@@ -1,8 +1,8 @@
 //! What is in a player's way as the map starts: walls, doors, teleports and hazards.
 
-use super::{MARGIN, number, target_of, text};
+use super::{CROUCHED_HEIGHT, MARGIN, number, target_of, text};
 use dotbsp_manifest::space::{self, Bounds};
-use dotbsp_manifest::{Entity, Hull, HullKind, Manifest};
+use dotbsp_manifest::{Entity, Hull, HullKind, Manifest, Treatment};
 use dotbsp_plugin::component::name_matches;
 use dotbsp_plugin::regions::RegionKind;
 use glam::{Affine3A, Vec3, Vec4};
@@ -44,6 +44,16 @@ pub(super) struct Obstacle {
     pub slanted: Vec<Vec4>,
 }
 
+impl Obstacle {
+    /// Its true shape, if that is a box and stops a player.
+    pub fn solid_box(&self) -> Option<Bounds> {
+        let is_solid = matches!(self.kind, None | Some(RegionKind::Door));
+        let margin = Vec3::new(MARGIN, MARGIN, 0.0);
+        (is_solid && self.slanted.is_empty())
+            .then(|| Bounds(self.bounds.0 + margin, self.bounds.1 - margin))
+    }
+}
+
 pub(super) fn gather(manifest: &Manifest) -> Vec<Obstacle> {
     let mut obstacles = Vec::new();
     let world = manifest.brush_models.iter().take(1);
@@ -81,7 +91,36 @@ pub(super) fn gather(manifest: &Manifest) -> Vec<Obstacle> {
         let corners = |triangle: &[u32; 3]| triangle.map(|point| patch.points[point as usize]);
         obstacles.extend(patch.triangles.iter().map(corners).filter_map(of_triangle));
     }
+    obstacles.extend(lid(manifest, &obstacles));
     obstacles
+}
+
+/// A ceiling for a map that has none over its spawns. Only the room under a ceiling becomes regions.
+fn lid(manifest: &Manifest, obstacles: &[Obstacle]) -> Option<Obstacle> {
+    const HEADROOM: f32 = 512.0;
+    let mut spawns = manifest
+        .entities
+        .iter()
+        .filter(|entity| entity.treatment == Treatment::Spawn);
+    let is_covered = |spawn: &Entity| {
+        let above = Bounds(
+            spawn.origin + Vec3::Z * CROUCHED_HEIGHT,
+            spawn.origin.with_z(WORLD),
+        );
+        obstacles
+            .iter()
+            .any(|obstacle| obstacle.kind.is_none() && obstacle.bounds.touches(&above))
+    };
+    if spawns.any(is_covered) {
+        return None;
+    }
+    let Bounds(low, high) =
+        Bounds::around(obstacles.iter().flat_map(|it| [it.bounds.0, it.bounds.1]))?;
+    let height = high.z + HEADROOM;
+    wall(
+        Bounds(low.with_z(height), high.with_z(height)),
+        std::iter::empty(),
+    )
 }
 
 /// The names that a link or a template can take out of the way, in lower case.

@@ -13,6 +13,8 @@ use std::ops::Range;
 const TILE: i32 = 16;
 /// How far the floor, and the ceiling, may differ from those of a region's first span.
 const UNEVENNESS: f32 = 48.0;
+/// The most tiles that all obstacles together may cover. A map with more gets no regions.
+const MOST_WORK: usize = 4_000_000;
 const NO_REGION: u32 = u32::MAX;
 
 /// Most obstacles are boxes, so a tile is cut only where something begins, ends or slants. A column
@@ -34,9 +36,14 @@ type Openings = HashMap<[u32; 2], [f32; 2]>;
 
 pub(super) fn join(obstacles: &[Obstacle]) -> Regions {
     let mut by_tile = BTreeMap::<[i32; 2], Vec<&Obstacle>>::new();
+    let mut work = 0;
     for obstacle in obstacles {
         let [low, high] = cells(obstacle);
         let [low, high] = [low, high - 1].map(|cell| cell.div_euclid(IVec2::splat(TILE)));
+        work += (high - low + 1).max(IVec2::ZERO).element_product() as usize;
+        if work > MOST_WORK {
+            return Regions::default();
+        }
         for y in low.y..=high.y {
             for x in low.x..=high.x {
                 by_tile.entry([y, x]).or_default().push(obstacle);
