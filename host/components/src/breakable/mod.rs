@@ -72,7 +72,7 @@ impl Health {
                 cx.world.kill(cx.me);
             }
         }
-        if cx.float("damagetoenablemotion") > 0.0 {
+        if cx.float_of(cx.me, "damagetoenablemotion") > 0.0 {
             cx.world.set_shared_value(cx.me, Value::Int(self.left));
         }
     }
