@@ -199,6 +199,15 @@ fn what_only_looks_like_an_end_is_passed_over() {
 }
 
 #[test]
+fn a_name_does_not_end_a_deathrun_that_has_a_trap_and_a_prize_to_come() {
+    let early = trigger("trigger_multiple", 1950, "name = 'end'");
+    let gun = "{ class = 'weapon_ak47', at = [3500, 0, 8] },";
+    let sandbox = Sandbox::default();
+    let map = convert(&sandbox, "deathrun", &deathrun(&(early + gun)));
+    assert_inferred(&map, "finish", "as a prize", [3000.0, 4000.0]);
+}
+
+#[test]
 fn a_runner_wins_at_an_inferred_finish() {
     let sandbox = Sandbox::default();
     let map = convert(&sandbox, "deathrun", &deathrun(&doorway("a", 0, "")));

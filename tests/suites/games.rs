@@ -237,8 +237,9 @@ fn regen_lists_what_each_deathrun_button_does() {
     );
     let ran = sandbox
         .run("regen deathrun/hall --out out --ratchet")
-        .exits(3, "unsuited rose from 0 to 1");
+        .exits(3, "unsuited rose from 0 to 2");
     ran.prints("no trap: TurnOn lamp (light)")
+        .prints("does not suit the game: it has no finish")
         .prints("does not suit the game: no button sets off a trap");
     probe(
         "deathrun",

@@ -2,10 +2,11 @@
 
 use super::Reading;
 use super::clues::{Clue, is_doorway};
-use super::finish::{Finish, how_far, is_a_climb, is_plain_course};
+use super::finish::{Finish, how_far};
 use super::obstacles::{ObstacleKind, SLACK};
 use super::patch::Patch;
 use super::search::{Step, Way};
+use super::shape::{is_a_climb, is_plain_course};
 use super::survey::is_teleport;
 use crate::inference::InferredPlace;
 use crate::regions::RegionKind;

@@ -1,26 +1,17 @@
-//! Weighs the clues against the obstacles, and names the finish or says why there is none.
+//! Weighs the clues against the obstacles, and names the finish.
 
 use super::Reading;
 use super::clues::{self, Clue, ClueKind};
 use super::far_end;
-use super::ground::STEP;
 use super::obstacles::{ObstacleKind, SLACK};
 use super::patch::Patch;
 use super::search::{Step, Way};
+use super::shape::{SHORTEST_COURSE, is_plain_course, takes_skill};
 use super::survey::{is_button, is_volume};
 use super::words::Meanings;
 use crate::inference::InferredPlace;
 use crate::regions::RegionKind;
 
-/// No course is shorter.
-const SHORTEST_COURSE: f32 = 768.0;
-/// Where nothing in the map's logic marks the end, the route must have this many jumps over danger,
-const LEAST_JUMPS: usize = 6;
-/// or else this many jumps that land higher, and gain this much height.
-const LEAST_CLIMBS: usize = 12;
-const LEAST_HEIGHT: f32 = 512.0;
-/// It must also lead past this share of the obstacles.
-const LEAST_ALONG: f32 = 0.6;
 /// A clue with a share of the obstacles behind it that is this much smaller than another's is not the end.
 const NEARLY: f32 = 0.07;
 
@@ -34,7 +25,7 @@ pub(super) struct Finish {
 
 pub(super) fn find(reading: &Reading, can_be_a_button: bool) -> Option<Finish> {
     let mut clues = clues::gather(reading);
-    clues.retain(|clue| is_late_enough(reading, clue));
+    clues.retain(|clue| is_late_enough(reading, clue) && is_believable(reading, clue));
     // What lies beyond a choice of duels or of bonuses comes after the course.
     let choices = clues
         .iter()
@@ -46,10 +37,12 @@ pub(super) fn find(reading: &Reading, can_be_a_button: bool) -> Option<Finish> {
         !reading.runners.route(&clue.way).iter().any(is_by_choice)
     });
     let (firm, weak): (Vec<_>, Vec<_>) = clues.iter().partition(|clue| clue.kind <= ClueKind::Hub);
-    if let Some(best) = earliest_of_the_last(reading, firm) {
-        return Some(at_clue(reading, best, &clues, can_be_a_button));
-    }
     let best = earliest_of_the_last(reading, weak);
+    if let Some(firm) = earliest_of_the_last(reading, firm)
+        && !best.is_some_and(|weak| has_traps_between(reading, firm, weak))
+    {
+        return Some(at_clue(reading, firm, &clues, can_be_a_button));
+    }
     let at_best = || Some(at_clue(reading, best?, &clues, can_be_a_button));
     let is_a_button = best.is_some_and(|best| best.kind == ClueKind::TimerButton);
     if reading.obstacles.kind == ObstacleKind::JumpsOverDanger && !is_a_button {
@@ -57,6 +50,15 @@ pub(super) fn find(reading: &Reading, can_be_a_button: bool) -> Option<Finish> {
     } else {
         at_best().or_else(|| far_end::farthest_floor(reading))
     }
+}
+
+/// Whether a firm clue only ends a part of a deathrun. A choice of duels ends it all, even if
+/// the duels have traps of their own.
+fn has_traps_between(reading: &Reading, firm: &Clue, weak: &Clue) -> bool {
+    let share = |clue: &Clue| reading.obstacles.share_before(&clue.way);
+    reading.obstacles.kind == ObstacleKind::Traps
+        && firm.kind != ClueKind::Choice
+        && share(weak) > share(firm) + NEARLY
 }
 
 fn is_late_enough(reading: &Reading, clue: &Clue) -> bool {
@@ -81,7 +83,7 @@ fn is_late_enough(reading: &Reading, clue: &Clue) -> bool {
     } else {
         obstacles.share_before(&clue.way) >= least_share
     };
-    is_late && clue.way.length >= SHORTEST_COURSE && is_believable(reading, clue)
+    is_late && clue.way.length >= SHORTEST_COURSE
 }
 
 /// Arenas have goals, winners and rooms of teleports too. So off a plain course, a clue must be
@@ -101,52 +103,6 @@ fn is_believable(reading: &Reading, clue: &Clue) -> bool {
     clue.kind == ClueKind::StopsClock
         || (is_unmistakable && !is_for_a_fight)
         || is_plain_course(reading, &clue.way)
-}
-
-/// Whether the route to a place is a course by its shape alone.
-pub(super) fn is_plain_course(reading: &Reading, way: &Way) -> bool {
-    let obstacles = &reading.obstacles;
-    if way.guessed > obstacles.guessed() || way.length < SHORTEST_COURSE {
-        return false;
-    }
-    let route = reading.runners.route(way);
-    let is_hard = match obstacles.kind {
-        ObstacleKind::Traps => return obstacles.ways.len() >= 3,
-        ObstacleKind::JumpsOverDanger => {
-            route
-                .iter()
-                .filter(|way| matches!(way.step, Step::Leap(Some(_))))
-                .count()
-                >= LEAST_JUMPS
-        }
-        ObstacleKind::Jumps => false,
-    };
-    (is_hard || (is_a_climb(reading, &route) && !reading.has_teams_apart()))
-        && obstacles.share_along(&reading.survey, &route) >= LEAST_ALONG
-}
-
-/// Whether the route to a place has many jumps, or many climbs.
-pub(super) fn takes_skill(reading: &Reading, way: &Way) -> bool {
-    let route = reading.runners.route(way);
-    let jumps = route.iter().filter(|way| matches!(way.step, Step::Leap(_)));
-    jumps.count() >= 2 * LEAST_CLIMBS || is_a_climb(reading, &route)
-}
-
-pub(super) fn is_a_climb(reading: &Reading, route: &[&Way]) -> bool {
-    let floor = |way: &Way| reading.survey.ground.regions[way.region].floor;
-    let mut rises = Vec::new();
-    for pair in route.windows(2) {
-        let rise = floor(pair[1])[0].z - floor(pair[0])[1].z;
-        let least = match pair[1].step {
-            Step::Leap(_) => 0.0,
-            Step::Walk => STEP,
-            _ => continue,
-        };
-        if rise > least {
-            rises.push(rise);
-        }
-    }
-    rises.len() >= LEAST_CLIMBS && rises.iter().sum::<f32>() >= LEAST_HEIGHT
 }
 
 /// Of the clues with the most obstacles behind them, the one that a runner comes to first.
