@@ -54,7 +54,7 @@ impl Description {
         self.setting("allow_cvars", names)
     }
 
-    /// The movement profile: `base`, `hl2`, `tf2`, `cs` or `momentum`. Without it, `base`.
+    /// The movement profile: `base`, `hl2`, `tf2`, `cs`, `momentum` or `timer`. Without it, `base`.
     pub fn movement_like(self, profile: &str) -> Self {
         self.setting("movement.like", profile)
     }

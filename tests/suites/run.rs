@@ -220,7 +220,13 @@ fn a_game_sets_its_movement_profile() {
     let mechanics = sandbox.regen("mine/m").manifest.mechanics;
     assert_eq!((mechanics.jump_lift, mechanics.ground_reach), (0.0, 1.0));
     assert_eq!(mechanics.air_crouch_lift, 0.5);
+    set("gravity = 300\n[movement.version_21]\ngravity = 400");
+    sandbox.store("mine/newer", &dotbsp_tests::cases::map("version 21"));
+    let gravity = |name| sandbox.regen(name).manifest.movement.gravity;
+    assert_eq!([gravity("mine/m"), gravity("mine/newer")], [300.0, 400.0]);
     for (table, message) in [
+        ("version_21 = 1", "`version_21` must be a table"),
+        ("version_21 = { gravty = 1 }", "unknown field `gravty`"),
         ("jump_lft = 1", "did you mean \"jump_lift\""),
         ("ground_reach = 99", "ground_reach must lie between"),
         ("landing = 'soft'", "unknown variant `soft`"),

@@ -235,6 +235,7 @@ fn build<'a>(
     let navigation = map
         .entities_of(Treatment::Navigation)
         .map(|entity| entity.index);
+    let (movement, mechanics) = job.game.profile.for_map(Some(map.bsp.version()));
     let mut manifest = Manifest {
         game: job.game.name.clone(),
         map: job.id.to_string(),
@@ -246,8 +247,8 @@ fn build<'a>(
         allow_cvars: job.game.allow_cvars.clone(),
         kept_classes: job.game.kept_classes.clone(),
         restarts_before_play: job.game.restarts_before_play,
-        movement: job.game.movement,
-        mechanics: job.game.mechanics,
+        movement,
+        mechanics,
         glb: format!("{}.glb", job.id),
         roles: roles::place(map, &entities, &job.game.roles),
         entities,

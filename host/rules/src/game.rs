@@ -3,9 +3,8 @@
 use crate::settings::Settings;
 use crate::table::Tier;
 use crate::tables::{NAMES, Source, Tables};
-use crate::{Error, Result, map_tier, zones};
+use crate::{Error, Profile, Result, map_tier, zones};
 use dotbsp_formats::text::suggestion;
-use dotbsp_manifest::{Mechanics, Movement};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -74,8 +73,7 @@ pub struct Game {
     pub kept_classes: Vec<String>,
     /// Whether the first round counts as restarted.
     pub restarts_before_play: bool,
-    pub movement: Movement,
-    pub mechanics: Mechanics,
+    pub profile: Profile,
     pub roles: Vec<Role>,
     pub tables: Tables,
     folder: PathBuf,
@@ -149,7 +147,7 @@ impl Game {
         refuse_overlap(name, &contributions, &given)?;
         let settings = given.into_iter().fold(settings, Settings::over);
 
-        let (movement, mechanics) = settings
+        let profile = settings
             .profile()
             .map_err(|why| Error::at(&settings_path, why))?;
         let listing = |name: &str| {
@@ -174,8 +172,7 @@ impl Game {
                     .flatten()
                     .map(|cvar| cvar.trim().to_lowercase()),
             ),
-            movement,
-            mechanics,
+            profile,
             kept_classes: match settings.kept_classes {
                 Some(listed) => listed
                     .iter()
@@ -211,8 +208,7 @@ impl Game {
                 &self.allow_cvars,
                 &self.kept_classes,
                 self.restarts_before_play,
-                self.movement,
-                self.mechanics,
+                self.profile,
                 &self.roles
             )
         )

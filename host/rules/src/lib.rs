@@ -22,6 +22,7 @@ mod tables;
 mod zones;
 
 pub use asked::Question;
+pub use movement::Profile;
 pub use roles::{RoleRow, Selector};
 pub use table::{Origin, Rule, Tier};
 pub use tables::Tables;

@@ -5,13 +5,49 @@ use dotbsp_manifest::{Mechanics, Movement};
 use std::collections::BTreeMap;
 use toml::{Table, Value};
 
+/// The inner table whose fields replace the others on maps of the engine's later games.
+const ON_NEWER_MAPS: &str = "version_21";
+const FIRST_NEWER_VERSION: u32 = 21;
+
+/// How bodies move in a game, which may depend on the map's version.
+#[derive(Debug, Clone, Copy)]
+pub struct Profile {
+    usual: (Movement, Mechanics),
+    on_newer_maps: (Movement, Mechanics),
+}
+
+impl Profile {
+    pub fn for_map(&self, bsp_version: Option<u32>) -> (Movement, Mechanics) {
+        if bsp_version >= Some(FIRST_NEWER_VERSION) {
+            self.on_newer_maps
+        } else {
+            self.usual
+        }
+    }
+}
+
+pub(crate) fn resolve(own: Table) -> Result<Profile, String> {
+    let mut usual = with_inherited(own)?;
+    let changes = match usual.remove(ON_NEWER_MAPS) {
+        None => Table::new(),
+        Some(Value::Table(changes)) => changes,
+        Some(_) => return Err(in_table(format!("`{ON_NEWER_MAPS}` must be a table"))),
+    };
+    let mut on_newer_maps = usual.clone();
+    on_newer_maps.extend(changes);
+    Ok(Profile {
+        usual: split(usual)?,
+        on_newer_maps: split(on_newer_maps)?,
+    })
+}
+
 /// One table sets the fields of both types.
-pub(crate) fn resolve(own: Table) -> Result<(Movement, Mechanics), String> {
+fn split(fields: Table) -> Result<(Movement, Mechanics), String> {
     let of_movement = field_names(Movement::default());
     let of_mechanics = field_names(Mechanics::default());
     let mut movement = Table::new();
     let mut mechanics = Table::new();
-    for (name, value) in with_inherited(own)? {
+    for (name, value) in fields {
         if of_movement.contains(&name) {
             movement.insert(name, value);
         } else if of_mechanics.contains(&name) {

@@ -1,8 +1,7 @@
 //! A game's settings, from its `game.toml` or from a plugin.
 
-use crate::{Error, Result};
+use crate::{Error, Profile, Result};
 use dotbsp_formats::text::{decode, line_of};
-use dotbsp_manifest::{Mechanics, Movement};
 use serde::Deserialize;
 use std::path::Path;
 use toml::{Spanned, Table};
@@ -56,7 +55,7 @@ impl Settings {
         self.metres_per_unit.as_ref().map(|scale| *scale.get_ref())
     }
 
-    pub fn profile(&self) -> std::result::Result<(Movement, Mechanics), String> {
+    pub fn profile(&self) -> std::result::Result<Profile, String> {
         crate::movement::resolve(
             self.movement
                 .clone()

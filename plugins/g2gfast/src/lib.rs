@@ -47,9 +47,7 @@ impl Plugin for G2gFast {
             .baked_light(true)
             // Times are comparable only if no rule can move a surface.
             .solid_props(false)
-            .movement_like("momentum")
-            // Surf maps are built for the engine's usual limit.
-            .movement("speed_limit", 3500.0)
+            .movement_like("timer")
             .allow_cvars(&["sv_airaccelerate", "sv_gravity"])
             .spawn_role("runner_spawn")
             .required_role("start")
