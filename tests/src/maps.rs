@@ -83,8 +83,7 @@ pub fn blueprint_under(map: &MapFile, profile: &str) -> Arc<Blueprint> {
     sandbox.write("games/mine/game.toml", settings);
     let game = Game::load("mine", &sandbox.path("games"), &Default::default(), false).unwrap();
     let mut manifest = manifest(map);
-    manifest.movement = game.movement;
-    manifest.mechanics = game.mechanics;
+    (manifest.movement, manifest.mechanics) = game.profile.for_map(manifest.bsp_version);
     Arc::new(manifest.into())
 }
 

@@ -6,6 +6,7 @@ mod archives;
 mod base_game;
 mod behaviour;
 mod bodies;
+mod bot;
 mod browser;
 mod courses;
 mod faults;

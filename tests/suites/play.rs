@@ -1,7 +1,8 @@
-//! `dotbsp play`: the bot on the samples, golden traces, segments, and failing for the right reason.
+//! `dotbsp play`: the bot on the samples, golden traces, kept runs, segments and routes.
 
-use dotbsp_tests::cases::map;
-use dotbsp_tests::{Ran, Sandbox, checkout, compile, read_json, sample_text};
+use crate::bot::play;
+use dotbsp_tests::{Sandbox, checkout, compile, read_json, sample_text};
+use serde_json::json;
 
 /// The checkout's own routes and goldens, and a sample that has been edited.
 fn with_sample(name: &str, edits: &[(&str, &str)]) -> Sandbox {
@@ -16,23 +17,6 @@ fn with_sample(name: &str, edits: &[(&str, &str)]) -> Sandbox {
 }
 
 const TOUR: &str = "play games/wipeout/routes/foundry_tour.toml";
-
-/// Plays steps on a small map, written as in `tests/cases`, in a walled yard with a spawn at the origin.
-fn play(entities: &str, header: &str, steps: &str) -> Ran {
-    let walls = "world -216 -216 0 -200 216 600\nworld 1000 -216 0 1016 216 600\nworld -216 -216 0 1016 -200 600\nworld -216 200 0 1016 216 600";
-    let sandbox = Sandbox::default();
-    sandbox.store(
-        "default/r",
-        &map(&format!(
-            "info_player_start | at 0 0 1\n{walls}\n{entities}"
-        )),
-    );
-    sandbox.write(
-        "r.toml",
-        format!("{header}\n[[segment]]\nsteps = [{steps}]"),
-    );
-    sandbox.run("play r.toml")
-}
 
 #[test]
 fn the_bot_finishes_both_samples_on_ten_seeds_as_the_goldens_say() {
@@ -176,114 +160,80 @@ fn a_manifest_is_played_by_roles_and_its_path_is_drawn() {
 }
 
 #[test]
-fn a_use_or_a_shot_that_achieves_nothing_fails_with_its_cause() {
-    let button = "func_button it | box 300 -8 50 308 8 66";
-    let cases = [
-        (
-            format!("{button} | spawnflags 3073"),
-            "use",
-            "it (func_button) is locked",
-        ),
-        (
-            format!("{button} | spawnflags 1"),
-            "use",
-            "does not answer the use key",
-        ),
-        (
-            "func_button it | box 300 -8 400 308 8 416 | spawnflags 1025".into(),
-            "use",
-            "is out of reach",
-        ),
-        (
-            format!("{button} | spawnflags 1025\nfunc_wall cage | box 290 -18 40 318 18 76"),
-            "use",
-            "is blocked by cage",
-        ),
-        (
-            "trigger_brush it | box 300 -8 50 308 8 66".into(),
-            "use",
-            "changed nothing",
-        ),
-        (
-            "func_breakable it | box 300 -8 50 308 8 66 | health 0".into(),
-            "break",
-            "takes no damage",
-        ),
-        (String::new(), "use", "nothing has the role or name it"),
-    ];
-    for (entities, verb, cause) in cases {
-        play(&entities, "", &format!("{{ {verb} = 'it' }}")).exits(1, cause);
+fn a_kept_run_is_replayed_in_place_of_the_search() {
+    let sandbox = with_sample("foundry_run", &[]);
+    let kept = "games/wipeout/routes/foundry_tour.run.json";
+    sandbox.run(&format!("{TOUR} --keep")).exits(2, "--record");
+    sandbox.run(&format!("{TOUR} --record --keep")).succeeds();
+    sandbox
+        .run(TOUR)
+        .succeeds()
+        .prints("by the kept run; 5 beats as in the golden trace");
+    let segment = sandbox
+        .run(&format!("{TOUR} --segment 3 --json"))
+        .succeeds()
+        .json();
+    for field in ["from_checkpoint", "was_replayed", "was_compared"] {
+        assert_eq!(segment["runs"][0][field], true, "{field}");
     }
-    play(
-        &format!("{button} | spawnflags 1025 | wait -1"),
-        "",
-        "{ use = 'it' }, { use = 'it' }",
-    )
-    .exits(1, "changed nothing");
-}
 
-#[test]
-fn the_navigator_finds_its_own_way() {
-    let pit = "trigger_hurt | box 200 -200 0 800 200 8 | spawnflags 1 | damage 999";
-    let ways = [
-        ("a crouch-jump", "world 200 -200 0 700 200 66".to_owned()),
-        ("props that push back", (-8..=3).map(|row| format!("prop_physics_multiplayer | at 400 {} 0 | model models/barrel.mdl\n", row * 24)).collect()),
-        ("a crawl", "world 200 -200 40 700 200 600".into()),
-        ("stepping stones", format!("{pit}\nworld 330 -20 0 370 20 16\nworld 500 60 0 540 100 16\nworld 660 -20 0 700 20 16")),
-        ("a dive", "world 100 -200 0 116 200 16\nworld 400 -200 48 420 200 600\nworld 116 -200 0 700 200 150 water".into()),
-        ("a teleport", format!("{pit}\ntrigger_teleport | box -150 100 0 -100 150 64 | spawnflags 1 | target goal")),
-        ("an updraught", "world 200 -200 0 700 200 300\ntrigger_push | box 120 -40 0 200 40 300 | spawnflags 1 | pushdir -90 0 0 | speed 1400\nworld 700 -200 0 1000 200 9 water".into()),
-        ("a door behind a relay", "func_door d | box 400 -200 0 416 200 600 | movedir -90 0 0 | speed 400 | wait -1\nlogic_relay r | OnTrigger d,Open,,1\nfunc_button | box -200 -8 50 -192 8 66 | spawnflags 1025 | OnPressed >r".into()),
-        ("a timed hazard", "trigger_hurt h | box 200 -200 0 500 200 600 | spawnflags 1 | damage 999\nlogic_timer | RefireTime 4 | OnTimer h,Toggle".into()),
-        ("a ferry", format!("{pit}\nfunc_movelinear f | box 200 -48 0 296 48 16 | MoveDistance 504 | speed 150 | OnFullyOpen f,Close,,1 | OnFullyClosed f,Open,,1\nlogic_auto | OnMapSpawn f,Open")),
-        ("a lift", "world 300 -200 0 700 200 250\nfunc_plat | box 200 -48 242 300 48 250 | height 242\nworld 700 -200 0 1000 200 9 water".into()),
-        ("a button to shoot", "func_door d | box 400 -200 0 416 200 600 | movedir -90 0 0 | speed 400 | wait -1\nfunc_button | box -200 -8 400 -192 8 416 | spawnflags 513 | OnPressed d,Open".into()),
-("a lift with a trigger on it", "world 300 -200 0 700 200 250\nfunc_movelinear f | box 200 -48 0 300 48 8 | movedir -90 0 0 | MoveDistance 242\ntrigger_once | box 240 -16 8 280 16 40 | spawnflags 1 | OnTrigger f,Open\nworld 700 -200 0 1000 200 9 water".into()),
-("a ladder up and one down", "world 300 -200 0 700 200 560\nworld 298 -16 0 300 16 560 tools/toolsinvisibleladder\nworld 700 -16 0 702 16 560 tools/toolsinvisibleladder".into()),
-("a useable ladder", "world 300 -200 0 700 200 200\nfunc_useableladder | point0 282 0 1 | point1 282 0 204\ninfo_ladder_dismount | at 330 0 201".into()),
-    ];
-    for (way, entities) in ways {
-        let ran = play(
-            &format!("info_target goal | at 900 0 8\n{entities}"),
-            "",
-            "{ travel = 'goal' }, { expect = 'bot.health == 100' }",
-        );
-        assert_eq!(ran.status, Some(0), "{way}: {}", ran.stderr);
-    }
-    play(
-        &format!("info_target goal | at 900 0 8\n{pit}"),
-        "",
-        "{ travel = 'goal' }",
-    )
-    .exits(1, "the trigger_hurt at");
-}
-
-#[test]
-fn standing_where_a_volume_is_does_not_count_unless_it_lets_the_body_in() {
-    let goal = "trigger_once goal | box 600 -200 0 700 200 64 | spawnflags 1";
-    for (more, cause) in [
-        ("| StartDisabled 1", "goal (trigger_once) is switched off"),
+    let whole = read_json(&sandbox.path(kept));
+    for (inputs, cause) in [
         (
-            "| filtername f\nfilter_activator_name f | filtername vip",
-            "do not let it in",
+            json!([[9, 0, 0, 0, null]]),
+            "the kept run no longer does this step",
         ),
+        (json!([[9, 2, 0, 0, null]]), "moves harder than a key can"),
         (
-            "\nlogic_auto | OnMapSpawn goal,Kill,,1",
-            "was removed before it got there",
+            json!([[4_000_000_000_u32, 0, 0, 0, null]]),
+            "has more than 1000000 ticks",
         ),
     ] {
-        play(&format!("{goal} {more}"), "", "{ travel = 'goal' }").exits(1, cause);
+        for step in [0, 1] {
+            let mut edited = whole.clone();
+            edited["runs"]["0"][step] = inputs.clone();
+            sandbox.write(kept, edited.to_string());
+            sandbox.run(TOUR).exits(1, cause);
+        }
     }
-    let switched = format!(
-        "{goal} | StartDisabled 1\nfunc_button | box -200 -8 50 -192 8 66 | spawnflags 1025 | OnPressed goal,Enable"
+}
+
+#[test]
+fn only_the_outcome_counts_in_a_golden_of_another_bot() {
+    let sandbox = with_sample("foundry_run", &[]);
+    let file = "games/wipeout/routes/foundry_tour.golden.json";
+    let mut golden = read_json(&sandbox.path(file));
+    golden["runs"]["0"][0]["changes"]["game"]["tick"] = "1".into();
+    sandbox.write(file, golden.to_string());
+    sandbox.run(TOUR).exits(3, "game.tick is");
+
+    golden.as_object_mut().unwrap().remove("bot");
+    sandbox.write(file, golden.to_string());
+    sandbox
+        .run(TOUR)
+        .exits(0, "only the outcome counts")
+        .prints("the outcome of 5 beats as in the golden trace");
+
+    golden["runs"]["0"][4]["changes"]["game"]["winner"] = "helper".into();
+    sandbox.write(file, golden.to_string());
+    sandbox.run(TOUR).exits(3, "game.winner is");
+}
+
+#[test]
+fn a_deathrun_course_is_finished_in_a_running_round() {
+    let sandbox = Sandbox::default();
+    sandbox.adopt("deathrun");
+    sandbox.store("deathrun/m", &dotbsp_tests::sample("crusher_hall"));
+    let steps = "[[segment]]\nsteps = [{ expect = 'game.phase == playing' }, { finish = true }, { expect = 'game.winner == runners' }]";
+    sandbox.write(
+        "games/deathrun/routes/m.toml",
+        format!("fill = true\n{steps}"),
     );
-    play(&switched, "", "{ travel = 'goal' }").succeeds();
-    play(
-        "func_breakable it | box 100 -8 50 108 8 66\nlogic_auto | OnMapSpawn it,Kill,,0.8",
-        "",
-        "{ break = 'it' }",
-    )
-    .exits(1, "went without being shot");
+    sandbox.run("play games/deathrun/routes/m.toml").succeeds();
+    sandbox.write("games/deathrun/routes/m.toml", steps);
+    sandbox
+        .run("play games/deathrun/routes/m.toml")
+        .exits(1, "game.phase is waiting");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use dotbsp_world::{Motion, Players, Pose, Services, Space, Value, Vec3};
 
 /// Each course, its folder under `maps`, and a box around the area in which it ends. The boxes are
 /// model-labelled, from the maps' entities and from pictures.
-const COURSES: &str = include_str!("../cases/finishes.tsv");
+pub const COURSES: &str = include_str!("../cases/finishes.tsv");
 const ARENAS: [&str; 9] = [
     "real g2gfast/surf_machine4",
     "real g2gfast/surf_ski_2",
@@ -19,13 +19,17 @@ const ARENAS: [&str; 9] = [
     "more wipeout/soccer_cps_mini",
 ];
 
-/// Converts a shared map as `GAME/MAP`.
-fn convert(sandbox: &Sandbox, folder: &str, name: &str) -> Converted {
+/// Stores a shared map as `GAME/MAP`, with the checkout's folder of that game.
+pub fn store(sandbox: &Sandbox, folder: &str, name: &str) {
     let (game, map) = name.split_once('/').unwrap();
     sandbox.adopt(game);
     let file = shared(&format!("{folder}/{map}.bsp.bz2"));
     let credit = ["--author", "A", "--page", "P"];
     Ran::of(sandbox.command(&[&["store", &file, "--game", game], &credit[..]].concat())).succeeds();
+}
+
+pub fn convert(sandbox: &Sandbox, folder: &str, name: &str) -> Converted {
+    store(sandbox, folder, name);
     sandbox.regen(name)
 }
 

@@ -1,8 +1,7 @@
 //! Where a body is trying to get to, and whether it is there.
 
-use crate::nav::fact;
-use dotbsp_manifest::Movement;
-use dotbsp_plugin::component::{EntityId, Space, Value, Vec3, facing};
+use crate::nature::{Nature, fact};
+use dotbsp_plugin::component::{EntityId, Space, Value, Vec3, direction, facing};
 use dotbsp_sim::collide::{Aabb, Mask, Piece};
 use dotbsp_sim::movement::Walker;
 use dotbsp_sim::{Blueprint, Entity};
@@ -12,15 +11,14 @@ use glam::{DVec3, dvec3};
 /// How near a point entity or a waypoint counts as at it.
 const NEAR_POINT: DVec3 = dvec3(8.0, 8.0, 40.0);
 /// From farther off, a shot might do as well, but the way there should be walked.
-pub(crate) const SHOOTING_RANGE: DVec3 = dvec3(200.0, 200.0, 800.0);
-/// Half a cell of the navigator's grid.
-const SLACK: DVec3 = dvec3(8.0, 8.0, 0.0);
-const USING_RANGE: f64 = 80.0;
+const SHOOTING_RANGE: DVec3 = dvec3(200.0, 200.0, 800.0);
+const USING_RANGE: DVec3 = DVec3::splat(80.0);
 
 pub(crate) enum Goal<'a> {
-    /// It touches one of the entities, or is in one of the boxes. The pieces are where the entities were, for planning.
+    /// It touches one of the entities, or is in one of the boxes.
     Enter {
         entities: Vec<EntityId>,
+        /// Where the entities were, for planning.
         pieces: Vec<Piece<'a>>,
         boxes: Vec<Aabb>,
     },
@@ -30,12 +28,27 @@ pub(crate) enum Goal<'a> {
     Shoot(EntityId, Aabb),
 }
 
+/// A goal in a world that stands still, for the navigator to plan with.
+pub(crate) struct Target<'t> {
+    goal: &'t Goal<'t>,
+    world: World,
+    player: EntityId,
+    pub bounds: Vec<Aabb>,
+    /// A body that is in the goal touches this box.
+    vicinity: Option<Aabb>,
+}
+
 impl<'a> Goal<'a> {
     pub fn point(point: DVec3) -> Self {
+        Self::boxes(vec![Aabb::point(point).grown(NEAR_POINT)])
+    }
+
+    /// With no boxes, it is never met.
+    pub fn boxes(boxes: Vec<Aabb>) -> Self {
         Self::Enter {
             entities: Vec::new(),
             pieces: Vec::new(),
-            boxes: vec![Aabb::point(point).grown(NEAR_POINT)],
+            boxes,
         }
     }
 
@@ -57,34 +70,21 @@ impl<'a> Goal<'a> {
         }
     }
 
+    /// Those that are to be touched.
     pub fn entities(&self) -> &[EntityId] {
-        if let Self::Enter { entities, .. } = self {
-            entities
-        } else {
-            &[]
+        match self {
+            Self::Enter { entities, .. } => entities,
+            Self::Use(..) | Self::Shoot(..) => &[],
         }
     }
 
     pub fn bounds(&self) -> Vec<Aabb> {
         match self {
-            Self::Enter { pieces, boxes, .. } => pieces
-                .iter()
-                .map(|piece| piece.bounds)
-                .chain(boxes.iter().copied())
-                .collect(),
-            Self::Use(_, bounds) | Self::Shoot(_, bounds) => vec![*bounds],
-        }
-    }
-
-    /// For planning: whether a body that stood so would be there, or nearly.
-    pub fn would_hold(&self, world: &World, player: EntityId, body: &Walker) -> bool {
-        let hull = body.hull(world.profile()).grown(SLACK);
-        match self {
             Self::Enter { pieces, boxes, .. } => {
-                pieces.iter().any(|piece| piece.overlaps(&hull))
-                    || boxes.iter().any(|bounds| bounds.touches(&hull))
+                let of_pieces = pieces.iter().map(|piece| piece.bounds);
+                of_pieces.chain(boxes.iter().copied()).collect()
             }
-            _ => self.aim(world, player, body).is_some(),
+            Self::Use(_, bounds) | Self::Shoot(_, bounds) => vec![*bounds],
         }
     }
 
@@ -97,23 +97,19 @@ impl<'a> Goal<'a> {
             entities, boxes, ..
         } = self
         else {
-            return (body.ground.is_some() || body.water_level >= 2)
-                && self.aim(world, player, &body).is_some();
+            return can_aim(&body) && self.aim(world, player, &body).is_some();
         };
         let hull = body.hull(world.profile());
-        let is_at = |entity: &Entity| match is_a_volume(entity) {
-            true => {
+        let is_at = |entity: &Entity| {
+            if Nature::of(entity).is_volume() {
                 toucher.is_touching(entity.id) && fact(entity, "occupants") != Some(Value::Int(0))
+            } else {
+                let pieces = shape(world, world.blueprint(), entity);
+                pieces.iter().any(|piece| piece.overlaps(&hull))
             }
-            false => shape(world, world.blueprint(), entity)
-                .iter()
-                .any(|piece| piece.overlaps(&hull)),
         };
-        boxes.iter().any(|bounds| bounds.touches(&hull))
-            || entities
-                .iter()
-                .filter_map(|&id| world.entity(id))
-                .any(is_at)
+        let mut entities = entities.iter().filter_map(|&id| world.entity(id));
+        boxes.iter().any(|bounds| bounds.touches(&hull)) || entities.any(is_at)
     }
 
     /// The view with which a body's use key or shot reaches the target, by the sim's own tests.
@@ -121,36 +117,77 @@ impl<'a> Goal<'a> {
         let (&Self::Use(target, first) | &Self::Shoot(target, first)) = self else {
             return None;
         };
-        let (profile, is_use): (&Movement, _) = (world.profile(), matches!(self, Self::Use(..)));
-        let (eyes, hull) = (body.eyes(profile), body.hull(profile));
+        let profile = world.profile();
+        let eyes = body.eyes(profile);
         let bounds = world.bounds(target).map_or(first, Aabb::from);
-        if !bounds
-            .grown(if is_use {
-                DVec3::splat(USING_RANGE)
-            } else {
-                SHOOTING_RANGE
-            })
-            .touches(&Aabb::point(eyes))
-        {
+        if !bounds.grown(self.range()).touches(&Aabb::point(eyes)) {
             return None;
         }
+        let reaches = |view: Vec3| match self {
+            Self::Use(..) => world.use_target_from(eyes, view, &body.hull(profile)) == Some(target),
+            _ => {
+                first_in_line(world, player, eyes, view, profile.attack_range) == Some(Some(target))
+            }
+        };
         let inner = bounds.grown(-bounds.half().min(DVec3::splat(2.0)));
-        let views = [eyes.max(inner.low).min(inner.high), bounds.centre()]
-            .map(|point| facing((point - eyes).as_vec3()));
-        views
+        [eyes.max(inner.low).min(inner.high), bounds.centre()]
             .into_iter()
+            .map(|point| facing((point - eyes).as_vec3()))
             .map(|view| view.with_x(view.x.clamp(-89.0, 89.0)))
-            .find(|&view| match is_use {
-                true => world.use_target_from(eyes, view, &hull) == Some(target),
-                false => {
-                    first_in_line(world, player, eyes, view, profile.attack_range).flatten()
-                        == Some(target)
-                }
-            })
+            .find(|&view| reaches(view))
+    }
+
+    /// How far from its bounds a body may be.
+    pub fn range(&self) -> DVec3 {
+        match self {
+            Self::Enter { .. } => DVec3::ZERO,
+            Self::Use(..) => USING_RANGE,
+            Self::Shoot(..) => SHOOTING_RANGE,
+        }
+    }
+
+    /// For planning: whether a body that stood so would be there.
+    pub fn would_hold(&self, world: &World, player: EntityId, body: &Walker) -> bool {
+        let Self::Enter { pieces, boxes, .. } = self else {
+            return self.aim(world, player, body).is_some();
+        };
+        let hull = body.hull(world.profile());
+        pieces.iter().any(|piece| piece.overlaps(&hull))
+            || boxes.iter().any(|bounds| bounds.touches(&hull))
     }
 }
 
-/// `Some(None)` is the world.
+impl<'t> Target<'t> {
+    pub fn new(goal: &'t Goal<'t>, world: World, player: EntityId) -> Self {
+        let bounds = goal.bounds();
+        let joined = bounds.iter().copied().reduce(Aabb::join);
+        Self {
+            goal,
+            world,
+            player,
+            bounds,
+            vicinity: joined.map(|joined| joined.grown(goal.range())),
+        }
+    }
+
+    pub fn has_entity(&self, id: EntityId) -> bool {
+        self.goal.entities().contains(&id)
+    }
+
+    /// Whether a body that passes by would be in the goal.
+    pub fn would_hold(&self, body: &Walker) -> bool {
+        (matches!(self.goal, Goal::Enter { .. }) || can_aim(body)) && self.would_hold_at_rest(body)
+    }
+
+    pub fn would_hold_at_rest(&self, body: &Walker) -> bool {
+        let hull = body.hull(self.world.profile());
+        self.vicinity
+            .is_some_and(|vicinity| vicinity.touches(&hull))
+            && self.goal.would_hold(&self.world, self.player, body)
+    }
+}
+
+/// What a shot along a view would hit. `Some(None)` is the world.
 pub(crate) fn first_in_line(
     world: &World,
     player: EntityId,
@@ -158,29 +195,26 @@ pub(crate) fn first_in_line(
     view: Vec3,
     range: f64,
 ) -> Option<Option<EntityId>> {
-    let to = eyes.as_vec3()
-        + dotbsp_plugin::component::direction(view) * range.min(2.0 * SHOOTING_RANGE.z) as f32;
-    world
-        .trace_line(eyes.as_vec3(), to, &[player])
-        .map(|hit| hit.entity)
+    let eyes = eyes.as_vec3();
+    let end = eyes + direction(view) * range.min(2.0 * SHOOTING_RANGE.z) as f32;
+    Some(world.trace_line(eyes, end, &[player])?.entity)
 }
 
-pub(crate) fn is_a_volume(entity: &Entity) -> bool {
-    entity
-        .component()
-        .is_some_and(|component| component.ends_with("_volume") || component == "pickup")
+/// It uses and shoots only while it is held up.
+fn can_aim(body: &Walker) -> bool {
+    crate::pilot::is_supported(body)
 }
 
+/// What a body must overlap to be at an entity.
 fn shape<'a>(world: &World, blueprint: &'a Blueprint, entity: &Entity) -> Vec<Piece<'a>> {
     let own = world.pieces_of(blueprint, entity.id);
-    match entity.is_solid() && own.iter().any(|piece| piece.mask.meets(Mask::PLAYER)) {
-        _ if own.is_empty() => vec![Piece::of_box(
-            Aabb::point(entity.pose.origin.into()).grown(NEAR_POINT),
-        )],
-        true => own
-            .iter()
-            .map(|piece| Piece::of_box(piece.bounds.grown(DVec3::ONE)))
-            .collect(),
-        false => own,
+    if own.is_empty() {
+        let around = Aabb::point(entity.pose.origin.into()).grown(NEAR_POINT);
+        return vec![Piece::of_box(around)];
     }
+    if entity.is_solid() && own.iter().any(|piece| piece.mask.meets(Mask::PLAYER)) {
+        let skins = own.iter().map(|piece| piece.bounds.grown(DVec3::ONE));
+        return skins.map(Piece::of_box).collect();
+    }
+    own
 }

@@ -5,10 +5,31 @@ use dotbsp_manifest::document::Document;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+/// Raise this when a change makes the bot take other ways.
+const BOT_REVISION: u32 = 2;
+/// The fields of the game and of a body that say how a run came out, whichever way the bot took.
+const OUTCOME: [&str; 6] = ["round", "phase", "winner", "alive", "team", "role"];
+
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Golden {
+    /// The revision of the bot that it was recorded with.
+    #[serde(default = "first_revision")]
+    bot: u32,
     /// By seed.
     pub runs: BTreeMap<u64, Vec<Recorded>>,
+}
+
+fn first_revision() -> u32 {
+    1
+}
+
+impl Default for Golden {
+    fn default() -> Self {
+        Self {
+            bot: BOT_REVISION,
+            runs: BTreeMap::new(),
+        }
+    }
 }
 
 impl Document for Golden {
@@ -78,6 +99,11 @@ impl Golden {
         beats.collect()
     }
 
+    /// Whether it was recorded with a bot that takes other ways than today's.
+    pub fn is_of_another_bot(&self) -> bool {
+        self.bot != BOT_REVISION
+    }
+
     /// `beats` begin after `skipped` of the route's. If `is_whole`, no beat of the golden trace may be left over.
     pub fn compare(
         &self,
@@ -86,45 +112,85 @@ impl Golden {
         beats: &[Beat],
         is_whole: bool,
     ) -> Option<Divergence> {
-        let mut state = State::default();
-        let expected = self.runs.get(&seed).into_iter().flatten().map(|recorded| {
-            for (subject, fields) in &recorded.changes {
-                match fields {
-                    Some(fields) => state.0.insert(subject.clone(), fields.clone()),
-                    None => state.0.remove(subject),
-                };
-            }
-            Beat {
-                name: recorded.beat.clone(),
-                state: state.clone(),
-            }
-        });
-        let expected: Vec<Beat> = expected.skip(skipped).collect();
-        (0..if is_whole {
-            expected.len().max(beats.len())
-        } else {
-            beats.len()
+        self.compare_where(seed, skipped, beats, is_whole, |_| true)
+    }
+
+    /// As [`compare`](Self::compare), but for nothing that depends on the bot's way or on how long that takes.
+    pub fn compare_outcome(
+        &self,
+        seed: u64,
+        skipped: usize,
+        beats: &[Beat],
+        is_whole: bool,
+    ) -> Option<Divergence> {
+        self.compare_where(seed, skipped, beats, is_whole, |field| {
+            OUTCOME.contains(&field)
         })
-            .find_map(|at| match (expected.get(at), beats.get(at)) {
-                (Some(expected), Some(found)) if expected.name == found.name => Some(Divergence {
-                    beat: found.name.clone(),
-                    fields: differences(&expected.state, &found.state),
-                })
-                .filter(|divergence| !divergence.fields.is_empty()),
-                (expected, found) => {
-                    let [expected, found] =
-                        [expected, found].map(|beat| beat.map(|beat| beat.name.clone()));
-                    Some(Divergence {
-                        beat: found.clone().or(expected.clone())?,
-                        fields: vec![("beat".into(), expected, found)],
-                    })
+    }
+
+    fn compare_where(
+        &self,
+        seed: u64,
+        skipped: usize,
+        beats: &[Beat],
+        is_whole: bool,
+        counts: fn(&str) -> bool,
+    ) -> Option<Divergence> {
+        let mut expected = self.beats(seed).skip(skipped);
+        for found in beats {
+            let fields = match expected.next() {
+                Some(beat) if beat.name == found.name => {
+                    differences(&beat.state, &found.state, counts)
+                }
+                other => vec![(
+                    "beat".into(),
+                    other.map(|beat| beat.name),
+                    Some(found.name.clone()),
+                )],
+            };
+            if !fields.is_empty() {
+                let beat = found.name.clone();
+                return Some(Divergence { beat, fields });
+            }
+        }
+        if !is_whole {
+            return None;
+        }
+        let left_over = expected.next()?.name;
+        Some(Divergence {
+            fields: vec![("beat".into(), Some(left_over.clone()), None)],
+            beat: left_over,
+        })
+    }
+
+    /// Each beat with its whole state.
+    fn beats(&self, seed: u64) -> impl Iterator<Item = Beat> {
+        let mut state = State::default();
+        self.runs
+            .get(&seed)
+            .into_iter()
+            .flatten()
+            .map(move |recorded| {
+                for (subject, fields) in &recorded.changes {
+                    match fields {
+                        Some(fields) => state.0.insert(subject.clone(), fields.clone()),
+                        None => state.0.remove(subject),
+                    };
+                }
+                Beat {
+                    name: recorded.beat.clone(),
+                    state: state.clone(),
                 }
             })
     }
 }
 
 /// A change of time or place follows from almost any other, so those come last.
-fn differences(expected: &State, found: &State) -> Vec<(String, Option<String>, Option<String>)> {
+fn differences(
+    expected: &State,
+    found: &State,
+    counts: fn(&str) -> bool,
+) -> Vec<(String, Option<String>, Option<String>)> {
     let names = [expected, found]
         .into_iter()
         .flat_map(|state| &state.0)
@@ -135,6 +201,7 @@ fn differences(expected: &State, found: &State) -> Vec<(String, Option<String>, 
             .position(|late| *late == field)
     };
     let names: BTreeSet<_> = names
+        .filter(|(_, field)| counts(field))
         .map(|(subject, field)| (rank(field), subject, field))
         .collect();
     let values = names.into_iter().map(|(_, subject, field)| {

@@ -4,14 +4,17 @@
 //! then gives those inputs, and nothing else, to the real one.
 
 pub mod golden;
+pub mod kept;
 pub mod recording;
 pub mod route;
 pub mod state;
 
 mod bot;
+mod dice;
 mod goal;
 mod harness;
 mod mouse;
+mod nature;
 mod nav;
 mod pilot;
 mod rehearse;
@@ -19,7 +22,7 @@ mod seating;
 
 pub use harness::{Failure, Run};
 pub use mouse::COUNTS_PER_DEGREE;
-pub use seating::seat;
+pub use seating::{fill_round, seat};
 
 use dotbsp_plugin::component::EntityId;
 use dotbsp_world::{Callables, World};
@@ -29,11 +32,8 @@ pub type Game<'a> = &'a dyn Fn() -> Callables;
 
 /// Builds all the navigation that a body can reach, and gives the number of its nodes.
 pub fn build_navigation(world: &World, body: EntityId, game: Game) -> usize {
-    let mut nav = nav::Nav::new(world, world.blueprint(), body, game);
-    let origin = world.walker(body).unwrap_or_default().origin;
-    nav.explore(origin, |_, _| false, |_| Some(0.0))
-        .reached
-        .len()
+    let start = rehearse::Trial::new(world, body, game);
+    bot::Bot::new(world, world.blueprint(), body, game).count_places(start)
 }
 
 /// A point as messages give it.

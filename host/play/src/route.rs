@@ -19,6 +19,8 @@ pub struct Route {
     /// It may jump to a state, so it proves nothing about the way there.
     pub is_probe: bool,
     pub bodies: Vec<Body>,
+    /// If the game waits for more players, idle ones join until its round begins.
+    pub fills_round: bool,
     pub segments: Vec<Segment>,
 }
 
@@ -94,6 +96,8 @@ struct File {
     #[serde(default)]
     probe: bool,
     #[serde(default)]
+    fill: bool,
+    #[serde(default)]
     body: Vec<Spanned<Body>>,
     segment: Spanned<Vec<FileSegment>>,
 }
@@ -142,6 +146,7 @@ impl Route {
             game: None,
             seeds: vec![seed],
             is_probe: false,
+            fills_round: true,
             bodies: vec![Body::lone()],
             segments: vec![Segment {
                 name: "spawn to finish".into(),
@@ -222,6 +227,7 @@ impl Route {
             game: file.game,
             seeds: file.seeds.map_or(vec![0], Spanned::into_inner),
             is_probe: file.probe,
+            fills_round: file.fill,
             bodies,
             segments,
         })
@@ -242,13 +248,25 @@ impl Route {
 
 impl Segment {
     pub fn beats(&self) -> impl Iterator<Item = &str> {
-        self.steps.iter().filter_map(|step| {
-            if let Deed::Beat(name) = &step.deed {
-                Some(name.as_str())
-            } else {
-                None
-            }
-        })
+        self.steps.iter().filter_map(|step| step.deed.beat())
+    }
+}
+
+impl Deed {
+    /// Whether the bot must find its own inputs for it.
+    pub fn is_errand(&self) -> bool {
+        matches!(
+            self,
+            Self::Finish | Self::Travel(_) | Self::Use(_) | Self::Break(_) | Self::Jump(..)
+        )
+    }
+
+    /// The name, if it is a beat.
+    pub fn beat(&self) -> Option<&str> {
+        match self {
+            Self::Beat(name) => Some(name),
+            _ => None,
+        }
     }
 }
 

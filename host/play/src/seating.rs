@@ -34,6 +34,26 @@ pub fn seat(world: &mut World, body: &Body) -> Result<EntityId, String> {
     Ok(player)
 }
 
+/// While the game waits for players, adds idle ones. The game chooses their sides.
+pub fn fill_round(world: &mut World) {
+    /// A game that wants more is left waiting.
+    const MOST_IDLE: usize = 7;
+    for _ in 0..MOST_IDLE {
+        world.advance(1);
+        if phase(world).as_deref() != Some("waiting") {
+            return;
+        }
+        let pose = first_spawn(world, None).map(|spawn| spawn.pose);
+        world.add_body(0, pose.unwrap_or_default());
+    }
+}
+
+/// Where the game's round stands, if it has rounds.
+pub(crate) fn phase(world: &World) -> Option<String> {
+    let (_, fact) = world.facts(None).find(|(name, _)| *name == "phase")?;
+    Some(fact.value.as_text()?.to_owned())
+}
+
 fn first_spawn<'a>(world: &'a World, role: Option<&str>) -> Option<&'a Entity> {
     let players = world.players().iter();
     let taken: Vec<_> = players.filter_map(|&id| world.spawn_of(id)).collect();

@@ -7,7 +7,7 @@ use anyhow::Result;
 use dotbsp_manifest::{Paths, document};
 use dotbsp_shot::{Options, View};
 use glam::Vec3;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// The largest side of a picture.
 const MAX_SIDE: u32 = 8192;
@@ -67,15 +67,19 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
             .unwrap_or_default(),
     };
     let picture = dotbsp_shot::render(&args.manifest, &options)?;
-    let mut png = Vec::new();
-    picture.write_with_encoder(image::codecs::png::PngEncoder::new(&mut png))?;
-    dotbsp_store::files::write_whole(&args.out, &png)?;
+    write_png(&picture, &args.out)?;
     if places.json {
         say::json(&serde_json::json!({ "picture": args.out.to_string_lossy(), "size": args.size }));
     } else {
         say::line(format_args!("The picture is in {}", args.out.display()));
     }
     Ok(Status::Done)
+}
+
+pub fn write_png(picture: &image::RgbImage, file: &Path) -> Result<()> {
+    let mut png = Vec::new();
+    picture.write_with_encoder(image::codecs::png::PngEncoder::new(&mut png))?;
+    Ok(dotbsp_store::files::write_whole(file, &png)?)
 }
 
 fn camera(text: &str) -> Result<View, String> {

@@ -1,47 +1,37 @@
 //! Using and breaking things. Neither counts unless it reached its target and changed something.
 
-use super::{Attempt, Bot, name, stop};
+use super::{Attempt, Bot, Stopped, stop};
 use crate::goal::{Goal, first_in_line};
-use crate::nav::{Switch, fact};
+use crate::nature::{fact, is_true, name};
+use crate::nav::Switch;
 use crate::rehearse::Trial;
 use crate::state::State;
-use dotbsp_plugin::component::{Buttons, Command, EntityId, Space, Value, facing};
+use dotbsp_plugin::component::{Buttons, Command, EntityId, Space, Vec3, facing};
 use dotbsp_sim::collide::Aabb;
+use dotbsp_world::World;
 
-/// How long after a use something must have changed, and how long it shoots or turns a wheel.
+/// In seconds: how long after a use something must have changed, and how long it shoots or turns a wheel.
 const EFFECT_SECONDS: f64 = 1.0;
 const LONGEST_WORK: f64 = 60.0;
 
-impl Bot<'_> {
-    /// Goes to a switch and works it. With a `depth`, it is on its way to something else and gives up quietly.
+impl<'a> Bot<'a> {
+    /// Goes to a switch and works it. With a `depth`, that is an errand on the way to something else.
     pub fn work(&mut self, trial: Trial, switch: Switch, depth: Option<u32>) -> Attempt {
-        let (Switch::Use(target) | Switch::Touch(target) | Switch::Break(target)) = switch;
+        let target = switch.entity();
         let called = name(&trial.world, target);
-        let Some(bounds) = trial.world.bounds(target).map(Aabb::from) else {
+        let Some(goal) = self.goal_of(switch, &trial.world) else {
             return stop(trial, format!("{called} has nothing to aim at"));
         };
-        let goal = match switch {
-            Switch::Use(_)
-                if !trial
-                    .world
-                    .entity(target)
-                    .is_some_and(|entity| entity.is_usable) =>
-            {
-                return stop(trial, format!("{called} does not answer the use key"));
-            }
-            Switch::Use(_) => Goal::Use(target, bounds),
-            Switch::Break(_) => Goal::Shoot(target, bounds),
-            Switch::Touch(_) => Goal::at(&trial.world, self.blueprint, &[target], Vec::new()),
-        };
+        let is_usable = trial.world.entity(target).is_some_and(|it| it.is_usable);
+        if matches!(switch, Switch::Use(_)) && !is_usable {
+            return stop(trial, format!("{called} does not answer the use key"));
+        }
         let there = match depth {
-            Some(depth) => self.reach(trial, &goal, depth)?,
-            None => self.travel(trial, &goal).or_else(|stopped| {
-                let cause = format!(
-                    "{called} is {}; {}",
-                    hindrance(&stopped.trial, target, &bounds),
-                    stopped.cause
-                );
-                stop(stopped.trial, cause)
+            Some(depth) => self.run_errand(trial, &goal, depth)?,
+            None => self.travel(trial, &goal).map_err(|mut stopped| {
+                let hindrance = hindrance(&stopped, target, &goal.bounds()[0]);
+                stopped.cause = format!("{called} is {hindrance}; {}", stopped.cause);
+                stopped
             })?,
         };
         match switch {
@@ -51,73 +41,94 @@ impl Bot<'_> {
         }
     }
 
+    /// Where a body must be to work a switch. `None` if that has no shape.
+    pub(super) fn goal_of(&self, switch: Switch, world: &World) -> Option<Goal<'a>> {
+        let bounds = world.bounds(switch.entity())?.into();
+        Some(match switch {
+            Switch::Use(id) => Goal::Use(id, bounds),
+            Switch::Break(id) => Goal::Shoot(id, bounds),
+            Switch::Touch(id) => Goal::at(world, self.blueprint, &[id], Vec::new()),
+        })
+    }
+
     /// It is tried beside a twin that does not press, and the two must come to differ.
     fn press(&mut self, mut trial: Trial, goal: &Goal, target: EntityId) -> Attempt {
         let called = name(&trial.world, target);
         // It moves once more in the tick of the press, so the aim is taken from where that leaves it.
         let mut moved = trial.fork(self.game);
         moved.tick(Command::default());
-        let mut view = goal.aim(&moved.world, moved.player, &moved.walker());
-        if view.is_none() {
-            view = goal.aim(&trial.world, trial.player, &trial.walker());
-        }
-        let look = Command {
-            look: view.map(|view| [view.x, view.y]),
-            ..Command::default()
-        };
+        let look = looking(aim(&moved, goal).or_else(|| aim(&trial, goal)));
         let is_locked = trial
             .world
             .entity(target)
-            .is_some_and(|entity| fact(entity, "locked") == Some(Value::Bool(true)));
+            .is_some_and(|it| is_true(it, "locked"));
         let mut twin = trial.fork(self.game);
         twin.tick(look);
-        trial.world.start_trace();
-        trial.tick(Command {
-            buttons: Buttons::USE,
-            ..look
-        });
-        let receiver = trial.world.entity(target).map(|entity| entity.name.clone());
-        let has_reached = trial.world.take_trace().iter().any(|line| {
-            line.input == "Use"
-                && receiver
-                    .as_ref()
-                    .is_none_or(|name| *name == line.target || name.is_empty())
-        });
-        let mut pressed = trial.fork(self.game);
-        let mut differs = |_| {
-            [&mut pressed, &mut twin]
-                .into_iter()
-                .for_each(|side| side.tick(Command::default()));
-            State::of(&pressed.world, &[]) != State::of(&twin.world, &[])
-        };
-        match () {
-            _ if !has_reached => stop(trial, format!("the use key did not reach {called}")),
-            _ if is_locked => stop(trial, format!("{called} is locked")),
-            _ if !(0..trial.ticks(EFFECT_SECONDS)).any(&mut differs) => {
-                stop(trial, format!("using {called} changed nothing"))
-            }
-            _ => {
-                // A wheel is held for as long as it turns.
-                let position = |trial: &Trial| fact(trial.world.entity(target)?, "position");
-                let mut last = None;
-                while position(&trial).is_some()
-                    && std::mem::replace(&mut last, position(&trial)) != last
-                {
-                    (0..3).for_each(|_| {
-                        trial.tick(Command {
-                            buttons: Buttons::USE,
-                            ..Command::default()
-                        })
-                    });
-                    if trial.world.now().0
-                        > twin.world.now().0 + u64::from(trial.ticks(LONGEST_WORK))
-                    {
-                        break;
-                    }
-                }
-                trial.tick(Command::default());
-                Ok(trial)
-            }
+        if !tap_use_key(&mut trial, look, target) {
+            return stop(trial, format!("the use key did not reach {called}"));
+        }
+        if is_locked {
+            return stop(trial, format!("{called} is locked"));
+        }
+        if !come_to_differ(trial.fork(self.game), twin) {
+            return stop(trial, format!("using {called} changed nothing"));
+        }
+        hold_while_it_turns(&mut trial, target);
+        trial.tick(Command::default());
+        Ok(trial)
+    }
+}
+
+fn aim(trial: &Trial, goal: &Goal) -> Option<Vec3> {
+    goal.aim(&trial.world, trial.player, &trial.walker())
+}
+
+fn looking(view: Option<Vec3>) -> Command {
+    Command {
+        look: view.map(|view| [view.x, view.y]),
+        ..Command::default()
+    }
+}
+
+/// Returns true if the target was sent `Use`.
+pub(crate) fn tap_use_key(trial: &mut Trial, look: Command, target: EntityId) -> bool {
+    trial.world.start_trace();
+    trial.tick(Command {
+        buttons: Buttons::USE,
+        ..look
+    });
+    let name = trial.world.entity(target).map(|entity| entity.name.clone());
+    let name = name.unwrap_or_default();
+    let mut lines = trial.world.take_trace().into_iter();
+    lines.any(|line| line.input == "Use" && (name.is_empty() || line.target == name))
+}
+
+fn come_to_differ(mut one: Trial, mut other: Trial) -> bool {
+    (0..one.ticks(EFFECT_SECONDS)).any(|_| {
+        one.tick(Command::default());
+        other.tick(Command::default());
+        State::of(&one.world, &[]) != State::of(&other.world, &[])
+    })
+}
+
+/// A wheel needs the key held.
+fn hold_while_it_turns(trial: &mut Trial, wheel: EntityId) {
+    const TICKS_BETWEEN_LOOKS: u32 = 3;
+    let mut last = None;
+    for _ in 0..trial.ticks(LONGEST_WORK) / TICKS_BETWEEN_LOOKS {
+        let position = trial
+            .world
+            .entity(wheel)
+            .and_then(|it| fact(it, "position"));
+        if position.is_none() || position == last {
+            return;
+        }
+        last = position;
+        for _ in 0..TICKS_BETWEEN_LOOKS {
+            trial.tick(Command {
+                buttons: Buttons::USE,
+                ..Command::default()
+            });
         }
     }
 }
@@ -130,41 +141,32 @@ fn shoot(mut twin: Trial, mut trial: Trial, goal: &Goal, target: EntityId) -> At
         trial
             .world
             .entity(target)
-            .is_none_or(|entity| fact(entity, "broken") == Some(Value::Bool(true)))
+            .is_none_or(|it| is_true(it, "broken"))
     };
-    let (mut before, mut unhurt) = (facts(&trial), 0);
     let is_a_button = trial
         .world
         .entity(target)
-        .is_some_and(|entity| fact(entity, "broken").is_none());
+        .is_some_and(|it| fact(it, "broken").is_none());
+    let patience = trial.ticks(EFFECT_SECONDS + trial.world.profile().attack_interval);
+    let mut unchanged_for = 0;
     for _ in 0..trial.ticks(LONGEST_WORK) {
-        let view = goal.aim(&trial.world, trial.player, &trial.walker());
-        let look = Command {
-            look: view.map(|view| [view.x, view.y]),
-            ..Command::default()
-        };
-        twin.tick(look);
+        let before = facts(&trial);
+        let view = aim(&trial, goal);
+        twin.tick(looking(view));
         trial.tick(Command {
             buttons: Buttons::ATTACK.when(view.is_some()),
-            ..look
+            ..looking(view)
         });
-        unhurt = if std::mem::replace(&mut before, facts(&trial)) == before {
-            unhurt + 1
-        } else {
-            0
-        };
-        match () {
-            _ if trial.health() == 0 => {
-                return stop(trial, format!("it died while shooting at {called}"));
-            }
-            _ if is_broken(&twin) => {
-                return stop(trial, format!("{called} went without being shot"));
-            }
-            _ if is_broken(&trial) || (is_a_button && before != facts(&twin)) => return Ok(trial),
-            _ if unhurt > trial.ticks(EFFECT_SECONDS + trial.world.profile().attack_interval) => {
-                return stop(trial, format!("{called} takes no damage"));
-            }
-            _ => {}
+        let now = facts(&trial);
+        unchanged_for = if now == before { unchanged_for + 1 } else { 0 };
+        if trial.health() == 0 {
+            return stop(trial, format!("it died while shooting at {called}"));
+        } else if is_broken(&twin) {
+            return stop(trial, format!("{called} went without being shot"));
+        } else if is_broken(&trial) || (is_a_button && now != facts(&twin)) {
+            return Ok(trial);
+        } else if unchanged_for > patience {
+            return stop(trial, format!("{called} takes no damage"));
         }
     }
     stop(
@@ -173,21 +175,26 @@ fn shoot(mut twin: Trial, mut trial: Trial, goal: &Goal, target: EntityId) -> At
     )
 }
 
-/// Why a target cannot be worked from where the body has got to.
-fn hindrance(trial: &Trial, target: EntityId, bounds: &Aabb) -> String {
-    let eyes = trial.walker().eyes(trial.world.profile());
+/// Why a target cannot be worked from as near as the body can get.
+fn hindrance(stopped: &Stopped, target: EntityId, bounds: &Aabb) -> String {
+    const ARMS_LENGTH: f64 = 80.0;
+    let trial = &stopped.trial;
+    let world = &trial.world;
+    let mut body = trial.walker();
+    body.origin = stopped.nearest.unwrap_or(body.origin);
+    let eyes = body.eyes(world.profile());
     let way = eyes.clamp(bounds.low, bounds.high) - eyes;
     match first_in_line(
-        &trial.world,
+        world,
         trial.player,
         eyes,
         facing(way.as_vec3()),
         way.length(),
     ) {
-        Some(blocker) if blocker != Some(target) && way.length() < 80.0 => format!(
-            "blocked by {}",
-            blocker.map_or("a wall".into(), |blocker| name(&trial.world, blocker))
-        ),
+        Some(blocker) if blocker != Some(target) && way.length() < ARMS_LENGTH => {
+            let blocker = blocker.map_or("a wall".into(), |blocker| name(world, blocker));
+            format!("blocked by {blocker}")
+        }
         _ => format!("out of reach, {:.0} units away", way.length()),
     }
 }

@@ -1,264 +1,221 @@
-//! The ways on from a place other than a step: jumps, drops, rides and teleports.
-//! A jump, a drop or a climb is only a guess until the movement code has confirmed it.
+//! Plain leaps: from the edge of what has been reached to a place, a teleport or the goal nearby.
+//! Each is a guess until the light body has made it, and the link goes to wherever that body ends.
 
-use super::grid::CELL;
-use super::{Medium, Nav, NodeId};
-use crate::pilot::{Climb, Via};
-use dotbsp_sim::collide::Mask;
-use glam::{DVec3, IVec2, IVec3, dvec3};
-use std::collections::BTreeMap;
+use super::features::Effect;
+use super::light::{Assumptions, Ending, LightBody, Stage};
+use super::links::{Link, LinkId, Way};
+use super::marks::Mark;
+use super::places::{Place, PlaceId};
+use super::steps::HEALTH_COST;
+use super::{Nav, Quest};
+use crate::pilot::{Arrival, Crouch, Footing, Leap, Move, time_to_fall};
+use dotbsp_sim::collide::Aabb;
+use glam::DVec3;
 
-/// How far off a landing is looked for, in cells.
-const RANGE: i32 = 22;
-/// What strafing adds to the run speed over one jump, and what a chain of hops can carry into it.
-const STRAFED: f64 = 1.2;
-pub(super) const CHAINED: f64 = 1.4;
-
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Edge {
-    /// `None` for a leap into the unknown, until it has been tried.
-    pub to: Option<NodeId>,
-    pub way: Way,
-    pub cost: f32,
-    pub is_confirmed: bool,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Way {
-    Leap(Plan),
-    Climb(Climb),
-    /// Up or down in water.
-    Swim,
-    /// Up or down on a mover.
-    Ride,
-    Teleport,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Plan {
-    pub aim: DVec3,
-    pub via: Option<Via>,
-    pub jumps: bool,
-    pub crouches: bool,
-    /// The share of the run speed that it starts with.
-    pub pace: f64,
-}
-
-impl Edge {
-    pub(super) fn guess(to: Option<NodeId>, way: Way, cost: f64) -> Self {
-        Self {
-            to,
-            way,
-            cost: cost as f32,
-            is_confirmed: false,
-        }
-    }
-}
+/// In units of running: what a leap costs over a walk of its length.
+const LEAP_COST: f32 = 80.0;
 
 impl Nav<'_> {
-    pub(super) fn find_edges(&mut self, id: NodeId) {
-        if self.node(id).edges.is_some() {
-            return;
+    /// Has the light body try a leap in a few plain ways. Returns the link that the first good one makes.
+    pub(super) fn try_leap(
+        &mut self,
+        id: PlaceId,
+        mark: Mark,
+        quest: &mut Quest,
+    ) -> Option<LinkId> {
+        let from = self.place(id).clone();
+        let aim = self.aim_at(&from, mark, quest);
+        if !self.is_worth_trying(&from, mark, aim, quest) {
+            return None;
         }
-        let mut edges = self.in_column(id);
-        if let Some((to, ..)) = self.node(id).teleport {
-            let landing = self.drop_from(to);
-            edges.extend(landing.map(|(to, cost)| Edge {
-                to: Some(to),
-                way: Way::Teleport,
-                cost: cost + 10.0,
-                is_confirmed: true,
-            }));
+        let approach = self.approach(&from, mark, aim)?;
+        let is_clear = self.has_clear_arc(from.at, aim);
+        match mark {
+            Mark::Place(_) => self.tried.note(&approach, is_clear),
+            Mark::Teleport(_) | Mark::Goal(_) => quest.tried.note(&approach, is_clear),
         }
-        let (node, mut sides) = (self.node(id).clone(), 0);
-        if node.teleport.is_none_or(|(_, switch, _)| switch.is_some()) && node.medium != Medium::Air
-        {
-            (0..4).for_each(|side| sides |= u8::from(self.is_edge(id, side)) << side);
+        if !is_clear {
+            return None;
         }
-        let mut is_first = |size: i32, kind: u8| {
-            self.ledges.insert((
-                node.cell.div_euclid(IVec2::splat(size)),
-                (node.at.z / f64::from(8 * size)).floor() as i32,
-                kind,
-            ))
-        };
-        // A floor that moves has edges everywhere.
-        let (is_a_ledge, is_a_chute) = (
-            sides != 0
-                && if node.gate.is_some() {
-                    is_first(4, 16 + sides)
-                } else {
-                    is_first(2, sides)
-                },
-            (sides != 0 || node.is_pushed) && is_first(5, 32 + sides),
-        );
-        if is_a_ledge {
-            self.add_leaps(id, sides, &mut edges);
-            self.add_lifts(id, &mut edges);
-            self.add_climbs(id, &mut edges);
+        self.counts.leaps += 1;
+        let mut assumptions = Assumptions::default();
+        let mut footing = Footing::Ground;
+        match mark {
+            Mark::Place(to) => {
+                assumptions.floors[1] = self.place(to).floor;
+                footing = self.place(to).footing;
+            }
+            Mark::Teleport(feature) => {
+                assumptions.teleport = Some(self.survey.feature(feature).entity)
+            }
+            Mark::Goal(_) => {}
         }
-        // A slide, a chute or a strong push may end anywhere.
-        for side in (0..4).filter(|side| {
-            is_a_chute
-                && node.medium == Medium::Ground
-                && (node.is_pushed || sides & 1 << side != 0)
-        }) {
-            let aim = node.at + super::grid::SIDES[side].as_dvec2().extend(0.0) * 160.0;
-            let plan = Plan {
-                aim,
-                via: None,
-                jumps: false,
-                crouches: false,
-                pace: 1.0,
-            };
-            edges.extend(
-                (node.is_pushed || self.has_drop(id, aim)).then_some(Edge::guess(
-                    None,
-                    Way::Leap(plan),
-                    500.0,
-                )),
-            );
-        }
-        self.nodes[id as usize].edges = Some(edges);
-    }
-
-    fn in_column(&mut self, id: NodeId) -> Vec<Edge> {
-        let column = self.column(self.node(id).cell);
-        let (here, owner) = (self.node(id), |floor: Option<u32>| {
-            self.survey.things[floor? as usize].piece.owner
-        });
-        let edge = |other: NodeId| {
-            let (there, rise) = (self.node(other), (self.node(other).at.z - here.at.z).abs());
-            let way = match (here.medium, there.medium) {
-                (Medium::Water, Medium::Water) if rise <= 56.0 => Way::Swim,
-                (Medium::Ground, Medium::Ground)
-                    if rise <= 64.0
-                        && owner(here.floor).is_some()
-                        && owner(here.floor) == owner(there.floor) =>
+        for are_gates_open in [false, true] {
+            if are_gates_open && !self.has_gates_between(from.at, aim) {
+                break;
+            }
+            assumptions.are_gates_open = are_gates_open;
+            // The way to what lies straight below a floor that can go is through that floor.
+            let is_through_floor =
+                are_gates_open && aim.z < from.at.z && (aim - from.at).truncate().length() < 32.0;
+            assumptions.floors[0] = if is_through_floor { None } else { from.floor };
+            for (leap, speed) in self.plain_ways(&from, aim, footing) {
+                if let Some((link, is_teleported)) =
+                    self.make_leap(id, leap, speed, assumptions, quest)
+                    && self.is_on_mark(&link, is_teleported, mark)
                 {
-                    Way::Ride
+                    return Some(self.add_for(link, quest));
                 }
-                _ => return None,
-            };
-            Some(Edge {
-                to: Some(other),
-                way,
-                cost: 2.0 * rise as f32,
-                is_confirmed: true,
-            })
-        };
-        column
-            .filter(|&other| other != id)
-            .filter_map(edge)
-            .collect()
+            }
+        }
+        None
     }
 
-    /// A landing is a place that cannot be walked to from this side. Of those close together, the nearest stands for all.
-    fn add_leaps(&mut self, id: NodeId, sides: u8, edges: &mut Vec<Edge>) {
-        let (from, profile) = (self.node(id).clone(), self.profile);
-        let (apex, lift) = (
-            profile.jump_speed.powi(2) / (2.0 * self.gravity) - 2.0 + self.mechanics.jump_lift,
-            crate::pilot::crouch_jump_gain(&profile, &self.mechanics),
+    /// A link to wherever a leap ends, and whether a teleport took it there. `None` if that is nowhere.
+    fn make_leap(
+        &mut self,
+        from: PlaceId,
+        leap: Leap,
+        speed: f64,
+        assumptions: Assumptions,
+        quest: &Quest,
+    ) -> Option<(Link, bool)> {
+        let mut stage = Stage::new(&self.survey, &self.physics, &quest.target, assumptions);
+        let mut body = LightBody::at(self.place(from), &self.model);
+        stage.put_down(&mut body);
+        let heading = (leap.aim - body.walker.origin)
+            .with_z(0.0)
+            .normalize_or_zero();
+        body.walker.velocity = heading * speed;
+        // A leap that takes much longer than its fall has missed.
+        let height = leap.aim.z - body.walker.origin.z;
+        let fall = time_to_fall(
+            self.physics.profile.jump_speed,
+            height.min(0.0),
+            self.gravity(),
         );
-        let mut nearest = BTreeMap::<[i32; 3], (f64, Edge)>::new();
-        // Out of water there is only the hop.
-        let range = if from.medium == Medium::Water {
-            3
+        let is_wet = self.place(from).footing == Footing::Water;
+        let seconds = fall.unwrap_or(0.0) + if speed == 0.0 || is_wet { 2.0 } else { 0.6 };
+        let action = Move::leap(leap).cut_to(self.physics.ticks(seconds));
+        let mut ending = stage.perform(&mut body, action, false);
+        let is_teleported = ending == Ending::Teleported;
+        if is_teleported {
+            ending = stage.land(&mut body);
+        }
+        self.effort += stage.effort;
+        let link = self.link_to(from, &body, ending, Way::Leap(Box::new(leap)))?;
+        Some((link, is_teleported))
+    }
+
+    /// A link from a place to where a light body has ended.
+    pub(super) fn link_to(
+        &mut self,
+        from: PlaceId,
+        body: &LightBody,
+        ending: Ending,
+        way: Way,
+    ) -> Option<Link> {
+        let to = match ending {
+            Ending::Arrived => None,
+            Ending::Done => Some(self.locate_or_add(&body.walker)?),
+            _ => return None,
+        };
+        let seconds = f64::from(body.ticks) * self.physics.seconds;
+        Some(Link {
+            from,
+            to,
+            cost: (seconds * self.run_speed()) as f32
+                + body.damage as f32 * HEALTH_COST
+                + LEAP_COST,
+            damage: body.damage as f32,
+            gate: body.gate.or(to.and_then(|to| self.place(to).gate)),
+            way,
+            doubts: 0,
+        })
+    }
+
+    /// Whether a leap did what it was meant to. Notes where a teleport leads.
+    fn is_on_mark(&mut self, link: &Link, is_teleported: bool, mark: Mark) -> bool {
+        let Some(to) = link.to else {
+            return true;
+        };
+        match mark {
+            Mark::Place(wanted) if !is_teleported => {
+                let [from, to, wanted] = [link.from, to, wanted].map(|id| self.place(id));
+                let miss = to.at.distance(wanted.at);
+                let is_one_pool = to.footing == Footing::Water && wanted.footing == Footing::Water;
+                (miss < 48.0 || is_one_pool) && miss < from.at.distance(wanted.at)
+            }
+            Mark::Teleport(feature) if is_teleported => {
+                self.exits.insert(feature, to);
+                true
+            }
+            _ => false,
+        }
+    }
+
+    /// The likeliest first, each with the speed that it starts at.
+    fn plain_ways(&self, from: &Place, aim: DVec3, footing: Footing) -> Vec<(Leap, f64)> {
+        let offset = aim - from.at;
+        let distance = offset.truncate().length();
+        let is_afoot = from.footing == Footing::Ground;
+        // A little beyond the nearest place is farther from the edge.
+        let beyond = if footing == Footing::Ground { 6.0 } else { 0.0 };
+        let jump = Leap::to(
+            aim + offset.with_z(0.0).normalize_or_zero() * beyond,
+            footing,
+        );
+        let step_off = Leap {
+            jump_within: None,
+            ..jump
+        };
+        let speed = if is_afoot {
+            self.takeoff_speed(from).min(distance * 4.0)
         } else {
-            RANGE
+            0.0
         };
-        let offsets =
-            (-range..=range).flat_map(|x| (-range..=range).map(move |y| IVec2::new(x, y)));
-        for offset in
-            offsets.filter(|offset| (1..=range * range).contains(&offset.length_squared()))
-        {
-            // The sides that the leap leaves by. It must be an edge at one of them, and so must the landing, from there.
-            let leaving = [
-                offset.x * 2 >= offset.y.abs(),
-                offset.y * 2 >= offset.x.abs(),
-                -offset.x * 2 >= offset.y.abs(),
-                -offset.y * 2 >= offset.x.abs(),
-            ];
-            if !(0..4).any(|side| leaving[side] && sides & 1 << side != 0) {
-                continue;
-            }
-            for to in self.column(from.cell + offset) {
-                if from.gate.is_some() && self.node(to).gate == from.gate {
-                    continue;
-                }
-                let (aim, medium) = (self.node(to).at, self.node(to).medium);
-                let (rise, distance) = (
-                    aim.z - from.at.z,
-                    aim.truncate().distance(from.at.truncate()),
-                );
-                let flight = |speed: f64, rise: f64| {
-                    (speed + (speed * speed - 2.0 * self.gravity * rise).max(0.0).sqrt())
-                        / self.gravity
-                };
-                let reach =
-                    flight(profile.jump_speed, rise - lift) * profile.run_speed * STRAFED + CELL;
-                let is_in_range = rise
-                    <= apex
-                        + lift
-                        + if from.medium == Medium::Water {
-                            24.0
-                        } else {
-                            0.0
-                        }
-                    && (from.is_pushed || distance <= reach * CHAINED);
-                let is_survived = rise > -profile.fatal_fall_speed.powi(2) / (2.0 * self.gravity)
-                    || medium != Medium::Ground
-                    || self.node(to).is_sent_away();
-                let jumps =
-                    rise > -profile.step || distance > flight(0.0, rise) * profile.run_speed;
-                if !is_in_range
-                    || !is_survived
-                    || !(medium == Medium::Air
-                        || (0..4).any(|side| leaving[side] && self.is_edge(to, (side + 2) % 4)))
-                {
-                    continue;
-                }
-                let strain = if from.is_pushed {
-                    0.0
-                } else {
-                    (distance / reach).powi(4) * 300.0
-                };
-                // The near edge of a landing leaves no room to fall short.
-                let aim = aim + (aim - from.at).with_z(0.0).normalize_or_zero() * 6.0;
-                let plan = Plan {
-                    aim,
-                    via: None,
-                    jumps,
-                    crouches: rise > apex - 8.0 || self.node(to).is_low,
-                    pace: 1.0,
-                };
-                let edge = Edge::guess(Some(to), Way::Leap(plan), distance * 1.1 + 80.0 + strain);
-                let key = (aim / dvec3(48.0, 48.0, 24.0)).floor().as_ivec3() * 2
-                    + IVec3::Z * i32::from(self.node(to).is_sent_away());
-                nearest
-                    .entry(key.into())
-                    .and_modify(|best| {
-                        *best = if distance < best.0 {
-                            (distance, edge)
-                        } else {
-                            *best
-                        }
-                    })
-                    .or_insert((distance, edge));
-            }
+        let fall = time_to_fall(0.0, offset.z, self.gravity()).unwrap_or(0.0);
+        let is_a_drop = offset.z < 1.0 && distance < fall * self.run_speed() + 64.0;
+
+        let mut ways = Vec::new();
+        if !from.is_hasty && (is_a_drop || !is_afoot || footing != Footing::Ground) {
+            let arrival = if footing == Footing::Ground {
+                Arrival::Timed
+            } else {
+                Arrival::Early
+            };
+            ways.push((
+                Leap {
+                    arrival,
+                    ..step_off
+                },
+                speed.min(self.run_speed()),
+            ));
         }
-        edges.extend(nearest.into_values().map(|(_, edge)| edge));
+        ways.push((jump, speed));
+        if is_afoot && offset.z > -32.0 {
+            ways.push((
+                Leap {
+                    crouch: Crouch::Always,
+                    ..jump
+                },
+                speed,
+            ));
+        }
+        ways
     }
 
-    /// Whether there is open air just beyond a place, towards `aim`.
-    pub(super) fn has_drop(&self, id: NodeId, aim: DVec3) -> bool {
-        let node = self.node(id);
-        let body = dotbsp_sim::movement::hull(&self.profile, true)
-            .moved(node.at + (aim - node.at).with_z(0.0).normalize_or_zero() * CELL * 1.5);
-        let near = self.solids(body.swept(DVec3::NEG_Z * 24.0), |at, _| {
-            Some(at) == node.floor
-        });
-        Some(near.sweep(&body, DVec3::NEG_Z * 20.0, Mask::PLAYER))
-            .is_some_and(|below| !below.is_stuck && below.normal.z < 0.7)
+    fn has_gates_between(&self, from: DVec3, aim: DVec3) -> bool {
+        let bounds = Aabb::around([from, aim])
+            .grown(DVec3::splat(16.0))
+            .swept(DVec3::Z * 64.0);
+        self.survey.features_in(bounds).into_iter().any(|id| {
+            let feature = self.survey.feature(id);
+            feature.is_solid()
+                || matches!(
+                    feature.effect,
+                    Effect::Hurt { may_stop: true, .. } | Effect::Teleport { may_stop: true, .. }
+                )
+        })
     }
 }

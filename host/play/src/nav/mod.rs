@@ -1,80 +1,159 @@
-//! The navigator: where a body can stand, and how it gets from one such place to another.
+//! The navigator: where a body can be, and how it gets from one such place to another.
 //!
-//! It is worked out from the map as it is needed, outward from the body. It is a guide
-//! and may be wrong; the bot believes only what it has rehearsed.
+//! It is worked out from the collision surfaces as it is needed, outward from the body, in three layers:
+//! [steps] between neighbouring places, plain [leaps] that a light body has made, and stunts
+//! that the [scout] finds by a search. It is a guide and may be wrong; the bot believes only what it has rehearsed.
 
-mod confirm;
-mod explore;
-mod grid;
-mod ladders;
+mod arcs;
+mod features;
+mod field;
+mod flood;
 mod leaps;
+mod light;
+mod links;
+mod marks;
+mod outline;
+mod places;
+mod portal;
+mod sampling;
+mod scout;
+mod steps;
+mod stunt;
 mod survey;
-mod switches;
+mod tried;
+mod wiring;
 
-pub(crate) use explore::{Field, Hop};
-pub(crate) use grid::{Medium, Node, NodeId};
-pub(crate) use leaps::{Plan, Way};
-pub(crate) use survey::{fact, number, signature};
-pub(crate) use switches::{Switch, Wiring};
+pub(crate) use field::Field;
+pub(crate) use flood::{Flood, Tolls};
+pub(crate) use links::{Link, LinkId, Way};
+pub(crate) use places::{Place, PlaceId};
+pub(crate) use scout::Scout;
+pub(crate) use steps::HEALTH_COST;
+pub(crate) use wiring::{Switch, Wiring, yields_to_touch};
 
 use crate::Game;
-use dotbsp_manifest::{Mechanics, Movement};
-use dotbsp_plugin::component::{EntityId, Ladder};
+use crate::goal::Target;
+use crate::pilot::Physics;
+use dotbsp_plugin::component::EntityId;
 use dotbsp_sim::Blueprint;
-use dotbsp_sim::collide::Aabb;
+use dotbsp_sim::collide::Piece;
+use dotbsp_sim::movement::Walker;
 use dotbsp_world::World;
-use glam::IVec2;
-use std::ops::Range;
+use foldhash::HashMap;
+use glam::{IVec2, IVec3};
+use std::collections::BTreeSet;
 
+/// The hash tables here are only ever looked up, never walked, so their order decides nothing.
 pub(crate) struct Nav<'a> {
     pub survey: survey::Survey<'a>,
     pub wiring: Wiring,
-    pub nodes: Vec<Node>,
-    pub profile: Movement,
-    mechanics: Mechanics,
-    /// The body's own gravity, in units a second squared, and its multiplier.
-    gravity: f64,
-    gravity_scale: f64,
-    seconds: f64,
-    ladders: Vec<Aabb>,
-    lines: Vec<(EntityId, Ladder)>,
-    /// Only ever looked up, never walked.
-    columns: foldhash::HashMap<IVec2, Range<NodeId>>,
-    /// The places beside each ladder or updraught, by its lowest corner.
-    exits: foldhash::HashMap<[u64; 3], Vec<NodeId>>,
-    /// How much effort has gone into guesses that missed each patch of places.
-    misses: foldhash::HashMap<glam::IVec3, usize>,
-    /// The ledges that leaps have been looked for from, coarsely.
-    ledges: foldhash::HashSet<(IVec2, i32, u8)>,
+    pub physics: Physics,
+    pub places: Vec<Place>,
+    /// The work done so far, in ticks of a light body or the like. It does not depend on the machine.
+    pub effort: u64,
+    pub counts: Counts,
+    /// A body at rest, with the size, the speed and the gravity of the real one.
+    model: Walker,
+    tiles: HashMap<IVec2, places::Tile>,
+    links: Vec<Link>,
+    /// The links at which a body has failed.
+    failures: Vec<Link>,
+    /// The leaps to places that have been tried.
+    tried: tried::Tried,
+    /// By cell, the pieces that have lately stood in the way of leaps from there.
+    walls: HashMap<IVec3, Vec<Piece<'a>>>,
+    /// Where each piece of a teleport has been seen to lead.
+    exits: HashMap<survey::FeatureId, PlaceId>,
+}
+
+/// What the light body has tried.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Counts {
+    pub leaps: u64,
+    pub stunt_moves: u64,
+}
+
+/// What the navigator learns about one goal.
+pub(crate) struct Quest<'q> {
+    pub target: Target<'q>,
+    /// The links that end in the goal.
+    arrivals: Vec<LinkId>,
+    /// The leaps at the goal and into teleports that have been tried.
+    tried: tried::Tried,
+    /// Places that seemed to be in the goal, and were not.
+    disproved: BTreeSet<PlaceId>,
 }
 
 impl<'a> Nav<'a> {
     pub fn new(world: &World, blueprint: &'a Blueprint, body: EntityId, game: Game) -> Self {
-        let (wiring, walker) = (Wiring::new(world), world.walker(body).unwrap_or_default());
-        let gravity_scale = if walker.gravity == 0.0 {
-            1.0
-        } else {
-            walker.gravity
-        };
+        let wiring = Wiring::new(world);
+        let walker = world.walker(body).unwrap_or_default();
         Self {
             survey: survey::Survey::new(world, blueprint, body, &wiring, game),
             wiring,
-            nodes: Vec::new(),
-            profile: *world.profile(),
-            mechanics: blueprint.mechanics,
-            gravity: (world.profile().gravity * gravity_scale).max(1.0),
-            gravity_scale,
-            seconds: 1.0 / world.settings().rate,
-            ladders: world.ladder_boxes().into_iter().map(Aabb::from).collect(),
-            lines: world.ladders().to_vec(),
-            columns: Default::default(),
-            exits: Default::default(),
-            misses: Default::default(),
-            ledges: Default::default(),
+            physics: Physics::of(world),
+            places: Vec::new(),
+            effort: 0,
+            counts: Counts::default(),
+            model: Walker {
+                gravity: walker.gravity,
+                run_speed: walker.run_speed,
+                size: walker.size,
+                ..Walker::default()
+            },
+            tiles: HashMap::default(),
+            links: Vec::new(),
+            failures: Vec::new(),
+            tried: Default::default(),
+            walls: HashMap::default(),
+            exits: HashMap::default(),
         }
     }
 
-    pub fn node(&self, id: NodeId) -> &Node {
-        &self.nodes[id as usize]
+    fn gravity(&self) -> f64 {
+        self.model.gravity_under(&self.physics.profile).max(1.0)
+    }
+
+    fn run_speed(&self) -> f64 {
+        self.physics.run_speed(&self.model).max(1.0)
+    }
+
+    /// Keeps a link that is not a step: with its place or, if it ends in the goal, with the quest.
+    fn add_for(&mut self, link: Link, quest: &mut Quest) -> LinkId {
+        let (from, to) = (link.from, link.to);
+        let id = self.add_link(link);
+        match to {
+            Some(_) => self.places[from as usize].leaps.push(id),
+            None => quest.arrivals.push(id),
+        }
+        id
+    }
+}
+
+impl<'q> Quest<'q> {
+    pub fn new(target: Target<'q>) -> Self {
+        Self {
+            target,
+            arrivals: Vec::new(),
+            tried: Default::default(),
+            disproved: BTreeSet::new(),
+        }
+    }
+
+    /// Notes that a body at this place is not in the goal after all.
+    pub fn disprove(&mut self, id: PlaceId) {
+        self.disproved.insert(id);
+    }
+
+    pub fn is_met_at(&self, nav: &Nav, id: PlaceId) -> bool {
+        let body = light::LightBody::at(nav.place(id), &nav.model).walker;
+        self.target.would_hold_at_rest(&body) && !self.disproved.contains(&id)
+    }
+
+    fn arrivals_from<'s>(&'s self, nav: &'s Nav, id: PlaceId) -> impl Iterator<Item = LinkId> + 's {
+        self.arrivals.iter().copied().filter(move |&arrival| {
+            let link = nav.link(arrival);
+            link.from == id && !link.is_given_up()
+        })
     }
 }

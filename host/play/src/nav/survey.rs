@@ -1,93 +1,74 @@
-//! What each entity is to a traveller: a wall, a gate, a floor that comes and goes, a hazard,
-//! a teleport or a push. What moves is found by watching forks of the world.
+//! A still picture of a world's entities, with the floors that they bring as they move.
+//! What moves is found by watching forks of the world.
 
-use super::Wiring;
+use super::features::{Carry, Effect, Reader};
+use super::portal::Portal;
+use super::wiring::Wiring;
 use crate::Game;
-use dotbsp_plugin::component::{EntityId, Pose, Space, Value, Vec3, World as _, direction};
-use dotbsp_sim::collide::{Aabb, Mask, Piece};
+use crate::nature::{Nature, Signature, fact, is_on, number, signature};
+use dotbsp_plugin::component::{EntityId, Ladder, Pose, Space as _, World as _};
+use dotbsp_sim::collide::{Aabb, Mask, Nearby, Piece};
 use dotbsp_sim::{Blueprint, Entity};
 use dotbsp_world::World;
-use glam::DVec3;
+use glam::{IVec3, Vec3};
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// How long the map is watched, left alone and with every mover started.
+/// How long the map is watched: left alone, and with every mover started.
 const IDLE_SECONDS: f64 = 45.0;
 const STARTED_SECONDS: f64 = 15.0;
-const MOST_GHOST_PIECES: usize = 1500;
+const TICKS_BETWEEN_LOOKS: u64 = 4;
+/// The most floors that are kept of one entity's way.
+const MOST_GHOSTS: usize = 1500;
+/// A narrower piece of a mover is not worth standing on.
+const LEAST_GHOST_WIDTH: f64 = 16.0;
+const STARTING_INPUTS: [&str; 4] = ["Unlock", "Open", "GoUp", "StartForward"];
+
+pub(crate) type FeatureId = u32;
 
 pub(crate) struct Survey<'a> {
     pub blueprint: &'a Blueprint,
-    pub things: Vec<Thing<'a>>,
-    tree: Bvh,
+    pub features: Vec<Feature<'a>>,
     /// What changes with no help.
     pub restless: BTreeSet<EntityId>,
+    /// How each entity that has a shape was found.
+    pub signatures: BTreeMap<EntityId, Signature>,
+    /// The ladders that hold the feet to a line, and their exits.
+    pub lines: Vec<(EntityId, Ladder)>,
+    tree: Bvh,
 }
 
-pub(crate) struct Thing<'a> {
+/// One convex piece of an entity, and what it does.
+pub(crate) struct Feature<'a> {
     pub piece: Piece<'a>,
-    pub kind: Kind,
+    pub entity: EntityId,
+    pub effect: Effect,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Kind {
-    /// Also a liquid or a ladder, as its mask says.
-    Fixed,
-    /// Solid now, but it may move or go.
-    Gate,
-    /// It steers a body back out, and is no floor.
-    Soft {
-        may_change: bool,
-    },
-    /// A floor only when its entity is there.
-    Ghost,
-    Hurt {
-        per_second: f64,
-        may_stop: bool,
-    },
-    Teleport {
-        to: Destination,
-        is_on: bool,
-        may_stop: bool,
-    },
-    Push(DVec3),
+/// All that lies in a box.
+#[derive(Default)]
+pub(crate) struct Locality<'a> {
+    /// Walls, liquids and ladders that never change.
+    pub fixed: Nearby<'a>,
+    /// Everything else, in rising order.
+    pub features: Vec<FeatureId>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Destination {
-    At(DVec3),
-    By(DVec3),
-}
-
-impl Destination {
-    pub fn of(self, origin: DVec3) -> DVec3 {
-        match self {
-            Self::At(point) => point,
-            Self::By(offset) => origin + offset,
-        }
+impl Feature<'_> {
+    /// Whether it stops a body as things stand.
+    pub fn is_solid(&self) -> bool {
+        matches!(self.effect, Effect::Gate | Effect::Yielding)
+            && self.piece.mask.meets(Mask::PLAYER)
     }
-}
 
-/// All of an entity that can stand in a body's way.
-pub(crate) fn signature(world: &World, id: EntityId) -> Option<(Pose, bool, bool)> {
-    world
-        .entity(id)
-        .map(|entity| (entity.pose, entity.is_solid(), entity.is_volume()))
-}
-
-/// A key as the engine reads a float.
-pub(crate) fn number(entity: &Entity, key: &str) -> f32 {
-    Value::from(entity.key(key).unwrap_or_default())
-        .as_float()
-        .unwrap_or_default()
-}
-
-pub(crate) fn fact(entity: &Entity, name: &str) -> Option<Value> {
-    entity
-        .facts()
-        .into_iter()
-        .find(|(known, _)| *known == name)
-        .map(|(_, value)| value)
+    /// Whether a body would rather crouch than put its head in it.
+    pub fn is_to_be_avoided(&self) -> bool {
+        self.is_solid()
+            || matches!(
+                self.effect,
+                Effect::Hurt { .. } | Effect::Teleport { is_on: true, .. }
+            )
+    }
 }
 
 impl<'a> Survey<'a> {
@@ -100,121 +81,145 @@ impl<'a> Survey<'a> {
     ) -> Self {
         let mut survey = Self {
             blueprint,
-            things: Vec::new(),
-            tree: Bvh::new(),
+            features: Vec::new(),
             restless: BTreeSet::new(),
+            signatures: BTreeMap::new(),
+            lines: world.ladders().to_vec(),
+            tree: Bvh::new(),
         };
-        let bulky: Vec<&Entity> = world
-            .entities()
-            .into_iter()
-            .filter(|entity| world.physical_shape(entity.id).is_some())
-            .collect();
-        let mut asking = world.fork(game());
-        survey.restless = survey.watch(world.fork(game()), &bulky, IDLE_SECONDS);
+        let mut shaped = world.entities();
+        shaped.retain(|entity| {
+            let is_a_harmful_beam =
+                Nature::of(entity) == Nature::Beam && number(entity, "damage") > 0.0;
+            is_a_harmful_beam || world.physical_shape(entity.id).is_some()
+        });
+        survey.restless = survey.watch(world.fork(game()), &shaped, IDLE_SECONDS);
 
-        let still: Vec<_> = bulky
-            .iter()
-            .copied()
-            .filter(|entity| !survey.restless.contains(&entity.id))
-            .collect();
-        let mut started = world.fork(game());
-        for entity in still
-            .iter()
-            .filter(|entity| wiring.may_change(world, entity.id))
-        {
-            let is_open =
-                fact(entity, "stage").is_some_and(|stage| stage.as_text() == Some("open"));
-            for input in if is_open {
-                &["Close"][..]
-            } else {
-                &["Unlock", "Open", "GoUp", "StartForward"]
-            } {
-                started.send(entity.id, input, 0.0, Default::default());
+        let mut still = shaped.clone();
+        still.retain(|entity| {
+            !survey.restless.contains(&entity.id) && wiring.may_change(world, entity.id)
+        });
+        if !still.is_empty() {
+            survey.watch(started(world, &still, game), &still, STARTED_SECONDS);
+        }
+
+        let mut reader = Reader {
+            world: world.fork(game()),
+            body,
+            wiring,
+        };
+        for entity in shaped {
+            survey
+                .signatures
+                .extend(signature(world, entity.id).map(|found| (entity.id, found)));
+            for effect in reader.effects(entity, survey.restless.contains(&entity.id)) {
+                let pieces = match Nature::of(entity) {
+                    Nature::Beam => reader.pieces_of_beam(entity),
+                    _ => world.pieces_of(blueprint, entity.id),
+                };
+                survey.add(entity.id, &effect, pieces);
             }
         }
-        survey.watch(started, &still, STARTED_SECONDS);
-
-        for entity in bulky {
-            let may_change =
-                wiring.may_change(world, entity.id) || survey.restless.contains(&entity.id);
-            let may_stop =
-                wiring.may_stop(world, entity.id) || survey.restless.contains(&entity.id);
-            let Some(kind) = kind(&mut asking, entity, body, may_change, may_stop) else {
-                continue;
-            };
-            let pieces = world.pieces_of(blueprint, entity.id).into_iter();
-            let is_passable = !matches!(kind, Kind::Soft { .. })
-                && entity.solidity == dotbsp_plugin::component::Solidity::Passable;
-            survey.things.extend(
-                pieces
-                    .filter(|_| !is_passable)
-                    .map(|piece| Thing { piece, kind }),
-            );
+        for &(entity, ladder) in world.ladders() {
+            if let Ladder::Box(bounds) = ladder {
+                let mut piece = Piece::of_box(bounds.into());
+                piece.mask = Mask::LADDER;
+                survey.add(entity, &Effect::Fixed, vec![piece]);
+            }
         }
-        let boxes: Vec<_> = survey
-            .things
-            .iter()
-            .map(|thing| thing.piece.bounds.to_tree())
-            .collect();
+        survey.add_portals(world);
+        let features = survey.features.iter();
+        let boxes = Vec::from_iter(features.map(|feature| feature.piece.bounds.to_tree()));
         survey.tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes);
         survey
     }
 
-    /// With their numbers, in order.
-    pub fn things_in(&self, bounds: Aabb) -> Vec<(u32, &Thing<'a>)> {
-        let mut found: Vec<u32> = self.tree.intersect_aabb(&bounds.to_tree()).collect();
-        found.sort_unstable();
-        found
-            .into_iter()
-            .map(|at| (at, &self.things[at as usize]))
-            .collect()
+    pub fn feature(&self, id: FeatureId) -> &Feature<'a> {
+        &self.features[id as usize]
     }
 
-    /// Leaves a ghost wherever a solid has been, and gives all that changed.
-    fn watch(&mut self, mut fork: World, entities: &[&Entity], seconds: f64) -> BTreeSet<EntityId> {
-        const EVERY: u64 = 5;
-        let first: Vec<_> = entities
-            .iter()
-            .map(|entity| signature(&fork, entity.id))
-            .collect();
-        let (mut changed, mut visited) = (
-            BTreeSet::new(),
-            BTreeMap::<EntityId, (BTreeSet<[i32; 6]>, usize)>::new(),
-        );
-        for _ in 0..(seconds * fork.settings().rate) as u64 / EVERY {
-            fork.advance(EVERY);
-            for (entity, _) in entities
-                .iter()
-                .zip(&first)
-                .filter(|(entity, first)| signature(&fork, entity.id) != **first)
+    /// In rising order.
+    pub fn features_in(&self, bounds: Aabb) -> Vec<FeatureId> {
+        let mut found = Vec::from_iter(self.tree.intersect_aabb(&bounds.to_tree()));
+        found.sort_unstable();
+        found
+    }
+
+    pub fn around(&self, bounds: Aabb) -> Locality<'a> {
+        let mut pieces = self.blueprint.scenery.within(bounds);
+        let mut features = Vec::new();
+        for id in self.features_in(bounds) {
+            let feature = self.feature(id);
+            // Water and ladders that move are taken as they now stand.
+            let is_no_wall = matches!(feature.effect, Effect::Gate | Effect::Yielding)
+                && !feature.piece.mask.meets(Mask::PLAYER);
+            if feature.effect == Effect::Fixed || is_no_wall {
+                pieces.push(feature.piece);
+            } else {
+                features.push(id);
+            }
+        }
+        Locality {
+            fixed: Nearby { pieces },
+            features,
+        }
+    }
+
+    fn add(&mut self, entity: EntityId, effect: &Effect, pieces: Vec<Piece<'a>>) {
+        self.features
+            .extend(pieces.into_iter().map(|piece| Feature {
+                piece,
+                entity,
+                effect: effect.clone(),
+            }));
+    }
+
+    fn add_portals(&mut self, world: &World) {
+        for door in world.entities() {
+            if Nature::of(door) == Nature::Portal
+                && door.enabled
+                && let Some(portal) = Portal::of(world, door)
             {
-                changed.insert(entity.id);
-                let Some(now) = fork.entity(entity.id).filter(|now| now.is_solid()) else {
-                    continue;
+                let effect = Effect::Teleport {
+                    carry: Carry::Portal(portal),
+                    is_on: true,
+                    may_stop: false,
                 };
-                let (poses, count) = visited.entry(now.id).or_default();
-                let [at, ahead] = [
-                    now.pose.origin / 16.0,
-                    (now.pose.forward() + now.pose.turn(Vec3::Z) * 0.5) * 3.0,
-                ]
-                .map(|coarse| coarse.round().as_ivec3());
-                if *count < MOST_GHOST_PIECES
-                    && poses.insert([at.x, at.y, at.z, ahead.x, ahead.y, ahead.z])
+                self.add(door.id, &effect, vec![Piece::of_box(portal.bounds())]);
+            }
+        }
+    }
+
+    /// Runs a fork, and leaves a ghost wherever a solid has been. Returns all that changed.
+    fn watch(&mut self, mut fork: World, entities: &[&Entity], seconds: f64) -> BTreeSet<EntityId> {
+        let mut last = Vec::from_iter(entities.iter().map(|entity| signature(&fork, entity.id)));
+        let mut changed = BTreeSet::new();
+        let mut visited = BTreeSet::new();
+        let mut ghost_counts = BTreeMap::<EntityId, usize>::new();
+        for _ in 0..(seconds * fork.settings().rate) as u64 / TICKS_BETWEEN_LOOKS {
+            fork.advance(TICKS_BETWEEN_LOOKS);
+            for (entity, last) in entities.iter().zip(&mut last) {
+                let now = signature(&fork, entity.id);
+                if std::mem::replace(last, now) == now {
+                    continue;
+                }
+                // A prop that only settles or trembles opens no way.
+                if let Some((pose, is_solid, is_volume)) = now
+                    && (is_solid, is_volume) == (entity.is_solid(), is_on(entity))
+                    && is_hardly_moved(entity.pose, pose)
                 {
-                    let is_a_floor = |piece: &Piece| {
-                        piece.mask.meets(Mask::PLAYER)
-                            && piece.bounds.half().truncate().min_element() >= 12.0
-                    };
-                    let floors: Vec<_> = fork
-                        .pieces_of(self.blueprint, now.id)
-                        .into_iter()
-                        .filter(is_a_floor)
-                        .collect();
+                    continue;
+                }
+                changed.insert(entity.id);
+                let count = ghost_counts.entry(entity.id).or_default();
+                if let Some((pose, true, _)) = now
+                    && *count < MOST_GHOSTS
+                    && visited.insert((entity.id, coarsely(pose)))
+                {
+                    let mut floors = fork.pieces_of(self.blueprint, entity.id);
+                    floors.retain(is_worth_standing_on);
                     *count += floors.len();
-                    self.things.extend(floors.into_iter().map(|piece| Thing {
-                        piece,
-                        kind: Kind::Ghost,
-                    }));
+                    self.add(entity.id, &Effect::Ghost, floors);
                 }
             }
         }
@@ -222,60 +227,35 @@ impl<'a> Survey<'a> {
     }
 }
 
-/// `asking` is a fork in which filters may be asked.
-fn kind(
-    asking: &mut World,
-    entity: &Entity,
-    body: EntityId,
-    may_change: bool,
-    may_stop: bool,
-) -> Option<Kind> {
-    let number = |key: &str| number(entity, key);
-    let named = |world: &World, key: &str| world.find(entity.key(key)?).first().copied();
-    let component = entity.component().unwrap_or_default();
-    if entity.push_back().is_some_and(|strength| strength > 0.0) {
-        return Some(Kind::Soft { may_change });
-    }
-    if !component.ends_with("_volume") {
-        return match (entity.is_solid(), may_change) {
-            (true, false) => Some(Kind::Fixed),
-            (true, true) => Some(Kind::Gate),
-            (false, true) if component.starts_with("toggle_") => Some(Kind::Ghost),
-            (false, _) => None,
+/// A fork in which these entities have been told to move.
+fn started(world: &World, entities: &[&Entity], game: Game) -> World {
+    let mut fork = world.fork(game());
+    for entity in entities {
+        let is_open = fact(entity, "stage").is_some_and(|stage| stage.as_text() == Some("open"));
+        let inputs = if is_open {
+            &["Close"][..]
+        } else {
+            &STARTING_INPUTS
         };
-    }
-    let is_for_players = number("spawnflags") as i32 & (1 | 64 | 512) != 0;
-    let passes = named(asking, "filtername")
-        .is_none_or(|filter| asking.passes(filter, Some(body), None) != Some(false));
-    let origin = |key: &str| Some(asking.pose(named(asking, key)?)?.origin.as_dvec3());
-    match component {
-        _ if !is_for_players || !passes => None,
-        "hurt_volume" if entity.is_volume() && number("damage") > 0.0 => Some(Kind::Hurt {
-            per_second: number("damage").into(),
-            may_stop,
-        }),
-        "teleport_volume" if entity.is_volume() || may_change => {
-            let to = origin("landmark").map_or(Destination::At(origin("target")?), |landmark| {
-                Destination::By(origin("target").unwrap_or(landmark) - landmark)
-            });
-            Some(Kind::Teleport {
-                to,
-                is_on: entity.is_volume(),
-                may_stop,
-            })
+        for input in inputs {
+            fork.send(entity.id, input, 0.0, Default::default());
         }
-        "push_volume" if entity.is_volume() => {
-            let speed = if number("speed") == 0.0 {
-                100.0
-            } else {
-                number("speed")
-            };
-            Some(Kind::Push(
-                (direction(Value::from(entity.key("pushdir").unwrap_or_default()).as_vector()?)
-                    * speed)
-                    .into(),
-            ))
-        }
-        _ => None,
     }
+    fork
+}
+
+/// Equal for poses that lie within about 16 units and 20 degrees.
+fn coarsely(pose: Pose) -> [[i32; 3]; 2] {
+    let turn = (pose.forward() + pose.turn(Vec3::Z) * 0.5) * 3.0;
+    [pose.origin / 16.0, turn].map(|vector| IVec3::to_array(&vector.round().as_ivec3()))
+}
+
+fn is_hardly_moved(before: Pose, now: Pose) -> bool {
+    let is_turned = |axis| before.turn(axis).distance(now.turn(axis)) > 0.1;
+    before.origin.distance(now.origin) < 6.0 && !is_turned(Vec3::X) && !is_turned(Vec3::Z)
+}
+
+fn is_worth_standing_on(piece: &Piece) -> bool {
+    piece.mask.meets(Mask::PLAYER)
+        && piece.bounds.half().truncate().min_element() * 2.0 >= LEAST_GHOST_WIDTH
 }

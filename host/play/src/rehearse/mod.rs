@@ -1,194 +1,203 @@
-//! Rehearsal: a search through forks of the world for inputs that get a body to its goal.
+//! Rehearsal: a search through forks of the world for inputs that take a body along the navigator's way.
 //! Timed hazards, movers and falling floors need no model here, as each try meets the real ones.
 
 mod options;
 mod trial;
 
-pub(crate) use options::Part;
-pub(crate) use trial::Trial;
+pub(crate) use trial::{Action, Ending, Trial};
 
 use crate::Game;
+use crate::dice::Dice;
 use crate::goal::Goal;
-use crate::nav::{Field, Nav, NodeId};
-use dotbsp_plugin::component::Space;
-
-use options::Action;
+use crate::nav::{Field, HEALTH_COST, Nav, PlaceId};
+use foldhash::HashMap;
+use glam::IVec3;
+use options::Situation;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// This many tries with no progress is a stall.
-const PATIENCE: u32 = 1000;
-/// A long wait counts as many tries.
-const TICKS_A_TRY: u64 = 150;
-const MOST_KEPT: usize = 1500;
-/// In units of distance: what a failed try, a visit to a well-trodden spot and a point of health cost.
-const TRY_COST: f32 = 6.0;
-const VISIT_COST: f32 = 12.0;
-const HEALTH_COST: f32 = 25.0;
+const PATIENCE: u64 = 500;
+/// A long wait counts as several tries.
+const TICKS_A_TRY: u64 = 200;
+/// Each state holds a world, so the worst are dropped.
+const MOST_STATES: usize = 400;
+/// In units of running: what a failed try and a visit to a well-trodden spot cost, and what counts as progress.
+const TRY_COST: f32 = 5.0;
+const VISIT_COST: f32 = 10.0;
+const PROGRESS: f32 = 12.0;
+/// In the navigator's effort: a tick of a world, and how many entities make one more in a fork.
+const TICK_EFFORT: u64 = 3;
+const ENTITIES_FOR_AN_EFFORT: u64 = 6;
 
 pub(crate) enum Outcome {
     Arrived(Trial),
     /// The farthest that it got, and where that is.
-    Stalled(Trial, Option<NodeId>),
+    Stalled(Trial, Option<PlaceId>),
 }
 
 /// A search that can go on under a new field after a stall.
-pub(crate) struct Search {
-    /// By their numbers, oldest first.
+pub(crate) struct Rehearsal {
+    /// By their numbers, oldest first. The first is where it began.
     states: BTreeMap<u32, State>,
     made: u32,
-    /// How often it has been run.
-    round: u32,
-    health: i32,
+    health_at_start: i32,
+    fork_effort: u64,
+    dice: Dice,
+    pub tries: u64,
 }
 
 struct State {
     trial: Trial,
-    place: Option<(NodeId, f32)>,
-    /// The last is the next. `None` until it is first expanded.
-    untried: Option<Vec<Action>>,
+    place: Option<PlaceId>,
+    /// The planned actions that are left; the last is the next. `None` until it is first tried from.
+    planned: Option<Vec<Action>>,
 }
 
-impl Search {
+/// The states to try from, cheapest first: the bits of a cost, which sort as it does, and a state's number.
+type Agenda = BTreeSet<(u32, u32)>;
+
+impl Rehearsal {
     pub fn new(start: Trial) -> Self {
-        let health = start.health();
-        Self {
-            states: [(
-                0,
-                State {
-                    trial: start,
-                    place: None,
-                    untried: None,
-                },
-            )]
-            .into(),
-            made: 1,
-            round: 0,
-            health,
-        }
+        let mut rehearsal = Self {
+            states: BTreeMap::new(),
+            made: 0,
+            health_at_start: start.health(),
+            fork_effort: start.world.entities().len() as u64 / ENTITIES_FOR_AN_EFFORT + 10,
+            dice: Dice::new(0),
+            tries: 0,
+        };
+        rehearsal.keep(start, None);
+        rehearsal
     }
 
-    /// Each try takes one from `budget`.
+    /// Searches until it arrives, stalls, or the navigator's effort is at `limit`.
     pub fn run(
         &mut self,
         nav: &mut Nav,
         field: &Field,
         goal: &Goal,
         game: Game,
-        budget: &mut u32,
+        limit: u64,
     ) -> Outcome {
-        self.round += 1;
-        let mut open = BTreeSet::new();
-        for (&number, state) in &mut self.states {
-            (state.place, state.untried) = (locate(nav, field, &state.trial), None);
-            open.extend(state.place.map(|(_, cost)| {
-                (
-                    (cost
-                        + self.health.saturating_sub(state.trial.health()).max(0) as f32
-                            * HEALTH_COST)
-                        .to_bits(),
-                    number,
-                )
-            }));
-        }
-        let mut best = open.first().map_or((f32::MAX, 0), |&(bits, number)| {
+        let mut agenda = self.locate_all(nav, field);
+        let mut best = agenda.first().map_or((f32::MAX, 0), |&(bits, number)| {
             (f32::from_bits(bits), number)
         });
-        let (mut visits, mut fruitless) = (BTreeMap::<[i32; 3], f32>::new(), 0);
-        while let Some((bits, number)) = open
-            .pop_first()
-            .filter(|_| fruitless < PATIENCE && *budget > 0)
+        let mut visits = HashMap::<IVec3, f32>::default();
+        let mut fruitless = 0;
+        while fruitless < PATIENCE
+            && nav.effort < limit
+            && let Some((bits, number)) = agenda.pop_first()
         {
-            let Some(State {
-                trial,
-                place: Some((node, _)),
-                untried,
-            }) = self.states.get_mut(&number)
-            else {
-                continue;
-            };
-            let Some(action) = untried
-                .get_or_insert_with(|| options::list(nav, field, *node, trial, goal, self.round))
-                .pop()
-            else {
-                continue;
-            };
-            open.insert(((f32::from_bits(bits) + TRY_COST).to_bits(), number));
-
-            let mut next = trial.fork(game);
-            let outcome = next.perform(action, goal);
-            let effort = 1 + ((next.world.now().0 - trial.world.now().0) / TICKS_A_TRY) as u32;
-            (fruitless, *budget) = (fruitless + effort, budget.saturating_sub(effort));
-            let Some(has_arrived) = outcome else {
-                continue;
-            };
-            if has_arrived {
-                return Outcome::Arrived(next);
+            agenda.insert(((f32::from_bits(bits) + TRY_COST).to_bits(), number));
+            let (mut trial, action) = self.next_try(number, nav, field, goal, game);
+            let began = trial.world.now().0;
+            let ending = trial.perform(action, goal);
+            let ticks = trial.world.now().0 - began;
+            nav.effort += self.fork_effort + ticks * TICK_EFFORT;
+            fruitless += 1 + ticks / TICKS_A_TRY;
+            self.tries += 1;
+            match ending {
+                Ending::Arrived => return Outcome::Arrived(trial),
+                Ending::Failed => continue,
+                Ending::Done | Ending::Teleported => {}
             }
-            let Some(place @ (_, cost)) = locate(nav, field, &next) else {
+            let Some((place, cost)) = appraise(nav, field, &trial, self.health_at_start) else {
                 continue;
             };
-            let cost = cost + self.health.saturating_sub(next.health()).max(0) as f32 * HEALTH_COST;
-            let visited = visits
-                .entry((next.walker().origin / 32.0).floor().as_ivec3().into())
-                .or_default();
-            open.insert(((cost + *visited * VISIT_COST).to_bits(), self.made));
+            let cell = (trial.walker().origin / 32.0).floor().as_ivec3();
+            let visited = visits.entry(cell).or_default();
+            let number = self.keep(trial, Some(place));
+            agenda.insert(((cost + *visited * VISIT_COST).to_bits(), number));
             *visited += 1.0;
-            if cost < best.0 - 8.0 {
-                (best, fruitless) = ((cost, self.made), 0);
+            if cost < best.0 - PROGRESS {
+                best = (cost, number);
+                fruitless = 0;
             }
-            self.states.insert(
-                self.made,
-                State {
-                    trial: next,
-                    place: Some(place),
-                    untried: None,
-                },
-            );
-            self.made += 1;
-            if open.len() > MOST_KEPT {
-                open.pop_last()
-                    .filter(|&(_, worst)| worst != 0 && worst != best.1)
-                    .map(|(_, worst)| self.states.remove(&worst));
+            if agenda.len() > MOST_STATES
+                && let Some((_, worst)) = agenda.pop_last()
+                && worst != 0
+                && worst != best.1
+            {
+                self.states.remove(&worst);
             }
         }
-
         let farthest = &self.states[&best.1];
-        Outcome::Stalled(
-            farthest.trial.fork(game),
-            farthest.place.map(|(node, _)| node),
-        )
+        Outcome::Stalled(farthest.trial.fork(game), farthest.place)
+    }
+
+    fn keep(&mut self, trial: Trial, place: Option<PlaceId>) -> u32 {
+        let state = State {
+            trial,
+            place,
+            planned: None,
+        };
+        self.states.insert(self.made, state);
+        self.made += 1;
+        self.made - 1
+    }
+
+    /// Places each state in a new field, and drops those that it has no way from.
+    fn locate_all(&mut self, nav: &mut Nav, field: &Field) -> Agenda {
+        let mut agenda = Agenda::new();
+        self.states.retain(|&number, state| {
+            let appraisal = appraise(nav, field, &state.trial, self.health_at_start);
+            state.place = appraisal.map(|(place, _)| place);
+            state.planned = None;
+            agenda.extend(appraisal.map(|(_, cost)| (cost.to_bits(), number)));
+            appraisal.is_some() || number == 0
+        });
+        agenda
+    }
+
+    /// A fork of a state, and what to try in it: a planned action while there is one, and then guesses.
+    fn next_try(
+        &mut self,
+        number: u32,
+        nav: &Nav,
+        field: &Field,
+        goal: &Goal,
+        game: Game,
+    ) -> (Trial, Action) {
+        let state = self
+            .states
+            .get_mut(&number)
+            .expect("the agenda lists only kept states");
+        let place = state.place.expect("the agenda lists only placed states");
+        let situation = Situation::new(nav, field, place, &state.trial, goal);
+        let planned = state.planned.get_or_insert_with(|| {
+            let mut actions = situation.planned();
+            actions.reverse();
+            actions
+        });
+        let action = planned
+            .pop()
+            .unwrap_or_else(|| situation.guess(&mut self.dice));
+        (state.trial.fork(game), action)
     }
 }
 
-/// The place that a living body is at, and the cost from there to the goal.
-fn locate(nav: &mut Nav, field: &Field, trial: &Trial) -> Option<(NodeId, f32)> {
-    let body = trial
-        .world
-        .body(trial.player)
-        .filter(|body| body.is_alive)?;
-    let (origin, is_afloat) = (
-        body.origin.as_dvec3(),
-        body.water_level >= 2 || !body.is_on_ground,
-    );
-    let near = nav
-        .around(origin, if is_afloat { 56.0 } else { 20.0 })
-        .into_iter();
-    // It cannot be in a teleport that is on, or inside what is solid.
-    let possible = near.filter(|&id| {
-        nav.node(id)
-            .teleport
-            .is_none_or(|(_, switch, _)| switch.is_some())
+/// The place that a body is at, and what it costs to reach the goal from there, its wounds included.
+fn appraise(
+    nav: &mut Nav,
+    field: &Field,
+    trial: &Trial,
+    health_at_start: i32,
+) -> Option<(PlaceId, f32)> {
+    /// In units of running: what each unit of speed that is lacking costs where a body must hop on.
+    const HOPPING_SPEED: (f64, f64) = (600.0, 0.15);
+    let body = trial.walker();
+    let costs = nav.locate(&body).into_iter().filter_map(|id| {
+        let distance = nav.place(id).at.distance(body.origin) as f32;
+        Some((id, field.cost(id)? + distance))
     });
-    let mut costs = possible.filter_map(|id| {
-        Some((
-            id,
-            field.cost(id)? + nav.node(id).at.distance(origin) as f32,
-        ))
-    });
+    let (place, mut cost) = costs.min_by(|a, b| a.1.total_cmp(&b.1))?;
     // In a hazard, the next hit is as good as taken.
-    let threat = trial.threat(&trial.walker().hull(trial.world.profile()));
-    costs
-        .next()
-        .map(|(id, cost)| (id, cost + threat * HEALTH_COST))
-        .filter(|_| threat < body.health as f32)
+    let health = trial.health() as f32 - trial.threat(&body.hull(&nav.physics.profile));
+    cost += (health_at_start as f32 - health).max(0.0) * HEALTH_COST;
+    if nav.place(place).is_hasty {
+        let (wanted, price) = HOPPING_SPEED;
+        cost += ((wanted - body.velocity.length()).max(0.0) * price) as f32;
+    }
+    (health > 0.0).then_some((place, cost))
 }

@@ -1,351 +1,332 @@
-//! What a body might try next, the likeliest first.
+//! What a body might try next: first what the navigator's way suggests, and then guesses around that.
 
-use super::Trial;
+use super::trial::{Action, Part, Trial};
+use crate::dice::Dice;
 use crate::goal::Goal;
-use crate::nav::{Field, Hop, Medium, Nav, NodeId, Plan, Way};
-use crate::pilot::{Manoeuvre, Takeoff, Via};
-use glam::{DVec3, dvec2};
-use rand_pcg::Pcg32;
-use rand_pcg::rand_core::{Rng, SeedableRng};
+use crate::nav::{Field, Link, Nav, Place, PlaceId, Way};
+use crate::pilot::{Arrival, Crouch, Footing, Leap, Move, Waypoint, guesses};
+use dotbsp_plugin::component::Buttons;
+use dotbsp_sim::movement::Walker;
+use glam::DVec3;
 
-/// How many steps make one run.
-const STRIDE: usize = 8;
-const GUESSES: usize = 40;
-const RUN_UP: f64 = 112.0;
+/// How many steps make one run, and how many links it looks ahead.
+const STRIDE: usize = 7;
+const LOOK_AHEAD: usize = 16;
+/// How exactly a body comes to rest before a stunt, and before a leap.
+const EXACTLY: f64 = 0.02;
+const ROUGHLY: f64 = 3.0;
+/// The lengths of run-up that are tried.
+const RUN_UPS: [f64; 2] = [96.0, 28.0];
 
-pub(crate) type Action = Vec<Part>;
-
-#[derive(Clone)]
-pub(crate) enum Part {
-    Do(Manoeuvre),
-    /// Stands until a body could be at this place.
-    Await(DVec3),
+/// A body, and the way on from where it is.
+pub(super) struct Situation<'s> {
+    nav: &'s Nav<'s>,
+    trial: &'s Trial,
+    goal: &'s Goal<'s>,
+    body: Walker,
+    place: &'s Place,
+    ahead: Vec<&'s Link>,
+    /// How many of the links ahead are steps that one run takes.
+    steps: usize,
 }
 
-/// The last is the first to try.
-pub(super) fn list(
-    nav: &Nav,
-    field: &Field,
-    from: NodeId,
-    trial: &Trial,
-    goal: &Goal,
-    round: u32,
-) -> Vec<Action> {
-    let (path, body): (Vec<Hop>, _) = (field.path(nav, from).take(40).collect(), trial.walker());
-    let is_a_step = |hop: &&Hop| hop.way.is_none_or(|(_, way)| way == Way::Swim);
-    let steps: Vec<Hop> = path
-        .iter()
-        .take_while(is_a_step)
-        .take(STRIDE)
-        .copied()
-        .collect();
-    let at = |hop: &Hop| nav.node(hop.to).at;
-    let run = |hops: &[Hop], is_careful| {
-        Part::Do(Manoeuvre::run(
-            hops.iter().map(at),
-            hops.iter().any(|hop| nav.node(hop.to).is_low),
-            is_careful,
-        ))
-    };
-    let go =
-        |point: DVec3, crouches| Part::Do(Manoeuvre::run([point; 2].into_iter(), crouches, false));
-    let leap = |aim, takeoff, crouches| Part::Do(Manoeuvre::leap(aim, takeoff, crouches));
-    // A floor that is an entity may not wait.
-    let is_in_a_hurry = body.ground.is_some_and(|ground| ground.entity.is_some());
-    let (mut actions, mut guesses) = (Vec::<Action>::new(), None);
-
-    // Swept along by a push, it has only a few choices, and must soon go back on a bad one.
-    if let Some(flow) = body
-        .base_velocity
-        .truncate()
-        .try_normalize()
-        .filter(|_| body.base_velocity.truncate().length() > 2.0 * nav.profile.run_speed)
-    {
-        let ways = [
-            flow,
-            flow.perp(),
-            -flow.perp(),
-            flow.perp() - flow,
-            -flow.perp() - flow,
-        ];
-        let press =
-            |way, crouches| vec![Part::Do(Manoeuvre::Press(way, crouches, trial.ticks(0.2)))];
-        let hop = path
-            .get(12)
-            .or(path.last())
-            .map(|hop| vec![leap(at(hop), Takeoff::After(0), true)]);
-        // Long enough to change lanes, or to finish crouching.
-        let hold =
-            |way, crouches| vec![Part::Do(Manoeuvre::Press(way, crouches, trial.ticks(0.6)))];
-        let across = [flow.perp(), -flow.perp()];
-        return (across.into_iter().map(|way| hold(way, false)))
-            .chain(ways[..3].iter().map(|&way| hold(way, true)))
-            .chain(hop)
-            .chain([press(flow, true)])
-            .chain(ways.into_iter().rev().map(|way| press(way, false)))
-            .chain([vec![run(&steps, false)]])
-            .collect();
+impl<'s> Situation<'s> {
+    pub fn new(
+        nav: &'s Nav,
+        field: &Field,
+        place: PlaceId,
+        trial: &'s Trial,
+        goal: &'s Goal,
+    ) -> Self {
+        let path = field.path(nav, place).take(LOOK_AHEAD);
+        let ahead = Vec::from_iter(path.map(|id| nav.link(id)));
+        let mut steps = ahead.iter().take_while(|link| link.is_a_step()).count();
+        // A run that would end just short of a leap ends earlier, to leave room for a run-up.
+        if steps > STRIDE {
+            steps = STRIDE.min(steps - 3);
+        }
+        Self {
+            nav,
+            trial,
+            goal,
+            body: trial.walker(),
+            place: nav.place(place),
+            ahead,
+            steps,
+        }
     }
 
-    // Something ahead is not there yet, or not gone yet.
-    let is_waited_for = |hop: &Hop| {
-        nav.node(hop.to).gate.is_some()
-            && !trial.is_ready(at(hop), nav.node(hop.to).medium == Medium::Ground)
-    };
-    if let Some(unready) = path.iter().take(steps.len() + 1).position(is_waited_for) {
-        let deeper = path[unready..]
-            .iter()
-            .take(3)
-            .take_while(|hop| nav.node(hop.to).gate == nav.node(path[unready].to).gate)
-            .last();
-        actions.extend(deeper.map(|hop| vec![Part::Await(at(hop))]));
-        actions.push(vec![
-            run(&steps[..unready.saturating_sub(3).min(steps.len())], true),
-            Part::Await(at(&path[unready])),
-        ]);
-    }
-
-    match path
-        .get(steps.len())
-        .filter(|_| steps.len() < STRIDE)
-        .and_then(|hop| Some((hop, hop.way?.1)))
-    {
-        Some((
-            hop,
-            Way::Leap(Plan {
-                aim,
-                via,
-                jumps,
-                crouches,
-                pace,
-            }),
-        )) => {
-            let leap = |aim, takeoff, crouches| {
-                Part::Do(Manoeuvre::bent_leap(aim, via, takeoff, crouches))
-            };
-            let from_rest = vec![
-                run(&steps, true),
-                Part::Do(Manoeuvre::Settle(nav.node(hop.from).at)),
-                leap(
-                    aim,
-                    if jumps {
-                        Takeoff::After(0)
-                    } else {
-                        Takeoff::Never
-                    },
-                    crouches,
-                ),
-            ];
-            actions.extend((pace == 0.0).then(|| from_rest.clone()));
-            // The edge of the landing is the least that will do. Farther in is safer, and the far side suits a next hop.
-            let beyond: Vec<DVec3> = path[steps.len() + 1..]
-                .iter()
-                .take_while(is_a_step)
-                .take(6)
-                .map(at)
-                .collect();
-            let is_aimed = at(hop).distance(aim) < 48.0;
-            let mut aims: Vec<DVec3> =
-                [beyond.get(1).or(beyond.first()), Some(&aim), beyond.last()]
-                    .into_iter()
-                    .flatten()
-                    .copied()
-                    .filter(|&other| is_aimed || other == aim)
-                    .collect();
-            aims.dedup();
-            let (mark, approach) = (
-                nav.node(hop.from).at,
-                run(&steps[..steps.len().saturating_sub(3)], false),
-            );
-
-            let hops =
-                |aim| [0, 2, 5, 9].map(|ticks| vec![leap(aim, Takeoff::After(ticks), crouches)]);
-
+    /// The likeliest first.
+    pub fn planned(&self) -> Vec<Action> {
+        let mut actions = self.waits_for_gate();
+        match self.next_link().map(|link| (link, &link.way)) {
+            Some((link, Way::Leap(leap))) => actions.extend(self.leaps(link, **leap)),
+            Some((link, Way::Stunt(moves))) => actions.push(self.stunt(link, moves, DVec3::ZERO)),
+            Some((_, Way::Ride)) => actions.extend(self.ride()),
+            Some(_) => actions.push(Action::of([self.run(false)])),
+            None => actions.extend(self.last_steps()),
+        }
+        if self.steps > 0 {
+            actions.push(Action::of([self.run(true)]));
+            let hops = [4, 2, 6]
+                .into_iter()
+                .filter_map(|count| self.place_ahead(count));
             actions.extend(
-                aims.iter()
-                    .filter(|_| is_in_a_hurry)
-                    .flat_map(|&aim| hops(aim)),
+                hops.map(|place| Action::of([Move::leap(Leap::to(place.at, place.footing))])),
             );
-            // Carrying straight on for a moment keeps its speed round a corner.
-            let carry_on = |seconds: f64| {
-                Some(Via::Round(
-                    (body.origin + body.velocity * seconds).truncate(),
-                    seconds,
-                ))
-            };
-            let curves = [0.1, 0.2, 0.3].map(|seconds| {
-                vec![Part::Do(Manoeuvre::bent_leap(
-                    aim,
-                    carry_on(seconds),
-                    Takeoff::After(0),
-                    crouches,
-                ))]
-            });
-            actions.extend(curves.into_iter().filter(|_| is_in_a_hurry));
-            for (round, &aim) in aims.iter().enumerate() {
-                let takeoffs = [Takeoff::InRange, Takeoff::AtEdge, Takeoff::Passing(mark)];
-                let first = (!jumps).then_some((Takeoff::Never, crouches));
-                let others = takeoffs
-                    .into_iter()
-                    .map(|takeoff| (takeoff, crouches))
-                    .chain(
-                        takeoffs
-                            .into_iter()
-                            .take(2)
-                            .map(|takeoff| (takeoff, !crouches)),
-                    );
-                actions.extend(first.into_iter().chain(others).map(|(takeoff, crouches)| {
-                    vec![approach.clone(), leap(aim, takeoff, crouches)]
-                }));
-                if round < 2 {
-                    let behind = |distance: f64| {
-                        mark - (aim - mark).with_z(0.0).normalize_or_zero() * distance
-                    };
-                    actions.extend([RUN_UP, RUN_UP / 3.0].map(|distance| {
-                        vec![
-                            run(&steps, true),
-                            go(behind(distance), false),
-                            leap(aim, Takeoff::AtEdge, true),
-                        ]
-                    }));
-                }
-                actions.extend((round == 0 && pace != 0.0).then(|| from_rest.clone()));
+        }
+        actions.extend([0.2, 1.0].map(|seconds| Action::of([self.wait(seconds)])));
+        actions
+    }
+
+    pub fn guess(&self, dice: &mut Dice) -> Action {
+        let is_hasty = self.place.is_hasty;
+        match self.next_link().map(|link| (link, &link.way)) {
+            Some((link, Way::Leap(leap))) if dice.chance(0.8) => {
+                return self.guess_leap(link, **leap, dice);
             }
-            guesses = Some((mark, aims.clone(), via, jumps));
-            actions.extend(
-                aims.iter()
-                    .filter(|_| !is_in_a_hurry)
-                    .flat_map(|&aim| hops(aim).into_iter().take(1)),
-            );
+            Some((link, Way::Stunt(moves))) if dice.chance(0.8) => {
+                let shift = (dice.direction() * dice.spread(1.5)).extend(0.0);
+                return self.stunt(link, moves, shift);
+            }
+            _ => {}
         }
-        Some((_, Way::Climb(climb))) => actions
-            .extend([false, true].map(|is_careful| {
-                vec![run(&steps, is_careful), Part::Do(Manoeuvre::Climb(climb))]
-            })),
-        Some((_, Way::Ride)) => {
-            let ride = path[steps.len()..]
-                .iter()
-                .take_while(|hop| hop.way.is_some_and(|(_, way)| way == Way::Ride));
-            actions.extend(
-                ride.last()
-                    .map(|hop| vec![run(&steps, true), Part::Await(at(hop))]),
-            );
+        match dice.below(10) {
+            0 | 1 if !is_hasty => Action::of([Move::stop(), self.wait(dice.spread(4.0).abs())]),
+            2 if !is_hasty => Action::of([self.wait(dice.between(0.0, 2.0)), self.run(false)]),
+            3..=5 if let Some(place) = self.place_ahead(dice.below(10)) => {
+                let leap = Leap::to(place.at, place.footing);
+                Action::of([Move::leap(guesses::varied(dice, leap, self.body.origin))])
+            }
+            6 | 7 => {
+                let crouch = Buttons::CROUCH.when(dice.chance(0.3));
+                let ticks = self.trial.ticks(dice.between(0.1, 0.6));
+                Action::of([Move::press(dice.direction(), crouch, ticks)])
+            }
+            _ => Action::of([guesses::from_footing(
+                dice,
+                &self.body,
+                &self.nav.physics,
+                is_hasty,
+            )]),
         }
-        Some((hop, _)) => actions.push(vec![
-            run(&steps, false),
-            go(nav.node(hop.from).at, false),
-            Part::Do(Manoeuvre::Wait(2)),
-        ]),
-        None if path.len() > steps.len() => actions.push(vec![run(&steps, false)]),
-        // The last place may only be next to the goal.
-        None => actions.extend(goal.bounds().iter().take(4).map(|bounds| {
-            let last = steps.last().map_or(body.origin, at);
-            vec![
-                run(&steps, false),
-                go(
-                    last.move_towards(bounds.centre().with_z(last.z), 32.0),
-                    false,
-                ),
-            ]
-        })),
     }
 
-    let planned = actions.len();
-    actions.push(vec![run(&steps, true)]);
-    let ahead = |count: usize| {
-        path.get(count)
-            .or(path.last())
-            .map(at)
-            .filter(|aim| aim.distance(body.origin) < 400.0)
-    };
-    actions.extend([9, 13, 5].into_iter().filter_map(ahead).flat_map(|aim| {
-        [false, true].map(|crouches| vec![leap(aim, Takeoff::After(0), crouches)])
-    }));
-    actions.extend(
-        [0.15, 0.5, 1.5].map(|seconds| vec![Part::Do(Manoeuvre::Wait(trial.ticks(seconds)))]),
-    );
-    actions.push(vec![Part::Do(Manoeuvre::run(
-        steps.iter().map(at),
-        true,
-        false,
-    ))]);
-    let sides = [
-        (1, 0),
-        (0, 1),
-        (-1, 0),
-        (0, -1),
-        (1, 1),
-        (-1, 1),
-        (-1, -1),
-        (1, -1),
-    ];
-    let press = |(x, y): (i32, i32), crouches| {
-        vec![Part::Do(Manoeuvre::Press(
-            dvec2(x.into(), y.into()),
-            crouches,
-            trial.ticks(0.25),
-        ))]
-    };
-    actions.extend(sides.map(|side| press(side, false)));
-    actions.extend(sides.into_iter().take(4).map(|side| press(side, true)));
-    if let Some((mark, aims, via, jumps)) = guesses {
-        // Seeded by the tick and the round, so that each state guesses afresh and every run alike.
-        let mut random = Pcg32::seed_from_u64(trial.world.now().0 ^ u64::from(round) << 32);
-        let guess = |(number, &aim): (usize, &DVec3)| {
-            let [settle, leap] = scatter(&mut random, mark, aim, via, jumps);
-            if is_in_a_hurry && number % 4 != 0 {
-                vec![leap]
+    /// The link after the steps of one run.
+    fn next_link(&self) -> Option<&'s Link> {
+        self.ahead.get(self.steps).copied()
+    }
+
+    fn end_of(&self, link: &Link) -> Option<&'s Place> {
+        Some(self.nav.place(link.to?))
+    }
+
+    /// Where so many links lead, or as many as there are.
+    fn place_ahead(&self, count: usize) -> Option<&'s Place> {
+        self.end_of(self.ahead.get(count).or(self.ahead.last())?)
+    }
+
+    fn wait(&self, seconds: f64) -> Move {
+        Move::wait(self.trial.ticks(seconds).max(1))
+    }
+
+    fn run(&self, is_careful: bool) -> Move {
+        self.run_for(self.steps, is_careful)
+    }
+
+    fn run_for(&self, steps: usize, is_careful: bool) -> Move {
+        let waypoint = |place: &Place, is_low: bool| Waypoint {
+            at: place.at,
+            footing: place.footing,
+            is_low: is_low || place.is_low,
+        };
+        let mut points = Vec::new();
+        // The steps are known to be clear only from the place itself.
+        if is_careful || steps == 0 {
+            points.push(waypoint(self.place, false));
+        }
+        for link in &self.ahead[..steps] {
+            points.extend(
+                self.end_of(link)
+                    .map(|place| waypoint(place, matches!(link.way, Way::Crawl))),
+            );
+        }
+        Move::run(points, is_careful)
+    }
+
+    /// For something ahead that is not there yet, or not gone yet.
+    fn waits_for_gate(&self) -> Vec<Action> {
+        let wait_for = |link: &Link| {
+            let place = self.end_of(link)?;
+            let needs_floor = place.footing == Footing::Ground;
+            // A thin door may lie between two places.
+            let middle = self.nav.place(link.from).at.midpoint(place.at);
+            if !self.trial.is_ready(place.at, needs_floor) {
+                Some(Part::Await(place.at, needs_floor))
+            } else if link.is_a_step() && !self.trial.is_ready(middle, false) {
+                Some(Part::Await(middle, false))
             } else {
-                vec![run(&steps, true), settle, leap]
+                None
             }
         };
-        let at = if is_in_a_hurry {
-            planned
-        } else {
-            actions.len() - sides.len()
+        let mut gated = self.ahead.iter().take(self.steps + 1).enumerate();
+        let Some((index, wait)) =
+            gated.find_map(|(index, link)| Some((index, link.gate.and_then(|_| wait_for(link))?)))
+        else {
+            return Vec::new();
         };
-        actions.splice(
-            at..at,
-            aims.iter().cycle().take(GUESSES).enumerate().map(guess),
-        );
+        // A door that opens at a touch needs that first.
+        let mut actions = Vec::new();
+        if self.ahead[index].is_a_step() {
+            actions.push(Action::of([self.run_for(index + 1, false)]));
+        }
+        for steps in [index, index.saturating_sub(2)] {
+            let mut action = Action::of([self.run_for(steps, true), Move::stop()]);
+            action.parts.push(wait.clone());
+            actions.push(action);
+        }
+        actions
     }
-    actions.reverse();
-    actions
+
+    fn leaps(&self, link: &Link, leap: Leap) -> Vec<Action> {
+        let takeoff = self.nav.place(link.from);
+        let aims = self.aims(leap);
+        let mut actions = Vec::new();
+        if self.place.is_hasty {
+            actions.extend(aims.iter().flat_map(|&aim| hops(Leap { aim, ..leap })));
+        }
+        if takeoff.footing != Footing::Ground {
+            actions.push(Action::of([self.run(true), Move::leap(leap)]));
+            return actions;
+        }
+        let approach = self.run_for(self.steps.saturating_sub(2), false);
+        let at_takeoff = |aim: DVec3| Leap {
+            aim,
+            jump_within: leap
+                .jump_within
+                .and(Some((aim - takeoff.at).truncate().length() + 2.0)),
+            ..leap
+        };
+        for &aim in &aims {
+            for arrival in [Arrival::Timed, Arrival::Early] {
+                let leap = Move::leap(Leap {
+                    arrival,
+                    ..at_takeoff(aim)
+                });
+                let approach = (self.steps > 2).then(|| approach.clone());
+                actions.push(Action::of(approach.into_iter().chain([leap])));
+            }
+        }
+        actions.push(Action::of([self.run(false), Move::leap(leap)]));
+        actions.push(Action::of([
+            self.run(true),
+            Move::settle(takeoff.at, ROUGHLY),
+            Move::leap(leap),
+        ]));
+        for length in RUN_UPS {
+            let start =
+                takeoff.at - (leap.aim - takeoff.at).with_z(0.0).normalize_or_zero() * length;
+            actions.push(Action::of([
+                self.run(true),
+                Move::settle(start, ROUGHLY),
+                Move::leap(at_takeoff(leap.aim)),
+            ]));
+        }
+        actions
+    }
+
+    /// Where a leap might aim. The edge of its landing is the least that will do, and farther in is safer.
+    fn aims(&self, leap: Leap) -> Vec<DVec3> {
+        let after = self.ahead[self.steps + 1..]
+            .iter()
+            .take_while(|link| link.is_a_step());
+        let places = after.take(2).filter_map(|link| self.end_of(link));
+        let is_beside =
+            |place: &&Place| place.at.distance(leap.aim) < 100.0 && place.footing == leap.footing;
+        let mut aims = Vec::from_iter(places.filter(is_beside).map(|place| place.at));
+        aims.insert(aims.len().min(1), leap.aim);
+        aims
+    }
+
+    fn guess_leap(&self, link: &Link, leap: Leap, dice: &mut Dice) -> Action {
+        let takeoff = self.nav.place(link.from);
+        let mut leap = Leap {
+            aim: dice.pick(&self.aims(leap)),
+            ..leap
+        };
+        if self.place.is_hasty && dice.chance(0.85) {
+            leap = guesses::varied(dice, leap, self.body.origin);
+            if dice.chance(0.7) {
+                leap.jump_within = Some(f64::MAX);
+            }
+            return Action::of([Move::leap(leap)]);
+        }
+        let mut moves = Vec::new();
+        if dice.chance(0.7) {
+            moves.push(self.run(true));
+            let back = (takeoff.at - leap.aim).truncate().normalize_or_zero();
+            let shift = back * dice.spread(RUN_UPS[0]).abs() + dice.direction() * dice.spread(40.0);
+            moves.push(Move::settle(takeoff.at + shift.extend(0.0), ROUGHLY));
+        } else if self.steps > 0 {
+            moves.push(self.run_for(dice.below(self.steps + 1), false));
+        }
+        if link.gate.is_some() || dice.chance(0.15) {
+            moves.push(self.wait(dice.spread(3.0).abs()));
+        }
+        moves.push(Move::leap(guesses::varied(dice, leap, takeoff.at)));
+        Action::of(moves)
+    }
+
+    /// From rest at the stunt's own start, or a little beside that.
+    fn stunt(&self, link: &Link, moves: &[Move], shift: DVec3) -> Action {
+        /// In seconds: long enough to stand up and to recover from a jump.
+        const REST: f64 = 1.4;
+        let start = self.nav.place(link.from).at + shift;
+        let rest = if self.body.fatigue > 0.0 { REST } else { 0.2 };
+        let before = [
+            self.run(true),
+            Move::settle(start, EXACTLY),
+            self.wait(rest),
+        ];
+        Action {
+            expects_teleports: true,
+            ..Action::of(before.into_iter().chain(moves.iter().cloned()))
+        }
+    }
+
+    fn ride(&self) -> Option<Action> {
+        let rides = self.ahead[self.steps..]
+            .iter()
+            .take_while(|link| matches!(link.way, Way::Ride));
+        let end = self.end_of(rides.last()?)?;
+        let mut action = Action::of([self.run(true), Move::stop()]);
+        action.parts.push(Part::Await(end.at, true));
+        Some(action)
+    }
+
+    /// The last place may only just be in the goal, so it goes on towards the middle of that.
+    fn last_steps(&self) -> Vec<Action> {
+        let last = self.place_ahead(self.steps).unwrap_or(self.place).at;
+        let mut bounds = self.goal.bounds();
+        bounds.sort_by_key(|bounds| last.distance(last.clamp(bounds.low, bounds.high)).to_bits());
+        let towards = bounds
+            .first()
+            .map(|bounds| (bounds.centre() - last).truncate());
+        let press =
+            towards.map(|towards| Move::press(towards, Buttons::NONE, self.trial.ticks(0.2)));
+        vec![Action::of([self.run(false)].into_iter().chain(press))]
+    }
 }
 
-/// A leap with every choice in it varied: where it starts, when it jumps, how it bends and where it aims.
-fn scatter(
-    random: &mut Pcg32,
-    mark: DVec3,
-    aim: DVec3,
-    via: Option<Via>,
-    jumps: bool,
-) -> [Part; 2] {
-    let mut within = |low: f64, high: f64| {
-        low + (high - low) * f64::from(random.next_u32()) / f64::from(u32::MAX)
-    };
-    let onward = (aim - mark).with_z(0.0).normalize_or(DVec3::X);
-    let across = DVec3::Z.cross(onward);
-    let start = mark - onward * within(0.0, 1.0).powi(2) * RUN_UP + across * within(-14.0, 14.0);
-    let aim = aim + onward * within(-8.0, 24.0) + across * within(-12.0, 12.0);
-    let takeoff = match within(0.0, 4.0) as u32 {
-        0 if !jumps => Takeoff::Never,
-        0 => Takeoff::AtEdge,
-        1 => Takeoff::After(within(0.0, 8.0) as u32),
-        _ => Takeoff::Passing(mark + onward * within(-24.0, 12.0)),
-    };
-    let bend = Via::Round(
-        (mark.lerp(aim, within(0.2, 1.0)) + across * within(-1.0, 1.0).powi(3) * 64.0).truncate(),
-        within(0.1, 0.45),
-    );
-    let via = match (via, within(0.0, 3.0) as u32) {
-        (Some(Via::Lift(_)), _) | (_, 0) => via,
-        (_, 1) => Some(bend),
-        _ => None,
-    };
-    [
-        Manoeuvre::Settle(start),
-        Manoeuvre::bent_leap(aim, via, takeoff, within(0.0, 1.0) < 0.6),
-    ]
-    .map(Part::Do)
+/// Leaps that leave the floor at once, keeping their speed or not.
+fn hops(leap: Leap) -> [Action; 3] {
+    let curved = |is_to_left| Arrival::Curved { is_to_left };
+    [curved(true), Arrival::Timed, curved(false)].map(|arrival| {
+        Action::of([Move::leap(Leap {
+            jump_within: Some(f64::MAX),
+            arrival,
+            crouch: Crouch::Late,
+            ..leap
+        })])
+    })
 }

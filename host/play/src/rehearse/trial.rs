@@ -1,27 +1,66 @@
 //! A fork of the world, and the commands that one body has been given in it.
 
-use super::options::{Action, Part};
 use crate::Game;
 use crate::goal::Goal;
-use crate::nav::number;
-use crate::pilot::{Manoeuvre, Senses};
-use dotbsp_plugin::component::{Command, EntityId, Space};
+use crate::nature::{Nature, has_flag, number};
+use crate::pilot::{Move, Physics, Senses};
+use dotbsp_plugin::component::{Command, EntityId, Space, World as _};
+use dotbsp_sim::Entity;
 use dotbsp_sim::collide::{Aabb, Mask, Nearby};
 use dotbsp_sim::movement::{WALKABLE, Walker, hull};
 use dotbsp_world::World;
 use glam::DVec3;
 use std::rc::Rc;
 
-/// The longest that it waits for a way to clear, and falls.
+/// In seconds: the longest that it waits for a way to clear.
 const LONGEST_WAIT: f64 = 40.0;
-const LONGEST_FALL: f64 = 12.0;
+/// A body that ends a tick this far from where its velocity led has been teleported.
+const TELEPORTED: f64 = 100.0;
+const MOST_TELEPORTS_IN_A_FALL: usize = 4;
+/// The flags by which a volume takes players.
+const FOR_PLAYERS: i32 = 1 | 64;
 
 pub(crate) struct Trial {
     pub world: World,
     pub player: EntityId,
+    /// The round in which it began.
+    round: u32,
     /// In stretches that forks share.
     earlier: Vec<Rc<[Command]>>,
     recent: Vec<Command>,
+}
+
+/// What a body tries in one go.
+#[derive(Clone, Default)]
+pub(crate) struct Action {
+    pub parts: Vec<Part>,
+    /// A teleport is part of the plan, and does not end it.
+    pub expects_teleports: bool,
+}
+
+#[derive(Clone)]
+pub(crate) enum Part {
+    Do(Move),
+    /// Stands until a body could be at this place, on a floor if so marked.
+    Await(DVec3, bool),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Ending {
+    Done,
+    Arrived,
+    Teleported,
+    /// It died, the round ended, or it waited in vain.
+    Failed,
+}
+
+impl Action {
+    pub fn of(moves: impl IntoIterator<Item = Move>) -> Self {
+        Self {
+            parts: moves.into_iter().map(Part::Do).collect(),
+            expects_teleports: false,
+        }
+    }
 }
 
 impl Trial {
@@ -29,30 +68,27 @@ impl Trial {
         Self {
             world: world.fork(game()),
             player,
+            round: world.round(),
             earlier: Vec::new(),
             recent: Vec::new(),
         }
     }
 
     pub fn fork(&self, game: Game) -> Self {
-        let earlier = self
-            .earlier
-            .iter()
-            .cloned()
-            .chain([self.recent.as_slice().into()])
-            .collect();
+        let mut earlier = self.earlier.clone();
+        if !self.recent.is_empty() {
+            earlier.push(self.recent.as_slice().into());
+        }
         Self {
             earlier,
+            round: self.round,
             ..Self::new(&self.world, self.player, game)
         }
     }
 
     pub fn commands(&self) -> impl Iterator<Item = Command> {
-        self.earlier
-            .iter()
-            .flat_map(|stretch| stretch.iter())
-            .chain(&self.recent)
-            .copied()
+        let earlier = self.earlier.iter().flat_map(|stretch| stretch.iter());
+        earlier.chain(&self.recent).copied()
     }
 
     pub fn walker(&self) -> Walker {
@@ -61,10 +97,15 @@ impl Trial {
 
     /// 0 for the dead.
     pub fn health(&self) -> i32 {
-        self.world
-            .body(self.player)
-            .filter(|body| body.is_alive)
-            .map_or(0, |body| body.health.max(1))
+        match self.world.body(self.player) {
+            Some(body) if body.is_alive => body.health.max(1),
+            _ => 0,
+        }
+    }
+
+    /// It is dead, or the round has begun anew.
+    pub fn is_lost(&self) -> bool {
+        self.health() == 0 || self.world.round() != self.round
     }
 
     pub fn ticks(&self, seconds: f64) -> u32 {
@@ -78,123 +119,103 @@ impl Trial {
         self.world.advance(1);
     }
 
-    /// Whether a body could be at a place now: it has a floor, and nothing solid or hurtful is there.
+    /// Whether a body could be at a place now: it has a floor if it needs one, and nothing solid or hurtful is there.
     pub fn is_ready(&self, at: DVec3, needs_floor: bool) -> bool {
-        let body: Aabb = hull(self.world.profile(), true).moved(at + DVec3::Z * 9.0);
-        let below = self.world.nearby(body.swept(DVec3::NEG_Z * 20.0));
-        let below = below.sweep(&body, DVec3::NEG_Z * 18.0, Mask::PLAYER);
-        !below.is_stuck && (below.normal.z >= WALKABLE || !needs_floor) && self.threat(&body) == 0.0
+        /// The floor may lie this much higher or lower.
+        const LEEWAY: f64 = 9.0;
+        let body = hull(self.world.profile(), true).moved(at + DVec3::Z * LEEWAY);
+        let down = DVec3::NEG_Z * 2.0 * LEEWAY;
+        let near = self.world.nearby(body.swept(down).grown(DVec3::ONE));
+        let below = near.sweep(&body, down, Mask::PLAYER);
+        let has_floor = below.normal.z >= WALKABLE;
+        let body = body.swept(down / 2.0);
+        let is_sent_away = self
+            .volumes_at(&body)
+            .any(|volume| Nature::of(volume) == Nature::Teleport);
+        !below.is_stuck && (has_floor || !needs_floor) && !is_sent_away && self.threat(&body) == 0.0
     }
 
     /// What the next pulse of the hazards around a box would take.
     pub fn threat(&self, hull: &Aabb) -> f32 {
-        let volumes = self
-            .world
-            .volumes_touched(hull, DVec3::ZERO)
-            .into_iter()
-            .filter_map(|id| self.world.entity(id));
-        let hazards = volumes.filter(|volume| {
-            volume.component() == Some("hurt_volume")
-                && volume.key("filtername").is_none_or(str::is_empty)
-                && number(volume, "spawnflags") as i32 & 65 != 0
-        });
+        let hazards = self
+            .volumes_at(hull)
+            .filter(|volume| Nature::of(volume) == Nature::Hazard);
         hazards
-            .map(|volume| number(volume, "damage").max(0.0) / 2.0)
+            .map(|hazard| number(hazard, "damage").max(0.0) / 2.0)
             .sum()
     }
 
-    /// Ends on firm ground, unless it dies. Says whether it came to the goal; `None` if it waited in vain.
-    pub fn perform(&mut self, action: Action, goal: &Goal) -> Option<bool> {
-        for part in action {
-            let ended = match part {
-                Part::Do(manoeuvre) => self.fly(manoeuvre, goal),
-                Part::Await(at) => self.wait_for(at, goal)?,
-            };
-            match ended {
-                Ended::Arrived => return Some(true),
-                Ended::Done => {}
-                Ended::Upset => break,
-            }
-        }
-        let is_falling =
-            |body: Walker| body.ground.is_none() && body.water_level < 2 && body.hold.is_none();
-        for _ in 0..self.ticks(LONGEST_FALL) {
-            if !is_falling(self.walker()) || self.health() == 0 {
-                break;
-            }
-            if self.step(Command::default(), goal) == Ended::Arrived {
-                return Some(true);
-            }
-        }
-        Some(false)
+    /// Those that take every player.
+    fn volumes_at(&self, hull: &Aabb) -> impl Iterator<Item = &Entity> {
+        let touched = self.world.volumes_touched(hull, DVec3::ZERO).into_iter();
+        touched
+            .filter_map(|id| self.world.entity(id))
+            .filter(|volume| {
+                volume.key("filtername").is_none_or(str::is_empty) && has_flag(volume, FOR_PLAYERS)
+            })
     }
 
-    fn fly(&mut self, mut manoeuvre: Manoeuvre, goal: &Goal) -> Ended {
-        let (profile, seconds) = (*self.world.profile(), 1.0 / self.world.settings().rate);
-        let mechanics = self.world.blueprint().mechanics;
-        let (mut patience, is_flight) = (
-            manoeuvre.patience(seconds) + 1,
-            matches!(manoeuvre, Manoeuvre::Leap(_)),
-        );
-        for _ in 0..patience + self.ticks(LONGEST_FALL) {
+    /// Runs an action, and then lets the body come down.
+    pub fn perform(&mut self, action: Action, goal: &Goal) -> Ending {
+        for part in action.parts {
+            let ending = match part {
+                Part::Do(action) => self.make(action, goal),
+                Part::Await(at, needs_floor) => self.wait_for(at, needs_floor, goal),
+            };
+            match ending {
+                Ending::Arrived | Ending::Failed => return ending,
+                Ending::Teleported if !action.expects_teleports => break,
+                Ending::Teleported | Ending::Done => {}
+            }
+        }
+        for _ in 0..MOST_TELEPORTS_IN_A_FALL {
+            let ending = self.make(Move::land(), goal);
+            if ending != Ending::Teleported {
+                return ending;
+            }
+        }
+        Ending::Failed
+    }
+
+    fn make(&mut self, mut action: Move, goal: &Goal) -> Ending {
+        let physics = Physics::of(&self.world);
+        loop {
             let body = self.walker();
-            let near = if manoeuvre.looks_around() {
-                self.world.nearby(body.reach(&profile, &mechanics, seconds))
+            let near = if action.looks_around() {
+                let reach = body.reach(&physics.profile, &physics.mechanics, physics.seconds);
+                self.world.nearby(reach)
             } else {
                 Nearby::default()
             };
-            let Some(command) = manoeuvre.next(&Senses {
+            let senses = Senses {
                 body: &body,
                 near: &near,
-                profile: &profile,
-                mechanics: &mechanics,
-                seconds,
-            }) else {
-                return Ended::Done;
+                physics: &physics,
             };
-            patience -= u32::from(!is_flight || body.ground.is_some() || body.water_level >= 2);
-            match self.step(command, goal) {
-                Ended::Done if patience > 0 => {}
-                Ended::Arrived => return Ended::Arrived,
-                _ => break,
+            let Some(command) = action.next(&senses) else {
+                return Ending::Done;
+            };
+            self.tick(command);
+            let expected = body.origin + (body.velocity + body.base_velocity) * physics.seconds;
+            let now = self.walker();
+            if self.is_lost() {
+                return Ending::Failed;
+            } else if goal.holds(&self.world, self.player) {
+                return Ending::Arrived;
+            } else if now.was_teleported || now.origin.distance(expected) > TELEPORTED {
+                return Ending::Teleported;
             }
         }
-        Ended::Upset
     }
 
-    fn wait_for(&mut self, at: DVec3, goal: &Goal) -> Option<Ended> {
-        for _ in 0..self.ticks(LONGEST_WAIT) / 3 {
-            let ended = self.fly(Manoeuvre::Wait(3), goal);
-            if ended != Ended::Done || self.is_ready(at, true) {
-                return Some(ended);
+    fn wait_for(&mut self, at: DVec3, needs_floor: bool, goal: &Goal) -> Ending {
+        const TICKS_BETWEEN_LOOKS: u32 = 3;
+        for _ in 0..self.ticks(LONGEST_WAIT) / TICKS_BETWEEN_LOOKS {
+            let ending = self.make(Move::wait(TICKS_BETWEEN_LOOKS), goal);
+            if ending != Ending::Done || self.is_ready(at, needs_floor) {
+                return ending;
             }
         }
-        None
+        Ending::Failed
     }
-
-    /// Dying or being teleported upsets a plan.
-    fn step(&mut self, command: Command, goal: &Goal) -> Ended {
-        let (before, seconds) = (self.walker(), 1.0 / self.world.settings().rate);
-        self.tick(command);
-        match () {
-            _ if self.health() == 0 => Ended::Upset,
-            _ if goal.holds(&self.world, self.player) => Ended::Arrived,
-            _ if self
-                .walker()
-                .origin
-                .distance(before.origin + (before.velocity + before.base_velocity) * seconds)
-                > 100.0 =>
-            {
-                Ended::Upset
-            }
-            _ => Ended::Done,
-        }
-    }
-}
-
-#[derive(PartialEq)]
-enum Ended {
-    Arrived,
-    Done,
-    Upset,
 }

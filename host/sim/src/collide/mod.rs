@@ -22,6 +22,7 @@ pub struct Aabb {
 }
 
 impl Aabb {
+    #[inline]
     pub fn point(point: DVec3) -> Self {
         Self {
             low: point,
@@ -37,15 +38,18 @@ impl Aabb {
             .unwrap_or_default()
     }
 
+    #[inline]
     pub fn centre(&self) -> DVec3 {
         (self.low + self.high) / 2.0
     }
 
+    #[inline]
     pub fn half(&self) -> DVec3 {
         (self.high - self.low) / 2.0
     }
 
     #[must_use]
+    #[inline]
     pub fn join(self, other: Self) -> Self {
         Self {
             low: self.low.min(other.low),
@@ -54,6 +58,7 @@ impl Aabb {
     }
 
     #[must_use]
+    #[inline]
     pub fn moved(self, by: DVec3) -> Self {
         Self {
             low: self.low + by,
@@ -62,6 +67,7 @@ impl Aabb {
     }
 
     #[must_use]
+    #[inline]
     pub fn grown(self, by: DVec3) -> Self {
         Self {
             low: self.low - by,
@@ -71,6 +77,7 @@ impl Aabb {
 
     /// All that it passes through on a move.
     #[must_use]
+    #[inline]
     pub fn swept(self, by: DVec3) -> Self {
         self.join(self.moved(by))
     }
@@ -81,6 +88,7 @@ impl Aabb {
         Self::point(*turn * self.centre()).grown(turn.abs() * self.half())
     }
 
+    #[inline]
     pub fn touches(&self, other: &Self) -> bool {
         self.low.cmple(other.high).all() && other.low.cmple(self.high).all()
     }

@@ -187,8 +187,50 @@ impl<'a> Piece<'a> {
         }
     }
 
-    /// For a ladder: whether its side with this normal can be climbed.
-    pub(crate) fn is_climbable_from(&self, normal: DVec3) -> bool {
+    /// For the crates of this workspace: its corners, in no order.
+    #[doc(hidden)]
+    pub fn corners(&self) -> Vec<DVec3> {
+        match self.shape {
+            Shape::Hull {
+                solid,
+                offset,
+                turn,
+            } => {
+                let turn = turn.unwrap_or(DMat3::IDENTITY);
+                let points = solid.points.iter();
+                points
+                    .map(|point| turn * point.as_dvec3() + offset)
+                    .collect()
+            }
+            Shape::Triangle(corners) => corners.map(DVec3::from).to_vec(),
+            Shape::Box => {
+                let [low, high] = self.bounds.into();
+                let corners = dotbsp_manifest::space::Bounds(low, high).corners();
+                corners.map(DVec3::from).to_vec()
+            }
+        }
+    }
+
+    /// For the crates of this workspace: each outward normal and its distance, bevels included.
+    #[doc(hidden)]
+    pub fn planes(&self) -> Vec<(DVec3, f64)> {
+        let mut planes = Vec::new();
+        let _ = self.each_plane(|normal, distance| {
+            planes.push((normal, distance));
+            ControlFlow::Continue(())
+        });
+        planes
+    }
+
+    /// For the crates of this workspace: it is one triangle of terrain.
+    #[doc(hidden)]
+    pub fn is_terrain(&self) -> bool {
+        matches!(self.shape, Shape::Triangle(_))
+    }
+
+    /// For the crates of this workspace: whether a ladder's side with this normal can be climbed.
+    #[doc(hidden)]
+    pub fn is_climbable_from(&self, normal: DVec3) -> bool {
         let Shape::Hull { solid, turn, .. } = self.shape else {
             return true;
         };

@@ -95,21 +95,9 @@ impl Scenery {
         let mut found = Vec::new();
         for leaf in Region::Box(bounds).leaves(&self.tree) {
             let piece = self.piece(&self.fixed[leaf as usize]);
-            if !piece.mask.meets(mask) {
-                continue;
-            }
-            match piece.shape {
-                Shape::Hull {
-                    solid,
-                    offset,
-                    turn,
-                } => {
-                    let turn = turn.unwrap_or(DMat3::IDENTITY);
-                    let place = |point: &Vec3| (turn * point.as_dvec3() + offset).as_vec3();
-                    found.push((leaf, solid.points.iter().map(place).collect()));
-                }
-                Shape::Triangle(corners) => found.push((leaf, corners.to_vec())),
-                Shape::Box => {}
+            if piece.mask.meets(mask) {
+                let corners = piece.corners().into_iter();
+                found.push((leaf, corners.map(|corner| corner.as_vec3()).collect()));
             }
         }
         found

@@ -1,8 +1,11 @@
 //! `dotbsp play`.
 
+mod picture;
 mod recording;
+mod report;
 mod route;
 mod session;
+mod source;
 
 use crate::Status;
 use crate::args::{Places, wrong_usage};
@@ -16,7 +19,7 @@ pub struct Args {
     #[arg(value_name = "ROUTE | MANIFEST")]
     file: PathBuf,
     /// Give a body the inputs of this run, which the real engine recorded on the MANIFEST's map, and compare their positions
-    #[arg(long, value_name = "FILE.tsv", conflicts_with_all = ["segment", "record", "manifest", "checkpoints"])]
+    #[arg(long, value_name = "FILE.tsv", conflicts_with_all = ["segment", "record", "manifest", "checkpoints", "picture"])]
     recording: Option<PathBuf>,
     /// Play only this segment, counted from 1, from the checkpoint that the one before left
     #[arg(long, value_name = "N")]
@@ -24,6 +27,9 @@ pub struct Args {
     /// Write the golden trace instead of comparing with it
     #[arg(long, conflicts_with_all = ["segment", "seed"])]
     record: bool,
+    /// With --record: have the bot search afresh, and keep its inputs in <route>.run.json. Later runs replay those
+    #[arg(long, requires = "record")]
+    keep: bool,
     /// Play only this seed [default: the route's, or 0]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -33,6 +39,9 @@ pub struct Args {
     /// Write where the bodies went, for `shot --path`. Of several seeds, the first that fails, or else the first. With --recording, the body's path and the recorded one
     #[arg(long, value_name = "FILE")]
     path: Option<PathBuf>,
+    /// Draw where the way ends, for the seed that --path would take [default: only if the bot fails, into the user's cache folder]
+    #[arg(long, value_name = "FILE.png")]
+    picture: Option<PathBuf>,
     /// Where segments leave their checkpoints [default: the user's cache folder]
     #[arg(long, value_name = "DIR")]
     checkpoints: Option<PathBuf>,

@@ -1,69 +1,54 @@
 //! `dotbsp play` with the bot: a route, or a manifest from spawn to finish.
 
-use super::Args;
-use super::session::{Played, Session};
+use super::session::{Played, Recorded, Session};
+use super::source::Source;
+use super::{Args, picture, report};
 use crate::args::{Places, wrong_usage};
 use crate::{Status, say};
 use anyhow::{Context, Result, anyhow};
-use dotbsp_manifest::{Manifest, Paths, document};
-use dotbsp_play::Failure;
+use dotbsp_manifest::{Paths, document};
 use dotbsp_play::golden::Golden;
+use dotbsp_play::kept::KeptRun;
 use dotbsp_play::route::Route;
 use dotbsp_store::files::write_whole;
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 
+/// What takes the place of a route's `toml` in the names of the files beside it.
+const GOLDEN: &str = "golden.json";
+const KEPT_RUN: &str = "run.json";
+
 /// Plays a manifest by its roles alone.
 pub fn run_plain(places: &Places, args: &Args) -> Result<Status> {
     let route = Route::plain(args.seed.unwrap_or(0));
-    let bytes = read(&args.file)?;
-    let manifest = parse_manifest(&bytes, &args.file)?;
-    let session = Session::new(places, &route, manifest, &bytes, None, None)?;
-    let played = play_seeds(places, args, &route, &session)?;
+    let map = Source::File(args.file.clone());
+    let played = play_seeds(places, args, &route, &map, None, Recorded::default())?;
     Ok(Status::failed_if(has_failed(&played)))
 }
 
 pub fn run(places: &Places, args: &Args) -> Result<Status> {
-    let mut route = Route::parse(&read(&args.file)?)
-        .map_err(|error| anyhow!(error.in_file(args.file.display())))?;
-    if let Some(seed) = args.seed {
-        route.seeds = vec![seed];
-    }
-    if let Some(number) = args.segment
-        && number.get() > route.segments.len()
-    {
-        let count = say::count(route.segments.len(), "segment");
-        wrong_usage(&format!("the route has {count}"));
-    }
-    let bytes = match &args.manifest {
-        Some(path) => read(path)?,
-        None => regenerate(places, &args.file, &route)?,
+    let route = read_route(args)?;
+    let map = match &args.manifest {
+        Some(path) => Source::File(path.clone()),
+        None => Source::of_route(places, &args.file, &route)?,
     };
-    let manifest = parse_manifest(&bytes, args.manifest.as_ref().unwrap_or(&args.file))?;
-    let golden_path = args.file.with_extension("golden.json");
-    let golden: Option<Golden> = if args.record {
-        None
-    } else {
-        document::read_if_present(&golden_path)?
-    };
-    let checkpoints = args.checkpoints.clone().or_else(usual_checkpoints);
-    let session = Session::new(
-        places,
-        &route,
-        manifest,
-        &bytes,
-        checkpoints,
-        golden.as_ref(),
-    )?;
-    let played = play_seeds(places, args, &route, &session)?;
+    let mut recorded = Recorded::default();
+    if !args.record {
+        recorded.golden = document::read_if_present(&args.file.with_extension(GOLDEN))?;
+    }
+    if !args.keep {
+        recorded.kept = document::read_if_present(&args.file.with_extension(KEPT_RUN))?;
+    }
+    // A seed that was asked for by hand is an experiment, and needs no golden trace of its own.
+    let is_experiment = args.seed.is_some() && recorded.golden.is_some();
+    let checkpoints = args.checkpoints.clone().or_else(|| in_cache("checkpoints"));
+    let played = play_seeds(places, args, &route, &map, checkpoints, recorded)?;
 
     if args.record {
-        return record(&played, &golden_path);
+        return record(&played, &args.file, args.keep);
     }
     let mut segments = route.segments.iter();
     let has_beats = segments.any(|segment| segment.beats().next().is_some());
-    // A seed that was asked for by hand is an experiment, and needs no golden trace of its own.
-    let is_experiment = args.seed.is_some() && golden.is_some();
     let mut lacks_golden = false;
     if has_beats
         && !is_experiment
@@ -71,7 +56,7 @@ pub fn run(places: &Places, args: &Args) -> Result<Status> {
     {
         say::error(format_args!(
             "{}: there is no golden trace for seed {}; --record writes it",
-            golden_path.display(),
+            args.file.with_extension(GOLDEN).display(),
             unrecorded.seed
         ));
         lacks_golden = true;
@@ -82,61 +67,96 @@ pub fn run(places: &Places, args: &Args) -> Result<Status> {
     Ok(Status::failed_if(has_failed(&played) || lacks_golden))
 }
 
-/// Plays each seed, writes the path if one is asked for, and reports.
+fn read_route(args: &Args) -> Result<Route> {
+    let name = args.file.display();
+    let bytes = std::fs::read(&args.file).with_context(|| name.to_string())?;
+    let mut route = Route::parse(&bytes).map_err(|error| anyhow!(error.in_file(name)))?;
+    if let Some(seed) = args.seed {
+        route.seeds = vec![seed];
+    }
+    if let Some(number) = args.segment
+        && number.get() > route.segments.len()
+    {
+        let count = say::count(route.segments.len(), "segment");
+        wrong_usage(&format!("the route has {count}"));
+    }
+    Ok(route)
+}
+
+/// Plays each seed, shows the first that fails or else the first, and reports.
 fn play_seeds(
     places: &Places,
     args: &Args,
     route: &Route,
-    session: &Session,
+    map: &Source,
+    checkpoints: Option<PathBuf>,
+    recorded: Recorded,
 ) -> Result<Vec<Played>> {
+    let bytes = map.manifest()?;
+    let manifest_file = args.manifest.as_ref().unwrap_or(&args.file);
+    let manifest = document::parse(&bytes).with_context(|| manifest_file.display().to_string())?;
+    let session = Session::new(places, route, manifest, &bytes, checkpoints, recorded)?;
     let segment = args.segment.map(|number| number.get() - 1);
-    let played: Vec<Played> = route
+    let mut played: Vec<Played> = route
         .seeds
         .par_iter()
         .map(|&seed| session.play(seed, segment))
         .collect::<Result<_>>()
         .with_context(|| args.file.display().to_string())?;
 
-    let first_bad = played.iter().find(|played| !played.is_good());
-    if let Some(path) = &args.path
-        && let Some(shown) = first_bad.or(played.first())
-    {
-        let paths = Paths {
-            paths: shown.paths.clone(),
-            recorded: None,
-        };
-        write_whole(path, &document::compact(&paths))?;
-    }
-    for played in &played {
-        if let Some(divergence) = &played.divergence {
-            let file = args.file.display();
-            say::error(format_args!("{file}: seed {} {divergence}", played.seed));
-        }
-        if let Some(failure) = &played.failure {
-            report_failure(&args.file, played, failure);
-        }
-        if played.is_good() && !places.json {
-            report_success(route, played);
-        }
-    }
-    if places.json {
-        say::json(
-            &serde_json::json!({ "probe": route.is_probe, "hints": route.has_hints(), "runs": played }),
-        );
-    }
-    Ok(played)
+    let shown = played
+        .iter()
+        .position(|played| !played.is_good())
+        .unwrap_or(0);
+    // The result is told even if a file cannot be written.
+    let written = show(args, map, &mut played[shown]);
+    report::print(&args.file, route, &played, places.json);
+    written.map(|()| played)
 }
 
-fn record(played: &[Played], golden_path: &Path) -> Result<Status> {
+/// Writes the path and the picture that are asked for. Where the bot has failed, there is a picture in any case.
+fn show(args: &Args, map: &Source, played: &mut Played) -> Result<()> {
+    if let Some(file) = &args.path {
+        let paths = Paths {
+            paths: played.paths.clone(),
+            recorded: None,
+        };
+        write_whole(file, &document::compact(&paths))?;
+    }
+    let traveller = played
+        .failure
+        .as_ref()
+        .and_then(|failure| failure.traveller);
+    let way = &played.paths[traveller.unwrap_or(0)];
+    if let Some(file) = &args.picture {
+        picture::write(map, way, file)?;
+        played.picture = Some(file.display().to_string());
+    } else if traveller.is_some()
+        && let Some(file) = usual_picture(&args.file)
+    {
+        match picture::write(map, way, &file) {
+            Ok(()) => played.picture = Some(file.display().to_string()),
+            Err(error) => say::warning(format_args!("no picture is drawn: {error}")),
+        }
+    }
+    Ok(())
+}
+
+fn record(played: &[Played], route: &Path, keeps_run: bool) -> Result<Status> {
     if has_failed(played) {
         say::error("no golden trace is written for a route that fails");
         return Ok(Status::Failed);
     }
     let mut golden = Golden::default();
+    let mut kept = KeptRun::default();
     for played in played {
         golden.record(played.seed, &played.beats);
+        kept.keep(played.seed, &played.searches);
     }
-    write_whole(golden_path, &document::pretty(&golden))?;
+    write_whole(&route.with_extension(GOLDEN), &document::pretty(&golden))?;
+    if keeps_run {
+        write_whole(&route.with_extension(KEPT_RUN), &document::compact(&kept))?;
+    }
     Ok(Status::Done)
 }
 
@@ -144,73 +164,15 @@ fn has_failed(played: &[Played]) -> bool {
     played.iter().any(|played| played.failure.is_some())
 }
 
-fn read(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path).with_context(|| path.display().to_string())
+fn in_cache(folder: &str) -> Option<PathBuf> {
+    Some(dirs::cache_dir()?.join("dotbsp").join(folder))
 }
 
-fn parse_manifest(bytes: &[u8], source: &Path) -> Result<Manifest> {
-    document::parse(bytes).with_context(|| source.display().to_string())
-}
-
-fn usual_checkpoints() -> Option<PathBuf> {
-    Some(dirs::cache_dir()?.join("dotbsp").join("checkpoints"))
-}
-
-/// A route in `games/<game>/routes/` is for that game, and by default for the map of its own name.
-fn regenerate(places: &Places, file: &Path, route: &Route) -> Result<Vec<u8>> {
-    let whole = std::path::absolute(file)?;
-    let game_folder = whole
-        .parent()
-        .filter(|folder| folder.ends_with("routes"))
-        .and_then(|routes| routes.parent()?.file_name())
-        .map(|name| name.to_string_lossy());
-    let file_stem = file.file_stem().unwrap_or_default().to_string_lossy();
-    let map = route.map.as_deref().unwrap_or(&file_stem);
-    let name = match route.game.as_deref().or(game_folder.as_deref()) {
-        Some(game) => format!("{game}/{map}"),
-        None => map.to_owned(),
-    };
-    let manifest = crate::commands::with_job(places, &name, |job| {
-        Ok(dotbsp_regen::regenerate(job)?.manifest().to_vec())
-    });
-    manifest.with_context(|| {
-        format!(
-            "{}: its map must be stored, or given with --manifest",
-            file.display()
-        )
-    })
-}
-
-fn report_failure(file: &Path, played: &Played, failure: &Failure) {
-    let mut place = file.display().to_string();
-    let mut when = String::new();
-    // Without a route file there is no line, and no beat that anyone named.
-    if failure.line != 0 {
-        place += &format!(":{}", failure.line);
-        if let Some(beat) = &failure.before_beat {
-            when = format!(" before the beat \"{beat}\"");
-        }
-    }
-    // Adding 0 turns -0 into 0.
-    let [x, y, z] = failure.farthest.to_array().map(|part| part.round() + 0.0);
-    say::error(format_args!(
-        "{place}: seed {} failed{when}: {}. It got as far as ({x}, {y}, {z}), at {:.1} s",
-        played.seed, failure.cause, played.seconds
-    ));
-}
-
-fn report_success(route: &Route, played: &Played) {
-    let how = if route.is_probe {
-        "the probe passed"
-    } else if route.has_hints() {
-        "finished with hints"
-    } else {
-        "finished"
-    };
-    let mut line = format!("seed {}: {how} at {:.1} s", played.seed, played.seconds);
-    if played.was_compared {
-        let beats = say::count(played.beats.len(), "beat");
-        line += &format!("; {beats} as in the golden trace");
-    }
-    say::line(line);
+/// One for each route or manifest, so a later failure takes the place of an earlier one.
+fn usual_picture(played: &Path) -> Option<PathBuf> {
+    Some(
+        in_cache("pictures")?
+            .join(played.file_name()?)
+            .with_extension("png"),
+    )
 }

@@ -3,14 +3,16 @@
 use crate::args::Places;
 use crate::games::Games;
 use anyhow::{Context, Result, anyhow};
-use dotbsp_manifest::Manifest;
+use dotbsp_manifest::{Manifest, document};
 use dotbsp_play::golden::{Beat, Divergence, Golden};
-use dotbsp_play::route::Route;
+use dotbsp_play::kept::KeptRun;
+use dotbsp_play::route::{Route, Step};
 use dotbsp_play::{Failure, Run};
 use dotbsp_sim::Blueprint;
-use dotbsp_world::{Plugins, Settings, Vec3, World, plain};
+use dotbsp_world::{Command, Plugins, Settings, Vec3, World, plain};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -18,10 +20,17 @@ pub struct Session<'a> {
     route: &'a Route,
     blueprint: Arc<Blueprint>,
     plugins: Plugins,
-    golden: Option<&'a Golden>,
+    recorded: Recorded,
     checkpoints: Option<PathBuf>,
-    /// A hash of the program, the plugins and the map. A checkpoint is named by this and by all the steps that led to it, so a stale one is never found.
+    /// A hash of the program, the plugins, the map and the kept run. A checkpoint is named by this and by all the steps that led to it, so a stale one is never found.
     inputs: Sha256,
+}
+
+/// What `--record` has left beside a route.
+#[derive(Default)]
+pub struct Recorded {
+    pub golden: Option<Golden>,
+    pub kept: Option<KeptRun>,
 }
 
 #[derive(Serialize)]
@@ -34,6 +43,14 @@ pub struct Played {
     pub failure: Option<Failure>,
     pub divergence: Option<Divergence>,
     pub was_compared: bool,
+    /// How it differs from a golden trace that another bot recorded, and whose outcome it has.
+    pub other_way: Option<Divergence>,
+    /// Its inputs came from the kept run.
+    pub was_replayed: bool,
+    /// Where the picture of its end was written.
+    pub picture: Option<String>,
+    #[serde(skip)]
+    pub searches: Vec<Vec<Command>>,
     #[serde(skip)]
     pub beats: Vec<Beat>,
     #[serde(skip)]
@@ -53,110 +70,154 @@ impl<'a> Session<'a> {
         manifest: Manifest,
         bytes: &[u8],
         checkpoints: Option<PathBuf>,
-        golden: Option<&'a Golden>,
+        recorded: Recorded,
     ) -> Result<Self> {
         let program = std::env::current_exe()
             .and_then(std::fs::read)
             .context("dotbsp cannot read its own file")?;
         let (plugins, fingerprint) = Games::open(places, &manifest.plugins)?;
+        let kept = recorded.kept.as_ref().map(document::compact);
         Ok(Self {
             route,
             plugins,
             blueprint: Arc::new(manifest.into()),
-            golden,
+            recorded,
             checkpoints,
             inputs: Sha256::new_with_prefix(program)
                 .chain_update(bytes)
-                .chain_update(fingerprint),
+                .chain_update(fingerprint)
+                .chain_update(kept.unwrap_or_default()),
         })
     }
 
     /// `only` is a segment, counted from 0. If the one before has left no checkpoint, it is played first.
     pub fn play(&self, seed: u64, only: Option<usize>) -> Result<Played> {
-        let route = self.route;
-        let components = self.plugins.components();
-        let saved = only.and_then(|only| std::fs::read(self.checkpoint(seed, only)?).ok());
-        let loaded = saved.and_then(|bytes| {
-            World::restore(
-                self.blueprint.clone(),
-                components.clone(),
-                &bytes,
-                plain::callables(),
-            )
-            .ok()
-        });
-        let first = match only {
-            Some(segment) if loaded.is_some() => segment,
-            _ => 0,
-        };
-        let last = only.unwrap_or(route.segments.len() - 1);
-        let mut run = match loaded {
-            Some(world) => Run::resume(world, route, &plain::callables),
-            None => {
-                let world = World::new(
-                    self.blueprint.clone(),
-                    components,
-                    Settings {
-                        seed,
-                        ..Settings::default()
-                    },
-                    plain::callables(),
-                );
-                Run::start(world, route, &plain::callables).map_err(|cause| anyhow!(cause))?
-            }
-        };
-        let mut failure = None;
-        for number in first..=last {
-            failure = run.play_segment(number).err();
-            if let Some(fault) = run.world.fault() {
-                return Err(anyhow!("{fault}"));
-            }
-            if failure.is_some() {
-                break;
-            }
-            if let Some(path) = self.checkpoint(seed, number + 1) {
-                let written = dotbsp_store::files::write_whole(&path, &run.world.save()?);
-                if let Err(error) = written {
-                    crate::say::warning(format_args!("no checkpoint is kept: {error}"));
-                }
+        let (first, mut run) = self.begin(seed, only)?;
+        let kept = self
+            .recorded
+            .kept
+            .as_ref()
+            .and_then(|kept| kept.searches(seed));
+        let was_replayed = kept.is_some();
+        if let Some(searches) = kept {
+            let done = self
+                .steps_before(first)
+                .filter(|step| step.deed.is_errand());
+            run.replay(searches.into_iter().skip(done.count()));
+        }
+        let last = only.unwrap_or(self.route.segments.len() - 1);
+        let failure = self.play_segments(&mut run, seed, first..=last)?;
+
+        let golden = self
+            .recorded
+            .golden
+            .as_ref()
+            .filter(|golden| golden.runs.contains_key(&seed));
+        let skipped = self
+            .steps_before(first)
+            .filter_map(|step| step.deed.beat())
+            .count();
+        let is_whole = failure.is_none() && only.is_none();
+        let (mut divergence, mut other_way) = (None, None);
+        if let Some(golden) = golden {
+            divergence = golden.compare(seed, skipped, &run.beats, is_whole);
+            if golden.is_of_another_bot()
+                && !was_replayed
+                && self
+                    .steps_before(last + 1)
+                    .any(|step| step.deed.is_errand())
+            {
+                other_way = divergence;
+                divergence = golden.compare_outcome(seed, skipped, &run.beats, is_whole);
             }
         }
-        let skipped = route.segments[..first]
-            .iter()
-            .flat_map(|segment| segment.beats())
-            .count();
-        let golden = self.golden.filter(|golden| golden.runs.contains_key(&seed));
         Ok(Played {
             seed,
             finished: failure.is_none(),
             seconds: run.world.now().0 as f64 / run.world.settings().rate,
             from_checkpoint: first > 0,
-            divergence: golden.and_then(|golden| {
-                golden.compare(
-                    seed,
-                    skipped,
-                    &run.beats,
-                    failure.is_none() && only.is_none(),
-                )
-            }),
-            was_compared: golden.is_some(),
             failure,
+            divergence,
+            was_compared: golden.is_some(),
+            other_way,
+            was_replayed,
+            picture: None,
+            searches: run.searches,
             beats: run.beats,
             paths: run.paths,
         })
     }
 
-    /// The file of the state after so many segments.
-    fn checkpoint(&self, seed: u64, segments: usize) -> Option<PathBuf> {
-        let steps: Vec<_> = self.route.segments[..segments]
+    /// A run from the checkpoint before the segment `only` if there is one, and the segment that it begins with.
+    fn begin(&self, seed: u64, only: Option<usize>) -> Result<(usize, Run<'a>)> {
+        let (blueprint, components) = (&self.blueprint, self.plugins.components());
+        if let Some(segment) = only
+            && let Some(path) = self.checkpoint(seed, segment)
+            && let Ok(saved) = std::fs::read(path)
+            && let Ok(world) = World::restore(
+                blueprint.clone(),
+                components.clone(),
+                &saved,
+                plain::callables(),
+            )
+        {
+            return Ok((segment, Run::resume(world, self.route, &plain::callables)));
+        }
+        let settings = Settings {
+            seed,
+            ..Settings::default()
+        };
+        let world = World::new(blueprint.clone(), components, settings, plain::callables());
+        let run =
+            Run::start(world, self.route, &plain::callables).map_err(|cause| anyhow!(cause))?;
+        Ok((0, run))
+    }
+
+    /// Leaves a checkpoint after each, and stops at the first step that fails.
+    fn play_segments(
+        &self,
+        run: &mut Run,
+        seed: u64,
+        numbers: RangeInclusive<usize>,
+    ) -> Result<Option<Failure>> {
+        for number in numbers {
+            let failure = run.play_segment(number).err();
+            if let Some(fault) = run.world.fault() {
+                return Err(anyhow!("{fault}"));
+            }
+            if failure.is_some() {
+                return Ok(failure);
+            }
+            if let Some(path) = self.checkpoint(seed, number + 1)
+                && let Err(error) = dotbsp_store::files::write_whole(&path, &run.world.save()?)
+            {
+                crate::say::warning(format_args!("no checkpoint is kept: {error}"));
+            }
+        }
+        Ok(None)
+    }
+
+    fn steps_before(&self, segment: usize) -> impl Iterator<Item = &Step> {
+        self.route.segments[..segment]
             .iter()
             .flat_map(|segment| &segment.steps)
-            .map(|step| (step.body, &step.deed))
-            .collect();
+    }
+
+    /// The file of the state after so many segments.
+    fn checkpoint(&self, seed: u64, segments: usize) -> Option<PathBuf> {
+        let steps = Vec::from_iter(
+            self.steps_before(segments)
+                .map(|step| (step.body, &step.deed)),
+        );
+        let Route {
+            bodies,
+            fills_round,
+            ..
+        } = self.route;
         let name = self
             .inputs
             .clone()
-            .chain_update(format!("{seed} {:?} {steps:?}", self.route.bodies))
+            .chain_update(format!("{seed} {bodies:?} {fills_round} {steps:?}"))
             .finalize();
         Some(
             self.checkpoints

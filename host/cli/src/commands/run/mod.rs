@@ -235,14 +235,15 @@ fn blueprint(
         "{}: there is no entity in it",
         path.display()
     );
+    let (movement, mechanics) = game.profile.for_map(None);
     Ok((
         Blueprint {
             entities,
             allow_cvars: game.allow_cvars,
             kept_classes: game.kept_classes,
             restarts_before_play: game.restarts_before_play,
-            movement: game.movement,
-            mechanics: game.mechanics,
+            movement,
+            mechanics,
             ..Blueprint::default()
         },
         game.plugins,

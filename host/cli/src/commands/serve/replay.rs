@@ -42,6 +42,9 @@ impl Replay {
             Ok((body.name.clone(), player))
         });
         let bodies: Vec<_> = seated.collect::<Result<_>>()?;
+        if route.fills_round {
+            dotbsp_play::fill_round(world);
+        }
         Ok(Self {
             file: file.to_owned(),
             golden,
