@@ -20,6 +20,7 @@ use dotbsp_sim::Blueprint;
 use dotbsp_world::World;
 use glam::DVec3;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::ControlFlow::{self, Break, Continue};
 
 /// The effort that one step of a route may take. It is counted in work done, so a busy machine changes no result.
 const EFFORT: u64 = 100_000_000;
@@ -118,9 +119,9 @@ impl<'a> Bot<'a> {
     }
 
     fn press_on(&mut self, start: Trial, goal: &Goal) -> Attempt {
-        let start = match self.is_settled(start, goal, DEPTH) {
-            Ok(start) => start,
-            Err(attempt) => return attempt,
+        let start = match self.settle(start, goal, DEPTH) {
+            Continue(start) => start,
+            Break(attempt) => return attempt,
         };
         let mut journey = self.set_out(start, goal, DEPTH);
         let mut scout = Scout::new();
@@ -151,9 +152,9 @@ impl<'a> Bot<'a> {
 
     /// Goes to a goal on the way to another, by the links that are known or plain.
     fn run_errand(&mut self, start: Trial, goal: &Goal, depth: u32) -> Attempt {
-        let start = match self.is_settled(start, goal, depth) {
-            Ok(start) => start,
-            Err(attempt) => return attempt,
+        let start = match self.settle(start, goal, depth) {
+            Continue(start) => start,
+            Break(attempt) => return attempt,
         };
         let mut journey = self.set_out(start, goal, depth);
         while journey.stalls < MOST_STALLS_ON_ERRAND && self.nav.effort < self.limit {
@@ -172,20 +173,20 @@ impl<'a> Bot<'a> {
     }
 
     /// A body that is ready to set out, or else how the attempt has ended before it began.
-    fn is_settled(&mut self, mut start: Trial, goal: &Goal, depth: u32) -> Result<Trial, Attempt> {
+    fn settle(&mut self, mut start: Trial, goal: &Goal, depth: u32) -> ControlFlow<Attempt, Trial> {
         if start.health() == 0 {
-            return Err(stop(start, "it is dead"));
+            return Break(stop(start, "it is dead"));
         }
         if goal.holds(&start.world, start.player) {
-            return Err(Ok(start));
+            return Break(Ok(start));
         }
         match start.perform(Action::default(), goal) {
-            Ending::Arrived => Err(Ok(start)),
-            Ending::Failed => Err(stop(
+            Ending::Arrived => Break(Ok(start)),
+            Ending::Failed => Break(stop(
                 start,
                 "it fell to its death before it could do anything",
             )),
-            _ => Ok(self.switch_on(start, goal, depth)),
+            _ => Continue(self.switch_on(start, goal, depth)),
         }
     }
 

@@ -226,28 +226,31 @@ impl<'a> Nav<'a> {
         let mut gate = None;
         for &id in &near.features {
             let feature = self.survey.feature(id);
-            match feature.effect {
-                _ if feature.is_solid() => {
-                    if meets(&feature.piece, &body.moved(DVec3::Z * lift), offset) {
-                        gate = gate.or(Some(feature.entity));
-                    }
+            if feature.is_solid() {
+                if meets(&feature.piece, &body.moved(DVec3::Z * lift), offset) {
+                    gate = gate.or(Some(feature.entity));
                 }
-                Effect::Hurt { per_second, .. } if per_second <= DEADLY => {}
-                Effect::Hurt { may_stop, .. }
-                | Effect::Teleport {
+                continue;
+            }
+            let may_stop = match feature.effect {
+                Effect::Hurt {
+                    per_second,
+                    may_stop,
+                    ..
+                } if per_second > DEADLY => may_stop,
+                Effect::Teleport {
                     is_on: true,
                     may_stop,
                     ..
-                } => {
-                    // A body that hovers still touches a thin volume on its floor.
-                    if meets(&feature.piece, &body.swept(DVec3::NEG_Z * 0.1), offset) {
-                        if !may_stop {
-                            return None;
-                        }
-                        gate = Some(feature.entity);
-                    }
+                } => may_stop,
+                _ => continue,
+            };
+            // A body that hovers still touches a thin volume on its floor.
+            if meets(&feature.piece, &body.swept(DVec3::NEG_Z * 0.1), offset) {
+                if !may_stop {
+                    return None;
                 }
-                _ => {}
+                gate = Some(feature.entity);
             }
         }
         Some(gate)

@@ -91,7 +91,8 @@ pub(crate) fn in_air(dice: &mut Dice, body: &Walker, physics: &Physics) -> Move 
         Some(normal) if dice.chance(0.6) => {
             let level = normal.truncate().perp();
             let is_onward = level.dot(velocity) + dice.spread(100.0) > 0.0;
-            turned(if is_onward { level } else { -level }, dice.spread(0.4))
+            // A sharp turn up the ramp trades speed for the height of a landing.
+            turned(if is_onward { level } else { -level }, dice.spread(1.2))
         }
         _ if velocity.length() < 120.0 || dice.chance(0.05) => dice.direction(),
         _ => turned(velocity, dice.spread(1.0)),

@@ -5,6 +5,7 @@
 //! a corner or from a ladder, a chain of hops, a booster, a surf ramp.
 
 mod proposals;
+mod tree;
 
 use super::Nav;
 use super::flood::Flood;
@@ -14,16 +15,11 @@ use super::places::{PlaceId, footing_of};
 use crate::dice::Dice;
 use crate::goal::Target;
 use crate::pilot::{Footing, Move, is_supported};
-use dotbsp_sim::movement::Walker;
 use foldhash::HashMap;
 use glam::IVec3;
-use std::f64::consts::FRAC_PI_4;
 use std::rc::Rc;
+use tree::{Branch, CELL, Tree};
 
-/// Bodies are compared within cells of this width.
-const CELL: f64 = 48.0;
-/// Progress is compared within regions of this width, and four times this height.
-const REGION: f64 = 128.0;
 /// How far around a body it looks for places to leap to.
 const SIGHT: f64 = 560.0;
 /// In units of running: how far back along the way a body may go, as for a run-up.
@@ -48,50 +44,9 @@ pub(super) struct Search<'s, 'a> {
     temptations: &'s [PlaceId],
     /// How far from the root a ramp or a push has flung a body.
     pub farthest_flight: f64,
-    tree: Vec<Branch>,
-    /// The greatest energy that a body has had in each niche.
-    records: HashMap<Niche, f64>,
-    /// The least progress with which a body has come to each region.
-    distances: HashMap<IVec3, f64>,
+    tree: Tree,
     /// The places in sight from each tile and height: those not reached, and those reached.
     sights: HashMap<IVec3, Rc<[Vec<PlaceId>; 2]>>,
-}
-
-struct Branch {
-    body: LightBody,
-    /// The branch that it grew from, and by which move.
-    parent: Option<(usize, Move)>,
-    /// Where it stands, unless it is in the air.
-    place: Option<PlaceId>,
-    /// How far on from the root it is.
-    progress: f64,
-    /// Its progress and its energy together.
-    promise: f64,
-    tries: u32,
-}
-
-/// Bodies compete only within one of these.
-#[derive(PartialEq, Eq, Hash)]
-struct Niche {
-    cell: IVec3,
-    /// A fast flight is compared within cells of twice the width.
-    is_wide: bool,
-    /// In eighths of a turn. A slow body has none.
-    heading: Option<i32>,
-}
-
-impl Niche {
-    fn of(body: &Walker, is_in_air: bool) -> Self {
-        let velocity = body.velocity.truncate();
-        let is_wide = is_in_air && velocity.length() >= 16.0 * CELL;
-        let width = if is_wide { 2.0 * CELL } else { CELL };
-        let eighths = (velocity.to_angle() / FRAC_PI_4).round() as i32 & 7;
-        Self {
-            cell: (body.origin / width).floor().as_ivec3(),
-            is_wide,
-            heading: (velocity.length() >= 100.0).then_some(eighths),
-        }
-    }
 }
 
 impl<'s, 'a> Search<'s, 'a> {
@@ -105,14 +60,6 @@ impl<'s, 'a> Search<'s, 'a> {
     ) -> Self {
         let mut body = LightBody::at(nav.place(root), &nav.model);
         Stage::new(&nav.survey, &nav.physics, target, Assumptions::default()).put_down(&mut body);
-        let first = Branch {
-            body,
-            parent: None,
-            place: Some(root),
-            progress: 0.0,
-            promise: 0.0,
-            tries: 0,
-        };
         Self {
             nav,
             flood,
@@ -121,9 +68,7 @@ impl<'s, 'a> Search<'s, 'a> {
             root,
             temptations,
             farthest_flight: 0.0,
-            tree: vec![first],
-            records: HashMap::default(),
-            distances: HashMap::default(),
+            tree: Tree::new(body, root),
             sights: HashMap::default(),
         }
     }
@@ -143,16 +88,16 @@ impl<'s, 'a> Search<'s, 'a> {
                 break;
             }
             let parent = self.choose();
-            self.tree[parent].tries += 1;
+            self.tree.branches[parent].tries += 1;
             self.nav.counts.stunt_moves += 1;
             let action = self.propose(parent);
-            let mut body = self.tree[parent].body;
+            let mut body = self.tree.branches[parent].body;
             let ending = self.perform(&mut body, action.clone());
-            let action = action.cut_to(body.ticks - self.tree[parent].body.ticks);
+            let action = action.cut_to(body.ticks - self.tree.branches[parent].body.ticks);
             match ending {
                 _ if body.damage >= too_much_damage => continue,
                 Ending::Died => {
-                    self.tree[parent].tries += TRIES_PER_FAILURE;
+                    self.tree.branches[parent].tries += TRIES_PER_FAILURE;
                     continue;
                 }
                 Ending::Arrived => return self.link(parent, vec![action], &body, ending),
@@ -191,26 +136,16 @@ impl<'s, 'a> Search<'s, 'a> {
         ending
     }
 
-    /// The most promising of a few branches. How few varies, so that it both presses on and spreads out.
     fn choose(&mut self) -> usize {
-        if self.dice.chance(if self.temptations.is_empty() {
+        let fresh_starts = if self.temptations.is_empty() {
             0.05
         } else {
             0.3
-        }) {
+        };
+        if self.dice.chance(fresh_starts) {
             return 0;
         }
-        let worth = |branch: &Branch| branch.promise - 40.0 * f64::from(branch.tries);
-        let mut best = self.dice.below(self.tree.len());
-        for _ in 0..self.dice.pick(&[1, 4, 16, 64]) {
-            // The newest are the likeliest to be the best.
-            let among = self.dice.pick(&[self.tree.len(), self.tree.len().min(48)]);
-            let other = self.tree.len() - 1 - self.dice.below(among);
-            if worth(&self.tree[other]) > worth(&self.tree[best]) {
-                best = other;
-            }
-        }
-        best
+        self.tree.choose(self.dice)
     }
 
     /// Adds a branch, unless a better body has been there. Returns its progress.
@@ -231,60 +166,23 @@ impl<'s, 'a> Search<'s, 'a> {
         if place.is_some() && height < -DEEPEST_LANDING {
             return None;
         }
-        let from = &self.tree[parent];
-        let flown = from.progress
-            + (walker.origin - from.body.walker.origin)
-                .truncate()
-                .length();
-        // Going round in circles is no progress, so the shortest way to a region counts for all.
-        let region = (walker.origin / REGION)
-            .floor()
-            .as_ivec3()
-            .with_z((walker.origin.z / (4.0 * REGION)).floor() as i32);
-        let shortest = self.distances.entry(region).or_insert(flown);
-        *shortest = shortest.min(flown);
-        let flown = flown.min(*shortest + REGION);
-        let progress = match place {
-            // A short cut to a place that has been reached is worth no more than its length.
-            Some(place) if self.flood.has_reached(place) => {
-                flown.min((self.flood.cost(place) - self.flood.cost(self.root)).into())
-            }
-            _ if ending == Ending::Teleported => {
-                let progress = self.progress_after_teleport(from.progress, body);
-                if progress.is_none() {
-                    self.tree[parent].tries += TRIES_PER_FAILURE;
-                }
-                progress?
-            }
-            _ => flown,
-        };
-        if progress < -MOST_SETBACK {
+        let progress = self.progress_of(parent, &body, place, ending)?;
+        let to_height = |speed: f64| speed * speed / (2.0 * self.nav.gravity());
+        let kinetic = to_height(walker.velocity.length());
+        if progress < -MOST_SETBACK || !self.tree.sets_record(walker, place.is_none(), kinetic) {
             return None;
         }
-        let kinetic = walker.velocity.length_squared() / (2.0 * self.nav.gravity());
-        let energy = walker.origin.z + kinetic;
-        let record = self
-            .records
-            .entry(Niche::of(walker, place.is_none()))
-            .or_insert(f64::MIN);
-        if energy < *record + 2.0 + kinetic * 0.03 {
-            return None;
-        }
-        *record = energy;
-        let gained = if place.is_some() {
-            kinetic + height.min(0.0)
-        } else {
-            energy
-                - self.nav.place(self.root).at.z
-                - 0.5 * walker.velocity.z.min(0.0).powi(2) / (2.0 * self.nav.gravity())
+        let gained = match place {
+            Some(_) => kinetic + height.min(0.0),
+            // Only a ramp can turn the speed of a fall to use.
+            None => kinetic + height - to_height(walker.velocity.z.min(0.0)) / 2.0,
         };
         if place.is_none() && ending != Ending::Teleported {
-            let away = (walker.origin - self.nav.place(self.root).at)
-                .truncate()
-                .length();
-            self.farthest_flight = self.farthest_flight.max(away.min(progress));
+            let away = walker.origin - self.nav.place(self.root).at;
+            let away = away.truncate().length().min(progress);
+            self.farthest_flight = self.farthest_flight.max(away);
         }
-        self.tree.push(Branch {
+        self.tree.add(Branch {
             body,
             parent: Some((parent, action)),
             place,
@@ -295,16 +193,40 @@ impl<'s, 'a> Search<'s, 'a> {
         Some(if place.is_some() { kinetic } else { progress })
     }
 
+    /// How far on from the root a move from `parent` has taken a body. `None` if it was sent back.
+    fn progress_of(
+        &mut self,
+        parent: usize,
+        body: &LightBody,
+        place: Option<PlaceId>,
+        ending: Ending,
+    ) -> Option<f64> {
+        let from = &self.tree.branches[parent];
+        let (before, at) = (from.progress, body.walker.origin);
+        let flown = before + (at - from.body.walker.origin).truncate().length();
+        let flown = self.tree.without_detours(at, flown);
+        if let Some(place) = place.filter(|&place| self.flood.has_reached(place)) {
+            // A short cut to a place that has been reached is worth no more than its length.
+            let farther = self.flood.cost(place) - self.flood.cost(self.root);
+            return Some(flown.min(farther.into()));
+        }
+        if ending != Ending::Teleported {
+            return Some(flown);
+        }
+        if self.was_sent_back(*body) {
+            self.tree.branches[parent].tries += TRIES_PER_FAILURE;
+            return None;
+        }
+        Some(before + SIGHT)
+    }
+
     /// A teleport back to what has been reached is a failure, and any other is progress.
-    fn progress_after_teleport(&mut self, before: f64, mut body: LightBody) -> Option<f64> {
+    fn was_sent_back(&mut self, mut body: LightBody) -> bool {
         let mut stage = self.stage();
         stage.land(&mut body);
         self.nav.effort += stage.effort;
         let landing = self.nav.locate(&body.walker).first().copied();
-        if landing.is_some_and(|place| self.flood.has_reached(place)) {
-            return None;
-        }
-        Some(before + SIGHT)
+        landing.is_some_and(|place| self.flood.has_reached(place))
     }
 
     /// The link to a new place, if the body can stop there or need not.
@@ -332,13 +254,7 @@ impl<'s, 'a> Search<'s, 'a> {
         body: &LightBody,
         ending: Ending,
     ) -> Option<Link> {
-        let mut moves = Vec::new();
-        let mut index = branch;
-        while let Some((parent, action)) = &self.tree[index].parent {
-            moves.push(action.clone());
-            index = *parent;
-        }
-        moves.reverse();
+        let mut moves = self.tree.moves_to(branch);
         moves.extend(after);
         let mut link = self
             .nav

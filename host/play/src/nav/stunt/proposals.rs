@@ -8,9 +8,9 @@ use std::rc::Rc;
 
 impl Search<'_, '_> {
     pub(super) fn propose(&mut self, index: usize) -> Move {
-        let walker = self.tree[index].body.walker;
+        let walker = self.tree.branches[index].body.walker;
         let physics = self.nav.physics;
-        let Some(place) = self.tree[index].place else {
+        let Some(place) = self.tree.branches[index].place else {
             if self.dice.chance(0.25)
                 && let Some(leap) = self.leap_from(index)
             {
@@ -61,7 +61,7 @@ impl Search<'_, '_> {
 
     /// A leap at a place that may be in range: a new one by choice, or else a reached one that is farther on.
     fn leap_from(&mut self, index: usize) -> Option<Leap> {
-        let walker = self.tree[index].body.walker;
+        let walker = self.tree.branches[index].body.walker;
         let sights = self.sights_from(walker.origin);
         let is_near_root = walker.origin.distance(self.nav.place(self.root).at) < SIGHT / 2.0;
         let is_tempted = is_near_root && !self.temptations.is_empty() && self.dice.chance(0.6);
