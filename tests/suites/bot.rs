@@ -293,3 +293,21 @@ fn a_failure_gives_the_far_end_of_the_way_with_a_picture() {
     assert_eq!(run["picture"], "p.png");
     assert!(sandbox.read("p.png") == std::fs::read(file.trim()).unwrap());
 }
+
+#[test]
+fn with_no_route_it_starts_the_clock_before_it_stops_it() {
+    let play = |start_flags: u32| {
+        let sandbox = Sandbox::default();
+        sandbox.adopt("g2gfast");
+        let entities = format!(
+            "info_player_start | at 0 0 1
+             func_button climb_startbutton | box -200 -8 50 -192 8 66 | spawnflags {start_flags}
+             func_button climb_endbutton | box 300 -8 50 308 8 66 | spawnflags 1025"
+        );
+        sandbox.store("g2gfast/m", &map(&entities));
+        sandbox.regen("g2gfast/m");
+        sandbox.run("play out/g2gfast/m/m.manifest.json")
+    };
+    play(1025).succeeds().prints("finished at");
+    play(3073).exits(1, "climb_startbutton (func_button) is locked");
+}

@@ -50,6 +50,8 @@ pub struct Step {
 
 #[derive(Debug, Clone)]
 pub enum Deed {
+    /// Presses the start, if that is a button. No file has this step.
+    StartClock,
     /// By roles alone: to the finish, and if that is a button, presses it.
     Finish,
     Travel(Target),
@@ -134,7 +136,7 @@ struct FileStep {
 impl Route {
     /// From a spawn to the finish, by roles alone.
     pub fn plain(seed: u64) -> Self {
-        let steps = [Deed::Finish, Deed::Beat("finish".into())]
+        let steps = [Deed::StartClock, Deed::Finish, Deed::Beat("finish".into())]
             .map(|deed| Step {
                 body: 0,
                 deed,

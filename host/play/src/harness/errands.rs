@@ -15,6 +15,7 @@ use dotbsp_plugin::component::{Buttons, Command, EntityId};
 use dotbsp_sim::Blueprint;
 use glam::DVec3;
 
+const START_ROLE: &str = "start";
 /// The roles that games give to where a course ends.
 const FINISH_ROLES: [&str; 2] = ["finish", "end"];
 /// In seconds: how long before the bot is at the finish a game may have seen it there.
@@ -66,6 +67,28 @@ impl Run<'_> {
         Ok(())
     }
 
+    /// On a climb map, the stop button gives a time only after the start button.
+    pub(super) fn start_clock(&mut self, body: usize) -> Result<(), String> {
+        let has_role = self
+            .world
+            .blueprint()
+            .roles
+            .iter()
+            .any(|place| place.role == START_ROLE);
+        let starts = self
+            .find(START_ROLE)
+            .map(|named| named.entities)
+            .unwrap_or_default();
+        if has_role && !starts.is_empty() && starts.iter().all(|&id| self.is_a_button(id)) {
+            self.run_errand(body, &Deed::Use(START_ROLE.into()))?;
+        }
+        Ok(())
+    }
+
+    fn is_a_button(&self, id: EntityId) -> bool {
+        self.world.entity(id).is_some_and(|entity| entity.is_usable)
+    }
+
     /// The error is a step that names nothing.
     fn errand<'b>(
         &self,
@@ -91,12 +114,8 @@ impl Run<'_> {
                     |role: &&str| blueprint.roles.iter().any(|place| place.role == *role);
                 let role = FINISH_ROLES.into_iter().find(has_role);
                 let finish = self.find(role.ok_or("nothing has the role finish or end; give it to an entity or a box in the map's rules")?)?;
-                let is_a_button = |id: &EntityId| {
-                    self.world
-                        .entity(*id)
-                        .is_some_and(|entity| entity.is_usable)
-                };
-                match self.nearest(player, &finish.entities).filter(is_a_button) {
+                let nearest = self.nearest(player, &finish.entities);
+                match nearest.filter(|&id| self.is_a_button(id)) {
                     Some(button) if finish.boxes.is_empty() => Errand::Work(Switch::Use(button)),
                     _ => reach(finish),
                 }

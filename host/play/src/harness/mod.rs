@@ -148,6 +148,7 @@ impl<'a> Run<'a> {
                 );
             }
             Deed::Fire(parts) => self.fire(step.body, parts)?,
+            Deed::StartClock => self.start_clock(step.body)?,
             Deed::Finish | Deed::Travel(_) | Deed::Use(_) | Deed::Break(_) | Deed::Jump(..) => {
                 self.run_errand(step.body, &step.deed)?;
             }
