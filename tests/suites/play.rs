@@ -189,7 +189,8 @@ fn a_kept_run_is_replayed_in_place_of_the_search() {
             "has more than 1000000 ticks",
         ),
     ] {
-        for step in [0, 1] {
+        // These searches are a `use` and a `travel`.
+        for step in [1, 2] {
             let mut edited = whole.clone();
             edited["runs"]["0"][step] = inputs.clone();
             sandbox.write(kept, edited.to_string());

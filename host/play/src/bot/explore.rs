@@ -100,11 +100,13 @@ impl Bot<'_> {
         }
         look.perform(Action::default(), journey.goal);
 
+        // The new survey takes what is open now as its starting state.
+        look.opened.clear();
         let mut fresh = Nav::new(&look.world, self.blueprint, look.player, self.game);
         fresh.effort = self.nav.effort + SURVEY_EFFORT;
         fresh.counts = self.nav.counts;
         let former_nav = std::mem::replace(&mut self.nav, fresh);
-        let former_gates = std::mem::take(&mut self.gates);
+        let former_setbacks = std::mem::take(&mut self.setbacks);
         let former_limit = self.limit;
         // A new start may be a dead end, so some effort is kept back.
         self.limit -= self.limit.saturating_sub(self.nav.effort) / 3;
@@ -117,7 +119,7 @@ impl Bot<'_> {
 
         let fresh = std::mem::replace(&mut self.nav, former_nav);
         (self.nav.effort, self.nav.counts) = (fresh.effort, fresh.counts);
-        (self.gates, self.limit) = (former_gates, former_limit);
+        (self.setbacks, self.limit) = (former_setbacks, former_limit);
         match attempt? {
             Ok(trial) => Some(trial),
             Err(stopped) => {

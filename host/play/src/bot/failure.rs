@@ -56,7 +56,7 @@ impl Bot<'_> {
             counts.leaps,
             counts.stunt_moves,
             self.rehearsed,
-            self.gates.len() + self.explored.len()
+            self.worked.union(&self.explored).count()
         )
     }
 

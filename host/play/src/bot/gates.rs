@@ -7,7 +7,7 @@ use crate::nav::{Field, Flood, PlaceId, Quest, Switch, Tolls, yields_to_touch};
 use crate::rehearse::Trial;
 use dotbsp_plugin::component::{Command, EntityId};
 use dotbsp_sim::movement::Walker;
-use dotbsp_world::World;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// In units of running: a gate that opens by itself, one that a switch opens, one that must be broken,
 /// and one that nothing opens.
@@ -21,17 +21,23 @@ const LONGEST_DELAY: f64 = 30.0;
 /// How often it may stall at a gate before it gives that up.
 const MOST_STALLS: u32 = 6;
 
+/// What has gone wrong at gates.
+#[derive(Clone, Default)]
+pub(super) struct Setbacks {
+    given_up: BTreeSet<EntityId>,
+    stalls: BTreeMap<EntityId, u32>,
+}
+
 impl Bot<'_> {
     /// The gates that need no switch: those that change by themselves or at a touch, and those that it has opened.
-    pub(super) fn free_gates(&self, world: &World) -> Tolls {
+    pub(super) fn free_gates(&self, trial: &Trial) -> Tolls {
         let mut tolls = Tolls::new();
         for feature in &self.nav.survey.features {
             let id = feature.entity;
-            let is_free = || {
-                let entity = world.entity(id);
-                self.nav.survey.restless.contains(&id) || entity.is_none_or(yields_to_touch)
-            };
-            if self.gates.get(&id).copied().unwrap_or_else(is_free) {
+            let is_free = trial.opened.contains(&id)
+                || self.nav.survey.restless.contains(&id)
+                || trial.world.entity(id).is_none_or(yields_to_touch);
+            if is_free && !self.setbacks.given_up.contains(&id) {
                 tolls.insert(id, FREE);
             }
         }
@@ -42,7 +48,7 @@ impl Bot<'_> {
     pub(super) fn release_gates(&mut self, flood: &mut Flood, trial: &Trial) -> bool {
         let mut has_released = false;
         for gate in flood.shut_gates() {
-            if self.gates.contains_key(&gate) {
+            if self.setbacks.given_up.contains(&gate) || trial.opened.contains(&gate) {
                 continue;
             }
             let mut switches = self.nav.wiring.switches(&trial.world, gate).into_iter();
@@ -110,7 +116,8 @@ impl Bot<'_> {
 
     /// Works the switches that reach a gate, one after another, until it changes. A counter may need them all.
     pub(super) fn open(&mut self, start: &Trial, gate: EntityId, depth: u32) -> Option<Trial> {
-        self.gates.insert(gate, false);
+        // Until it is open, no way to a switch may lead through it.
+        self.setbacks.given_up.insert(gate);
         let depth = depth.checked_sub(1)?;
         let surveyed = self.nav.survey.signatures.get(&gate).copied();
         let mut trial = start.fork(self.game);
@@ -123,13 +130,21 @@ impl Bot<'_> {
             .into_iter()
             .take(MOST_SWITCHES)
         {
-            if !is_open && let Ok(worked) = self.work(trial.fork(self.game), switch, Some(depth)) {
+            if is_open {
+                break;
+            }
+            self.worked.insert(switch);
+            if let Ok(worked) = self.work(trial.fork(self.game), switch, Some(depth)) {
                 is_open = self.changes(&worked, gate, surveyed);
                 trial = worked;
             }
         }
-        self.gates.insert(gate, is_open);
-        is_open.then_some(trial)
+        if !is_open {
+            return None;
+        }
+        self.setbacks.given_up.remove(&gate);
+        trial.opened.push(gate);
+        Some(trial)
     }
 
     /// A goal that is switched off is a gate of its own.
@@ -148,10 +163,10 @@ impl Bot<'_> {
     }
 
     pub(super) fn note_stall_at_gate(&mut self, gate: EntityId) {
-        let stalls = self.stalls_at_gates.entry(gate).or_default();
+        let stalls = self.setbacks.stalls.entry(gate).or_default();
         *stalls += 1;
         if *stalls >= MOST_STALLS {
-            self.gates.insert(gate, false);
+            self.setbacks.given_up.insert(gate);
         }
     }
 

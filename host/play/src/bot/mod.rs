@@ -18,8 +18,9 @@ use crate::rehearse::{Action, Ending, Outcome, Rehearsal, Trial};
 use dotbsp_plugin::component::EntityId;
 use dotbsp_sim::Blueprint;
 use dotbsp_world::World;
+use gates::Setbacks;
 use glam::DVec3;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 /// The effort that one step of a route may take. It is counted in work done, so a busy machine changes no result.
@@ -35,9 +36,9 @@ pub(crate) struct Bot<'a> {
     nav: Nav<'a>,
     blueprint: &'a Blueprint,
     game: Game<'a>,
-    /// True for a gate that it has opened, and false for one that it has given up on.
-    gates: BTreeMap<EntityId, bool>,
-    stalls_at_gates: BTreeMap<EntityId, u32>,
+    setbacks: Setbacks,
+    /// The switches that it has tried for the sake of a gate.
+    worked: BTreeSet<Switch>,
     /// The states of the map that it has looked at afresh while exploring.
     looks: BTreeSet<String>,
     /// The switches that it has tried while exploring.
@@ -91,8 +92,8 @@ impl<'a> Bot<'a> {
             nav: Nav::new(world, blueprint, player, game),
             blueprint,
             game,
-            gates: BTreeMap::new(),
-            stalls_at_gates: BTreeMap::new(),
+            setbacks: Setbacks::default(),
+            worked: BTreeSet::new(),
             looks: BTreeSet::new(),
             explored: BTreeSet::new(),
             limit: EFFORT,
@@ -133,9 +134,12 @@ impl<'a> Bot<'a> {
                 if flood.has_found_goal() {
                     break;
                 }
+                // A gate that defeats a side trip may yet open for the journey itself.
+                let setbacks = self.setbacks.clone();
                 if let Some(trial) = self.explore(&mut journey, &flood) {
                     return Ok(trial);
                 }
+                self.setbacks = setbacks;
                 if !has_more_to_try {
                     break;
                 }
@@ -207,7 +211,7 @@ impl<'a> Bot<'a> {
     fn flood(&mut self, journey: &mut Journey) -> Flood {
         let start = self.nav.locate_or_add(&journey.start.walker());
         let health = journey.start.health() as f32;
-        let tolls = self.free_gates(&journey.start.world);
+        let tolls = self.free_gates(&journey.start);
         let mut flood = Flood::new(&mut self.nav, &mut journey.quest, start, health, tolls);
         self.spread(&mut flood, journey);
         flood

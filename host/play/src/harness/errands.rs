@@ -177,10 +177,14 @@ fn jump(mut trial: Trial, aim: DVec3, after: Option<f64>) -> Attempt {
     if after.is_none() {
         leap.jump_within = Some(0.0);
     }
-    trial.perform(
-        Action::of([run_up, Move::leap(leap)]),
-        &Goal::boxes(Vec::new()),
-    );
+    let nowhere = Goal::boxes(Vec::new());
+    trial.perform(Action::of([run_up, Move::leap(leap)]), &nowhere);
+    // A jump that has only caught the rim of the right floor ends with a few steps.
+    if is_level_with(&trial, aim) && !has_landed_at(&trial, aim) {
+        let heading = (aim - trial.walker().origin).truncate();
+        let steps = Move::press(heading, Buttons::NONE, trial.ticks(0.3));
+        trial.perform(Action::of([steps]), &nowhere);
+    }
     if has_landed_at(&trial, aim) {
         return Ok(trial);
     }
@@ -188,7 +192,10 @@ fn jump(mut trial: Trial, aim: DVec3, after: Option<f64>) -> Attempt {
     Err(Stopped::new(trial, cause))
 }
 
+fn is_level_with(trial: &Trial, aim: DVec3) -> bool {
+    trial.health() > 0 && (trial.walker().origin.z - aim.z).abs() < 20.0
+}
+
 fn has_landed_at(trial: &Trial, aim: DVec3) -> bool {
-    let miss = trial.walker().origin - aim;
-    trial.health() > 0 && miss.truncate().length() < 48.0 && miss.z.abs() < 20.0
+    is_level_with(trial, aim) && (trial.walker().origin - aim).truncate().length() < 48.0
 }

@@ -23,6 +23,8 @@ const FOR_PLAYERS: i32 = 1 | 64;
 pub(crate) struct Trial {
     pub world: World,
     pub player: EntityId,
+    /// The gates that the bot has opened on the way here.
+    pub opened: Vec<EntityId>,
     /// The round in which it began.
     round: u32,
     /// In stretches that forks share.
@@ -68,6 +70,7 @@ impl Trial {
         Self {
             world: world.fork(game()),
             player,
+            opened: Vec::new(),
             round: world.round(),
             earlier: Vec::new(),
             recent: Vec::new(),
@@ -81,6 +84,7 @@ impl Trial {
         }
         Self {
             earlier,
+            opened: self.opened.clone(),
             round: self.round,
             ..Self::new(&self.world, self.player, game)
         }
