@@ -2,6 +2,7 @@
 //!
 //! The arithmetic is in 64 bits, so that a body that slides along a plane stays off it.
 
+mod clip;
 mod nearby;
 mod piece;
 mod scenery;
@@ -13,6 +14,7 @@ pub(crate) use scenery::PICKUP;
 pub use scenery::Scenery;
 
 use glam::DVec3;
+use parry3d::partitioning::{Bvh, BvhNode};
 
 /// A box along the axes.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -150,13 +152,20 @@ impl Region {
     }
 
     /// The leaves that it touches, in rising order, so that the shape of the tree cannot change a result.
-    pub fn leaves(&self, tree: &parry3d::partitioning::Bvh) -> Vec<u32> {
-        let mut found: Vec<u32> = match self {
-            Self::Box(aabb) => tree.intersect_aabb(&aabb.to_tree()).collect(),
-            Self::Line(..) => tree
-                .leaves(|node| self.touches(&[node.mins(), node.maxs()].into()))
-                .collect(),
-        };
+    pub fn leaves(&self, tree: &Bvh) -> Vec<u32> {
+        let mut found = Vec::with_capacity(32);
+        match self {
+            Self::Box(aabb) => {
+                let aabb = aabb.to_tree();
+                let touches = |node: &BvhNode| {
+                    (node.mins().cmple(aabb.maxs) & node.maxs().cmpge(aabb.mins)).all()
+                };
+                found.extend(tree.leaves(touches));
+            }
+            Self::Line(..) => {
+                found.extend(tree.leaves(|node| self.touches(&[node.mins(), node.maxs()].into())))
+            }
+        }
         found.sort_unstable();
         found
     }

@@ -5,6 +5,7 @@
 //! turned brush, a prop or a triangle they are worked out as they are needed.
 
 use super::Aabb;
+use super::clip::Clip;
 use dotbsp_plugin::component::EntityId;
 use glam::{DMat3, DVec3, Vec3};
 use std::ops::ControlFlow;
@@ -13,10 +14,6 @@ use std::sync::OnceLock;
 /// How far from a surface a sweep stops. As in the original, a sweep that ends nearer than this,
 /// but short of the surface, has not hit it.
 pub const SKIN: f64 = 1.0 / 32.0;
-/// A box that is flush with a surface is not inside it.
-const FLUSH: f64 = 1e-4;
-/// A move that comes no nearer to a plane than this runs along it.
-const PARALLEL: f64 = 1e-9;
 
 /// What a piece stops, and whether it can be climbed or swum in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -249,45 +246,31 @@ impl<'a> Piece<'a> {
         matches!(self.meet(&slimmer, by), Some(Meeting::Hit(..))) && !self.overlaps(aabb)
     }
 
-    /// Clips the move against each plane. It hits if it has entered the last before it leaves the first.
     pub(crate) fn meet(&self, aabb: &Aabb, by: DVec3) -> Option<Meeting> {
-        let centre = aabb.centre();
-        let half = aabb.half();
-        let mut last_entry: Option<(f64, DVec3)> = None;
-        let mut first_exit = 1.0_f64;
-        let mut shallowest = (f64::MAX, DVec3::Z);
-        let clipped = self.each_plane(|normal, distance| {
-            // How far the box is in front of the plane, and how much nearer the move brings it.
-            let gap = normal.dot(centre) - distance - normal.abs().dot(half);
-            let closing = -normal.dot(by);
-            if gap > -FLUSH {
-                if closing < gap || closing <= PARALLEL {
-                    return ControlFlow::Break(());
-                }
-                let share = (gap - SKIN) / closing;
-                if last_entry.is_none_or(|(latest, _)| share > latest) {
-                    last_entry = Some((share, normal));
-                }
-            } else {
-                if closing < gap {
-                    first_exit = first_exit.min(gap / closing);
-                }
-                if -gap < shallowest.0 {
-                    shallowest = (-gap, normal);
-                }
+        // Most pieces are brushes that are not turned, and their planes need no work.
+        if let Shape::Hull {
+            solid,
+            offset,
+            turn: None,
+        } = self.shape
+            && solid.has_bevels
+        {
+            let mut clip = Clip::new(aabb, by);
+            for &(normal, distance) in &solid.planes {
+                clip.against(normal, distance + normal.dot(offset))
+                    .continue_value()?;
             }
-            ControlFlow::Continue(())
-        });
-        if clipped.is_break() {
-            return None;
+            return clip.meeting();
         }
-        match last_entry {
-            Some((share, normal)) if share < first_exit => {
-                Some(Meeting::Hit(share.max(0.0), normal))
-            }
-            Some(_) => None,
-            None => Some(Meeting::Inside(shallowest.0, shallowest.1)),
-        }
+        self.meet_with_bevels(aabb, by)
+    }
+
+    #[inline(never)]
+    fn meet_with_bevels(&self, aabb: &Aabb, by: DVec3) -> Option<Meeting> {
+        let mut clip = Clip::new(aabb, by);
+        self.each_plane(|normal, distance| clip.against(normal, distance))
+            .continue_value()?;
+        clip.meeting()
     }
 
     /// Visits each outward normal and its distance, bevels included.

@@ -107,7 +107,7 @@ pub(crate) fn is_in_water(sim: &Sim, point: Vec3) -> bool {
 /// As [`nearby`], for any region. The pieces borrow only the blueprint, so that the world can
 /// change while they are held.
 pub(crate) fn gather<'a>(sim: &Sim, blueprint: &'a Blueprint, region: &Region) -> Nearby<'a> {
-    let mut found = Vec::with_capacity(32);
+    let mut found = Vec::new();
     blueprint.scenery.gather(region, &mut found);
     let bounds = region.bounds();
     for entity in entities_in(sim, region) {
