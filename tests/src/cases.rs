@@ -8,10 +8,15 @@
 //! profile name                                the movement profile, if not `base`
 //! version 21                                  the version of the map's file, if not 20
 //! watch name...                               logs its inputs, or effects or events of that kind
-//! @ tick [P] verb ...                         fire, send, put, do, use, hit, restart
+//! @ tick [P] verb ...                         done in that tick, by the body P if it is named
 //! = tick line [by name]                       the next line of the log; it may have no others
 //! ? tick name.field value                     holds after that tick; `a..b` is a range
 //! ```
+//!
+//! The verbs are `fire NAME INPUT [VALUE]`, `hit NAME AMOUNT KIND` and `restart`, and with a body also
+//! `use NAME`, `send NAME INPUT`, `put X Y Z [VX VY VZ]` and `do KEY... [PITCH YAW]`. The log has
+//! `name.OnX(value)` for an output, `name.Input(value)` for an input, and `A` for a relay.
+//! [`Stage::read`] has the fields that `?` knows.
 //!
 //! Tick 0 is 100 ticks after loading. `>A@0.5` is a link to `A,Trigger`; the relays A, B and C are
 //! always there and watched. So are the bodies P and Q, off to one side. Timing is the original's.
