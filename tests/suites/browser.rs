@@ -47,6 +47,8 @@ fn hands(sandbox: &Sandbox, map: &Converted) -> Vec<Value> {
         let keys = [
             ("KeyW", command.forward > 0.0),
             ("KeyS", command.forward < 0.0),
+            ("KeyA", command.side < 0.0),
+            ("KeyD", command.side > 0.0),
             ("Space", command.buttons.has(Buttons::JUMP)),
             ("KeyC", command.buttons.has(Buttons::CROUCH)),
             ("KeyE", command.buttons.has(Buttons::USE)),
