@@ -4,7 +4,7 @@ use crate::route::Body;
 use dotbsp_manifest::Treatment;
 use dotbsp_plugin::component::{EntityId, World as _};
 use dotbsp_sim::Entity;
-use dotbsp_world::World;
+use dotbsp_world::{Players as _, World};
 
 /// The roles that games give to where a course begins.
 const START_ROLES: [&str; 2] = ["runner_spawn", "start"];
@@ -50,8 +50,7 @@ pub fn fill_round(world: &mut World) {
 
 /// Where the game's round stands, if it has rounds.
 pub(crate) fn phase(world: &World) -> Option<String> {
-    let (_, fact) = world.facts(None).find(|(name, _)| *name == "phase")?;
-    Some(fact.value.as_text()?.to_owned())
+    Some(world.fact(None, "phase").as_text()?.to_owned())
 }
 
 fn first_spawn<'a>(world: &'a World, role: Option<&str>) -> Option<&'a Entity> {

@@ -69,20 +69,22 @@ impl Run<'_> {
 
     /// On a climb map, the stop button gives a time only after the start button.
     pub(super) fn start_clock(&mut self, body: usize) -> Result<(), String> {
-        let has_role = self
-            .world
-            .blueprint()
-            .roles
-            .iter()
-            .any(|place| place.role == START_ROLE);
         let starts = self
             .find(START_ROLE)
             .map(|named| named.entities)
             .unwrap_or_default();
-        if has_role && !starts.is_empty() && starts.iter().all(|&id| self.is_a_button(id)) {
+        if self.has_role(START_ROLE)
+            && !starts.is_empty()
+            && starts.iter().all(|&id| self.is_a_button(id))
+        {
             self.run_errand(body, &Deed::Use(START_ROLE.into()))?;
         }
         Ok(())
+    }
+
+    fn has_role(&self, role: &str) -> bool {
+        let mut places = self.world.blueprint().roles.iter();
+        places.any(|place| place.role == role)
     }
 
     fn is_a_button(&self, id: EntityId) -> bool {
@@ -110,9 +112,7 @@ impl Run<'_> {
             Deed::Travel(Target::Named(name)) => reach(self.find(name)?),
             Deed::Jump(aim, after) => Errand::Jump(*aim, *after),
             _ => {
-                let has_role =
-                    |role: &&str| blueprint.roles.iter().any(|place| place.role == *role);
-                let role = FINISH_ROLES.into_iter().find(has_role);
+                let role = FINISH_ROLES.into_iter().find(|role| self.has_role(role));
                 let finish = self.find(role.ok_or("nothing has the role finish or end; give it to an entity or a box in the map's rules")?)?;
                 let nearest = self.nearest(player, &finish.entities);
                 match nearest.filter(|&id| self.is_a_button(id)) {

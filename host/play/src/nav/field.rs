@@ -17,11 +17,6 @@ struct Onward {
 }
 
 impl Field {
-    /// Leads to the flood's goal.
-    pub fn to_goal(nav: &mut Nav, flood: &Flood) -> Self {
-        Self::new(nav, flood, &flood.ends, &flood.arrivals)
-    }
-
     pub fn cost(&self, id: PlaceId) -> Option<f32> {
         Some(self.0.get(id as usize).copied()??.cost)
     }
@@ -32,7 +27,8 @@ impl Field {
         std::iter::successors(onward(from), move |&link| onward(nav.link(link).to?))
     }
 
-    fn new(nav: &mut Nav, flood: &Flood, ends: &[PlaceId], arrivals: &[LinkId]) -> Self {
+    /// Leads to the flood's goal.
+    pub fn to_goal(nav: &mut Nav, flood: &Flood) -> Self {
         nav.effort += flood.reached.len() as u64;
         let nav = &*nav;
         // The links into each place, as lists that run through `earlier`.
@@ -54,10 +50,10 @@ impl Field {
                 agenda.push(Reverse((cost.to_bits(), id)));
             }
         };
-        for &end in ends {
+        for &end in &flood.ends {
             offer(&mut agenda, end, 0.0, None);
         }
-        for &arrival in arrivals {
+        for &arrival in &flood.arrivals {
             let link = nav.link(arrival);
             offer(&mut agenda, link.from, link.cost, Some(arrival));
         }

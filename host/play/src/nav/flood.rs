@@ -108,6 +108,11 @@ impl Flood {
         self.way_in(id)?.link
     }
 
+    /// A place, and then each one on the way from the start to there, the last first.
+    pub fn way_back(&self, nav: &Nav, id: PlaceId) -> impl Iterator<Item = PlaceId> {
+        std::iter::successors(Some(id), |&id| Some(nav.link(self.link_into(id)?).from))
+    }
+
     /// What a body has left when it gets to a reached place.
     pub fn health_at(&self, id: PlaceId) -> f32 {
         self.health - self.way_in(id).unwrap_or_default().damage

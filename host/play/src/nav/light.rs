@@ -5,10 +5,10 @@ use super::features::{Boost, Carry, Change, Effect};
 use super::places::Place;
 use super::survey::{FeatureId, Survey};
 use crate::goal::Target;
-use crate::pilot::{Footing, Move, Physics, Senses, is_supported};
+use crate::pilot::{Footing, Move, Physics, Senses, is_supported, ramp_under};
 use dotbsp_plugin::component::EntityId;
 use dotbsp_sim::collide::{Aabb, Nearby};
-use dotbsp_sim::movement::{Hold, Surroundings, WALKABLE, Walker};
+use dotbsp_sim::movement::{Hold, Surroundings, Walker};
 use glam::DVec3;
 
 /// Pieces are gathered for a box that is this much larger than one tick needs.
@@ -171,10 +171,7 @@ impl<'s, 'a> Stage<'s, 'a> {
             self.effort += 1;
             body.ticks += 1;
             body.damage += moved.fall_damage;
-            let is_on_ramp = body
-                .walker
-                .slope
-                .is_some_and(|normal| (0.05..WALKABLE).contains(&normal.z));
+            let is_on_ramp = ramp_under(&body.walker).is_some();
             body.is_flung = !is_supported(&body.walker) && (body.is_flung || is_on_ramp);
 
             let has_arrived = self.target.would_hold(&body.walker);

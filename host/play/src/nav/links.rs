@@ -1,7 +1,7 @@
 //! Links: the ways from one place to another.
 
 use super::Nav;
-use super::places::{Place, PlaceId};
+use super::places::PlaceId;
 use crate::pilot::{Leap, Move};
 use dotbsp_plugin::component::EntityId;
 use glam::DVec3;
@@ -100,11 +100,10 @@ impl Nav<'_> {
             return false;
         }
         // A floor that stands still and yet fails a body has broken or gone.
-        let floor = |place: &Place| Some(self.survey.feature(place.floor?).entity);
         if missed.gate.is_none()
             && !missed.is_hasty
-            && floor(missed).is_some()
-            && floor(missed) == floor(end)
+            && self.carrier(missed).is_some()
+            && self.carrier(missed) == self.carrier(end)
         {
             return true;
         }

@@ -13,6 +13,7 @@ mod light;
 mod links;
 mod marks;
 mod outline;
+mod outlook;
 mod places;
 mod portal;
 mod sampling;

@@ -3,7 +3,7 @@
 use super::Nav;
 use super::sampling::Sampler;
 use super::survey::FeatureId;
-use crate::pilot::Footing;
+use crate::pilot::{Footing, Waypoint};
 use dotbsp_plugin::component::EntityId;
 use dotbsp_sim::collide::Aabb;
 use dotbsp_sim::movement::{Hold, Walker};
@@ -118,6 +118,14 @@ impl Place {
         !self.is_hasty && self.harm == 0.0 && self.push == Vec3::ZERO
     }
 
+    pub fn waypoint(&self) -> Waypoint {
+        Waypoint {
+            at: self.at,
+            footing: self.footing,
+            is_low: self.is_low,
+        }
+    }
+
     /// Equal for places that lie close together.
     pub(super) fn cell(&self, width: f64) -> IVec3 {
         let size = DVec3::new(width, width, width / 2.0);
@@ -148,6 +156,11 @@ pub(crate) fn footing_of(body: &Walker) -> Option<Footing> {
 impl Nav<'_> {
     pub fn place(&self, id: PlaceId) -> &Place {
         &self.places[id as usize]
+    }
+
+    /// The entity that a body at a place stands on, if any.
+    pub(super) fn carrier(&self, place: &Place) -> Option<EntityId> {
+        Some(self.survey.feature(place.floor?).entity)
     }
 
     /// The places in a neighbourhood.

@@ -237,7 +237,7 @@ fn platforms(nav: &Nav, flood: &Flood) -> Vec<PlaceId> {
 fn last_descents(nav: &Nav, flood: &Flood, end: Option<PlaceId>) -> impl Iterator<Item = PlaceId> {
     const LEAST_DESCENT: f64 = 100.0;
     const MOST: usize = 3;
-    let way_back = std::iter::successors(end, |&id| Some(nav.link(flood.link_into(id)?).from));
+    let way_back = end.into_iter().flat_map(|end| flood.way_back(nav, end));
     let takeoffs = way_back.filter_map(|id| {
         let from = nav.link(flood.link_into(id)?).from;
         (nav.place(from).at.z - nav.place(id).at.z > LEAST_DESCENT).then_some(from)
@@ -246,8 +246,7 @@ fn last_descents(nav: &Nav, flood: &Flood, end: Option<PlaceId>) -> impl Iterato
 }
 
 fn last_restful_place(nav: &Nav, flood: &Flood, id: PlaceId) -> Option<PlaceId> {
-    let way_back = |&id: &PlaceId| Some(nav.link(flood.link_into(id)?).from);
-    let mut earlier = std::iter::successors(Some(id), way_back).take(100);
+    let mut earlier = flood.way_back(nav, id).take(100);
     earlier.find(|&id| {
         let place = nav.place(id);
         let is_on_mover = place.floor.is_some() && place.gate.is_some();

@@ -70,8 +70,7 @@ impl<'a> Nav<'a> {
     /// How a body gets from one place to the next, and what stands in its way.
     fn step(&self, near: &Locality, from: &Place, to: &Place) -> Option<(Way, Option<EntityId>)> {
         let offset = to.at - from.at;
-        let carrier = |place: &Place| Some(self.survey.feature(place.floor?).entity);
-        let is_one_carrier = carrier(from).is_some() && carrier(from) == carrier(to);
+        let is_one_carrier = self.carrier(from).is_some() && self.carrier(from) == self.carrier(to);
         if is_one_carrier
             && to.gate.or(from.gate).is_some()
             && offset.z.abs() > 6.0 + offset.truncate().length()

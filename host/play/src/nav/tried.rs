@@ -1,9 +1,9 @@
 //! The plain leaps that have been tried. Most marks that are missed twice can never be reached,
 //! so later leaps at them are tried only if they come from a new side or have more to spare.
 
+use crate::pilot::eighth_of;
 use foldhash::{HashMap, HashSet};
 use glam::{DVec2, IVec3};
-use std::f64::consts::FRAC_PI_4;
 
 /// So many leaps at one subject are always tried, and no more than so many.
 const FREE_TRIES: u8 = 2;
@@ -83,6 +83,6 @@ impl Approach {
     }
 
     fn side(&self) -> u8 {
-        1 << ((self.offset.to_angle() / FRAC_PI_4).round() as i32 & 7)
+        1 << eighth_of(self.offset)
     }
 }

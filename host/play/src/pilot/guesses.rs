@@ -1,10 +1,10 @@
 //! Moves chosen at random, for the searches.
 
 use super::steering::turned;
-use super::{Arrival, Crouch, Footing, Leap, Move, Physics, Via};
+use super::{Arrival, Crouch, Footing, Leap, Move, Physics, Via, ramp_under};
 use crate::dice::Dice;
 use dotbsp_plugin::component::Buttons;
-use dotbsp_sim::movement::{WALKABLE, Walker};
+use dotbsp_sim::movement::Walker;
 use glam::DVec3;
 
 /// A leap from `from` with every choice in it varied: where it aims, when it jumps, how it bends and how it lands.
@@ -84,10 +84,7 @@ pub(crate) fn from_footing(
 pub(crate) fn in_air(dice: &mut Dice, body: &Walker, physics: &Physics) -> Move {
     let velocity = body.velocity.truncate();
     let ticks = physics.ticks(dice.between(0.12, 0.6));
-    let ramp = body
-        .slope
-        .filter(|normal| (0.05..WALKABLE).contains(&normal.z));
-    let heading = match ramp {
+    let heading = match ramp_under(body) {
         Some(normal) if dice.chance(0.6) => {
             let level = normal.truncate().perp();
             let is_onward = level.dot(velocity) + dice.spread(100.0) > 0.0;

@@ -18,9 +18,10 @@ pub(crate) use run::Waypoint;
 use dotbsp_manifest::{FallDamage, Mechanics, Movement};
 use dotbsp_plugin::component::{Buttons, Command, EntityId};
 use dotbsp_sim::collide::Nearby;
-use dotbsp_sim::movement::Walker;
+use dotbsp_sim::movement::{WALKABLE, Walker};
 use dotbsp_world::World;
 use glam::{DVec2, DVec3};
+use std::f64::consts::FRAC_PI_4;
 
 /// No fall is followed for longer, in seconds.
 const LONGEST_FALL: f64 = 12.0;
@@ -112,6 +113,17 @@ impl Physics {
 /// Whether a body stands, swims or holds a ladder.
 pub(crate) fn is_supported(body: &Walker) -> bool {
     body.ground.is_some() || body.water_level >= 2 || body.hold.is_some()
+}
+
+/// The normal of the slope that a body is on, if that is too steep to stand on.
+pub(crate) fn ramp_under(body: &Walker) -> Option<DVec3> {
+    body.slope
+        .filter(|normal| (0.05..WALKABLE).contains(&normal.z))
+}
+
+/// A direction to the nearest eighth of a turn, from 0 to 7.
+pub(crate) fn eighth_of(direction: DVec2) -> i32 {
+    (direction.to_angle() / FRAC_PI_4).round() as i32 & 7
 }
 
 impl Move {

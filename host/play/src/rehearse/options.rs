@@ -4,7 +4,7 @@ use super::trial::{Action, Part, Trial};
 use crate::dice::Dice;
 use crate::goal::Goal;
 use crate::nav::{Field, Link, Nav, Place, PlaceId, Way};
-use crate::pilot::{Arrival, Crouch, Footing, Leap, Move, Waypoint, guesses};
+use crate::pilot::{Arrival, Crouch, Footing, Leap, Move, guesses};
 use dotbsp_plugin::component::Buttons;
 use dotbsp_sim::movement::Walker;
 use glam::DVec3;
@@ -135,21 +135,17 @@ impl<'s> Situation<'s> {
     }
 
     fn run_for(&self, steps: usize, is_careful: bool) -> Move {
-        let waypoint = |place: &Place, is_low: bool| Waypoint {
-            at: place.at,
-            footing: place.footing,
-            is_low: is_low || place.is_low,
-        };
         let mut points = Vec::new();
         // The steps are known to be clear only from the place itself.
         if is_careful || steps == 0 {
-            points.push(waypoint(self.place, false));
+            points.push(self.place.waypoint());
         }
         for link in &self.ahead[..steps] {
-            points.extend(
-                self.end_of(link)
-                    .map(|place| waypoint(place, matches!(link.way, Way::Crawl))),
-            );
+            if let Some(place) = self.end_of(link) {
+                let mut point = place.waypoint();
+                point.is_low |= matches!(link.way, Way::Crawl);
+                points.push(point);
+            }
         }
         Move::run(points, is_careful)
     }

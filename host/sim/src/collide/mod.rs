@@ -14,7 +14,7 @@ pub(crate) use scenery::PICKUP;
 pub use scenery::Scenery;
 
 use glam::DVec3;
-use parry3d::partitioning::{Bvh, BvhNode};
+use parry3d::partitioning::Bvh;
 
 /// A box along the axes.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -155,13 +155,7 @@ impl Region {
     pub fn leaves(&self, tree: &Bvh) -> Vec<u32> {
         let mut found = Vec::with_capacity(32);
         match self {
-            Self::Box(aabb) => {
-                let aabb = aabb.to_tree();
-                let touches = |node: &BvhNode| {
-                    (node.mins().cmple(aabb.maxs) & node.maxs().cmpge(aabb.mins)).all()
-                };
-                found.extend(tree.leaves(touches));
-            }
+            Self::Box(aabb) => found.extend(tree.intersect_aabb(&aabb.to_tree())),
             Self::Line(..) => {
                 found.extend(tree.leaves(|node| self.touches(&[node.mins(), node.maxs()].into())))
             }

@@ -2,7 +2,7 @@
 
 use super::{SIGHT, Search};
 use crate::nav::places::{Around, PlaceId, TILE};
-use crate::pilot::{Leap, Move, Via, Waypoint, guesses, jump_range};
+use crate::pilot::{Leap, Move, Via, guesses, jump_range};
 use glam::DVec3;
 use std::rc::Rc;
 
@@ -49,12 +49,7 @@ impl Search<'_, '_> {
                 break;
             }
             here = self.dice.pick(&steps);
-            let place = self.nav.place(here);
-            points.push(Waypoint {
-                at: place.at,
-                footing: place.footing,
-                is_low: place.is_low,
-            });
+            points.push(self.nav.place(here).waypoint());
         }
         Move::run(points, true)
     }

@@ -3,11 +3,10 @@
 use crate::dice::Dice;
 use crate::nav::light::LightBody;
 use crate::nav::places::PlaceId;
-use crate::pilot::Move;
+use crate::pilot::{Move, eighth_of};
 use dotbsp_sim::movement::Walker;
 use foldhash::HashMap;
 use glam::{DVec3, IVec3};
-use std::f64::consts::FRAC_PI_4;
 
 /// Bodies are compared within cells of this width.
 pub(super) const CELL: f64 = 48.0;
@@ -54,11 +53,10 @@ impl Niche {
         let velocity = body.velocity.truncate();
         let is_wide = is_in_air && velocity.length() >= 16.0 * CELL;
         let width = if is_wide { 2.0 * CELL } else { CELL };
-        let eighths = (velocity.to_angle() / FRAC_PI_4).round() as i32 & 7;
         Self {
             cell: (body.origin / width).floor().as_ivec3(),
             is_wide,
-            heading: (velocity.length() >= 100.0).then_some(eighths),
+            heading: (velocity.length() >= 100.0).then(|| eighth_of(velocity)),
         }
     }
 }
