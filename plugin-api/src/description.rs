@@ -1,5 +1,6 @@
 //! What a plugin says about itself and its game.
 
+use crate::{Setting, SettingType};
 use abi_stable::std_types::RSome;
 use dotbsp_abi::describe::{self, Need, Role, RuleTable};
 use toml_writer::{ToTomlKey, ToTomlValue};
@@ -29,48 +30,72 @@ impl Description {
 
     /// The size of one map unit in the game. Without it, 0.01905.
     pub fn metres_per_unit(self, metres: f32) -> Self {
-        self.setting("metres_per_unit", metres)
+        self.line("metres_per_unit", metres)
     }
 
     /// Whether maps keep their lightmaps. Without it, they do.
     pub fn baked_light(self, keep: bool) -> Self {
-        self.setting("baked_light", keep)
+        self.line("baked_light", keep)
     }
 
     /// Whether props are solid. Without it, they are. A prop collides as its stand-in is shaped,
     /// so only with `false` can no stand-in row change a map's collision.
     pub fn solid_props(self, are_solid: bool) -> Self {
-        self.setting("solid_props", are_solid)
+        self.line("solid_props", are_solid)
     }
 
     /// For a game that, in the original, restarts the map once its players have gathered: the
     /// first round fires `OnMultiNewRound` as well as `OnMultiNewMap`.
     pub fn restarts_before_play(self) -> Self {
-        self.setting("restarts_before_play", true)
+        self.line("restarts_before_play", true)
     }
 
     /// The console variables that a map may set. Without it, none.
     pub fn allow_cvars(self, names: &[&str]) -> Self {
-        self.setting("allow_cvars", names)
+        self.line("allow_cvars", names)
     }
 
     /// The movement profile: `base`, `hl2`, `tf2`, `cs`, `momentum` or `timer`. Without it, `base`.
     pub fn movement_like(self, profile: &str) -> Self {
-        self.setting("movement.like", profile)
+        self.line("movement.like", profile)
     }
 
     /// Changes a number of the movement profile, by its name in a `game.toml`.
     pub fn movement(self, name: &str, value: f64) -> Self {
-        self.setting(&format!("movement.{}", name.to_toml_key()), value)
+        self.line(&format!("movement.{}", name.to_toml_key()), value)
     }
 
     /// Holding the jump key jumps again on landing.
     pub fn auto_jump(self) -> Self {
-        self.setting("movement.auto_jump", true)
+        self.line("movement.auto_jump", true)
     }
 
-    /// Adds rows to `textures`, `materials`, `models`, `sounds`, `classes` or
-    /// `roles`. Pass the file with `include_bytes!("../rules/<name>.tsv")`.
+    /// Declares a setting, which `[settings]` in the game's `game.toml` can override.
+    pub fn setting<T: SettingType>(mut self, setting: &Setting<T>) -> Self {
+        self.0.settings.push_str(&setting.declaration());
+        self
+    }
+
+    /// Another plugin that every game with this one gets too, such as `physics`. If it is not
+    /// installed, the game's maps fail.
+    pub fn needs(self, plugin: &str) -> Self {
+        self.list("needs", &[plugin])
+    }
+
+    /// Models that regen prepares in every map, for [things](crate::component::Things) and
+    /// disguises. Rows of the table `models` say what stands in for each.
+    pub fn models(self, paths: &[&str]) -> Self {
+        self.list("models", paths)
+    }
+
+    /// Sounds that regen prepares in every map, for the effect `sound`. Rows of the table `sounds`
+    /// say what stands in for each.
+    pub fn sounds(self, names: &[&str]) -> Self {
+        self.list("sounds", names)
+    }
+
+    /// Adds rows to `textures`, `materials`, `models`, `sounds`, `classes`, `roles` or
+    /// `weapons`. Pass the file with `include_bytes!("../rules/<name>.tsv")`.
     pub fn table(mut self, name: &str, file: &[u8]) -> Self {
         self.0.tables.push(RuleTable {
             name: name.into(),
@@ -95,9 +120,20 @@ impl Description {
     }
 
     /// Adds a line to the plugin's `game.toml`.
-    fn setting(mut self, key: &str, value: impl ToTomlValue) -> Self {
+    fn line(mut self, key: &str, value: impl ToTomlValue) -> Self {
         let line = format!("{key} = {}\n", value.to_toml_value());
         self.0.settings.push_str(&line);
+        self
+    }
+
+    /// Adds names to a list that may be added to again.
+    fn list(mut self, list: &str, names: &[&str]) -> Self {
+        for name in names {
+            let key = format!("{list}.{}", name.to_toml_key());
+            if !self.0.settings.contains(&format!("{key} = ")) {
+                self = self.line(&key, true);
+            }
+        }
         self
     }
 

@@ -44,6 +44,7 @@ pub mod kinds;
 pub mod map;
 pub mod regions;
 mod saved;
+mod setting;
 
 pub use description::Description;
 #[doc(hidden)]
@@ -51,16 +52,19 @@ pub use inventory;
 pub use saved::OldState;
 #[doc(hidden)]
 pub use saved::SavedState;
+pub use setting::{Setting, SettingType};
 
 /// What most plugins name.
 pub mod prelude {
     pub use crate::component::{
-        Buttons, Call, Component, Contact, Context, Damage, Effect, EntityId, Event, Input, Motion,
-        Pose, Roles, Site, Stream, Value, Vec3, World,
+        Appearance, Audience, Banner, Buttons, Call, Character, Clock, Component, Contact, Context,
+        Counter, Damage, DamageReport, Effect, EntityId, Event, HudItem, Identity, Input, Marker,
+        Menu, Motion, Pose, Reading, Roles, Scoreboard, Site, Spectating, Stream, Value, Vec3,
+        World,
     };
-    pub use crate::game::{Game, Pacing, Phase, Round, Side, Teams, Turn};
+    pub use crate::game::{Game, Pacing, Phase, Round, Scores, Side, Teams, Turn};
     pub use crate::map::{Findings, Map};
-    pub use crate::{Description, Plugin};
+    pub use crate::{Description, Plugin, Setting};
     pub use serde::{Deserialize, Serialize};
 }
 

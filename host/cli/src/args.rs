@@ -90,6 +90,14 @@ impl Places {
         Store::at(self.store.clone().unwrap_or_else(|| in_home("store")))
     }
 
+    /// A folder with the same parent as the store.
+    pub fn beside_store(&self, name: &str) -> PathBuf {
+        match &self.store {
+            Some(store) => store.with_file_name(name),
+            None => in_home(name),
+        }
+    }
+
     pub fn defs(&self) -> PathBuf {
         self.defs.clone().unwrap_or_else(|| in_home("defs"))
     }

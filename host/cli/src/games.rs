@@ -5,6 +5,7 @@ use crate::say;
 use anyhow::{Result, anyhow, bail};
 use dotbsp_loader::{Cause, Found, Plugin, Summary};
 use dotbsp_plugin::boundary::SendingMessage;
+use dotbsp_plugin::game::CALLABLES;
 use dotbsp_regen::{Inferrer, Runtime};
 use dotbsp_rules::game::{BrokenPlugin, Contribution, Game, Installed, Need, Role};
 use dotbsp_sim::Components;
@@ -182,8 +183,11 @@ impl Ready {
             components: components.map_err(|error| anyhow!(error))?,
             common: Components::common().clone(),
             // The game `default` needs no plugin: it uses the host's plain callables.
-            has_callables: game.name == GameName::default().as_str()
-                || summaries.iter().any(|plugin| plugin.gives_callables),
+            callables: if game.name == GameName::default().as_str() {
+                CALLABLES.map(str::to_owned).into()
+            } else {
+                Vec::from_iter(summaries.iter().flat_map(|it| it.callables.clone()))
+            },
             inferrers,
             inspect: Some(Arc::new(move |manifest| {
                 let findings = inspectors.iter().map(|(name, worker)| {

@@ -2,7 +2,7 @@
 
 use crate::typescript::header;
 use anyhow::{Result, anyhow};
-use dotbsp_plugin::component::Trajectory;
+use dotbsp_plugin::component::{Appearance, HudItem, Posture, Reading, Trajectory};
 use dotbsp_world::replicate::{Packet, Record};
 use dotbsp_world::{RenderMode, Solidity, Value};
 use serde_reflection::{
@@ -30,6 +30,10 @@ fn trace() -> serde_reflection::Result<Registry> {
     tracer.trace_simple_type::<Solidity>()?;
     tracer.trace_simple_type::<Trajectory>()?;
     tracer.trace_simple_type::<Value>()?;
+    tracer.trace_simple_type::<Posture>()?;
+    tracer.trace_simple_type::<Appearance>()?;
+    tracer.trace_simple_type::<Reading>()?;
+    tracer.trace_simple_type::<HudItem>()?;
     tracer.trace_simple_type::<Record>()?;
     tracer.trace_simple_type::<Packet>()?;
     tracer.registry()

@@ -4,7 +4,7 @@ use crate::tables::{Answer, GameTables, to_saved_state};
 use crate::{Cause, Library};
 use dotbsp_abi::Object;
 use dotbsp_plugin::SavedState;
-use dotbsp_plugin::component::{Call, World};
+use dotbsp_plugin::component::{Call, Value, World};
 use dotbsp_plugin::game::{GameFactory, GameInstance, HookCall};
 
 pub(crate) struct PluginGame {
@@ -64,9 +64,14 @@ impl RunningGame {
 
 impl GameInstance for RunningGame {
     /// A hook that the plugin does not know is one that it has left at its default, which does nothing.
-    fn run(&mut self, world: &mut dyn World, hook: &HookCall) {
+    fn run(&mut self, world: &mut dyn World, hook: &HookCall) -> Value {
         let tables = self.game.tables;
-        self.is_declined(world, |state, world| tables.hook(state, hook, world));
+        let mut reply = Value::None;
+        self.is_declined(world, |state, world| {
+            let answer = tables.hook(state, hook, world)?;
+            Ok(answer.map(|value| reply = value))
+        });
+        reply
     }
 
     /// A call that the plugin does not know is passed on, as a callable does by default.

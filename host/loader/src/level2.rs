@@ -15,7 +15,7 @@ use dotbsp_abi::level2::{self, Saved};
 use dotbsp_abi::{Frame, Host, Object};
 use dotbsp_plugin::boundary::message::{self, Buffer, NotUnderstood};
 use dotbsp_plugin::boundary::{SendingMessage, ServiceTable, query_host, serve, write_reply};
-use dotbsp_plugin::component::{Call, EntityId, Facts, Hook, World};
+use dotbsp_plugin::component::{Call, EntityId, Facts, Hook, Value, World};
 use dotbsp_plugin::game::HookCall;
 use dotbsp_plugin::inference::Inferences;
 use dotbsp_plugin::map::{Findings, Map};
@@ -136,7 +136,27 @@ impl GameTables for Game {
         outcome((self.state.create)())
     }
 
-    fn hook(&self, state: &mut Object, hook: &HookCall, world: &mut dyn World) -> Answer<()> {
+    /// The plugin gets a fresh state, and a host that handles no service. One that panics at that has code of its own.
+    fn leaves_at_default(&self, call: &Call) -> bool {
+        let (Some(callables), Ok(mut state)) = (self.callables, self.create()) else {
+            return false;
+        };
+        let mut is_default = false;
+        let mut services = |table: u16, _: &[u8], _: &mut RVec<u8>| {
+            is_default |= table == ServiceTable::Defaults as u16;
+            false
+        };
+        let message = message::encode(call);
+        let frame = Frame {
+            host: Host::new(&mut services).with_tables(query_host),
+            game: None.into(),
+            message: message.as_slice().into(),
+        };
+        _ = (callables.call)(&mut state, frame);
+        is_default
+    }
+
+    fn hook(&self, state: &mut Object, hook: &HookCall, world: &mut dyn World) -> Answer<Value> {
         let Some(hooks) = self.hooks else {
             return Ok(None);
         };
@@ -144,7 +164,7 @@ impl GameTables for Game {
         let reply = answer(with_frame(loan, hook, |frame| {
             (hooks.call_hook)(state, frame)
         }))?;
-        Ok(reply.map(drop))
+        Ok(reply.map(|bytes| message::decode(&bytes).unwrap_or_default()))
     }
 
     fn call(&self, state: &mut Object, call: &Call, world: &mut dyn World) -> Answer<()> {

@@ -4,6 +4,7 @@
 
 pub mod level1;
 
+mod callables;
 mod component;
 mod find;
 mod game;

@@ -23,6 +23,8 @@ pub struct Summary {
     pub infers: Vec<String>,
     pub has_hooks: bool,
     pub gives_callables: bool,
+    /// Those of the four that it has not left at their default.
+    pub callables: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -94,6 +96,7 @@ impl Summary {
             infers: Vec::new(),
             has_hooks: game.is_some(),
             gives_callables: game.is_some_and(|game| game.gives_callables()),
+            callables: game.map_or(Vec::new(), crate::callables::implemented),
         }
     }
 }

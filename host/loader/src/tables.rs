@@ -64,7 +64,9 @@ pub(crate) trait ComponentTables: Sync {
 pub(crate) trait GameTables: Sync {
     fn gives_callables(&self) -> bool;
     fn create(&self) -> Result<Object, Cause>;
-    fn hook(&self, state: &mut Object, hook: &HookCall, world: &mut dyn World) -> Answer<()>;
+    /// Whether the callable that takes this call is known to be the SDK's default.
+    fn leaves_at_default(&self, call: &Call) -> bool;
+    fn hook(&self, state: &mut Object, hook: &HookCall, world: &mut dyn World) -> Answer<Value>;
     fn call(&self, state: &mut Object, call: &Call, world: &mut dyn World) -> Answer<()>;
     fn duplicate(&self, state: &Object) -> Result<Object, Cause>;
     fn save(&self, state: &Object) -> Result<Saved, Cause>;

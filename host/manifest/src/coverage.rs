@@ -18,6 +18,10 @@ pub struct Coverage {
     pub stand_ins: StandIns,
     /// Why the map does not suit its game, as the game's plugins see it.
     pub unsuited: Vec<String>,
+    /// Those of the four callables that the game implements. A report without this list knew only
+    /// whether a game gave any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub callables: Option<Vec<String>>,
     pub counts: BTreeMap<Kind, usize>,
     pub missing: BTreeMap<Kind, Vec<String>>,
     /// Why a name is listed, or what was used in its place, where there is more to say.

@@ -8,12 +8,14 @@
 pub mod coverage;
 pub mod document;
 pub mod glb;
+pub mod kept;
 pub mod space;
 
 mod assets;
 mod collision;
 mod entity;
 mod environment;
+mod game;
 mod mechanics;
 mod movement;
 mod path;
@@ -23,6 +25,7 @@ pub use assets::*;
 pub use collision::*;
 pub use entity::*;
 pub use environment::*;
+pub use game::*;
 pub use mechanics::*;
 pub use movement::*;
 pub use path::*;
@@ -30,6 +33,7 @@ pub use script::*;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Manifest {
@@ -52,6 +56,15 @@ pub struct Manifest {
     pub movement: Movement,
     #[serde(default, skip_serializing_if = "is_default")]
     pub mechanics: Mechanics,
+    /// The value of each setting that the game's plugins declare.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub settings: BTreeMap<String, SettingValue>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub weapons: Vec<Weapon>,
+    /// For the entities that plugins spawn: the class table, of which the first match counts. A game
+    /// with no plugin has none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub classes: Vec<ClassRule>,
     pub glb: String,
     /// Every entity of the source, in its order.
     pub entities: Vec<Entity>,
@@ -94,6 +107,9 @@ impl document::Document for Manifest {
         if let Some(fault) = self.movement.fault() {
             return Some(format!("movement: {fault}"));
         }
+        if let Some(fault) = self.weapons.iter().find_map(Weapon::fault) {
+            return Some(fault);
+        }
         Some(format!("mechanics: {}", self.mechanics.fault()?))
     }
 }
@@ -113,6 +129,9 @@ pub struct NodeExtras {
     pub entity: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub static_prop: Option<u32>,
+    /// For a model that the game has had prepared: its index among [`Manifest::models`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<u32>,
     /// Not drawn when the map starts.
     #[serde(skip_serializing_if = "is_default")]
     pub hidden: bool,

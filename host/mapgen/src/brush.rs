@@ -74,10 +74,12 @@ impl<'a> Brush<'a> {
                 mins.midpoint(maxs),
             ));
         }
+        // A room's `down` is for its ceiling, and not for the top of an opening in its wall.
+        let is_lintel = solid.room.is_some_and(|room| mins.z < corners(room).1.z);
         let texture = |plane: &HalfSpace| match plane.normal.z {
             _ if unseen.contains(plane) => "tools/toolsnodraw",
             0.5.. => solid.up.as_ref().unwrap_or(&solid.texture),
-            ..-0.5 => solid.down.as_ref().unwrap_or(&solid.texture),
+            ..-0.5 if !is_lintel => solid.down.as_ref().unwrap_or(&solid.texture),
             _ => &solid.texture,
         };
         let sides: Vec<_> = planes

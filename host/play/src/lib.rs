@@ -22,7 +22,7 @@ mod seating;
 
 pub use harness::{Failure, Run};
 pub use mouse::COUNTS_PER_DEGREE;
-pub use seating::{fill_round, seat};
+pub use seating::{fill_round, seat, seat_person};
 
 use dotbsp_plugin::component::EntityId;
 use dotbsp_world::{Callables, World};

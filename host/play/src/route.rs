@@ -61,6 +61,10 @@ pub enum Deed {
     Jump(DVec3, Option<f64>),
     /// Holds a key for so many seconds, looking at a role, an entity or a body. It claims no success.
     Press(Key, Option<String>, f64),
+    /// Answers the open menu, with the choice that has this text.
+    Choose(String),
+    /// Takes in hand the weapon with this name.
+    Wield(String),
     Wait(f64),
     WaitUntil(Condition, f64),
     Expect(Condition),
@@ -78,6 +82,8 @@ pub enum Key {
     Use,
     Attack,
     Attack2,
+    Reload,
+    Drop,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -124,6 +130,8 @@ struct FileStep {
     press: Option<Key>,
     at: Option<String>,
     hold: Option<f64>,
+    choose: Option<String>,
+    wield: Option<String>,
     wait: Option<f64>,
     wait_until: Option<Condition>,
     within: Option<f64>,
@@ -354,6 +362,8 @@ impl FileStep {
             self.jump.map(|aim| Deed::Jump(aim, self.after)),
             self.press
                 .map(|key| Deed::Press(key, self.at, self.hold.unwrap_or(0.0))),
+            self.choose.map(Deed::Choose),
+            self.wield.map(Deed::Wield),
             self.wait.map(Deed::Wait),
             self.wait_until
                 .map(|condition| Deed::WaitUntil(condition, self.within.unwrap_or(30.0))),
@@ -362,7 +372,7 @@ impl FileStep {
             self.put.map(Deed::Put),
             self.fire.map(fire),
         ];
-        let [deed] = <[Deed; 1]>::try_from(Vec::from_iter(deeds.into_iter().flatten())).map_err(|_| "a step is exactly one of finish, travel, use, break, jump, press, wait, wait_until, expect, beat, put and fire")?;
+        let [deed] = <[Deed; 1]>::try_from(Vec::from_iter(deeds.into_iter().flatten())).map_err(|_| "a step is exactly one of finish, travel, use, break, jump, press, choose, wield, wait, wait_until, expect, beat, put and fire")?;
         Ok(Step { body, deed, line })
     }
 }

@@ -34,6 +34,14 @@ pub fn seat(world: &mut World, body: &Body) -> Result<EntityId, String> {
     Ok(player)
 }
 
+/// Seats a person, who asks for no side. A map with no spawn can still be flown through.
+pub fn seat_person(world: &mut World, id: &str, name: &str) -> EntityId {
+    let mut roles = START_ROLES.into_iter().map(Some).chain([None]);
+    let spawn = roles.find_map(|role| first_spawn(world, role));
+    let (team, pose) = spawn.map_or(Default::default(), |spawn| (spawn.team, spawn.pose));
+    world.add_named_body(id, name, team, pose)
+}
+
 /// While the game waits for players, adds idle ones. The game chooses their sides.
 pub fn fill_round(world: &mut World) {
     /// A game that wants more is left waiting.

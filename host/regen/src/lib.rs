@@ -214,8 +214,14 @@ fn build<'a>(
         None => None,
     };
     let decals = decals::project(map, &drawn, &mut surfaces, &mut stand_ins)?;
-    let props = props::Props::place(map, &drawn, atlas.as_ref(), &mut stand_ins)?;
-    let sounds = sounds::Sounds::gather(map, &mut stand_ins);
+    let props = props::Props::place(
+        map,
+        &job.game.models,
+        &drawn,
+        atlas.as_ref(),
+        &mut stand_ins,
+    )?;
+    let sounds = sounds::Sounds::gather(map, &job.game.sounds, &mut stand_ins);
     let lights = lights::gather(map, atlas.is_some());
     let ropes = ropes::hang(map);
     let entities = entities::describe(map, &drawn, &surfaces, &props, &sounds, &decals);
@@ -249,6 +255,13 @@ fn build<'a>(
         restarts_before_play: job.game.restarts_before_play,
         movement,
         mechanics,
+        settings: job.game.settings.clone(),
+        weapons: job.game.weapons.clone(),
+        classes: if job.game.plugins.is_empty() {
+            Vec::new()
+        } else {
+            map.rules.all_classes()
+        },
         glb: format!("{}.glb", job.id),
         roles: roles::place(map, &entities, &job.game.roles),
         entities,

@@ -18,6 +18,11 @@ pub struct Rise {
 pub fn compare(baseline: &Coverage, report: &Coverage) -> Vec<Rise> {
     let mut rises = Vec::new();
     for (kind, what) in Kind::ALL {
+        // A baseline that counted all four callables as one says nothing of each.
+        let has_any = report.callables.as_ref().is_some_and(|it| !it.is_empty());
+        if kind == Kind::Callables && baseline.callables.is_none() && has_any {
+            continue;
+        }
         let before = baseline.missing(kind);
         let after = report.missing(kind);
         // Someone may have lowered the baseline's count without editing its list. The lower holds.

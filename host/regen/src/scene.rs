@@ -79,6 +79,7 @@ impl Scene<'_> {
         arranger.add_brush_models();
         arranger.add_waiting_decals();
         arranger.add_props();
+        arranger.add_prepared_models();
         arranger.add_ropes(stand_ins);
         arranger.add_lights();
         let glb = arranger.writer.finish(
@@ -226,11 +227,35 @@ impl Arranger<'_> {
         }
     }
 
-    /// Props of one model share its vertices, and its mesh too when they are drawn alike.
+    /// Each is a hidden node at the origin, for a client to make copies of.
+    fn add_prepared_models(&mut self) {
+        for &model in &self.scene.props.prepared {
+            let node = Node {
+                extras: NodeExtras {
+                    model: Some(model),
+                    hidden: true,
+                    ..NodeExtras::default()
+                },
+                ..Node::new(format!("prepared_model_{model}"), None)
+            };
+            let unseen = Render {
+                visible: false,
+                ..DEFAULT_RENDER
+            };
+            self.add_model(node, model, unseen);
+        }
+    }
+
     fn add_prop(&mut self, node: Node, prop: &Prop, render: Render) {
-        let model = &self.scene.props.models[prop.model as usize];
+        let scale = prop.scale;
+        self.add_model(Node { scale, ..node }, prop.model, render);
+    }
+
+    /// Props of one model share its vertices, and its mesh too when they are drawn alike.
+    fn add_model(&mut self, node: Node, index: u32, render: Render) {
+        let model = &self.scene.props.models[index as usize];
         let writer = &mut self.writer;
-        let parts = self.model_parts.entry(prop.model).or_insert_with(|| {
+        let parts = self.model_parts.entry(index).or_insert_with(|| {
             let filled = model
                 .parts
                 .iter()
@@ -239,7 +264,7 @@ impl Arranger<'_> {
                 .map(|(finish, mesh)| (finish.clone(), writer.store(mesh, Layer::Prop)))
                 .collect()
         });
-        let meshes = self.model_meshes.entry(prop.model).or_default();
+        let meshes = self.model_meshes.entry(index).or_default();
         let known = meshes
             .iter()
             .find(|(known, _)| *known == render)
@@ -252,11 +277,7 @@ impl Arranger<'_> {
             meshes.push((render, mesh));
             mesh
         });
-        writer.add_node(Node {
-            mesh,
-            scale: prop.scale,
-            ..node
-        });
+        writer.add_node(Node { mesh, ..node });
     }
 
     fn add_ropes(&mut self, stand_ins: &mut StandIns) {

@@ -8,7 +8,7 @@ use dotbsp_manifest::{Sound, SoundLayer, Soundscape};
 use dotbsp_rules::Rule;
 use dotbsp_rules::library::Library;
 use dotbsp_rules::rows::{SILENCE, SoundRow};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
 pub(crate) struct Sounds {
@@ -20,7 +20,8 @@ pub(crate) struct Sounds {
 }
 
 impl Sounds {
-    pub fn gather(map: &Map, stand_ins: &mut StandIns) -> Self {
+    /// `prepared` are the sounds that the game has asked for.
+    pub fn gather(map: &Map, prepared: &BTreeSet<String>, stand_ins: &mut StandIns) -> Self {
         let mut all = Self::default();
         for entity in &map.entities {
             for mention in assets::mentions(entity.keys) {
@@ -37,6 +38,9 @@ impl Sounds {
                     all.add_soundscape(map, name, stand_ins);
                 }
             }
+        }
+        for name in prepared {
+            all.sound(map, name.clone(), false, stand_ins);
         }
         all
     }

@@ -13,6 +13,8 @@ pub enum Question {
     Material(String, String),
     Model(String),
     Sound(String),
+    /// The whole class table, which the manifest of a game with plugins holds.
+    AllClasses,
 }
 
 impl Rules<'_> {
@@ -35,6 +37,7 @@ impl Rules<'_> {
             Question::Material(name, stand_in) => content(rules.material(name, stand_in)),
             Question::Model(path) => content(rules.model(path)),
             Question::Sound(name) => content(rules.sound(name)),
+            Question::AllClasses => Sha256::digest(format!("{:?}", rules.all_classes())).into(),
         });
         let classes = BTreeSet::from_iter(entities.iter().map(Entity::class));
         let classes = classes.into_iter().map(|class| content(rules.class(class)));

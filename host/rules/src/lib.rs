@@ -1,10 +1,11 @@
-//! The rules that maps are regenerated from: six tables in three tiers, the
+//! The rules that maps are regenerated from: six tables in three tiers, a game's weapons, the
 //! library of stand-ins, the class catalogue and the user's base-game records.
 //!
 //! Nothing here reads a map.
 
 pub mod base_game;
 pub mod catalogue;
+pub mod declared;
 pub mod game;
 pub mod library;
 pub mod rows;
@@ -19,6 +20,7 @@ mod roles;
 mod settings;
 mod table;
 mod tables;
+mod weapons;
 mod zones;
 
 pub use asked::Question;
@@ -28,6 +30,7 @@ pub use table::{Origin, Rule, Tier};
 pub use tables::Tables;
 
 use dotbsp_formats::entities::Entity;
+use dotbsp_manifest::{ClassRule, GENERIC_COMPONENT};
 use rows::{ClassRow, MaterialRow, ModelRow, SoundRow, TextureRow};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -101,6 +104,16 @@ impl<'a> Rules<'a> {
     pub fn class(&self, class: &str) -> Option<&'a Rule<ClassRow>> {
         let class = class.to_ascii_lowercase();
         self.first(|tier| tier.classes.find(&class))
+    }
+
+    /// Every pattern of the class table, in the order in which they are tried.
+    pub fn all_classes(&self) -> Vec<ClassRule> {
+        self.note(|| Question::AllClasses);
+        let patterns = self.tiers.iter().flat_map(|tier| tier.classes.patterns());
+        Vec::from_iter(patterns.map(|(pattern, row)| {
+            let component = row.component.as_deref().unwrap_or(GENERIC_COMPONENT);
+            ClassRule(pattern.to_owned(), row.treatment, component.to_owned())
+        }))
     }
 
     /// A role that the map's zones give is no longer given by a lower tier.

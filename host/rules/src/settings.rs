@@ -1,8 +1,11 @@
 //! A game's settings, from its `game.toml` or from a plugin.
 
+use crate::declared::{self, Declared};
 use crate::{Error, Profile, Result};
 use dotbsp_formats::text::{decode, line_of};
+use dotbsp_manifest::SettingValue;
 use serde::Deserialize;
+use std::collections::BTreeMap;
 use std::path::Path;
 use toml::{Spanned, Table};
 
@@ -17,6 +20,35 @@ pub(crate) struct Settings {
     pub kept_classes: Option<Vec<String>>,
     pub restarts_before_play: Option<bool>,
     movement: Option<Spanned<Table>>,
+    #[serde(default)]
+    settings: BTreeMap<String, Spanned<toml::Value>>,
+    /// The name and the text of its file, for an error in `settings`.
+    #[serde(skip)]
+    file: (String, String),
+}
+
+/// What only a plugin can say. The lists are tables, so that a description can add to them a line at a time.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Declarations {
+    pub declares: BTreeMap<String, Declared>,
+    pub needs: BTreeMap<String, bool>,
+    pub models: BTreeMap<String, bool>,
+    pub sounds: BTreeMap<String, bool>,
+}
+
+impl Declarations {
+    const KEYS: [&str; 4] = ["declares", "needs", "models", "sounds"];
+
+    /// Parts the settings of a plugin into these, and those that a `game.toml` can have too.
+    pub fn split_off(text: &str, plugin: &str) -> Result<(Self, Settings)> {
+        let file = format!("plugin {plugin}: settings");
+        let fault = |error: toml::de::Error| Error(format!("{file}: {}", error.message()));
+        let mut table: Table = toml::from_str(text).map_err(fault)?;
+        let own: Self = table.clone().try_into().map_err(fault)?;
+        table.retain(|key, _| !Self::KEYS.contains(&key));
+        Ok((own, Settings::parse(&table.to_string(), &file)?))
+    }
 }
 
 impl Settings {
@@ -33,10 +65,11 @@ impl Settings {
                 line_of(text.as_bytes(), offset)
             ))
         };
-        let settings: Self = toml::from_str(text).map_err(|error| {
+        let mut settings: Self = toml::from_str(text).map_err(|error| {
             let cause = error.message().replace("expected f32", "expected a number");
             fault(error.span().map_or(0, |span| span.start), &cause)
         })?;
+        settings.file = (file.to_owned(), text.to_owned());
         if let Some(table) = &settings.movement {
             settings
                 .profile()
@@ -49,6 +82,26 @@ impl Settings {
             )),
             _ => Ok(settings),
         }
+    }
+
+    /// Each declared setting, with the value that `[settings]` gives it or else its default.
+    pub fn values_of(
+        &self,
+        declared: &BTreeMap<String, Declared>,
+    ) -> Result<BTreeMap<String, SettingValue>> {
+        let mut values = BTreeMap::new();
+        for (name, setting) in declared {
+            values.insert(name.clone(), setting.default.clone());
+        }
+        let (file, text) = &self.file;
+        for (name, given) in &self.settings {
+            let value = declared::value_of(declared, name, given.get_ref()).map_err(|cause| {
+                let line = line_of(text.as_bytes(), given.span().start);
+                Error(format!("{file}:{line}: {cause}"))
+            })?;
+            values.insert(name.clone(), value);
+        }
+        Ok(values)
     }
 
     pub fn scale(&self) -> Option<f32> {

@@ -131,6 +131,12 @@ impl<T> Table<T> {
             .sort_by_cached_key(|(pattern, rule)| Reverse((pattern.specificity(), *rule)));
     }
 
+    /// Each pattern with its row, in the order in which they are tried.
+    pub fn patterns(&self) -> impl Iterator<Item = (&str, &T)> {
+        let patterns = self.patterns.iter();
+        patterns.map(|(pattern, rule)| (pattern.text.as_str(), &self.rules[*rule].row))
+    }
+
     pub fn find(&self, name: &str) -> Option<&Rule<T>> {
         self.find_where(Pattern::matcher(name))
     }

@@ -223,6 +223,11 @@ pub(crate) fn columns(table: &str) -> std::result::Result<&'static [&'static str
         roles::COLUMNS,
     ];
     let at = NAMES.iter().position(|&name| name == table);
-    at.map(|at| all[at])
-        .ok_or_else(|| format!("unknown table \"{table}\"; {}", suggestion(table, &NAMES)))
+    at.map(|at| all[at]).ok_or_else(|| {
+        let known = [&NAMES[..], &[crate::weapons::TABLE]].concat();
+        if table == crate::weapons::TABLE {
+            return "weapons belong to a game, not to one map".to_owned();
+        }
+        format!("unknown table \"{table}\"; {}", suggestion(table, &known))
+    })
 }

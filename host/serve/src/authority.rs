@@ -1,22 +1,23 @@
 //! The loop that ticks the world by the clock, and carries out what pages ask.
 
-use crate::Host;
-use crate::line::{LineId, News, Outbox};
-use crate::links;
+use crate::line::{Greeting, LineId, News, Outbox};
+use crate::lobby::Lobby;
 use crate::message::{Notice, Request};
 use crate::seat::Seat;
-use dotbsp_plugin::component::{Call, Event, Motion, World as _};
+use crate::warm_up::{Advice, WarmUp};
+use crate::{Host, Mode, links};
+use dotbsp_plugin::component::{Call, EntityId, Event, Motion, Players, Space, Value, World as _};
 use dotbsp_plugin::kinds::events::Chat;
 use dotbsp_plugin::map::Map;
 use dotbsp_world::World;
-use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-const MOST_CLIENTS: usize = 64;
 /// Time that is lost beyond this is given up, not caught up.
 const LONGEST_LAG: Duration = Duration::from_millis(250);
+/// An idle map sends no packets, so this is how a page knows that the server still answers.
+const HEARTBEAT: Duration = Duration::from_secs(1);
 const LOG_LINES_A_TICK: usize = 50;
 const TICKS_AN_INSPECTION: u64 = 8;
 
@@ -25,21 +26,30 @@ pub(crate) struct Authority<'a> {
     /// The world as it was before it ran.
     map: Map,
     host: &'a mut dyn Host,
-    seats: BTreeMap<LineId, Seat>,
+    mode: Mode,
+    lobby: Lobby,
+    warm_up: WarmUp,
     is_paused: bool,
+    /// The clock stands still until a player touches a key.
+    is_held: bool,
     /// A restart waits for the next tick, so that many requests cost one restart.
     is_restart_due: bool,
 }
 
 impl<'a> Authority<'a> {
-    pub fn new(mut world: World, host: &'a mut dyn Host, is_paused: bool) -> Self {
-        world.start_trace();
+    pub fn new(mut world: World, host: &'a mut dyn Host, mode: Mode, is_paused: bool) -> Self {
+        if mode != Mode::Play {
+            world.start_trace();
+        }
         Self {
             map: world.map(),
             world,
             host,
-            seats: BTreeMap::new(),
+            mode,
+            lobby: Lobby::default(),
+            warm_up: WarmUp::default(),
             is_paused,
+            is_held: false,
             is_restart_due: false,
         }
     }
@@ -47,6 +57,7 @@ impl<'a> Authority<'a> {
     pub fn run(&mut self, inbox: &Receiver<News>) -> Option<()> {
         let length = Duration::from_secs_f64(1.0 / self.world.settings().rate);
         let mut due = Instant::now();
+        let mut last_beat = Instant::now();
         loop {
             due += length;
             // A world that is too slow for its rate must still answer its clients.
@@ -60,23 +71,53 @@ impl<'a> Authority<'a> {
                     Err(RecvTimeoutError::Disconnected) => return None,
                 }
             }
-            if std::mem::take(&mut self.is_restart_due) {
-                self.world.restart_round();
-            }
-            if self.is_paused {
-                self.report();
-            } else {
-                self.tick().continue_value()?;
-            }
+            self.take_turn().continue_value()?;
             if due.elapsed() > LONGEST_LAG {
                 due = Instant::now();
                 self.send_clock();
             }
+            if last_beat.elapsed() >= HEARTBEAT {
+                last_beat = Instant::now();
+                self.send_to_all(&Notice::Alive(self.world.now()));
+            }
         }
     }
 
+    /// What happens in the time of one tick. A map with no page does not run.
+    fn take_turn(&mut self) -> ControlFlow<()> {
+        self.lobby.expire(&mut self.world, self.host);
+        if std::mem::take(&mut self.is_restart_due) {
+            self.restart();
+        }
+        if self.is_held && self.lobby.lone().is_none_or(|(_, has_moved)| has_moved) {
+            self.is_held = false;
+            self.send_clock();
+        }
+        if self.is_paused || self.is_held || self.lobby.seats.is_empty() {
+            self.report();
+            return ControlFlow::Continue(());
+        }
+        self.tick()?;
+        if self.mode != Mode::Replay {
+            let advice = self.warm_up.after_tick(&self.world, self.lobby.lone());
+            if advice != Advice::CarryOn {
+                self.restart();
+            }
+            if advice == Advice::RestartAndHold {
+                self.is_held = true;
+                self.send_clock();
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn restart(&mut self) {
+        self.world.restart_round();
+        self.warm_up.note_round(&self.world);
+    }
+
     fn tick(&mut self) -> ControlFlow<()> {
-        for seat in self.seats.values_mut() {
+        for seat in self.lobby.seats.values_mut() {
             seat.command(&mut self.world);
         }
         self.world.advance(1);
@@ -89,20 +130,25 @@ impl<'a> Authority<'a> {
         let trace = self.world.take_trace();
         let (lines, rest) = trace.split_at(trace.len().min(LOG_LINES_A_TICK));
         let left_out = rest.len();
-        for seat in self.seats.values_mut() {
+        let is_still = self.is_paused || self.is_held;
+        for seat in self.lobby.seats.values_mut() {
             seat.send_view(&self.world);
             if seat.wants_log && !lines.is_empty() {
                 seat.outbox.notice(&Notice::Log { lines, left_out });
             }
-            if self.is_paused || self.world.now().0.is_multiple_of(TICKS_AN_INSPECTION) {
+            if is_still || self.world.now().0.is_multiple_of(TICKS_AN_INSPECTION) {
                 seat.send_inspection(&self.world);
             }
         }
     }
 
     fn send_clock(&self) {
-        for seat in self.seats.values() {
-            seat.outbox.notice(&self.clock());
+        self.send_to_all(&self.clock());
+    }
+
+    fn send_to_all(&self, notice: &Notice) {
+        for seat in self.lobby.seats.values() {
+            seat.outbox.notice(notice);
         }
     }
 
@@ -110,50 +156,79 @@ impl<'a> Authority<'a> {
         Notice::Clock {
             tick: self.world.now(),
             is_paused: self.is_paused,
+            is_held: self.is_held,
         }
     }
 
     fn handle(&mut self, news: News) -> ControlFlow<()> {
         match news {
-            News::Joined(line, outbox) => self.join(line, outbox),
+            News::Joined(line, greeting, outbox) => self.join(line, greeting, outbox),
             News::Asked(line, request) => return self.answer(line, request),
             News::Left(line, why) => {
-                if let Some(why) = why {
+                if let Some(why) = &why
+                    && self.lobby.seats.contains_key(&line)
+                {
                     self.host.warn(&format!("a client was dropped: {why}"));
                 }
-                if let Some(seat) = self.seats.remove(&line) {
-                    self.world.remove_peer(seat.peer);
-                    self.host.unseat(&mut self.world, seat.player);
-                }
+                let may_return = self.mode != Mode::Replay;
+                self.lobby
+                    .leave(&mut self.world, self.host, line, may_return);
             }
         }
         ControlFlow::Continue(())
     }
 
-    fn join(&mut self, line: LineId, outbox: Outbox) {
-        let seated = if self.seats.len() < MOST_CLIENTS {
-            self.host.seat(&mut self.world)
-        } else {
-            Err(format!("the server is full, with {MOST_CLIENTS} clients"))
-        };
-        match seated {
-            Ok(player) => {
-                let seat = Seat::new(&mut self.world, player, outbox);
-                seat.outbox.notice(&self.clock());
-                self.seats.insert(line, seat);
+    fn join(&mut self, line: LineId, greeting: Greeting, outbox: Outbox) {
+        let was_empty = self.lobby.is_empty();
+        let admission = match self.lobby.admit(&mut self.world, self.host, &greeting) {
+            Ok(admission) => admission,
+            Err(why) => {
+                self.host.warn(&format!("a client was dropped: {why}"));
+                return outbox.hang_up(&why);
             }
-            Err(why) => outbox.hang_up(&why),
+        };
+        if admission.is_new
+            && self.mode != Mode::Replay
+            && self
+                .warm_up
+                .should_restart_for_arrival(&self.world, was_empty)
+        {
+            self.restart();
         }
+        let seat = Seat::new(&mut self.world, admission.player, greeting.ticket, outbox);
+        let clock = self.clock();
+        self.lobby.sit(line, seat).notice(&clock);
     }
 
     fn answer(&mut self, line: LineId, request: Request) -> ControlFlow<()> {
         let world = &mut self.world;
-        let Some(seat) = self.seats.get_mut(&line) else {
+        let Some(seat) = self.lobby.seats.get_mut(&line) else {
             return ControlFlow::Continue(());
         };
         let player = seat.player;
         match request {
+            _ if self.mode == Mode::Play && !request.is_for_players() => {
+                let why = "Only a designer can do that, and this server is for playing.";
+                seat.outbox.notice(&Notice::Refused(why));
+            }
             Request::Input(input) => seat.take_input(input),
+            Request::Choose { menu, choice } => seat.choose(world, &menu, choice),
+            Request::Weapon(place) => seat.take_weapon(place),
+            Request::Name(name) => world.set_player_name(player, &name),
+            Request::Leave => {
+                seat.outbox.hang_up("");
+                self.lobby.leave(world, self.host, line, false);
+            }
+            Request::AskRespawn => {
+                if !ask_to_respawn(world, player, self.mode) {
+                    let why = "In this game you cannot respawn at will.";
+                    seat.outbox.notice(&Notice::Refused(why));
+                }
+            }
+            Request::Say(text) => {
+                let chat = Chat::new(text).by(player).name(world.player_name(player));
+                world.call(Call::Event(Event::of(None, chat)));
+            }
             Request::Inspect(id) => seat.inspect(world, &self.map, id),
             Request::Find(text) => {
                 let entities = links::find(world, &self.map, player, &text);
@@ -161,14 +236,12 @@ impl<'a> Authority<'a> {
             }
             Request::Log(is_wanted) => seat.wants_log = is_wanted,
             Request::Restart => self.is_restart_due = true,
-            Request::Respawn => world.respawn(player, world.spawn_of(player).unwrap_or_default()),
+            Request::Respawn => Players::respawn(world, player, None),
             Request::Land(origin) => {
                 let angles = None;
+                seat.has_moved = true;
                 world.apply_motion(player, Motion::Teleport { origin, angles });
                 world.apply_motion(player, Motion::Velocity(Default::default()));
-            }
-            Request::Say(text) => {
-                world.call(Call::Event(Event::of(None, Chat::new(text).by(player))));
             }
             Request::Pause(is_paused) => {
                 self.is_paused = is_paused;
@@ -182,4 +255,19 @@ impl<'a> Authority<'a> {
         }
         ControlFlow::Continue(())
     }
+}
+
+/// The game has the first word. If it has none, a designer respawns freely, and a player only when
+/// dead in a game with no rounds, where nothing else would bring them back. Returns false if nothing came of it.
+fn ask_to_respawn(world: &mut World, player: EntityId, mode: Mode) -> bool {
+    if world.ask_to_respawn(player) {
+        return true;
+    }
+    let is_dead = world.body(player).is_some_and(|body| !body.is_alive);
+    let is_stranded = is_dead && world.fact(None, "phase") == Value::None;
+    if mode == Mode::Play && !is_stranded {
+        return false;
+    }
+    Players::respawn(world, player, None);
+    true
 }

@@ -1,7 +1,7 @@
 //! One entity as it now stands, for a designer who has picked it.
 
 use crate::links::{self, Output, Sender};
-use dotbsp_plugin::component::{EntityId, World as _};
+use dotbsp_plugin::component::{EntityId, Space, World as _};
 use dotbsp_sim::Entity;
 use dotbsp_world::World;
 use serde::Serialize;
@@ -33,7 +33,7 @@ impl Inspection {
     }
 }
 
-/// Names and values to show. They hold no secret of a player other than the viewer.
+/// Names and values to show. They hold no fact that the viewer may not know.
 fn state(world: &World, entity: &Entity, viewer: EntityId) -> Vec<(String, String)> {
     let mut rows = Vec::new();
     let mut add = |name: &str, value: String| rows.push((name.to_owned(), value));
@@ -41,13 +41,13 @@ fn state(world: &World, entity: &Entity, viewer: EntityId) -> Vec<(String, Strin
         add(&name, world.describe(&value));
     }
     for (name, fact) in world.facts(Some(entity.id)) {
-        if !fact.is_secret || entity.id == viewer {
+        if world.is_fact_for(Some(entity.id), name, viewer) {
             add(name, world.describe(&fact.value));
         }
     }
     add("enabled", entity.enabled.to_string());
     add("at", entity.pose.origin.round().to_string());
-    if entity.source.is_some() {
+    if world.body(entity.id).is_none() {
         add("visible", entity.is_visible.to_string());
         add("solid", entity.is_solid().to_string());
     }

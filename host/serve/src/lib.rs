@@ -8,9 +8,11 @@ mod guard;
 mod inspect;
 mod line;
 mod links;
+mod lobby;
 mod message;
 mod routes;
 mod seat;
+mod warm_up;
 
 pub use files::MapFiles;
 
@@ -23,10 +25,24 @@ use std::path::PathBuf;
 /// Why this build has no page, if it has none.
 pub const NO_PAGE: Option<&str> = option_env!("DOTBSP_NO_PAGE");
 
+/// Whom the server is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    /// Whoever checks a map: they can inspect, fly, pause, restart and respawn.
+    Design,
+    /// Players, who can only play.
+    Play,
+    /// As `Design`, for a run that must go exactly as a route says: the server never restarts the
+    /// map of its own accord, and keeps no seat.
+    Replay,
+}
+
 /// Decides who plays, and when it is over.
 pub trait Host {
-    /// A body for a page that has connected. The error is shown to it.
-    fn seat(&mut self, world: &mut World) -> Result<EntityId, String>;
+    /// A body for a page that has connected. Its person's lasting id and their name may be empty. The
+    /// error is shown to it.
+    fn seat(&mut self, world: &mut World, id: &str, name: &str) -> Result<EntityId, String>;
 
     fn unseat(&mut self, world: &mut World, player: EntityId);
 
@@ -67,9 +83,15 @@ impl Server {
     }
 
     /// Ticks the world and serves pages until [`Host::ticked`] breaks.
-    pub fn run(self, world: World, host: &mut dyn Host, is_paused: bool) -> Result<(), Error> {
+    pub fn run(
+        self,
+        world: World,
+        host: &mut dyn Host,
+        mode: Mode,
+        is_paused: bool,
+    ) -> Result<(), Error> {
         let (news, inbox) = std::sync::mpsc::channel();
-        let router = routes::router(self.guard, self.files, news);
+        let router = routes::router(self.guard, self.files, mode, news);
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()
@@ -84,7 +106,7 @@ impl Server {
             _ = stream.set_nodelay(true);
         });
         std::thread::spawn(move || runtime.block_on(axum::serve(listener, router).into_future()));
-        authority::Authority::new(world, host, is_paused).run(&inbox);
+        authority::Authority::new(world, host, mode, is_paused).run(&inbox);
         Ok(())
     }
 }

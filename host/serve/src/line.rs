@@ -2,6 +2,7 @@
 
 use crate::message::{Notice, Request};
 use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
+use serde::Deserialize;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::mpsc::Sender;
@@ -17,9 +18,20 @@ const BACKLOG: usize = 4 << 20;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct LineId(u64);
 
+/// What a page says of itself in the socket's address. Each part may be empty.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Greeting {
+    /// The same after a reload of its tab, which then gets its seat back.
+    pub ticket: String,
+    /// The same each time that its browser joins. The player's lasting id follows from it.
+    pub secret: String,
+    pub name: String,
+}
+
 /// What happens on a socket, for the authority to act on.
 pub(crate) enum News {
-    Joined(LineId, Outbox),
+    Joined(LineId, Greeting, Outbox),
     Asked(LineId, Request),
     /// With the reason, if it was dropped.
     Left(LineId, Option<String>),
@@ -57,7 +69,7 @@ impl Outbox {
 }
 
 /// Serves one client until it leaves or is dropped.
-pub(crate) async fn attend(mut socket: WebSocket, news: Sender<News>) {
+pub(crate) async fn attend(mut socket: WebSocket, greeting: Greeting, news: Sender<News>) {
     static LINES: AtomicU64 = AtomicU64::new(0);
     let id = LineId(LINES.fetch_add(1, Ordering::Relaxed));
     let (queue, waiting) = mpsc::unbounded_channel();
@@ -67,7 +79,7 @@ pub(crate) async fn attend(mut socket: WebSocket, news: Sender<News>) {
         backlog: Arc::default(),
         hang_up,
     };
-    _ = news.send(News::Joined(id, outbox.clone()));
+    _ = news.send(News::Joined(id, greeting, outbox.clone()));
 
     let pass_on = |request| _ = news.send(News::Asked(id, request));
     let why = tokio::select! {

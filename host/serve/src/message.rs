@@ -10,10 +10,23 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Request {
     Input(Input),
+    /// Answers the menu with this key, by the place of the choice.
+    Choose {
+        menu: String,
+        choice: usize,
+    },
+    /// Takes in hand the weapon at this place of the loadout.
+    Weapon(usize),
+    Name(String),
+    /// Asks the game for a respawn.
+    AskRespawn,
+    /// Gives up the seat at once.
+    Leave,
     Pause(bool),
     /// One tick, of a world that is paused.
     Step,
     Restart,
+    /// Respawns, whatever the game would say.
     Respawn,
     /// Puts the body's feet here.
     Land(Vec3),
@@ -24,6 +37,22 @@ pub(crate) enum Request {
     Find(String),
     /// Whether a [`Notice::Log`] is wanted of the inputs that reach entities.
     Log(bool),
+}
+
+impl Request {
+    /// False for a designer's tools.
+    pub fn is_for_players(&self) -> bool {
+        matches!(
+            self,
+            Self::Input(_)
+                | Self::Choose { .. }
+                | Self::Weapon(_)
+                | Self::Name(_)
+                | Self::AskRespawn
+                | Self::Leave
+                | Self::Say(_)
+        )
+    }
 }
 
 /// What a player holds down. It stays so until the next `Input`.
@@ -48,7 +77,16 @@ pub(crate) enum Notice<'a> {
     /// Its own player.
     Welcome(EntityId),
     /// The clock has started, stopped, stepped or slipped.
-    Clock { tick: Tick, is_paused: bool },
+    Clock {
+        tick: Tick,
+        is_paused: bool,
+        /// It stands still until the player touches a key.
+        is_held: bool,
+    },
+    /// Once a second: the server still answers, and is at this tick.
+    Alive(Tick),
+    /// Why a request came to nothing, in words for the player.
+    Refused(&'a str),
     /// The map has turned its view to this pitch and yaw.
     Face([f32; 2]),
     /// What it stands on has turned its view. This is the sum of all such turns, as a yaw.

@@ -1,10 +1,10 @@
 //! What answers at each address: the page, the map's files, and the socket.
 
-use crate::MapFiles;
 use crate::guard::Guard;
-use crate::line::{self, News};
+use crate::line::{self, Greeting, News};
+use crate::{MapFiles, Mode};
 use axum::Router;
-use axum::extract::{Path, Request, State, WebSocketUpgrade};
+use axum::extract::{Path, Query, Request, State, WebSocketUpgrade};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
@@ -12,9 +12,10 @@ use axum::routing::get;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 
-const PAGE: [(&str, &str, &str); 3] = [
+const PAGE: [(&str, &str, &str); 4] = [
     ("/", "text/html", include_str!("../web/index.html")),
     ("/page.css", "text/css", include_str!("../web/page.css")),
+    ("/hud.css", "text/css", include_str!("../web/hud.css")),
     (
         "/page.js",
         "text/javascript",
@@ -31,13 +32,18 @@ struct Site {
     news: Sender<News>,
 }
 
-pub(crate) fn router(guard: Guard, files: MapFiles, news: Sender<News>) -> Router {
+pub(crate) fn router(guard: Guard, files: MapFiles, mode: Mode, news: Sender<News>) -> Router {
+    let mode = serde_json::json!(mode).to_string();
     let site = Arc::new(Site { guard, files, news });
     PAGE.into_iter()
         .fold(Router::new(), |router, (path, media, text)| {
             router.route(path, get(([(header::CONTENT_TYPE, media)], text)))
         })
         .route("/map/{name}", get(file))
+        .route(
+            "/mode",
+            get(([(header::CONTENT_TYPE, "application/json")], mode)),
+        )
         .route("/socket", get(socket))
         .layer(middleware::from_fn_with_state(site.clone(), admit))
         .with_state(site)
@@ -70,9 +76,13 @@ async fn file(State(site): State<Arc<Site>>, Path(name): Path<String>) -> Respon
     }
 }
 
-async fn socket(State(site): State<Arc<Site>>, upgrade: WebSocketUpgrade) -> Response {
+async fn socket(
+    State(site): State<Arc<Site>>,
+    Query(greeting): Query<Greeting>,
+    upgrade: WebSocketUpgrade,
+) -> Response {
     upgrade
         .max_message_size(line::LONGEST_MESSAGE)
         .max_frame_size(line::LONGEST_MESSAGE)
-        .on_upgrade(move |socket| line::attend(socket, site.news.clone()))
+        .on_upgrade(move |socket| line::attend(socket, greeting, site.news.clone()))
 }

@@ -4,7 +4,7 @@ use crate::inspect::Inspection;
 use crate::line::Outbox;
 use crate::links::{self, Sender};
 use crate::message::{Input, Notice};
-use dotbsp_plugin::component::{Buttons, Command, EntityId, Space};
+use dotbsp_plugin::component::{Buttons, Command, EntityId, Hud, Space};
 use dotbsp_plugin::map::Map;
 use dotbsp_sim::replicate::PeerId;
 use dotbsp_world::World;
@@ -13,10 +13,16 @@ pub(crate) struct Seat {
     pub player: EntityId,
     pub peer: PeerId,
     pub outbox: Outbox,
+    /// By which its page gets the seat back; empty if it has none.
+    pub ticket: String,
+    /// Its player has touched a key.
+    pub has_moved: bool,
     pub wants_log: bool,
     held: Input,
     /// What has gone down since the last tick, so that no tap is lost.
     tapped: Buttons,
+    /// The choice or the weapon for the next tick.
+    selection: Buttons,
     /// The view that the page believes it has, and how often the map has changed that.
     view: Option<[f32; 2]>,
     turns: u32,
@@ -33,16 +39,19 @@ struct Inspected {
 }
 
 impl Seat {
-    pub fn new(world: &mut World, player: EntityId, outbox: Outbox) -> Self {
+    pub fn new(world: &mut World, player: EntityId, ticket: String, outbox: Outbox) -> Self {
         outbox.notice(&Notice::Welcome(player));
         let packets = outbox.clone();
         let mut seat = Self {
             player,
             peer: world.add_peer(Some(player), move |bytes| packets.packet(bytes)),
             outbox,
+            ticket,
+            has_moved: false,
             wants_log: false,
             held: Input::default(),
             tapped: Buttons::NONE,
+            selection: Buttons::NONE,
             view: None,
             turns: 0,
             carried: 0.0,
@@ -52,9 +61,27 @@ impl Seat {
         seat
     }
 
+    pub fn has_ticket(&self, ticket: &str) -> bool {
+        !ticket.is_empty() && self.ticket == ticket
+    }
+
+    /// An answer to a menu that has since been replaced is dropped.
+    pub fn choose(&mut self, world: &World, key: &str, choice: usize) {
+        if world.menu(self.player).is_some_and(|menu| menu.key == key) {
+            self.selection = Buttons::choice(choice);
+            self.has_moved = true;
+        }
+    }
+
+    pub fn take_weapon(&mut self, place: usize) {
+        self.selection = Buttons::weapon(place);
+    }
+
     /// A look that was sent before the page knew that the map had turned its view is dropped,
     /// because it would undo that turn.
-    pub fn take_input(&mut self, input: Input) {
+    pub fn take_input(&mut self, mut input: Input) {
+        input.buttons = input.buttons.keys();
+        self.has_moved |= [input.forward, input.side] != [0.0; 2] || input.buttons != Buttons::NONE;
         self.tapped = self.tapped | input.buttons.without(self.held.buttons);
         let look = if input.turns == self.turns {
             let unseen_turn = self.carried - input.carried;
@@ -74,11 +101,12 @@ impl Seat {
         if let Some([pitch, yaw]) = look {
             self.view = Some([pitch, yaw % 360.0]);
         }
+        let once = std::mem::take(&mut self.tapped) | std::mem::take(&mut self.selection);
         let command = Command {
             forward: self.held.forward,
             side: self.held.side,
             look,
-            buttons: self.held.buttons | std::mem::take(&mut self.tapped),
+            buttons: self.held.buttons | once,
         };
         world.command(self.player, command);
     }

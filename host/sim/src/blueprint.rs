@@ -1,8 +1,23 @@
 //! What a world is built from, and rebuilt from in each round.
 
-use crate::collide::{PICKUP, Scenery};
-use dotbsp_manifest::{Entity, Manifest, Mechanics, Movement, RolePlace, Treatment};
+use crate::collide::{PICKUP, Scenery, Solid};
+use dotbsp_manifest::{
+    ClassRule, Entity, Manifest, Mechanics, Model, Movement, Physics, RolePlace, SettingValue,
+    Treatment, Weapon,
+};
 use dotbsp_plugin::component::PhysicalShape;
+use glam::Vec3;
+use std::collections::BTreeMap;
+
+static PICKUP_SHAPE: PhysicalShape = PhysicalShape {
+    bounds: PICKUP,
+    mass: None,
+    is_rigid: false,
+    health: None,
+    gibs: None,
+    blast: None,
+    is_glass: false,
+};
 
 #[derive(Debug, Default)]
 pub struct Blueprint {
@@ -19,6 +34,20 @@ pub struct Blueprint {
     pub bulk: Vec<Option<PhysicalShape>>,
     pub scenery: Scenery,
     pub zones: Vec<crate::games::Zone>,
+    pub settings: BTreeMap<String, SettingValue>,
+    pub weapons: Vec<Weapon>,
+    pub classes: Vec<ClassRule>,
+    /// As the manifest numbers them.
+    pub models: Vec<ReadyModel>,
+}
+
+/// A model that a plugin can give to an entity.
+#[derive(Debug)]
+pub struct ReadyModel {
+    pub path: String,
+    pub shape: PhysicalShape,
+    /// Its shape on an entity whose class is a physics prop.
+    loose_shape: PhysicalShape,
 }
 
 impl From<Manifest> for Blueprint {
@@ -31,6 +60,10 @@ impl From<Manifest> for Blueprint {
                 .collect(),
             scenery: Scenery::new(&manifest),
             zones: crate::games::zones(&manifest),
+            models: manifest.models.iter().map(ReadyModel::of).collect(),
+            settings: manifest.settings,
+            weapons: manifest.weapons,
+            classes: manifest.classes,
             entities: manifest.entities,
             roles: manifest.roles,
             allow_cvars: manifest.allow_cvars,
@@ -55,17 +88,68 @@ impl Blueprint {
         self.entities.get(entity.source? as usize)
     }
 
+    /// What the class table says of an entity.
+    pub(crate) fn treatment_of(&self, entity: &crate::Entity) -> Treatment {
+        match (entity.thing.kind(), self.text_of(entity)) {
+            (Some(kind), _) => kind.treatment,
+            (None, Some(text)) => text.treatment,
+            (None, None) => Treatment::Generic,
+        }
+    }
+
+    /// The index of a model, by its path in any letter case and with either slash.
+    pub(crate) fn model_named(&self, path: &str) -> Option<u32> {
+        let path = path.to_lowercase().replace('\\', "/");
+        let index = self.models.iter().position(|model| model.path == path)?;
+        Some(index as u32)
+    }
+
+    /// The model that a plugin has given an entity.
+    pub(crate) fn model_of(&self, entity: &crate::Entity) -> Option<&ReadyModel> {
+        self.models.get(entity.thing.model()? as usize)
+    }
+
     pub(crate) fn shape_of(&self, entity: &crate::Entity) -> Option<&PhysicalShape> {
-        self.bulk.get(entity.source? as usize)?.as_ref()
+        if let Some(source) = own_source(entity) {
+            return self.bulk.get(source as usize)?.as_ref();
+        }
+        match self.treatment_of(entity) {
+            Treatment::Pickup => Some(&PICKUP_SHAPE),
+            Treatment::PhysicsProp => Some(&self.model_of(entity)?.loose_shape),
+            _ => Some(&self.model_of(entity)?.shape),
+        }
+    }
+
+    /// An entity's hulls, in its own space.
+    pub(crate) fn solids_of(&self, entity: &crate::Entity) -> &[Solid] {
+        if let Some(source) = own_source(entity) {
+            return self.scenery.shape(source);
+        }
+        match (self.treatment_of(entity), entity.thing.model()) {
+            (Treatment::Pickup, _) => self.scenery.pickup(),
+            (_, Some(model)) => self.scenery.model(model),
+            (_, None) => &[],
+        }
+    }
+}
+
+impl ReadyModel {
+    fn of(model: &Model) -> Self {
+        let shape = |is_rigid: bool| PhysicalShape {
+            is_glass: model.breakable.is_some() && model.surface.contains("glass"),
+            ..shape_of_model(model, Vec3::ONE, is_rigid)
+        };
+        Self {
+            path: model.path.clone(),
+            shape: shape(false),
+            loose_shape: shape(model.physics != Some(Physics::Static)),
+        }
     }
 }
 
 pub(crate) fn physical_shape(manifest: &Manifest, entity: &Entity) -> Option<PhysicalShape> {
     if entity.treatment == Treatment::Pickup {
-        return Some(PhysicalShape {
-            bounds: PICKUP,
-            ..PhysicalShape::default()
-        });
+        return Some(PICKUP_SHAPE.clone());
     }
     let is_glass = entity.glass == Some(true);
     if let Some(brushes) = entity
@@ -80,15 +164,30 @@ pub(crate) fn physical_shape(manifest: &Manifest, entity: &Entity) -> Option<Phy
     }
     let prop = entity.prop?;
     let model = manifest.models.get(prop.model as usize)?;
-    let breakable = model.breakable.as_ref();
     Some(PhysicalShape {
-        bounds: [model.bounds.0, model.bounds.1].map(|corner| corner * prop.scale),
-        mass: if prop.rigid { model.mass } else { None },
-        is_rigid: prop.rigid,
+        is_glass,
+        ..shape_of_model(model, prop.scale, prop.rigid)
+    })
+}
+
+/// Its place in the map, if it still has the shape that it has there.
+fn own_source(entity: &crate::Entity) -> Option<u32> {
+    match entity.thing.model() {
+        Some(_) => None,
+        None => entity.source,
+    }
+}
+
+fn shape_of_model(model: &Model, scale: Vec3, is_rigid: bool) -> PhysicalShape {
+    let breakable = model.breakable.as_ref();
+    PhysicalShape {
+        bounds: [model.bounds.0, model.bounds.1].map(|corner| corner * scale),
+        mass: if is_rigid { model.mass } else { None },
+        is_rigid,
         health: breakable.map(|breakable| breakable.health),
         gibs: breakable.and_then(|breakable| breakable.gibs.clone()),
         blast: breakable
             .and_then(|breakable| Some([breakable.explosive_damage?, breakable.explosive_radius?])),
-        is_glass,
-    })
+        is_glass: false,
+    }
 }

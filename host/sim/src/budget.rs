@@ -19,3 +19,9 @@ pub const LINKS: usize = 10_000;
 pub const NESTING: usize = 32;
 /// How many different things `unhandled` lists. Ticks can go on for ever, so it needs a limit too.
 pub(crate) const UNHANDLED: usize = 10_000;
+/// How many HUD items there may be, for all audiences together.
+pub const HUD_ITEMS: usize = 8192;
+/// How many bytes a game may keep for one map.
+pub const KEPT_BYTES: usize = 16 << 20;
+/// How many places one search for a path may look at.
+pub const PATH_PLACES: usize = 60_000;

@@ -3,13 +3,16 @@
 
 use crate::budget::CHAIN;
 use crate::{Sim, games, logic, space};
-use dotbsp_plugin::component::{Call, Damage, EntityId};
+use dotbsp_plugin::component::{Call, Damage, EntityId, Hook, Motion, Roles};
 use dotbsp_plugin::game::HookCall;
 use std::collections::VecDeque;
 
 pub(crate) enum Work {
     Call(Call),
     Damage(Damage),
+    Blow(Box<logic::Blow>),
+    /// For an entity that physics moves.
+    Push(EntityId, Motion),
     FindOccupants(EntityId),
     EndContacts(EntityId),
     GameHook(Box<HookCall>),
@@ -55,7 +58,11 @@ fn run_within_budget(sim: &mut Sim) {
     for _ in 0..sim.deferred.waiting.len() + CHAIN as usize {
         match sim.deferred.waiting.pop_front() {
             Some(Work::Call(call)) => games::call_game(sim, call),
-            Some(Work::Damage(damage)) => logic::deal_damage(sim, damage),
+            Some(Work::Damage(damage)) => _ = logic::deal_damage(sim, damage.into()),
+            Some(Work::Blow(blow)) => logic::deal_blow(sim, *blow),
+            Some(Work::Push(id, motion)) => {
+                logic::call_hook(sim, id, Roles::default(), Hook::Pushed(motion));
+            }
             Some(Work::FindOccupants(volume)) => space::find_occupants(sim, volume),
             Some(Work::EndContacts(volume)) => space::end_contacts(sim, volume),
             Some(Work::GameHook(hook)) => games::run_hook_now(sim, &hook),

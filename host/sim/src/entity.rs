@@ -4,6 +4,7 @@ use crate::bodies::Body;
 use crate::logic::EntityLogic;
 use crate::replication::LastingEffects;
 use crate::space::{ActiveTrajectory, EntitySpace};
+use crate::things::EntityThing;
 use dotbsp_manifest::RenderMode;
 use dotbsp_plugin::component::{EntityId, Pose, Solidity, Value};
 use serde::{Deserialize, Serialize};
@@ -20,7 +21,8 @@ pub struct Entity {
     pub(crate) is_dying: bool,
     pub(crate) logic: EntityLogic,
     pub id: EntityId,
-    /// Its place in the manifest, or that of the template member that it was built from.
+    /// Its place in the manifest, or that of the template member that it was built from. A player
+    /// has none, and nor has what a plugin has spawned.
     pub source: Option<u32>,
     /// As searches see it, which `AddOutput` can change.
     pub class: String,
@@ -45,6 +47,8 @@ pub struct Entity {
     pub(crate) space: EntitySpace,
     pub(crate) body: Option<Box<Body>>,
     pub(crate) effects: LastingEffects,
+    #[serde(default)]
+    pub(crate) thing: EntityThing,
 }
 
 impl Entity {
@@ -71,6 +75,7 @@ impl Entity {
             space: EntitySpace::new(pose),
             body: None,
             effects: LastingEffects::default(),
+            thing: EntityThing::default(),
         }
     }
 
@@ -97,6 +102,15 @@ impl Entity {
     /// How its colour's alpha is used.
     pub fn render_mode(&self) -> RenderMode {
         RenderMode::numbered(self.key("rendermode").map_or(0, dotbsp_keys::int))
+    }
+
+    /// Whether it is drawn, and hides what lies behind it.
+    pub(crate) fn is_opaque(&self) -> bool {
+        match self.render_mode() {
+            RenderMode::Normal => self.is_visible,
+            RenderMode::Translucent => self.is_visible && self.colour[3] == u8::MAX,
+            RenderMode::Additive | RenderMode::None => false,
+        }
     }
 
     pub fn is_touching(&self, volume: EntityId) -> bool {

@@ -3,8 +3,9 @@
 //! The same map, settings and stimuli always give the same run. Nothing here
 //! touches a file, a clock or a thread, or names an entity class.
 //!
-//! A [`Sim`] is a table of entities, a clock, and five rooms: [`logic`], [`space`], [`bodies`],
-//! [`games`] and [`replication`]. A room's fields, and its part of each [`Entity`], are private to
+//! A [`Sim`] is a table of entities, a clock, and eight rooms: [`logic`], [`space`], [`bodies`],
+//! `things`, `weapons`, `display`, [`games`] and [`replication`].
+//! A room's fields, and its part of each [`Entity`], are private to
 //! its module. Its `mod.rs` lists all that the other rooms may call. [`tick`] runs them in order.
 //!
 //! This crate is internal. Programs use `dotbsp_world::World`.
@@ -26,12 +27,16 @@ mod blueprint;
 mod clock;
 mod components;
 mod deferred;
+mod display;
 mod entities;
 mod entity;
 mod lifecycle;
+mod paths;
 mod services;
+mod things;
 mod unhandled;
 mod view;
+mod weapons;
 
 pub use blueprint::Blueprint;
 pub use clock::{Settings, Tick, Timing};
@@ -52,10 +57,13 @@ pub struct Sim {
     entities: entities::Entities,
     deferred: deferred::Deferred,
     unhandled: unhandled::Counts,
+    step_cache: paths::StepCache,
 
     logic: logic::Logic,
     space: space::Space,
     bodies: bodies::Bodies,
+    things: things::Things,
+    display: display::Display,
     games: games::Games,
     replication: replication::Replication,
 }
@@ -73,9 +81,12 @@ impl Sim {
             entities: Default::default(),
             deferred: Default::default(),
             unhandled: Default::default(),
+            step_cache: Default::default(),
             logic: logic::Logic::new(settings.seed),
             space: Default::default(),
             bodies: bodies::Bodies::new(blueprint.movement),
+            things: Default::default(),
+            display: Default::default(),
             games: games::Games::new(&components, callables),
             replication: Default::default(),
             blueprint,
@@ -94,9 +105,12 @@ impl Sim {
             entities: self.entities.fork(),
             deferred: Default::default(),
             unhandled: self.unhandled.clone(),
+            step_cache: self.step_cache.clone(),
             logic: self.logic.fork(),
             space: self.space.clone(),
             bodies: self.bodies.clone(),
+            things: self.things.clone(),
+            display: self.display.clone(),
             games: self.games.fork(callables),
             replication: Default::default(),
         }

@@ -1,6 +1,7 @@
 //! How entities come and go, and how a round begins. Each step here concerns several rooms.
 
-use crate::{Sim, bodies, deferred, games, logic, space};
+use crate::budget::ENTITIES;
+use crate::{Sim, bodies, deferred, display, games, logic, space, things};
 use dotbsp_plugin::component::{EntityId, Hook, Pose, Roles};
 use dotbsp_plugin::game::HookCall;
 
@@ -38,6 +39,7 @@ pub(crate) fn start_next_round(sim: &mut Sim) {
     free_killed(sim);
     logic::clear_queue(sim);
     games::forget_kept_sites(sim);
+    display::clear_screens(sim);
     sim.clock.round += 1;
     // Until the players respawn, the new volumes must not find them.
     bodies::mark_all_dead(sim);
@@ -67,6 +69,7 @@ pub(crate) fn create(sim: &mut Sim, recipes: &[Recipe]) -> Vec<EntityId> {
         sim.entities
             .edit(id, |entity| entity.is_visible = is_visible);
         space::add_entity(sim, id, text.angles);
+        logic::inherit_instigator(sim, id);
         logic::set_key(sim, id, "classname", &text.classname);
         for (key, value) in &text.keys {
             logic::set_key(sim, id, dotbsp_keys::key_name(key), value);
@@ -74,6 +77,16 @@ pub(crate) fn create(sim: &mut Sim, recipes: &[Recipe]) -> Vec<EntityId> {
     }
     sim.space.note_solid_change();
     ids
+}
+
+/// Whether the budget allows so many more entities. If not, `what` is listed in `unhandled`.
+pub(crate) fn has_room(sim: &mut Sim, count: usize, what: impl FnOnce() -> String) -> bool {
+    let has_room = sim.entities.len() + count <= sim.blueprint.entities.len() + ENTITIES;
+    if !has_room {
+        let why = format!("there may be {ENTITIES} entities beyond the map's own");
+        sim.unhandled.add(&what(), &why);
+    }
+    has_room
 }
 
 /// Parents are bound first, then all spawn, then all are activated. `ids` are oldest first.
@@ -129,6 +142,9 @@ fn free(sim: &mut Sim, id: EntityId) {
     logic::call_hook(sim, id, Roles::default(), Hook::Removed);
     space::remove_entity(sim, id);
     games::remove_entity(sim, id);
+    things::remove_entity(sim, id);
+    display::remove_entity(sim, id);
+    bodies::forget(sim, id);
     logic::remove_entity(sim, id);
     sim.entities.remove(id);
 }
@@ -164,7 +180,9 @@ fn populate(sim: &mut Sim, orphans: &[Orphan]) {
 }
 
 fn is_kept(sim: &Sim, id: EntityId) -> bool {
-    let is_of_kept_class = |entity: &crate::Entity| sim.blueprint.keeps(&entity.class);
+    let is_of_kept_class = |entity: &crate::Entity| {
+        entity.thing.kind().is_none() && sim.blueprint.keeps(&entity.class)
+    };
     sim.bodies.is_player(id) || sim.entity(id).is_some_and(is_of_kept_class)
 }
 

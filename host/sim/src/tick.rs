@@ -1,12 +1,13 @@
 //! Time: what happens in a tick, and in which order.
 
-use crate::{Sim, bodies, games, lifecycle, logic, replication, space};
+use crate::{Sim, bodies, games, lifecycle, logic, replication, space, things};
 
 /// Runs one tick. From inside a callable it does nothing.
 pub fn advance(sim: &mut Sim) {
     unless_busy(sim, |sim| {
         logic::run_thinks(sim);
         bodies::move_and_touch(sim);
+        things::run_flights(sim);
         games::tick(sim);
         space::run_movers(sim);
         space::report_departures(sim);

@@ -7,6 +7,7 @@
 pub mod plain;
 
 mod callables;
+mod kept;
 mod plugins;
 mod world;
 
@@ -14,15 +15,17 @@ pub use callables::Callables;
 pub use dotbsp_manifest::document::Error;
 pub use dotbsp_manifest::{Movement, RenderMode};
 pub use dotbsp_plugin::component::{
-    BodyState, Buttons, Call, Command, Damage, Effect, EntityId, Event, Motion, Players, Pose,
-    Site, Solidity, Space, Value, Vec3, World as Services,
+    BodyState, Buttons, Call, Command, Damage, Effect, EntityId, Event, Hud, Looks, Motion,
+    Navigation, Players, Pose, Site, Solidity, Space, Things, Value, Vec3, Weapons,
+    World as Services,
 };
-pub use dotbsp_plugin::kinds;
+pub use dotbsp_plugin::{component, kinds};
 pub use dotbsp_sim::bodies::Report;
 pub use dotbsp_sim::games::Fact;
 pub use dotbsp_sim::replicate;
 pub use dotbsp_sim::snapshot::SnapshotError;
 pub use dotbsp_sim::{Entity, Settings, Tick, Timing, Unhandled};
+pub use kept::{KeptError, KeptFile};
 #[doc(hidden)]
 pub use plugins::built_in;
 pub use plugins::{PluginError, Plugins};

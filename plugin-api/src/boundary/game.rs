@@ -3,6 +3,7 @@
 use super::guard::{answer, guard};
 use super::remote::Remote;
 use super::{message, to_saved};
+use crate::component::Value;
 use crate::game::{Erased, Game, GameInstance};
 use abi_stable::std_types::{RSlice, RVec};
 use dotbsp_abi::level2::game::{GameCallables, GameHooks, GameState};
@@ -46,8 +47,10 @@ extern "C" fn create<G: Game>() -> Outcome<Object> {
 extern "C" fn call_hook(state: &mut Object, frame: Frame<'_>) -> Answer<RVec<u8>> {
     answer(|| {
         let hook = message::decode(&frame.message).ok()?;
-        game_of_mut(state).run(&mut Remote::new(frame, false), &hook);
-        Some(RVec::new())
+        match game_of_mut(state).run(&mut Remote::new(frame, false), &hook) {
+            Value::None => Some(RVec::new()),
+            reply => Some(message::encode(&reply).into()),
+        }
     })
 }
 

@@ -67,7 +67,7 @@ impl<'a> Remote<'a> {
     }
 
     /// Holds a reply until the world next changes, so that it can be handed out by reference.
-    pub fn keep<T: 'static>(&self, reply: T) -> &T {
+    pub fn hold<T: 'static>(&self, reply: T) -> &T {
         let kept = self.kept.push_get(Box::new(reply));
         kept.downcast_ref().expect("it has just been put there")
     }

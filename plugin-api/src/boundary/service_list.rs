@@ -81,6 +81,22 @@ macro_rules! with_service_list {
                 0 act call(call: Call) -> ();
                 1 act refuse(what: &str, why: &str) -> ();
             }
+            Defaults "defaults/1" {
+                0 act pass_on_by_default(call: Call) -> ();
+            }
+            People "people/1" {
+                0 ask player_name(player: EntityId) -> String;
+                1 ask player_id(player: EntityId) -> String;
+                2 act set_fact_for(audience: Audience, subject: Option<EntityId>, name: &str, value: Value) -> ();
+                3 ask last_damage(victim: EntityId) -> Option<DamageReport>;
+                4 act may_pick_up(player: EntityId, item: EntityId) -> bool, else true;
+            }
+            Data "data/1" {
+                0 ask setting(name: &str) -> Value;
+                1 act keep(key: &str, value: Value) -> ();
+                2 ask kept(key: &str) -> Value;
+                3 ask kept_keys(prefix: &str) -> Vec<String>;
+            }
         }
         Space {
             Poses "poses/1" {
@@ -146,6 +162,56 @@ macro_rules! with_service_list {
                 4 ask is_loose(entity: EntityId) -> bool;
                 5 act set_loose(entity: EntityId, is_loose: bool) -> ();
                 6 act carry(entity: EntityId, to: Pose) -> Carried, else Carried::Moved(Vec::new());
+            }
+        }
+        Things {
+            Things "things/1" {
+                0 act spawn_entity(class: &str, keys: &[(&str, &str)] as Vec<(&str, &str)>, at: Pose) -> Option<EntityId>;
+                1 act set_model(entity: EntityId, model: &str) -> bool;
+                2 ask model(entity: EntityId) -> Option<String>;
+                3 act attach(entity: EntityId, parent: EntityId, offset: Pose) -> ();
+                4 act detach(entity: EntityId) -> ();
+                5 act throw(entity: EntityId, velocity: Vec3, thrower: Option<EntityId>) -> ();
+            }
+        }
+        Looks {
+            Appearances "appearances/1" {
+                0 act set_appearance(entity: EntityId, appearance: Appearance) -> ();
+                1 ask appearance(entity: EntityId) -> Option<Appearance>;
+                2 ask likeness(entity: EntityId) -> Option<WornProp>;
+                3 act set_seen_by(entity: EntityId, audience: Audience) -> ();
+                4 act set_name_seen_by(player: EntityId, audience: Audience) -> ();
+                5 act set_blind(player: EntityId, reason: Option<&str>) -> ();
+                6 act set_spectating(player: EntityId, view: Option<Spectating>) -> ();
+            }
+        }
+        Weapons {
+            Weapons "weapons/1" {
+                0 ask weapon(name_or_class: &str) -> Option<Weapon>;
+                1 act give_weapon(player: EntityId, name: &str) -> bool;
+                2 act take_weapon(player: EntityId, name: Option<&str>) -> ();
+                3 act drop_weapon(player: EntityId) -> Option<EntityId>;
+                4 act switch_weapon(player: EntityId, name: &str) -> ();
+                5 act reload(player: EntityId) -> ();
+                6 act set_ammunition(player: EntityId, name: &str, loaded: u32, reserve: u32) -> ();
+                7 ask loadout(player: EntityId) -> Loadout;
+            }
+        }
+        Navigation {
+            Navigation "navigation/1" {
+                0 ask sweep_hull(from: Vec3, to: Vec3, hull: [Vec3; 2], ignore: &[EntityId] as Vec<EntityId>) -> Option<Impact>;
+                1 ask has_sight(from: Vec3, to: Vec3) -> bool;
+                2 ask find_path(from: Vec3, to: Vec3, player: Option<EntityId>, avoid: &[EntityId] as Vec<EntityId>) -> Option<Vec<Waypoint>>;
+                3 act set_solid_to(entity: EntityId, players: Option<Audience>) -> ();
+                4 act set_blocking(player: EntityId, is_blocking: bool) -> ();
+            }
+        }
+        Hud {
+            Hud "hud/1" {
+                0 act set_hud(audience: Audience, key: &str, item: Option<HudItem>) -> ();
+                1 act set_prompt(entity: EntityId, audience: Audience, text: Option<&str>) -> ();
+                2 act set_menu(player: EntityId, menu: Option<Menu>) -> ();
+                3 ask menu(player: EntityId) -> Option<Menu>;
             }
         }
     } };

@@ -69,7 +69,7 @@ macro_rules! remote_method {
     (ask $table:ident $tag:literal $name:ident($($argument:ident: $kind:ty),*) -> $result:ty [$owned:ty, $borrow:path] []) => {
         fn $name(&self, $($argument: $kind),*) -> $result {
             let owned = self.ask::<$owned>(ServiceTable::$table, $tag, &($($argument,)*));
-            $borrow(self.keep(owned.unwrap_or_default()))
+            $borrow(self.hold(owned.unwrap_or_default()))
         }
     };
     (act $table:ident $tag:literal $name:ident($($argument:ident: $kind:ty),*) -> $result:ty [] [$($neutral:expr)?]) => {

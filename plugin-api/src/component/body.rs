@@ -29,6 +29,48 @@ impl Buttons {
     pub const USE: Self = Self(4);
     pub const ATTACK: Self = Self(8);
     pub const ATTACK2: Self = Self(16);
+    pub const RELOAD: Self = Self(32);
+    /// Drops the weapon in hand.
+    pub const DROP: Self = Self(64);
+
+    /// How many choices a menu may have, and how many weapons a player.
+    pub const MOST_CHOICES: usize = 127;
+    /// The high byte is a number and not a set: a choice, or with its top bit a weapon.
+    const WEAPON_BIT: u16 = 0x8000;
+
+    /// Answers the open menu, by the place of the choice. Of [`choice`](Self::choice) and
+    /// [`weapon`](Self::weapon), a command can hold only one.
+    pub fn choice(place: usize) -> Self {
+        if place < Self::MOST_CHOICES {
+            Self((place as u16 + 1) << 8)
+        } else {
+            Self::NONE
+        }
+    }
+
+    /// Takes a weapon in hand, by its place in the [`Loadout`](super::Loadout).
+    pub fn weapon(place: usize) -> Self {
+        Self(Self::choice(place).0 | Self::WEAPON_BIT)
+    }
+
+    /// The inverse of [`choice`](Self::choice).
+    pub fn chosen(self) -> Option<usize> {
+        if self.0 & Self::WEAPON_BIT != 0 {
+            return None;
+        }
+        usize::from(self.0 >> 8).checked_sub(1)
+    }
+
+    /// The inverse of [`weapon`](Self::weapon).
+    pub fn chosen_weapon(self) -> Option<usize> {
+        Self(self.0 ^ Self::WEAPON_BIT).chosen()
+    }
+
+    /// Without a choice or a weapon.
+    #[must_use]
+    pub fn keys(self) -> Self {
+        Self(self.0 & 0xff)
+    }
 
     pub fn has(self, button: Self) -> bool {
         self.0 & button.0 != 0

@@ -26,11 +26,16 @@
 //! dotbsp_plugin::register!(Tally);
 //! ```
 
+mod audience;
 mod body;
 mod calls;
 mod context;
+mod damage;
 mod declaration;
+mod hud;
 mod input;
+mod looks;
+mod navigation;
 mod players;
 mod pose;
 mod registry;
@@ -38,17 +43,28 @@ mod shortcuts;
 mod solids;
 mod space;
 mod targets;
+mod things;
 mod value;
+mod weapons;
 mod world;
 mod wrapped;
 
+pub use audience::Audience;
+#[doc(hidden)]
+pub use audience::remove_address;
 pub use body::{BodyState, Buttons, Command};
 pub use calls::{Call, Damage, Effect, Event, Motion};
 pub use context::Context;
+pub use damage::DamageReport;
 pub use declaration::{Declaration, DeclaredInput, Sending};
 pub use dotbsp_keys::name_matches;
 pub use glam::Vec3;
+pub use hud::{
+    Banner, Clock, Counter, Hud, HudItem, Identity, Marker, Menu, Reading, ScoreRow, Scoreboard,
+};
 pub use input::Input;
+pub use looks::{Appearance, Character, Looks, Posture, Spectating, WornProp};
+pub use navigation::{Gait, Impact, Navigation, Waypoint};
 pub use players::{Players, Site};
 pub use pose::{Pose, direction, facing};
 #[doc(hidden)]
@@ -57,7 +73,9 @@ pub use solids::{Carried, Solids};
 pub use space::{
     Contact, Hit, Ladder, PhysicalShape, Place, Progress, Solidity, Space, Trajectory,
 };
+pub use things::Things;
 pub use value::Value;
+pub use weapons::{CarriedWeapon, Loadout, Weapon, Weapons};
 pub use world::{EntityId, Global, GlobalState, Operation, Roles, Stream, World};
 pub use wrapped::Wrapped;
 

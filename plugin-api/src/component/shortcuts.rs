@@ -1,11 +1,52 @@
 //! What games keep doing with a world, built from its other methods.
 
-use super::{Call, Damage, EntityId, Event, Hit, Motion, Stream, Value, Vec3, World, direction};
+use super::{
+    Audience, Call, Damage, Effect, EntityId, Event, Hit, HudItem, Motion, Stream, Value, Vec3,
+    World, direction,
+};
+use crate::kinds::{effects, events};
 
 impl dyn World + '_ {
     /// Calls the game's `event`.
     pub fn announce(&mut self, event: Event) {
         self.call(Call::Event(event));
+    }
+
+    /// Calls the game's `effect`.
+    pub fn raise(&mut self, effect: Effect) {
+        self.call(Call::Effect(effect));
+    }
+
+    /// Plays a sound of the map, or one that the plugin has [declared](crate::Description::sounds), from an entity.
+    pub fn play_sound(&mut self, entity: EntityId, sound: &str) {
+        self.raise(Effect::of(entity, true, effects::Sound::new(sound.into())));
+    }
+
+    /// Shows a HUD item under a key, in place of what that audience had there.
+    pub fn show(&mut self, audience: impl Into<Audience>, key: &str, item: impl Into<HudItem>) {
+        self.set_hud(audience.into(), key, Some(item.into()));
+    }
+
+    /// Withdraws what [`show`](Self::show) gave that audience under a key.
+    pub fn hide(&mut self, audience: impl Into<Audience>, key: &str) {
+        self.set_hud(audience.into(), key, None);
+    }
+
+    /// Adds a sentence to the feed.
+    pub fn feed(&mut self, audience: impl Into<Audience>, text: impl Into<String>) {
+        self.announce(Event::of(None, events::Feed::new(text.into())).to(audience));
+    }
+
+    /// Shows one player a short line of help.
+    pub fn hint(&mut self, player: EntityId, text: impl Into<String>) {
+        self.announce(Event::of(Some(player), events::Hint::new(text.into())));
+    }
+
+    /// True in one tick of every so many seconds: the time for work that need not be done in each.
+    pub fn is_every(&self, seconds: f32) -> bool {
+        let length = self.tick_length();
+        let tick = (self.time() / f64::from(length)).round() as u64;
+        tick.is_multiple_of(((seconds / length).round() as u64).max(1))
     }
 
     /// Calls the game's `move_body`.
@@ -51,7 +92,8 @@ impl dyn World + '_ {
             .or_else(|| Some(self.pose(entity)?.origin))
     }
 
-    /// Holds a player still, with the fact `blind` for their client to act on, or lets them go.
+    /// Holds a player still, with the fact `blind` for their client to act on, or lets them go. Their
+    /// client is still sent all that happens, unless [`set_blind`](super::Looks::set_blind) is called too.
     pub fn blindfold(&mut self, player: EntityId, is_blind: bool) {
         self.move_body(player, Motion::Freeze(is_blind));
         self.set_fact(

@@ -1,6 +1,9 @@
 //! All that a component can ask of the world that it runs in.
 
-use super::{Call, Internals, Players, Pose, Solids, Space, Value};
+use super::{
+    Audience, Call, DamageReport, Hud, Internals, Looks, Navigation, Players, Pose, Solids, Space,
+    Things, Value, Weapons,
+};
 use crate::map::{Link, Map};
 use serde::{Deserialize, Serialize};
 
@@ -57,7 +60,9 @@ pub struct Operation {
 
 /// The running map. Asking about an entity that has gone gives `None` or
 /// nothing, and acting on one does nothing. Only dotbsp implements it.
-pub trait World: Space + Players + Solids + Internals {
+pub trait World:
+    Space + Players + Solids + Things + Looks + Weapons + Navigation + Hud + Internals
+{
     /// Its current class name; `None` once it has been freed.
     fn class(&self, entity: EntityId) -> Option<&str>;
     /// Its current name; empty if it has none.
@@ -176,6 +181,38 @@ pub trait World: Space + Players + Solids + Internals {
     fn call(&mut self, call: Call);
     /// Counts something that the map asked for and that was not done, in the list `unhandled`.
     fn refuse(&mut self, what: &str, why: &str);
+
+    /// What a player has chosen to be called, or else `Player 1` and so on, in the order of joining.
+    /// Empty for what is no player.
+    fn player_name(&self, player: EntityId) -> String;
+    /// What stays the same each time that a person joins, and is no other player's meanwhile. Use it
+    /// in the keys of [kept](Self::keep) data. It is never sent to a client.
+    fn player_id(&self, player: EntityId) -> String;
+    /// As [`set_fact`](Players::set_fact), but meant for an audience.
+    fn set_fact_for(
+        &mut self,
+        audience: Audience,
+        subject: Option<EntityId>,
+        name: &str,
+        value: Value,
+    );
+    /// The last damage that reached an entity, since it spawned. It is already known as the callable
+    /// `damage`, a component's `damaged` and the event `died` are called.
+    fn last_damage(&self, victim: EntityId) -> Option<DamageReport>;
+    /// Asks the game whether a player may [pick up](crate::game::Game::may_pick_up) an item.
+    fn may_pick_up(&mut self, player: EntityId, item: EntityId) -> bool;
+    /// The value of a declared setting. Read it through [`Setting::get`](crate::Setting::get).
+    fn setting(&self, name: &str) -> Value;
+    /// Keeps a value for this game and map, such as a best time, or with [`Value::None`] forgets it.
+    /// A server writes it to a file, and loads it again before a player joins. All else starts with none.
+    fn keep(&mut self, key: &str, value: Value);
+    /// What has been [kept](Self::keep); [`Value::None`] if nothing has.
+    fn kept(&self, key: &str) -> Value;
+    /// The keys that start so, in order.
+    fn kept_keys(&self, prefix: &str) -> Vec<String>;
+    /// What a callable does if its game has left it out. The host tells by this which ones a game has.
+    #[doc(hidden)]
+    fn pass_on_by_default(&mut self, call: Call);
 
     /// The old name of [`send_untraced`](Self::send_untraced).
     #[deprecated = "use `send_untraced`"]

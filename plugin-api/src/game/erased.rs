@@ -4,9 +4,12 @@
 
 use super::Game;
 use crate::SavedState;
-use crate::component::{Buttons, Call, EntityId, Site, World};
+use crate::component::{Buttons, Call, DamageReport, EntityId, Impact, Site, Value, World};
 use serde::{Deserialize, Serialize};
 use std::any::Any;
+
+/// The four functions through which a running map calls its game, in the order of [`Call`].
+pub const CALLABLES: [&str; 4] = ["damage", "move_body", "effect", "event"];
 
 /// A variant's place is its tag at the boundary, so a new one goes at the end.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -21,6 +24,11 @@ pub enum HookCall {
     Entered(EntityId, Site),
     Exited(EntityId, Site),
     Fired(EntityId, String, Option<EntityId>),
+    Chose(EntityId, String, usize),
+    AskedToRespawn(EntityId),
+    MayPickUp(EntityId, EntityId),
+    BeforeDamage(Box<DamageReport>),
+    Struck(EntityId, Impact),
 }
 
 pub trait GameFactory: Sync {
@@ -32,7 +40,8 @@ pub trait GameFactory: Sync {
 }
 
 pub trait GameInstance: Any + Send + Sync {
-    fn run(&mut self, world: &mut dyn World, hook: &HookCall);
+    /// Returns the hook's answer. [`Value::None`] is that of a hook which has none, or is not known.
+    fn run(&mut self, world: &mut dyn World, hook: &HookCall) -> Value;
     /// Calls one of the four callables.
     fn call(&mut self, world: &mut dyn World, call: Call);
     fn duplicate(&self) -> Box<dyn GameInstance>;
@@ -48,7 +57,7 @@ impl<G: Game> Erased<G> {
 }
 
 impl<G: Game> GameInstance for Erased<G> {
-    fn run(&mut self, world: &mut dyn World, hook: &HookCall) {
+    fn run(&mut self, world: &mut dyn World, hook: &HookCall) -> Value {
         let game = &mut self.0;
         match hook {
             HookCall::RoundStarted => game.round_started(world),
@@ -62,7 +71,20 @@ impl<G: Game> GameInstance for Erased<G> {
             HookCall::Fired(entity, output, activator) => {
                 game.fired(world, *entity, output, *activator)
             }
+            HookCall::Chose(player, menu, choice) => game.chose(world, *player, menu, *choice),
+            HookCall::Struck(thing, impact) => game.struck(world, *thing, impact),
+            HookCall::AskedToRespawn(player) => {
+                return game.asked_to_respawn(world, *player).into();
+            }
+            HookCall::MayPickUp(player, item) => {
+                return game.may_pick_up(world, *player, *item).into();
+            }
+            HookCall::BeforeDamage(report) => {
+                let amount = game.before_damage(world, report);
+                return amount.map_or(Value::Bool(false), Value::Float);
+            }
         }
+        Value::None
     }
 
     fn call(&mut self, world: &mut dyn World, call: Call) {

@@ -2,18 +2,23 @@
 
 mod erased;
 mod round;
+mod scores;
 mod teams;
+mod telling;
 
 #[doc(hidden)]
-pub use erased::{Erased, GameFactory, GameInstance, HookCall};
+pub use erased::{CALLABLES, Erased, GameFactory, GameInstance, HookCall};
 /// The old name of `HookCall`.
 #[doc(hidden)]
 #[deprecated = "use `HookCall`"]
 pub type Happening = HookCall;
 pub use round::{Pacing, Phase, Round, Turn};
+pub use scores::Scores;
 pub use teams::{Side, Teams};
 
-use crate::component::{Buttons, Call, Damage, Effect, EntityId, Event, Motion, Site, World};
+use crate::component::{
+    Buttons, Call, Damage, DamageReport, Effect, EntityId, Event, Impact, Motion, Site, World,
+};
 
 /// The rules of a game. The value is its state in one running map. It outlives rounds, and
 /// is saved, restored and forked with the world; a game must keep none elsewhere.
@@ -22,7 +27,8 @@ use crate::component::{Buttons, Call, Damage, Effect, EntityId, Event, Motion, S
 pub trait Game:
     Default + Clone + serde::Serialize + serde::de::DeserializeOwned + Send + Sync + 'static
 {
-    /// Whether the four callables come here. Only one plugin of a game may say so.
+    /// Whether the four callables come here. Only one plugin of a game may say so. One that it leaves
+    /// out passes its calls on, and coverage lists it.
     const GIVES_CALLABLES: bool = true;
     /// The version of its saved state. The fields are saved by position, so raise it whenever one
     /// is added, removed, moved or given another type, and read the older forms in
@@ -71,25 +77,48 @@ pub trait Game:
     ) {
     }
 
+    /// A player has answered the menu with this key, which is now closed. `choice` is its place.
+    fn chose(&mut self, _: &mut dyn World, _player: EntityId, _menu: &str, _choice: usize) {}
+
+    /// A player, dead or alive, has pressed the respawn key. Respawn them, or tell them why not, and
+    /// return true. With false the program decides.
+    fn asked_to_respawn(&mut self, _: &mut dyn World, _player: EntityId) -> bool {
+        false
+    }
+
+    /// A player touches a weapon or an item. With false it stays where it is.
+    fn may_pick_up(&mut self, _: &mut dyn World, _player: EntityId, _item: EntityId) -> bool {
+        true
+    }
+
+    /// Sees all damage that has passed its victim's filter, to things as well as players, before the
+    /// callable or the component does. Returns the amount that goes on, or `None` to stop it and its knock-back.
+    fn before_damage(&mut self, _: &mut dyn World, report: &DamageReport) -> Option<f32> {
+        Some(report.damage.amount)
+    }
+
+    /// A thing that was [thrown](crate::component::Things::throw) or fired has met something.
+    fn struck(&mut self, _: &mut dyn World, _thing: EntityId, _: &Impact) {}
+
     /// The callable for a player who is hurt or healed. Nothing comes of it unless the
     /// game calls [`apply_damage`](crate::component::Players::apply_damage), or passes it on.
     fn damage(&mut self, world: &mut dyn World, damage: Damage) {
-        world.pass_on(Call::Damage(damage));
+        world.pass_on_by_default(Call::Damage(damage));
     }
 
     /// The callable for a push, a teleport or another change to how something moves.
     fn move_body(&mut self, world: &mut dyn World, body: EntityId, motion: Motion) {
-        world.pass_on(Call::MoveBody(body, motion));
+        world.pass_on_by_default(Call::MoveBody(body, motion));
     }
 
     /// The callable for what is drawn or played.
     fn effect(&mut self, world: &mut dyn World, effect: Effect) {
-        world.pass_on(Call::Effect(effect));
+        world.pass_on_by_default(Call::Effect(effect));
     }
 
     /// The callable for text, scores, pickups, deaths and commands, the game's own among them.
     fn event(&mut self, world: &mut dyn World, event: Event) {
-        world.pass_on(Call::Event(event));
+        world.pass_on_by_default(Call::Event(event));
     }
 }
 

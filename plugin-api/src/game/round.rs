@@ -1,7 +1,7 @@
 //! The clock of a round: waiting, preparing, playing, and over.
 
 use super::Teams;
-use crate::component::{EntityId, Event, Value, World};
+use crate::component::{Audience, Clock, EntityId, Event, Reading, Value, World};
 use crate::kinds::events::RoundOver;
 use serde::{Deserialize, Serialize};
 
@@ -116,6 +116,19 @@ impl Round {
             .push((player, world.time() + f64::from(seconds)));
     }
 
+    /// Shows everyone how long is left of this phase, under the key `clock`. `preparing` is the label
+    /// before play, such as "The hunt begins in". While the round waits, there is no clock.
+    pub fn show_clock(&self, world: &mut dyn World, pacing: Pacing, preparing: &str) {
+        let (label, seconds) = match self.phase {
+            Phase::Waiting => return world.hide(Audience::All, "clock"),
+            Phase::Preparing => (preparing, pacing.prepare),
+            Phase::Playing => ("Time left", pacing.play),
+            Phase::Over => ("Next round in", pacing.over),
+        };
+        let end = Reading::Until(self.began + f64::from(seconds));
+        world.show(Audience::All, "clock", Clock::new(label, end));
+    }
+
     /// Where it stands.
     pub fn phase(&self) -> Phase {
         self.phase
@@ -129,6 +142,13 @@ impl Round {
     /// Whether play is still to come.
     pub fn is_before_play(&self) -> bool {
         matches!(self.phase, Phase::Waiting | Phase::Preparing)
+    }
+
+    /// True in one tick after every so many seconds of this phase.
+    pub fn is_every(&self, world: &dyn World, seconds: f32) -> bool {
+        let length = world.tick_length();
+        let tick = (self.seconds(world) / length).round() as u64;
+        tick > 0 && tick.is_multiple_of(((seconds / length).round() as u64).max(1))
     }
 
     /// Since this phase began.

@@ -1,9 +1,9 @@
 //! Who plays on which side, and where each side spawns.
 
-use crate::component::{EntityId, World};
+use crate::component::{Audience, EntityId, World};
 
 /// A group of players. A player's is their fact `side`. It is not the map's team number,
-/// which comes from the spawn, so that the map's own team filters still work.
+/// which comes from the spawn or from [`convert`](Self::convert), and which the map's filters test.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Side {
     /// Such as `runners`.
@@ -52,10 +52,32 @@ impl Side {
         world.set_fact(Some(player), "side", self.name.into());
     }
 
+    /// As [`enlist`](Self::enlist), but only the side's own members are told.
+    pub fn enlist_secretly(self, world: &mut dyn World, player: EntityId) {
+        world.set_fact_for(self.into(), Some(player), "side", self.name.into());
+    }
+
+    /// As [`enlist`](Self::enlist), and the player also joins the team of its spawns, so that the
+    /// map's filters treat them as one of this side.
+    pub fn convert(self, world: &mut dyn World, player: EntityId) {
+        self.enlist(world, player);
+        let spawns = world.sites(self.spawn).into_iter();
+        let mut teams = spawns.filter_map(|site| Some(world.team(site.entity?)));
+        if let Some(team) = teams.find(|&team| team != 0) {
+            world.set_key(player, "TeamNum", &team.to_string());
+        }
+    }
+
     /// Puts a player on it, and respawns them at one of its spawns.
     pub fn seat(self, world: &mut dyn World, player: EntityId) {
         self.enlist(world, player);
         world.respawn_at(player, self.spawn);
+    }
+}
+
+impl From<Side> for Audience {
+    fn from(side: Side) -> Self {
+        Self::Side(side.name.to_owned())
     }
 }
 

@@ -496,6 +496,36 @@ kinds! {
         }
     }
 
+    /// The entity fires or swings a weapon. It ends by itself.
+    Attack = "attack" {
+        required {
+            weapon: String = "Its name among the manifest's `weapons`.",
+        }
+    }
+
+    /// A shot has flown from the entity to the effect's place. It ends by itself.
+    Tracer = "tracer" {
+        required {
+            from: Vec3 = "Where it started.",
+        }
+    }
+
+    /// A shot or a blow has met something at the effect's place. It ends by itself.
+    HitMark = "hit_mark" {
+        required {
+            normal: Vec3 = "Of the surface there.",
+            is_body: bool = "Whether it met a player.",
+            is_fixed: bool = "Whether it met the world, on which a mark can stay.",
+        }
+    }
+
+    /// A player's weapon has taken health from another. Only the attacker is sent it, and it ends by itself.
+    HitConfirmed = "hit_confirmed" {
+        required {
+            is_fatal: bool = "Whether the victim died of it.",
+        }
+    }
+
     /// A weapon or an item lies ready, or is gone.
     Pickup = "pickup" {
         required {

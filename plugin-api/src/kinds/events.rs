@@ -16,7 +16,8 @@ kinds! {
             text: String = "What is said.",
         }
         optional {
-            by: EntityId = "The player who says it. Left out if the map does.",
+            by: EntityId = "The player who says it. Left out if the map does, and for a client that is not sent their name tag.",
+            name: String = "What that player is called.",
         }
     }
 
@@ -44,7 +45,7 @@ kinds! {
             effect: i32 = "0 fades, 1 flickers, and 2 is typed letter by letter.",
             color: [u8; 4] = "The colour that `game_text` gives it.",
             color2: [u8; 4] = "The colour of a letter as it is typed.",
-            colour: [u8; 4] = "The colour that `murder-mystery` gives it, in place of `color`.",
+            colour: [u8; 4] = "The colour that a game gives it, in place of `color`.",
         }
     }
 
@@ -55,6 +56,16 @@ kinds! {
         }
         optional {
             shown: bool = "False takes the hint away. Left out, it is shown.",
+        }
+    }
+
+    /// A sentence for the feed: who has done what.
+    Feed = "feed" {
+        required {
+            text: String = "The sentence.",
+        }
+        optional {
+            colour: [u8; 4] = "Its colour.",
         }
     }
 
@@ -81,11 +92,15 @@ kinds! {
         }
     }
 
-    /// The player has picked something up. What it gives is for the game to decide.
+    /// The player has picked something up. A weapon of the game's table is given if the event is passed on; all else is for the game to decide.
     Pickup = "pickup" {
         required {
             role: String = "What the game's rules call the item; `pickup` if they do not.",
             class: String = "The item's class name.",
+        }
+        optional {
+            loaded: i32 = "For a weapon that a player has dropped: the shots in it.",
+            reserve: i32 = "The shots that were dropped with it.",
         }
     }
 
@@ -139,7 +154,7 @@ kinds! {
         }
     }
 
-    /// The player has reached the finish, in `deathrun`, `g2gfast` or `wipeout`.
+    /// The player has reached the finish.
     Finished = "finished" {
         optional {
             place: i32 = "1 for the first to finish.",
@@ -147,7 +162,7 @@ kinds! {
         }
     }
 
-    /// The player has reached a new stage, in `g2gfast`.
+    /// The player has reached a new stage.
     Split = "split" {
         required {
             stage: i32 = "How many stages they have reached in this run.",
@@ -155,7 +170,7 @@ kinds! {
         }
     }
 
-    /// A trap's button has been pressed, in `deathrun`.
+    /// A trap's button has been pressed.
     Trap = "trap" {
         required {
             by: Option<EntityId> = "Who pressed it, if anyone did.",
@@ -163,28 +178,28 @@ kinds! {
         }
     }
 
-    /// The player has been caught, in `hide-n-seek`.
+    /// The player has been caught.
     Tagged = "tagged" {
         required {
             by: EntityId = "The seeker who caught them.",
         }
     }
 
-    /// The player has become a zombie, in `zombie-zone`.
+    /// The player has become a zombie.
     Infected = "infected" {
         required {
             by: EntityId = "The zombie who infected them.",
         }
     }
 
-    /// A barricade has given way, in `zombie-zone`.
+    /// A barricade has given way.
     BarricadeBroken = "barricade_broken" {
         required {
             by: EntityId = "The zombie who broke it.",
         }
     }
 
-    /// What the player tried is not allowed, in `murder-mystery` or `playground`.
+    /// What the player tried is not allowed.
     Refused = "refused" {
         required {
             why: String = "The reason, in words for the player.",

@@ -89,6 +89,11 @@ impl Game for G2gFast {
         self.times.remove(&player);
     }
 
+    fn asked_to_respawn(&mut self, world: &mut dyn World, player: EntityId) -> bool {
+        world.respawn_at(player, "runner_spawn");
+        true
+    }
+
     fn tick(&mut self, world: &mut dyn World) {
         let turn = self.round.advance(world, PACING);
         if let Some(Turn::Revive(player)) = turn {

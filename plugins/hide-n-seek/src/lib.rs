@@ -76,6 +76,15 @@ impl Game for HideNSeek {
         }
     }
 
+    fn asked_to_respawn(&mut self, world: &mut dyn World, player: EntityId) -> bool {
+        if self.round.is_before_play() {
+            TEAMS.side_of(world, player).seat(world, player);
+        } else {
+            world.hint(player, "You cannot respawn while a round is being played.");
+        }
+        true
+    }
+
     fn tick(&mut self, world: &mut dyn World) {
         match self.round.advance(world, PACING) {
             Some(turn @ (Turn::Prepare | Turn::Play)) => {

@@ -82,6 +82,15 @@ impl Game for MurderMystery {
         }
     }
 
+    fn asked_to_respawn(&mut self, world: &mut dyn World, player: EntityId) -> bool {
+        if self.round.is_before_play() {
+            world.respawn_at(player, "player_spawn");
+        } else {
+            world.hint(player, "You cannot respawn while a round is being played.");
+        }
+        true
+    }
+
     fn tick(&mut self, world: &mut dyn World) {
         match self.round.advance(world, PACING) {
             Some(Turn::Prepare) => settings::fire(world, "RoundPreparation", Value::None),

@@ -31,6 +31,7 @@ impl Plugin for Playground {
     fn describe() -> Description {
         Description::of_game("playground")
             .table("roles", include_bytes!("../rules/roles.tsv"))
+            .needs("physics")
             .spawn_role("player_spawn")
             .optional_role("prop_spawner")
             .optional_role("pickup")
@@ -63,6 +64,11 @@ impl Game for Playground {
 
     fn left(&mut self, world: &mut dyn World, player: EntityId) {
         self.props.clean_up(world, player);
+    }
+
+    fn asked_to_respawn(&mut self, world: &mut dyn World, player: EntityId) -> bool {
+        world.respawn_at(player, "player_spawn");
+        true
     }
 
     fn tick(&mut self, world: &mut dyn World) {

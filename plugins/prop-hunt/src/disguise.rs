@@ -1,8 +1,7 @@
 //! Which props can be worn, what wearing one does, and what shooting a real one costs.
 
-use crate::{HUNTERS, PropHunt};
+use crate::{HUNTERS, PROPS, PropHunt};
 use dotbsp_plugin::component::PhysicalShape;
-use dotbsp_plugin::kinds::events;
 use dotbsp_plugin::prelude::*;
 
 dotbsp_plugin::register!(Decoy);
@@ -13,7 +12,14 @@ const REACH: f32 = 96.0;
 const SIZES: std::ops::RangeInclusive<f32> = 8.0..=96.0;
 const CUBIC_UNITS_PER_HEALTH: f32 = 250.0;
 const MAX_HEALTH: f32 = 200.0;
-const WRONG_GUESS_DAMAGE: f32 = 5.0;
+const UNWEARABLE: &str = "That is too large or too small to wear.";
+
+pub const WRONG_GUESS_DAMAGE: Setting<f32> = Setting::new(
+    "wrong_guess_damage",
+    5.0,
+    "What a hunter loses for shooting a real prop.",
+)
+.between(0.0, 1000.0);
 
 pub struct Disguise {
     size: Vec3,
@@ -32,6 +38,18 @@ impl Disguise {
     }
 }
 
+/// Gives each prop the prompt that a player on the props' side reads on it.
+pub fn offer_props(world: &mut dyn World) {
+    for site in world.sites("wearable") {
+        let Some(prop) = site.entity else { continue };
+        let text = match world.physical_shape(prop).and_then(Disguise::of) {
+            Some(disguise) => format!("Press E to become this, with {} health", disguise.health),
+            None => UNWEARABLE.to_owned(),
+        };
+        world.set_prompt(prop, PROPS.into(), Some(&text));
+    }
+}
+
 /// Disguises a player as the prop that they look at. They keep the same fraction of their health.
 pub fn put_on(world: &mut dyn World, player: EntityId) {
     let Some(body) = world.body(player) else {
@@ -44,9 +62,11 @@ pub fn put_on(world: &mut dyn World, player: EntityId) {
         return;
     }
     let Some(Disguise { size, health }) = world.physical_shape(prop).and_then(Disguise::of) else {
-        let hint = events::Hint::new("That is too large or too small to wear.".into());
-        return world.announce(Event::of(Some(player), hint));
+        return world.hint(player, UNWEARABLE);
     };
+    if let Some(likeness) = world.likeness(prop) {
+        world.set_appearance(player, likeness.into());
+    }
     // A body's hull does not turn, so it is as wide as the prop's narrow side.
     world.set_size(player, size.x.min(size.y), size.z);
     world.set_health(
@@ -55,8 +75,24 @@ pub fn put_on(world: &mut dyn World, player: EntityId) {
         health,
     );
     let model = Value::from(world.key(prop, "model"));
-    world.set_fact(Some(player), "wearing", model);
-    world.set_fact(Some(player), "size", size.into());
+    world.set_fact_for(PROPS.into(), Some(player), "wearing", model);
+    world.set_fact_for(PROPS.into(), Some(player), "size", size.into());
+}
+
+/// Has a worn prop keep the way that it faces while its player looks about, or turn with them again.
+pub fn hold_or_release(world: &mut dyn World, player: EntityId) {
+    let (Some(Appearance::Prop(mut worn)), Some(body)) =
+        (world.appearance(player), world.body(player))
+    else {
+        return;
+    };
+    if worn.yaw.take().is_none() {
+        worn.yaw = Some(body.view.y);
+        world.hint(player, "You hold still. Right-click to turn again.");
+    } else {
+        world.hint(player, "You turn with your view.");
+    }
+    world.set_appearance(player, worn.into());
 }
 
 pub fn take_off(world: &mut dyn World, player: EntityId) {
@@ -84,7 +120,9 @@ impl Component for Decoy {
             && let Some(player) = cx.player()
             && HUNTERS.has(cx.world, player)
         {
-            cx.hurt(player, WRONG_GUESS_DAMAGE, Damage::GENERIC);
+            let cost = WRONG_GUESS_DAMAGE.get(cx.world);
+            cx.hurt(player, cost, Damage::GENERIC);
+            cx.world.hint(player, "That was only a prop.");
         }
         cx.wrapped().damaged(damage);
     }

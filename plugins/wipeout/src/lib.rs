@@ -69,6 +69,12 @@ impl Game for Wipeout {
         self.checkpoints.remove(&player);
     }
 
+    fn asked_to_respawn(&mut self, world: &mut dyn World, player: EntityId) -> bool {
+        // It counts as a fall, so that it is never quicker than running on.
+        world.kill_body(player, None);
+        true
+    }
+
     fn tick(&mut self, world: &mut dyn World) {
         let turn = self.round.advance(world, PACING);
         if let Some(Turn::Revive(player)) = turn {

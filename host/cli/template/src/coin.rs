@@ -18,6 +18,7 @@ impl Component for Coin {
     const INPUTS: &[Input<Self>] = &[Input::int("SetWorth", |coin, _, worth| coin.worth = worth)];
 
     fn spawn(cx: &mut Context) -> Self {
+        cx.world.set_model(cx.me, crate::COIN);
         cx.world.set_solidity(cx.me, Solidity::Volume);
         let worth = cx.int("worth").max(1);
         Self { worth }
@@ -25,7 +26,8 @@ impl Component for Coin {
 
     fn touched(&mut self, cx: &mut Context, contact: Contact) {
         if let (Contact::Began, Some(player)) = (contact, cx.player()) {
-            cx.world.add_to_fact(Some(player), "coins", self.worth);
+            let coins = cx.world.add_to_fact(Some(player), "coins", self.worth);
+            cx.world.show(player, "coins", Counter::new("Coins", coins));
             cx.fire("OnPlayerTouch");
             cx.world.kill(cx.me);
         }

@@ -6,12 +6,14 @@ use dotbsp_plugin::prelude::*;
 
 dotbsp_plugin::export!(MyGame);
 
-const PACING: Pacing = Pacing {
-    least_players: 1,
-    prepare: 0.0,
-    play: 300.0,
-    over: 5.0,
-};
+/// `[settings]` in games/my-game/game.toml overrides it.
+const ROUND_SECONDS: Setting<f32> =
+    Setting::new("round_seconds", 300.0, "How long a round lasts.").between(1.0, 3600.0);
+
+/// Regen prepares these in every map. Rows of `rules/models.tsv` could give them another look.
+const COIN: &str = "models/dotbsp/coin.mdl";
+const FLAG: &str = "models/dotbsp/flag.mdl";
+const GOLD: [u8; 3] = [255, 204, 51];
 
 /// The game's state in one running map. It is saved with the world.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -27,6 +29,8 @@ impl Plugin for MyGame {
         Description::of_game("my-game")
             .table("roles", include_bytes!("../rules/roles.tsv"))
             .table("classes", include_bytes!("../rules/classes.tsv"))
+            .setting(&ROUND_SECONDS)
+            .models(&[COIN, FLAG])
             .spawn_role("player_spawn")
             .optional_role("goal")
     }
@@ -39,14 +43,31 @@ impl Plugin for MyGame {
 impl Game for MyGame {
     fn round_started(&mut self, world: &mut dyn World) {
         self.round.reset(world);
+        world.clear_facts(&["coins"]);
+        let objective = HudItem::Objective("Collect coins, and be the first at the flag.".into());
+        world.show(Audience::All, "objective", objective);
+        for goal in world.sites("goal") {
+            world.spawn_entity("goal_flag", &[("model", FLAG)], goal.pose);
+        }
     }
 
     fn joined(&mut self, world: &mut dyn World, player: EntityId, _: Option<&str>) {
         world.respawn_at(player, "player_spawn");
     }
 
+    fn spawned(&mut self, world: &mut dyn World, player: EntityId) {
+        world.set_appearance(player, Character::new(GOLD).into());
+    }
+
     fn tick(&mut self, world: &mut dyn World) {
-        match self.round.advance(world, PACING) {
+        let pacing = Pacing {
+            least_players: 1,
+            prepare: 0.0,
+            play: ROUND_SECONDS.get(world),
+            over: 5.0,
+        };
+        self.round.show_clock(world, pacing, "Ready in");
+        match self.round.advance(world, pacing) {
             Some(Turn::TimeUp) => _ = self.round.finish(world, "nobody"),
             Some(Turn::Revive(player)) => world.respawn_at(player, "player_spawn"),
             _ => {}
@@ -54,8 +75,10 @@ impl Game for MyGame {
     }
 
     fn entered(&mut self, world: &mut dyn World, player: EntityId, site: &Site) {
-        if site.role == "goal" {
-            self.round.finish(world, player);
+        if site.role == "goal" && self.round.finish(world, player) {
+            let title = format!("{} wins", world.player_name(player));
+            let banner = Banner::new(title, "They were the first at the flag.");
+            world.show(Audience::All, "result", banner.colour(GOLD));
         }
     }
 

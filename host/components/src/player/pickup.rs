@@ -12,7 +12,7 @@ struct Pickup;
 
 impl Component for Pickup {
     const NAME: &str = "pickup";
-    const KEYS: &[&str] = &["StartDisabled"];
+    const KEYS: &[&str] = &["StartDisabled", "loaded", "reserve"];
     const OUTPUTS: &[&str] = &["OnPlayerPickup", "OnPlayerTouch"];
     const INPUTS: &[Input<Self>] = &[
         Input::void("Enable", |_, cx| offer(cx, true)),
@@ -20,6 +20,11 @@ impl Component for Pickup {
     ];
 
     fn spawn(cx: &mut Context) -> Self {
+        if cx.world.model(cx.me).is_none()
+            && let Some(model) = cx.world.weapon(&class(cx)).and_then(|it| it.model)
+        {
+            cx.world.set_model(cx.me, &model);
+        }
         offer(cx, cx.is_enabled());
         Self
     }
@@ -28,8 +33,14 @@ impl Component for Pickup {
         if contact == Contact::Began
             && cx.is_enabled()
             && let Some(player) = cx.player()
+            && cx.world.may_pick_up(player, cx.me)
         {
-            let pickup = events::Pickup::new(role(cx), class(cx));
+            let mut pickup = events::Pickup::new(role(cx), class(cx));
+            // A weapon that a player has dropped says what is left in it, and never comes back.
+            if !cx.text("loaded").is_empty() {
+                pickup = pickup.loaded(cx.int("loaded")).reserve(cx.int("reserve"));
+                cx.world.kill(cx.me);
+            }
             cx.event(Event::of(Some(player), pickup));
             for output in Self::OUTPUTS {
                 cx.fire(output);

@@ -18,7 +18,7 @@ use dotbsp_abi::inspect::Inspect;
 use dotbsp_abi::level2::Saved;
 use dotbsp_abi::{Frame, Host, Object};
 use dotbsp_plugin::boundary::SendingMessage;
-use dotbsp_plugin::component::{Call, EntityId, Facts, Hook, World};
+use dotbsp_plugin::component::{Call, EntityId, Facts, Hook, Value, World};
 use dotbsp_plugin::game::HookCall;
 use dotbsp_plugin::map::{Findings, Map};
 use serde::{Deserialize, Serialize};
@@ -120,8 +120,14 @@ impl GameTables for Game {
         outcome((self.create)())
     }
 
-    fn hook(&self, state: &mut Object, hook: &HookCall, world: &mut dyn World) -> Answer<()> {
-        run_game(self, state, wire::Happening::freeze(hook), world)
+    /// At level 1 the default looks exactly like a callable that passes its call on.
+    fn leaves_at_default(&self, _: &Call) -> bool {
+        false
+    }
+
+    fn hook(&self, state: &mut Object, hook: &HookCall, world: &mut dyn World) -> Answer<Value> {
+        let handled = run_game(self, state, wire::Happening::freeze(hook), world)?;
+        Ok(handled.map(|()| Value::None))
     }
 
     fn call(&self, state: &mut Object, call: &Call, world: &mut dyn World) -> Answer<()> {

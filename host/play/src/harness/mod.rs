@@ -9,7 +9,7 @@ use crate::route::{Deed, Key, Route, Step};
 use crate::seating::{fill_round, seat};
 use crate::state::{Condition, State};
 use dotbsp_plugin::component::{Buttons, Command, EntityId, Motion, Space, World as _};
-use dotbsp_world::World;
+use dotbsp_world::{Hud as _, Weapons as _, World};
 use glam::Vec3;
 use serde::Serialize;
 use std::collections::VecDeque;
@@ -147,6 +147,8 @@ impl<'a> Run<'a> {
                     },
                 );
             }
+            Deed::Choose(choice) => self.choose(step.body, choice)?,
+            Deed::Wield(weapon) => self.wield(step.body, weapon)?,
             Deed::Fire(parts) => self.fire(step.body, parts)?,
             Deed::StartClock => self.start_clock(step.body)?,
             Deed::Finish | Deed::Travel(_) | Deed::Use(_) | Deed::Break(_) | Deed::Jump(..) => {
@@ -174,6 +176,30 @@ impl<'a> Run<'a> {
         }
         self.give(body, [Command::default()]);
         Ok(())
+    }
+
+    fn choose(&mut self, body: usize, wanted: &str) -> Result<(), String> {
+        let menu = self.world.menu(self.bodies[body].1);
+        let choices = menu.ok_or("it has no menu to answer")?.choices;
+        let place = place_among(&choices, wanted, "the menu")?;
+        self.tap(body, Buttons::choice(place));
+        Ok(())
+    }
+
+    fn wield(&mut self, body: usize, wanted: &str) -> Result<(), String> {
+        let weapons = self.world.loadout(self.bodies[body].1).weapons;
+        let names = Vec::from_iter(weapons.into_iter().map(|weapon| weapon.name));
+        let place = place_among(&names, wanted, "its loadout")?;
+        self.tap(body, Buttons::weapon(place));
+        Ok(())
+    }
+
+    fn tap(&mut self, body: usize, buttons: Buttons) {
+        let down = Command {
+            buttons,
+            ..Command::default()
+        };
+        self.give(body, [down, Command::default()]);
     }
 
     fn wait_until(
@@ -238,6 +264,11 @@ impl<'a> Run<'a> {
     }
 }
 
+fn place_among(names: &[String], wanted: &str, holder: &str) -> Result<usize, String> {
+    let place = names.iter().position(|it| it.eq_ignore_ascii_case(wanted));
+    place.ok_or_else(|| format!("{holder} has no \"{wanted}\"; it has: {}", names.join(", ")))
+}
+
 fn held(key: Key) -> Command {
     let buttons = match key {
         Key::Forward => Buttons::NONE,
@@ -245,6 +276,8 @@ fn held(key: Key) -> Command {
         Key::Use => Buttons::USE,
         Key::Attack => Buttons::ATTACK,
         Key::Attack2 => Buttons::ATTACK2,
+        Key::Reload => Buttons::RELOAD,
+        Key::Drop => Buttons::DROP,
     };
     Command {
         forward: f32::from(key == Key::Forward),

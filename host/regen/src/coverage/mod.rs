@@ -50,8 +50,9 @@ pub(crate) fn report(
     for name in measured.glass_opaque {
         missing.add(Kind::GlassOpaque, name, None);
     }
-    for &name in job.runtime.absent_callables() {
-        missing.add(Kind::Callables, name, None);
+    for name in job.runtime.absent_callables() {
+        let why = "the game leaves it to the program that runs the map";
+        missing.add(Kind::Callables, name, Some(why.to_owned()));
     }
 
     let mut coverage = Coverage {
@@ -63,6 +64,7 @@ pub(crate) fn report(
         links,
         stand_ins: stand_ins(built),
         unsuited: built.unsuited.clone(),
+        callables: Some(job.runtime.callables.clone()),
         counts: BTreeMap::new(),
         missing: BTreeMap::new(),
         reasons: BTreeMap::new(),

@@ -5,11 +5,9 @@ use crate::Inferrer;
 use crate::map::MapEntity;
 use dotbsp_manifest::Manifest;
 use dotbsp_plugin::component::{Declaration, Sending};
+use dotbsp_plugin::game::CALLABLES;
 use dotbsp_plugin::map::Findings;
 use std::sync::Arc;
-
-/// The four functions through which a running map calls its game.
-const CALLABLES: [&str; 4] = ["damage", "move_body", "effect", "event"];
 
 /// What each of a game's plugins makes of a map. The error names the plugin that failed.
 type Inspect = dyn Fn(&Manifest) -> Result<Vec<(String, Findings)>, String> + Send + Sync;
@@ -19,8 +17,8 @@ pub struct Runtime {
     pub components: Vec<Declaration>,
     /// The keys, inputs and outputs that every entity has.
     pub common: Declaration,
-    /// The game provides the four callables.
-    pub has_callables: bool,
+    /// Those of the four callables that the game implements.
+    pub callables: Vec<String>,
     pub inferrers: Vec<Inferrer>,
     pub inspect: Option<Arc<Inspect>>,
 }
@@ -56,8 +54,9 @@ impl Runtime {
         }
     }
 
-    pub(super) fn absent_callables(&self) -> &'static [&'static str] {
-        if self.has_callables { &[] } else { &CALLABLES }
+    pub(super) fn absent_callables(&self) -> impl Iterator<Item = &'static str> {
+        let all = CALLABLES.into_iter();
+        all.filter(|&name| !self.callables.iter().any(|given| given == name))
     }
 
     /// The component's own declaration comes first, as it does on delivery.

@@ -17,12 +17,14 @@ use dotbsp_formats::text::game_path;
 use dotbsp_manifest::space::pose;
 use dotbsp_manifest::{Collision, Physics, Prop, StaticProp, Treatment};
 use glam::{Affine3A, Vec3};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) struct Props {
     pub models: Vec<Model>,
     pub static_props: Vec<StaticProp>,
     pub of_entity: BTreeMap<u32, Prop>,
+    /// The models that the game has asked for, by their index.
+    pub prepared: Vec<u32>,
 }
 
 /// A model as the source places it.
@@ -39,6 +41,7 @@ struct Placed {
 impl Props {
     pub fn place(
         map: &Map,
+        prepared: &BTreeSet<String>,
         drawn: &Drawn,
         atlas: Option<&Atlas>,
         stand_ins: &mut StandIns,
@@ -61,14 +64,18 @@ impl Props {
         {
             by_path.entry(&placed.path).or_default().push(placed);
         }
+        for path in prepared {
+            by_path.entry(path).or_default();
+        }
         let paths: Vec<&str> = by_path.keys().copied().collect();
         let models = by_path.iter().map(|(path, placed)| {
             Model::resolve(map, path, floor::usual_clearance(drawn, placed), stand_ins)
         });
         let models: Vec<Model> = models.collect::<Result<_>>()?;
 
+        let index_of = |wanted: &str| paths.partition_point(|path| *path < wanted);
         let prop = |placed: &Placed| {
-            let index = paths.partition_point(|path| *path < placed.path.as_str());
+            let index = index_of(&placed.path);
             let model = &models[index].record;
             let bounds = model
                 .bounds
@@ -104,6 +111,7 @@ impl Props {
                 .iter()
                 .map(|(index, placed)| (*index, prop(placed)))
                 .collect(),
+            prepared: prepared.iter().map(|it| index_of(it) as u32).collect(),
             models,
         })
     }

@@ -6,7 +6,7 @@ import { placed } from "./net/replica";
 
 /** The bot turns by the same steps, so that its routes can be replayed here. */
 const COUNTS_PER_DEGREE = 8;
-const BUTTONS = { Space: 1, KeyC: 2, KeyE: 4, Mouse0: 8, Mouse2: 16 };
+const BUTTONS = { Space: 1, KeyC: 2, KeyE: 4, Mouse0: 8, Mouse2: 16, KeyR: 32, KeyG: 64 };
 const FLYING_SPEED = 600;
 const ALIASES = new Map([
   ["ArrowUp", "KeyW"],
@@ -39,7 +39,7 @@ export class Controls {
       if (this.hasMouse()) {
         this.press(`Mouse${event.button}`);
       } else if (event.button === 0) {
-        canvas.requestPointerLock().catch(() => {});
+        this.takeMouse();
       }
     });
     canvas.addEventListener("mousemove", (event) => {
@@ -47,6 +47,11 @@ export class Controls {
         this.turn(event.movementX, event.movementY);
       }
     });
+  }
+
+  /** The browser may refuse, as it does just after Esc. The next click then tries again. */
+  takeMouse(): void {
+    this.canvas.requestPointerLock().catch(() => {});
   }
 
   hasMouse(): boolean {
@@ -146,8 +151,10 @@ export class Controls {
   }
 }
 
-/** False for a key that is typed into a field, or is one of the browser's own shortcuts. */
+/** False for a key that is typed into a field, presses a button, or is one of the browser's own shortcuts. */
 export function isForTheMap(event: KeyboardEvent): boolean {
   const isChord = event.ctrlKey || event.metaKey || event.altKey;
-  return !isChord && !(event.target instanceof HTMLInputElement);
+  const pressesButton =
+    event.target instanceof HTMLButtonElement && [" ", "Enter"].includes(event.key);
+  return !isChord && !pressesButton && !(event.target instanceof HTMLInputElement);
 }

@@ -34,6 +34,8 @@ export interface Entity {
 export interface Hull {
   kind: string;
   material: number | null;
+  /** Each outward normal and its distance. */
+  planes: [number, number, number, number][];
   points: Triple[];
 }
 
@@ -60,18 +62,27 @@ export interface SoundLayer {
   every: number | null;
 }
 
+export interface Weapon {
+  name: string;
+  title: string;
+  kind: "melee" | "hitscan" | "projectile";
+  model: string | null;
+}
+
 export interface Manifest {
   game: string;
   map: string;
   credit: { author: string };
   metres_per_unit: number;
+  movement: { height: number; eye_height: number };
+  weapons?: Weapon[];
   glb: string;
   entities: Entity[];
   roles: { role: string; origin: Triple; bounds: [Triple, Triple] | null }[];
   brush_models: { bounds: [Triple, Triple]; hulls: Hull[] }[];
   static_props: { prop: Prop; skybox: boolean }[];
   materials: { name: string; look: { found_by: string } | null }[];
-  models: { path: string }[];
+  models: { path: string; bounds: [Triple, Triple] }[];
   sounds: Sound[];
   soundscapes: { name: string; layers: SoundLayer[] }[];
   lightmap: {

@@ -1,65 +1,83 @@
-// Joins the parts: hands each what the server says, binds the keys, and draws the frames.
+// Joins the parts that every player has: hands each what the server says, and draws the frames.
 
-import { type Matrix4, Vector2, Vector3 } from "three";
 import { Controls } from "./controls";
 import type { Packet } from "./generated/records";
+import { bindPlayerKeys } from "./keys";
 import type { MapData } from "./map";
-import { Connection, type Listener } from "./net/connection";
+import type { Ask, Listener } from "./net/connection";
 import { readEffect } from "./net/kinds";
-import { type Change, changeOf, type Id, type Notice } from "./net/protocol";
-import { placed, Replica } from "./net/replica";
+import { type Change, changeOf, type Notice } from "./net/protocol";
+import { Replica } from "./net/replica";
 import { Sounds } from "./sounds";
 import { dropCurtain, raiseCurtain } from "./ui/curtain";
-import { byId } from "./ui/dom";
-import { copyFinishRow } from "./ui/finish";
-import { Inspector } from "./ui/inspector";
-import { placeLabels } from "./ui/labels";
-import { Log } from "./ui/log";
+import { Hud } from "./ui/hud";
+import { type Label, labelsOf, placeLabels } from "./ui/labels";
+import { Menu } from "./ui/menu";
 import { Messages } from "./ui/messages";
-import { showClock, showStatus } from "./ui/status";
-import { onKey, onPress, onToggle } from "./ui/toolbar";
+import { isBlind, Situation } from "./ui/situation";
+import { showHelp } from "./ui/status";
 import { Actors } from "./view/actors";
 import { Effects } from "./view/effects";
-import { GUIDES, type Guide, Guides } from "./view/guides";
-import { Picker } from "./view/picker";
+import { Eyes } from "./view/eyes";
+import { Floors } from "./view/floors";
+import { Hands } from "./view/hands";
 import type { Scenery } from "./view/scenery";
 import type { Stage } from "./view/stage";
+import { Walls } from "./view/walls";
+
+/** What a designer has beyond a player. */
+export interface Tools {
+  /** The snapshot has come. */
+  begin(): void;
+  take(tick: number, change: Change): void;
+  notice(notice: Notice): void;
+  /** Called in each frame, before it is drawn. */
+  update(): void;
+  labels(): Label[];
+}
 
 export class Page implements Listener {
-  private readonly connection = new Connection();
-  private readonly replica = new Replica();
-  private readonly controls: Controls;
-  private readonly guides: Guides;
-  private readonly actors: Actors;
+  tools: Tools | undefined;
+  readonly replica = new Replica();
+  readonly controls: Controls;
+  readonly actors: Actors;
+  readonly sounds: Sounds;
+  readonly messages: Messages;
+  readonly menu: Menu;
+  readonly hud: Hud;
+  private readonly situation: Situation;
   private readonly effects: Effects;
-  private readonly picker: Picker;
-  private readonly sounds: Sounds;
-  private readonly inspector: Inspector;
-  private readonly log: Log;
-  private readonly messages: Messages;
+  private readonly walls: Walls;
+  private readonly eyes: Eyes;
+  private readonly hands: Hands;
   private drawnAt = performance.now();
 
   constructor(
-    private readonly map: MapData,
-    private readonly stage: Stage,
-    private readonly scenery: Scenery,
+    map: MapData,
+    readonly stage: Stage,
+    readonly scenery: Scenery,
+    private readonly ask: Ask,
   ) {
-    const { ask } = this.connection;
     const { replica } = this;
+    const { manifest } = map;
+    const floors = new Floors(scenery);
     this.controls = new Controls(stage.renderer.domElement, ask);
-    this.guides = new Guides(map, stage);
-    this.actors = new Actors(map.manifest, replica, stage, scenery, this.guides);
+    this.actors = new Actors(manifest, replica, stage, scenery, floors);
     this.effects = new Effects(replica, stage, scenery.lightmap);
-    this.picker = new Picker(stage, scenery, this.actors, replica);
-    this.sounds = new Sounds(map.manifest, replica);
-    this.inspector = new Inspector(map, replica, ask, (id) => this.flyTo(id));
-    this.log = new Log(this.inspector);
+    this.walls = new Walls(manifest, replica);
+    this.eyes = new Eyes(replica, this.controls, this.walls, floors);
+    this.hands = new Hands(manifest, replica, stage, scenery, floors);
+    this.sounds = new Sounds(manifest, replica);
     this.messages = new Messages(replica, ask);
-  }
-
-  async start(): Promise<void> {
-    await this.sounds.load();
-    this.connection.open(this);
+    this.menu = new Menu(replica, ask);
+    this.hud = new Hud(manifest, replica);
+    this.situation = new Situation(replica);
+    stage.renderer.domElement.addEventListener("webglcontextlost", () =>
+      this.stop(
+        "The browser has stopped the 3D view",
+        "Its graphics context was lost. Reload the page, and you keep your seat.",
+      ),
+    );
   }
 
   packet([tick, records]: Packet): void {
@@ -69,154 +87,75 @@ export class Page implements Listener {
       this.take(tick, change);
     }
     if (changes[0]?.type === "Begin") {
-      this.begin();
+      bindPlayerKeys(this, this.ask);
+      this.tools?.begin();
+      this.stage.renderer.setAnimationLoop(() => this.draw());
+      raiseCurtain();
     }
   }
 
   notice(notice: Notice): void {
+    const { clock } = this.replica;
     if (notice.welcome) {
       this.replica.me = notice.welcome;
     } else if (notice.clock) {
-      this.replica.clock.set(notice.clock.tick, notice.clock.is_paused);
-      showClock(this.replica);
+      clock.set(notice.clock.tick, notice.clock.is_paused || notice.clock.is_held);
+      this.situation.isPaused = notice.clock.is_paused;
+      this.situation.isHeld = notice.clock.is_held;
+    } else if (notice.alive !== undefined) {
+      clock.hear(notice.alive);
+    } else if (notice.silent !== undefined) {
+      this.situation.isServerSilent = notice.silent;
+    } else if (notice.refused) {
+      this.messages.hint(notice.refused);
     } else if (notice.face) {
       this.controls.face(notice.face);
     } else if (notice.carried !== undefined) {
       this.controls.carry(notice.carried);
-    } else if (notice.log) {
-      this.log.inputs(notice.log.lines, notice.log.left_out);
-    } else if (notice.found) {
-      this.inspector.showFound(notice.found.text, notice.found.entities);
-    } else if (notice.inspection !== undefined) {
-      this.inspector.show(notice.inspection);
     }
+    this.tools?.notice(notice);
   }
 
   closed(why: string): void {
+    if (why) {
+      this.stop("The server has turned this page away", `${why}. Reload to try again.`);
+    } else {
+      this.stop("The server has gone", "Start dotbsp serve again, and open the address it prints.");
+    }
+  }
+
+  /** Only the first reason is shown. */
+  stop(headline: string, detail: string): void {
     this.stage.renderer.setAnimationLoop(null);
+    this.controls.letGo();
     this.sounds.isMuted = true;
     this.sounds.update(this.stage.camera, 0);
-    if (why) {
-      dropCurtain("The server has turned this page away", `${why}. Reload to try again.`);
-    } else {
-      dropCurtain(
-        "The server has gone",
-        "Start dotbsp serve again, and open the address it prints.",
-      );
-    }
+    dropCurtain(headline, detail);
   }
 
   private take(tick: number, change: Change): void {
+    const couldFly = this.replica.own.flies;
     this.replica.take(tick, change);
     this.actors.take(change);
-    this.inspector.take(change);
+    this.tools?.take(tick, change);
     if (change.type === "Round") {
       this.effects.startRound();
+    } else if (change.type === "Own" && this.replica.own.flies !== couldFly) {
+      this.controls.fly(couldFly ? undefined : this.stage.camera.position.clone());
     } else if (change.type === "Event") {
-      this.log.event(tick, change.value);
       this.messages.take(change.value);
-    } else if (change.type === "Effect") {
+      this.situation.take(change.value);
+    } else if (change.type === "Effect" || change.type === "PassingEffect") {
       const effect = readEffect(change.value[1]);
       if (effect) {
-        this.effects.take(effect);
+        this.effects.take(effect, change.type === "PassingEffect");
         this.sounds.take(effect);
+        this.hud.take(effect);
+      }
+      if (effect?.kind === "attack") {
+        this.replica.noteAttack(effect.entity, effect.since);
       }
     }
-  }
-
-  private begin(): void {
-    this.bindKeys();
-    const { entities, brush_models } = this.map.manifest;
-    if (!entities.some((entity) => entity.treatment === "spawn")) {
-      const [low = [], high = []] = brush_models[0]?.bounds ?? [];
-      this.fly(new Vector3(...low).lerp(new Vector3(...high), 0.5));
-    }
-    this.stage.renderer.setAnimationLoop(() => this.draw());
-    raiseCurtain();
-  }
-
-  private bindKeys(): void {
-    const { ask } = this.connection;
-    const { camera, renderer } = this.stage;
-    for (const guide of Object.keys(GUIDES) as Guide[]) {
-      onToggle(guide, (on) => {
-        this.guides.show(guide, on);
-        byId("lacks").hidden = !this.guides.isShown("defaults");
-      });
-    }
-    onToggle("logging", (on) => {
-      byId("log").hidden = !on;
-      ask({ log: on });
-    });
-    onToggle("mute", (on) => {
-      this.sounds.isMuted = on;
-    });
-    onToggle("fly", (on) => this.fly(on ? camera.position.clone() : undefined));
-    onPress("pause", () => ask({ pause: !this.replica.clock.isPaused }));
-    onPress("step", () => {
-      this.controls.flush();
-      ask(this.replica.clock.isPaused ? "step" : { pause: true });
-    });
-    onPress("restart", () => ask("restart"));
-    onPress("finish", () => copyFinishRow(this.map, this.feet()));
-    onKey("KeyR", () => ask("respawn"));
-    onKey("KeyG", () => this.land());
-    onKey("KeyQ", () => this.inspector.pick(this.picker.pick(new Vector2())));
-    onKey("Enter", () => {
-      this.controls.letGo();
-      this.messages.openChat();
-    });
-    renderer.domElement.addEventListener("mousedown", ({ button, offsetX, offsetY }) => {
-      const { clientWidth, clientHeight } = renderer.domElement;
-      const point = new Vector2((2 * offsetX) / clientWidth - 1, 1 - (2 * offsetY) / clientHeight);
-      if (button === 2 && !this.controls.hasMouse()) {
-        this.inspector.pick(this.picker.pick(point));
-      }
-    });
-  }
-
-  private fly(from: Vector3 | undefined): void {
-    byId("fly").ariaPressed = String(from !== undefined);
-    this.controls.fly(from);
-  }
-
-  /** Flies to where the entity fills the view, without turning. */
-  private flyTo(id: Id): void {
-    const bounds = this.picker.boundsOf(id);
-    const distance = 64 + 0.6 * bounds.getSize(new Vector3()).length();
-    const back = this.stage.camera.getWorldDirection(new Vector3()).multiplyScalar(-distance);
-    this.fly(bounds.getCenter(new Vector3()).add(back));
-  }
-
-  private land(): void {
-    const { flight } = this.controls;
-    const body = this.replica.myBody();
-    if (!flight || !body) {
-      return;
-    }
-    if (!body.isAlive) {
-      this.connection.ask("respawn");
-    }
-    this.connection.ask({ land: this.feet().toArray() });
-    this.fly(undefined);
-  }
-
-  /** Where the body stands, or would under the flying camera. */
-  private feet(): Vector3 {
-    const { flight } = this.controls;
-    const eyeHeight = this.replica.myBody()?.eyeHeight ?? 0;
-    return flight?.clone().setZ(flight.z - eyeHeight) ?? this.replica.origin(this.replica.me ?? 0);
-  }
-
-  /** The flying camera, or one of the map's that has taken the view, or the body's own eyes. */
-  private eyes(): Matrix4 {
-    const { flight, pitch, yaw } = this.controls;
-    const { eyeHeight = 0, camera } = this.replica.myBody() ?? {};
-    if (camera && !flight && this.replica.entities.has(camera)) {
-      return this.replica.matrix(camera);
-    }
-    const own = this.replica.origin(this.replica.me ?? 0).add(new Vector3(0, 0, eyeHeight));
-    return placed((flight ?? own).toArray(), [pitch, yaw, 0]);
   }
 
   private draw(): void {
@@ -224,18 +163,24 @@ export class Page implements Listener {
     const seconds = Math.min((performance.now() - this.drawnAt) / 1000, 0.25);
     this.drawnAt = performance.now();
     controls.update(seconds);
-    stage.lookFrom(this.eyes());
-    const usesOwnEyes = !controls.flight && !replica.myBody()?.camera;
-    this.actors.update(usesOwnEyes ? replica.me : undefined);
-    this.picker.mark(this.inspector.picked?.id);
-    this.effects.update(controls.flight !== undefined);
+    const { matrix, isFirstPerson } = this.eyes.view();
+    const isFlying = controls.flight !== undefined;
+    const isDark = isBlind(replica) && !isFlying;
+    stage.lookFrom(matrix);
+    this.actors.update(isFirstPerson ? replica.me : undefined, seconds);
+    this.hands.update(isFirstPerson);
+    this.effects.update(isFlying);
+    this.tools?.update();
     this.scenery.lightmap?.update(stage.renderer, replica.clock.secondsSince(0));
-    stage.draw();
+    stage.draw(isDark);
 
     this.sounds.update(stage.camera, seconds);
     this.messages.update();
-    this.log.update();
-    placeLabels(stage.camera, replica, this.guides.isShown("roles") ? this.map.manifest.roles : []);
-    showStatus(replica, controls, stage.camera.position);
+    this.hud.update();
+    this.menu.update();
+    this.situation.update(isFlying);
+    const labels = [...labelsOf(replica), ...(this.tools?.labels() ?? [])];
+    placeLabels(stage.camera, this.walls, isDark ? [] : labels);
+    showHelp(controls, this.tools !== undefined);
   }
 }

@@ -3,6 +3,7 @@
 use crate::collide::Aabb;
 use crate::movement::Walker;
 use crate::space::tame;
+use crate::weapons::Arms;
 use dotbsp_manifest::Movement;
 use dotbsp_plugin::component::{BodyState, Buttons, Command, EntityId, Pose};
 use glam::{DVec3, Vec3};
@@ -44,6 +45,12 @@ pub(crate) struct Body {
     pub(super) submerged: f64,
     /// The health that drowning has cost, which it gets back after surfacing.
     pub(super) drowned: f32,
+    /// They are the room of weapons' to keep up to date.
+    #[serde(default)]
+    pub arms: Arms,
+    /// The buttons that its player held in the last tick, whatever came of them.
+    #[serde(default)]
+    pub(super) last_buttons: Buttons,
 }
 
 /// What moves a body.
@@ -107,6 +114,10 @@ impl Body {
 
     pub fn is_alive(&self) -> bool {
         self.is_alive
+    }
+
+    pub fn is_frozen(&self) -> bool {
+        self.is_frozen
     }
 
     /// Whether it can touch, block and be hit.

@@ -3,7 +3,7 @@
 use super::{Control, body, body_mut};
 use crate::collide::{Aabb, Mask, Nearby, Piece, Region};
 use crate::deferred::{self, Work};
-use crate::{Entity, Sim, logic, space};
+use crate::{Entity, Sim, logic, space, weapons};
 use dotbsp_plugin::component::{Buttons, Contact, Damage, EntityId, Roles, Value, direction};
 use glam::{DVec3, Vec3};
 
@@ -83,10 +83,17 @@ pub(super) fn use_and_attack(sim: &mut Sim, id: EntityId, held: Buttons, pressed
         None
     };
     let seconds = sim.clock.tick_length();
+    let has_weapons = !sim.blueprint.weapons.is_empty();
     let Some(body) = body_mut(sim, id) else {
         return;
     };
     body.using = target;
+    if has_weapons {
+        if body.is_alive {
+            weapons::handle(sim, id, held, pressed);
+        }
+        return;
+    }
     body.reloading = (body.reloading - seconds).max(0.0);
     let is_loaded = body.reloading <= seconds / 2.0;
     if held.has(Buttons::ATTACK) && is_loaded && body.is_alive && body.control == Control::Commanded
@@ -112,7 +119,7 @@ fn hold_use(sim: &mut Sim, id: EntityId) -> Option<EntityId> {
     Some(target)
 }
 
-/// The movement profile's attack: one shot along the view.
+/// The movement profile's attack, for a game with no weapons: one shot along the view.
 fn shoot(sim: &mut Sim, id: EntityId) {
     let profile = sim.bodies.profile;
     let Some(body) = body_mut(sim, id) else {

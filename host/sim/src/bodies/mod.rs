@@ -3,6 +3,7 @@
 mod body;
 mod hands;
 mod orders;
+mod people;
 mod roster;
 mod soft_solids;
 mod tick;
@@ -12,10 +13,12 @@ pub use hands::{use_entity, use_target, use_target_from};
 pub use orders::{
     apply_damage, apply_motion, command, kill_body, report_body, set_health, set_run_speed,
 };
-pub use roster::{join, remove_player, respawn, spawn_of, spawns};
+pub use people::set_player_name;
+pub use roster::{join, join_named, remove_player, respawn, spawn_of, spawns};
 
 pub(crate) use body::Body;
 pub(crate) use orders::{set_size, shift, turn_view};
+pub(crate) use people::{forget, given_name, player_id, player_name};
 pub(crate) use roster::{PLAYER, mark_all_dead, respawn_all_dead};
 pub(crate) use tick::{free_stuck, move_and_touch};
 
@@ -33,6 +36,8 @@ pub(crate) struct Bodies {
     profile: Movement,
     /// In the order in which they joined.
     players: Vec<EntityId>,
+    #[serde(default)]
+    people: people::People,
 }
 
 /// The constants of the reference body.
@@ -86,6 +91,7 @@ impl Bodies {
         Self {
             profile,
             players: Vec::new(),
+            people: Default::default(),
         }
     }
 
@@ -100,7 +106,7 @@ impl Bodies {
 }
 
 /// For a change that does not move the body.
-fn body_mut(sim: &mut Sim, id: EntityId) -> Option<&mut Body> {
+pub(crate) fn body_mut(sim: &mut Sim, id: EntityId) -> Option<&mut Body> {
     sim.entities.get_mut(id)?.body.as_deref_mut()
 }
 

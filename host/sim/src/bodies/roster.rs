@@ -1,10 +1,10 @@
 //! Players joining, spawning and leaving.
 
 use super::tick::free_if_stuck;
-use super::{Body, Control, body, edit_body, use_entity};
+use super::{Body, Control, body, edit_body, people, use_entity};
 use crate::logic::{self, EntityLogic};
 use crate::movement::Walker;
-use crate::{Entity, Sim, games, lifecycle, space};
+use crate::{Entity, Sim, display, games, lifecycle, space};
 use dotbsp_manifest::Treatment;
 use dotbsp_plugin::component::{Buttons, Call, EntityId, Hook, Motion, Pose, Roles};
 use dotbsp_plugin::game::HookCall;
@@ -21,6 +21,27 @@ pub fn join(
     control: Control,
     wish: Option<&str>,
 ) -> EntityId {
+    admit(sim, (team, spawn), control, wish, None)
+}
+
+/// Adds a player with the reference body, a lasting id and a name. They ask for no side.
+pub fn join_named(sim: &mut Sim, team: i32, spawn: Pose, id: &str, name: &str) -> EntityId {
+    admit(
+        sim,
+        (team, spawn),
+        Control::Commanded,
+        None,
+        Some([id, name]),
+    )
+}
+
+fn admit(
+    sim: &mut Sim,
+    (team, spawn): (i32, Pose),
+    control: Control,
+    wish: Option<&str>,
+    known_as: Option<[&str; 2]>,
+) -> EntityId {
     let logic = EntityLogic::new(sim.components.find(PLAYER));
     let id = sim.entities.create(None, logic, spawn);
     let body = Body {
@@ -32,6 +53,7 @@ pub fn join(
         .edit(id, |entity| entity.body = Some(Box::new(body)));
     logic::set_key(sim, id, "TeamNum", &team.to_string());
     sim.bodies.players.push(id);
+    people::admit(sim, id, known_as);
     lifecycle::start(sim, &[id]);
     games::call_hook(sim, || HookCall::Joined(id, wish.map(str::to_owned)));
     respawn_if_dead(sim, id);
@@ -59,6 +81,7 @@ pub fn respawn(sim: &mut Sim, id: EntityId, spawn: Pose) {
             walker: Walker::new(DVec3::ZERO, spawn.angles().with_z(0.0)),
             is_alive: true,
             control: body.control,
+            last_buttons: body.last_buttons,
             spawn,
             health,
             max_health: health,
@@ -68,6 +91,8 @@ pub fn respawn(sim: &mut Sim, id: EntityId, spawn: Pose) {
         body.jump_to(spawn.origin);
     });
     logic::set_key(sim, id, "classname", PLAYER);
+    logic::forget_damage(sim, id);
+    display::restore_view(sim, id);
     free_if_stuck(sim, id);
     if body(sim, id).is_some_and(|body| body.control == Control::Reported) {
         reset_game_body(sim, id, spawn);

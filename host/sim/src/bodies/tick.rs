@@ -4,7 +4,7 @@ use super::{Control, body, body_mut, edit_body, hands, soft_solids};
 use crate::collide::Mask;
 use crate::deferred::{self, Work};
 use crate::movement::{self, Hold, Moved, Surroundings, Walker};
-use crate::{Sim, games, space};
+use crate::{Sim, display, games, space, weapons};
 use dotbsp_plugin::component::{Buttons, Command, Contact, Damage, EntityId};
 use dotbsp_plugin::game::HookCall;
 use glam::DVec3;
@@ -12,6 +12,7 @@ use glam::DVec3;
 /// Each body takes its turn, in the order in which they joined.
 pub(crate) fn move_and_touch(sim: &mut Sim) {
     for id in sim.bodies.players.clone() {
+        take_choices(sim, id);
         run_body(sim, id);
     }
 }
@@ -34,20 +35,45 @@ pub(super) fn free_if_stuck(sim: &mut Sim, id: EntityId) {
         }
         _ => return,
     };
-    if space::nearby(sim, hull)
+    if space::nearby_for(sim, id, hull)
         .overlap(&hull, Mask::PLAYER)
         .is_none()
     {
         return;
     }
     let way_out = [64.0, 512.0].into_iter().find_map(|reach| {
-        space::nearby(sim, hull.grown(DVec3::splat(reach))).free_spot(&hull, reach)
+        space::nearby_for(sim, id, hull.grown(DVec3::splat(reach))).free_spot(&hull, reach)
     });
     if let Some(by) = way_out {
         edit_body(sim, id, |body| {
             body.walker.origin += by;
             body.tested_at = body.walker.origin;
         });
+    }
+}
+
+/// What a player can do even when dead or frozen: answer a menu, pick a weapon, and look through other eyes.
+fn take_choices(sim: &mut Sim, id: EntityId) {
+    display::follow_living(sim, id);
+    let (before, buttons) = match body(sim, id) {
+        Some(body) if body.last_buttons != body.command.buttons => {
+            (body.last_buttons, body.command.buttons)
+        }
+        _ => return,
+    };
+    if let Some(body) = body_mut(sim, id) {
+        body.last_buttons = buttons;
+    }
+    if buttons.without(before).has(Buttons::ATTACK) {
+        display::watch_next(sim, id);
+    }
+    if let Some(place) = buttons.chosen_weapon() {
+        weapons::choose(sim, id, place);
+    }
+    if let Some(choice) = buttons.chosen()
+        && before.chosen() != Some(choice)
+    {
+        display::answer_menu(sim, id, choice);
     }
 }
 
@@ -63,7 +89,7 @@ fn run_body(sim: &mut Sim, id: EntityId) {
     body.command.look = None;
     // A body with a size of its own cannot crouch.
     let no_crouch = Buttons::CROUCH.when(body.walker.size.is_some());
-    let mut held = command.buttons.without(body.suppressed | no_crouch);
+    let mut held = command.buttons.keys().without(body.suppressed | no_crouch);
     let mut pressed = held.without(body.held);
     body.held = held;
     command.buttons = held;
@@ -71,7 +97,7 @@ fn run_body(sim: &mut Sim, id: EntityId) {
         command.forward = 0.0;
         command.side = 0.0;
     } else if body.is_frozen {
-        let hands = Buttons::USE | Buttons::ATTACK | Buttons::ATTACK2;
+        let hands = Buttons::USE | Buttons::ATTACK | Buttons::ATTACK2 | Buttons::DROP;
         held = held.without(hands);
         pressed = pressed.without(hands);
         command = Command {
@@ -87,7 +113,8 @@ fn run_body(sim: &mut Sim, id: EntityId) {
         let yaw = command.look.map_or(before.view.y, |[_, yaw]| yaw);
         soft_solids::steer_out(sim, before.hull(&sim.bodies.profile), yaw, &mut command);
     }
-    let (after, moved) = step(sim, before, (!is_reported).then_some(command), step_seconds);
+    let command = (!is_reported).then_some(command);
+    let (after, moved) = step(sim, id, before, command, step_seconds);
     let is_swept = is_reported || sim.blueprint.mechanics.touches_along_move;
     arrive(sim, id, after, moved.floor_gap, is_swept);
     touch_solids(sim, id, &before, &after, &moved);
@@ -109,7 +136,13 @@ fn run_body(sim: &mut Sim, id: EntityId) {
 
 /// Runs the movement code. With no command, the game has moved the body, and it only finds its
 /// ground, its water and the solids beside it.
-fn step(sim: &Sim, mut walker: Walker, command: Option<Command>, seconds: f64) -> (Walker, Moved) {
+fn step(
+    sim: &Sim,
+    id: EntityId,
+    mut walker: Walker,
+    command: Option<Command>,
+    seconds: f64,
+) -> (Walker, Moved) {
     let profile = &sim.bodies.profile;
     let mechanics = &sim.blueprint.mechanics;
     let ladders = space::ladders(sim);
@@ -121,7 +154,8 @@ fn step(sim: &Sim, mut walker: Walker, command: Option<Command>, seconds: f64) -
         ground.velocity = space::velocity(sim, entity);
     }
     let reach = walker.reach(profile, mechanics, seconds);
-    let nearby = space::nearby(sim, reach.grown(extra));
+    let mut nearby = space::nearby_for(sim, id, reach.grown(extra));
+    space::add_blockers(sim, id, &walker.hull(profile), &mut nearby);
     let around = Surroundings {
         nearby: &nearby,
         ladders,

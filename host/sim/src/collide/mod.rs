@@ -8,8 +8,8 @@ mod piece;
 mod scenery;
 
 pub use nearby::{Nearby, Sweep};
-pub(crate) use piece::Shape;
 pub use piece::{Mask, Piece, SKIN};
+pub(crate) use piece::{Shape, Solid};
 pub(crate) use scenery::PICKUP;
 pub use scenery::Scenery;
 

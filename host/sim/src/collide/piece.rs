@@ -28,6 +28,8 @@ impl Mask {
     pub const SLIME: Self = Self(16);
     /// It stops a rigid body.
     pub const THING: Self = Self(32);
+    /// It can be seen through.
+    pub(crate) const CLEAR: Self = Self(64);
     /// It stops everything, as terrain and solid props do.
     pub(crate) const WALL: Self = Self(Self::PLAYER.0 | Self::SHOT.0 | Self::THING.0);
 

@@ -12,6 +12,7 @@ use std::ops::Range;
 /// The box in which a pickup is taken. Most name no model.
 pub(crate) const PICKUP: [Vec3; 2] = [Vec3::new(-16.0, -16.0, -16.0), Vec3::new(16.0, 16.0, 16.0)];
 /// Content bits of a brush.
+const WINDOW: u32 = 0x2;
 const GRATE: u32 = 0x8;
 const SLIME: u32 = 0x10;
 /// The friction of most surfaces, which the engine scales to a grip of 1.
@@ -24,6 +25,9 @@ pub struct Scenery {
     tree: Bvh,
     /// For each entity, its solids.
     shapes: Vec<Range<usize>>,
+    /// For each model, its solids when it is not scaled.
+    models: Vec<Range<usize>>,
+    pickup: Range<usize>,
 }
 
 /// A piece that never moves. A number is an index into the solids.
@@ -67,6 +71,17 @@ impl Scenery {
             }
         }
         scenery.add_static_props(manifest, &mut props);
+        for model in 0..manifest.models.len() as u32 {
+            let prop = Prop {
+                model,
+                scale: Vec3::ONE,
+                solid: true,
+                rigid: false,
+                light: None,
+            };
+            let solids = scenery.solids_of_prop(manifest, &prop, &mut props);
+            scenery.models.push(solids);
+        }
         for patch in &manifest.terrain {
             scenery.add_terrain(manifest, patch);
         }
@@ -119,6 +134,18 @@ impl Scenery {
             .map_or(&[], |shape| &self.solids[shape.clone()])
     }
 
+    /// The solids of a model, by its index in the manifest.
+    pub(crate) fn model(&self, index: u32) -> &[Solid] {
+        self.models
+            .get(index as usize)
+            .map_or(&[], |shape| &self.solids[shape.clone()])
+    }
+
+    /// The box of a pickup.
+    pub(crate) fn pickup(&self) -> &[Solid] {
+        &self.solids[self.pickup.clone()]
+    }
+
     fn piece(&self, fixed: &Fixed) -> Piece<'_> {
         match fixed {
             Fixed::Brush(index) => self.solids[*index].placed(DVec3::ZERO, None),
@@ -156,13 +183,13 @@ impl Scenery {
         props: &mut PropSolids,
     ) {
         let corners = dotbsp_manifest::space::Bounds(PICKUP[0], PICKUP[1]).corners();
-        let pickup = self.add([solid(&[], &corners, Vec3::ONE, Mask::NONE)]);
+        self.pickup = self.add([solid(&[], &corners, Vec3::ONE, Mask::NONE)]);
         for entity in &manifest.entities {
             let brushes = entity
                 .brush_model
                 .and_then(|model| brush_models.get(model as usize));
             let shape = if entity.treatment == Treatment::Pickup {
-                pickup.clone()
+                self.pickup.clone()
             } else if let Some(brushes) = brushes {
                 brushes.clone()
             } else if let Some(prop) = &entity.prop {
@@ -273,6 +300,7 @@ fn brush_mask(hull: &Hull) -> Mask {
         .with_if(hull.solid, Mask::PLAYER)
         .with_if(is_wall && hull.contents & GRATE == 0, Mask::SHOT)
         .with_if(is_wall, Mask::THING)
+        .with_if(is_wall && hull.contents & WINDOW != 0, Mask::CLEAR)
         .with_if(is_ladder, Mask::LADDER)
         .with_if(is_water, Mask::LIQUID)
         .with_if(is_water && hull.contents & SLIME != 0, Mask::SLIME)

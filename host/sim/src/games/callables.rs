@@ -2,7 +2,7 @@
 
 use super::with_game;
 use crate::deferred::{self, Work};
-use crate::{Sim, replication};
+use crate::{Sim, replication, weapons};
 use dotbsp_plugin::component::{Call, Damage, Effect, EntityId, Event, Motion};
 use std::collections::BTreeMap;
 
@@ -34,13 +34,16 @@ pub(crate) fn call_game(sim: &mut Sim, call: Call) {
         count_event(sim, event);
     }
     match sim.components.callables_giver {
-        Some(slot) => with_game(sim, slot, |game, sim| game.call(sim, call)),
+        Some(slot) => _ = with_game(sim, slot, |game, sim| game.call(sim, call)),
         None => pass_on(sim, call),
     }
 }
 
-/// Hands a call to the program, and to the peers.
+/// Hands a call to the program, and to the peers. One that gives or takes weapons is carried out first.
 pub(crate) fn pass_on(sim: &mut Sim, call: Call) {
+    if let Call::Event(event) = &call {
+        weapons::carry_out(sim, event);
+    }
     replication::note_call(sim, &call);
     match call {
         Call::Damage(damage) => call_program(sim, "damage", |all| &mut all.damage, damage),

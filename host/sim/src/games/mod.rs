@@ -2,14 +2,20 @@
 
 mod callables;
 mod facts;
+mod kept;
+mod questions;
 mod sites;
 
 pub use callables::{Callable, Callables, events};
-pub use facts::{Fact, describe, facts};
+pub use facts::{Fact, describe, facts, is_fact_for};
+pub use kept::{kept, kept_changes};
+pub use questions::ask_to_respawn;
 pub use sites::Zone;
 
 pub(crate) use callables::{call, call_game, pass_on};
-pub(crate) use facts::{Facts, all_facts, fact, remove_entity, set_fact};
+pub(crate) use facts::{Facts, Published, all_facts, fact, remove_entity, set_fact};
+pub(crate) use kept::keep;
+pub(crate) use questions::{amend_damage, may_pick_up};
 pub(crate) use sites::{
     are_zones_known, forget_kept_sites, keep_site, keep_sites_of_missing_volumes, sites,
     visit_zones, zones,
@@ -42,6 +48,8 @@ pub(crate) struct GamesState {
     events: BTreeMap<String, (u64, String)>,
     /// The places in the map of the volumes whose roles stay in force once they have gone.
     kept_sites: BTreeSet<u32>,
+    #[serde(default)]
+    kept: kept::Kept,
 }
 
 /// The first failure of a plugin. The run cannot be trusted after one.
@@ -133,10 +141,14 @@ impl Games {
     }
 }
 
-/// Does nothing if that game is running already.
-fn with_game(sim: &mut Sim, slot: usize, work: impl FnOnce(&mut dyn GameInstance, &mut Sim)) {
-    if let Some(mut game) = sim.games.slots[slot].take() {
-        work(&mut *game, sim);
-        sim.games.slots[slot] = Some(game);
-    }
+/// `None` if that game is running already.
+fn with_game<T>(
+    sim: &mut Sim,
+    slot: usize,
+    work: impl FnOnce(&mut dyn GameInstance, &mut Sim) -> T,
+) -> Option<T> {
+    let mut game = sim.games.slots[slot].take()?;
+    let result = work(&mut *game, sim);
+    sim.games.slots[slot] = Some(game);
+    Some(result)
 }

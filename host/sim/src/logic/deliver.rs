@@ -3,7 +3,7 @@
 use super::component::with_instance;
 use super::queue::Event;
 use super::wire::Wire;
-use super::{chains, common};
+use super::{blame, chains, common};
 use crate::{Entity, Sim, trace};
 use dotbsp_keys::{Label, Target, by_name_or_class, name_matches};
 use dotbsp_plugin::component::{EntityId, Value};
@@ -41,6 +41,7 @@ pub(crate) fn drain_queue(sim: &mut Sim) {
         }
         dispatch(sim, &event, &mut found);
     }
+    sim.logic.instigator = None;
     chains::close(sim);
 }
 
@@ -133,6 +134,7 @@ fn deliver(sim: &mut Sim, id: EntityId, event: &Event) {
     }
     let input = event.wire.input.as_str();
     let mut receiver = id;
+    blame::pass_on_blame(sim, receiver, event.roles);
     while let Err(refusal) = accept(sim, receiver, event) {
         let Some(entity) = sim.entities.get(receiver) else {
             return;
@@ -143,6 +145,7 @@ fn deliver(sim: &mut Sim, id: EntityId, event: &Event) {
             && let Some(parent) = entity.parent
         {
             receiver = parent;
+            blame::inherit_instigator(sim, receiver);
             continue;
         }
         let what = format!("input {}.{input}", entity.class).to_ascii_lowercase();

@@ -1,5 +1,6 @@
 //! The room of logic: names, keys, links, the queue and its budgets, and calling components.
 
+mod blame;
 mod chains;
 mod common;
 mod component;
@@ -16,11 +17,12 @@ mod wire;
 
 pub use links::{fire_on_target, send_to_target};
 
+pub(crate) use blame::{inherit_instigator, instigator_of, set_instigator};
 pub(crate) use common::declaration as common_declaration;
 pub(crate) use component::{
     call_hook, passes, prepare_component, restore_component, spawn_component,
 };
-pub(crate) use damage::deal_damage;
+pub(crate) use damage::{Blow, deal_blow, deal_damage, forget_damage};
 pub(crate) use deliver::drain_queue;
 pub(crate) use keys::{bind, erase_name, find, find_parents, index_entity, remove_entity, set_key};
 pub(crate) use links::{
@@ -33,7 +35,7 @@ pub(crate) use wire::Word;
 
 use crate::components::Kind;
 use crate::{Sim, Tick, trace};
-use dotbsp_plugin::component::{EntityId, Facts, Global, Instance, Stream, Value};
+use dotbsp_plugin::component::{DamageReport, EntityId, Facts, Global, Instance, Stream, Value};
 use dotbsp_plugin::map;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
@@ -65,6 +67,9 @@ pub(crate) struct Logic {
     chains: chains::Chains,
     #[serde(skip)]
     trace: Option<Vec<trace::Line>>,
+    /// The player behind the input that is being delivered.
+    #[serde(skip)]
+    instigator: Option<EntityId>,
 }
 
 /// This room's part of an entity. The fields that delivery reads come first.
@@ -85,6 +90,11 @@ pub(crate) struct EntityLogic {
     keys: Vec<(String, String)>,
     /// Each key whose name has been looked up, and what was found.
     bound: Vec<(String, EntityId)>,
+    /// The player behind the last input or damage that reached it.
+    #[serde(default)]
+    instigator: Option<EntityId>,
+    #[serde(default)]
+    last_damage: Option<Box<DamageReport>>,
 }
 
 pub fn globals(sim: &Sim) -> &BTreeMap<String, Global> {
@@ -122,6 +132,7 @@ impl Logic {
             classes: Default::default(),
             chains: Default::default(),
             trace: None,
+            instigator: None,
         }
     }
 
@@ -216,6 +227,16 @@ impl EntityLogic {
             .wires()
             .filter(|wire| wire.output.eq_ignore_ascii_case(output));
         wires.map(|wire| wire.delay).reduce(f32::max)
+    }
+
+    pub fn last_damage(&self) -> Option<&DamageReport> {
+        self.last_damage.as_deref()
+    }
+
+    /// Whether its component takes an input.
+    pub fn has_input(&self, input: &str) -> bool {
+        self.kind
+            .is_some_and(|kind| kind.inputs.contains(&Word::of(input)))
     }
 
     pub fn next_think(&self) -> Option<Tick> {

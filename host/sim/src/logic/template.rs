@@ -1,7 +1,6 @@
 //! Templates: groups of the map's entities that are built again on request,
 //! with fresh names where they refer to each other.
 
-use crate::budget::ENTITIES;
 use crate::lifecycle::{self, Recipe};
 use crate::space::tame;
 use crate::{Blueprint, Sim};
@@ -75,8 +74,9 @@ pub(crate) fn spawn_members(sim: &mut Sim, id: EntityId, at: Pose) -> Option<Vec
     if template.members.is_empty() {
         return None;
     }
-    if !has_room(sim, template.members.len()) {
-        report_no_room(sim, &format!("runaway template {}", sim.entities.label(id)));
+    let label = sim.entities.label(id).to_owned();
+    let what = || format!("runaway template {label}");
+    if !lifecycle::has_room(sim, template.members.len(), what) {
         return None;
     }
     sim.logic.template_serial = (sim.logic.template_serial + 1) % 10_000;
@@ -113,8 +113,7 @@ pub(crate) fn spawn_members(sim: &mut Sim, id: EntityId, at: Pose) -> Option<Vec
 /// Builds an entity of the map again, with no name, parent or links.
 pub(crate) fn spawn_copy(sim: &mut Sim, number: usize, at: Pose) -> Option<EntityId> {
     let mut text = sim.blueprint.entities.get(number)?.clone();
-    if !has_room(sim, 1) {
-        report_no_room(sim, &format!("runaway copies of {}", text.classname));
+    if !lifecycle::has_room(sim, 1, || format!("runaway copies of {}", text.classname)) {
         return None;
     }
     text.links.clear();
@@ -153,15 +152,6 @@ fn names_referred_to(blueprint: &Blueprint, members: &[(u32, Pose)]) -> BTreeSet
         );
     }
     &names & &mentioned
-}
-
-fn has_room(sim: &Sim, count: usize) -> bool {
-    sim.entities.len() + count <= sim.blueprint.entities.len() + ENTITIES
-}
-
-fn report_no_room(sim: &mut Sim, what: &str) {
-    let why = format!("there may be {ENTITIES} entities beyond the map's own");
-    sim.unhandled.add(what, &why);
 }
 
 /// The name that a value could refer to: all of it up to the first separator.

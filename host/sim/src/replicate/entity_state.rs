@@ -4,7 +4,9 @@ use super::Record;
 use crate::Tick;
 use crate::space::{self, tame};
 use dotbsp_manifest::RenderMode;
-use dotbsp_plugin::component::{Effect, EntityId, Place, Pose, Solidity, Trajectory, Value};
+use dotbsp_plugin::component::{
+    Appearance, Effect, EntityId, Place, Pose, Solidity, Trajectory, Value,
+};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -33,6 +35,12 @@ pub struct EntityState {
     pub body: Option<Figure>,
     /// The last effect of each kind, on or off, oldest first.
     pub effects: Vec<Arc<Playing>>,
+    /// The path of the model that a plugin has given it, in place of its own model or brushes.
+    pub model: Option<String>,
+    /// What a plugin has said should be drawn for it.
+    pub appearance: Option<Appearance>,
+    /// The name of the weapon in a player's hand.
+    pub weapon: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -103,6 +111,9 @@ impl EntityState {
             enabled: true,
             body: None,
             effects: Vec::new(),
+            model: None,
+            appearance: None,
+            weapon: None,
         }
     }
 
@@ -143,18 +154,23 @@ impl EntityState {
         {
             records.push(Record::Body(id, body));
         }
+        if self.model != known.model
+            && let Some(model) = &self.model
+        {
+            records.push(Record::Modelled(id, model.clone()));
+        }
+        if self.appearance != known.appearance
+            && let Some(appearance) = &self.appearance
+        {
+            records.push(Record::Dressed(id, appearance.clone()));
+        }
+        if self.weapon != known.weapon {
+            records.push(Record::Holding(id, self.weapon.clone()));
+        }
     }
 }
 
 impl Playing {
-    /// The one player that it is for, if it is not for all.
-    pub(crate) fn audience(&self) -> Option<EntityId> {
-        match self.value("player") {
-            Some(&Value::Entity(player)) => Some(player),
-            _ => None,
-        }
-    }
-
     fn value(&self, name: &str) -> Option<&Value> {
         let (_, value) = self.effect.data.iter().find(|(known, _)| known == name)?;
         Some(value)

@@ -2,11 +2,13 @@
 //! State is replicated, and logic is not.
 
 mod entity_state;
+mod own;
 mod record;
 mod replica;
 
 pub use crate::replication::PeerId;
 pub use entity_state::{EntityState, Figure, Glide, Playing, Position};
+pub use own::OwnState;
 pub use record::{Packet, PacketError, Record};
 pub use replica::Replica;
 

@@ -1,9 +1,9 @@
 //! What goes over the wire: MessagePack, so that a client in any language can read it.
 
-use super::{Figure, Glide, Playing};
+use super::{Figure, Glide, OwnState, Playing};
 use crate::Tick;
 use dotbsp_manifest::RenderMode;
-use dotbsp_plugin::component::{EntityId, Event, Pose, Solidity, Value};
+use dotbsp_plugin::component::{Appearance, EntityId, Event, HudItem, Pose, Solidity, Value};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -18,15 +18,17 @@ pub struct Packet {
     pub records: Vec<Record>,
 }
 
-/// One change of state. A snapshot is `Begin`, and then the changes from an empty world.
+/// One change of state. A snapshot is `Begin`, and then the changes from an empty world. Those from
+/// `Modelled` on are sent only once a plugin or the program has used what they tell of.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Record {
     /// Forget everything. It gives the format's name, its version, and the ticks in a second.
     Begin(String, u32, f64),
     Round(u32),
-    /// With its place in the manifest; a player has none.
+    /// With its place in the manifest; a player has none, and nor has what a plugin has spawned.
     Spawned(EntityId, Option<u32>),
+    /// It has gone, or this client may no longer know of it.
     Killed(EntityId),
     Parented(EntityId, Option<EntityId>),
     /// It stands still, in its parent's space.
@@ -47,6 +49,19 @@ pub enum Record {
     Effect(EntityId, Arc<Playing>),
     /// Text, chat and the like. It is sent once, and is in no snapshot.
     Event(Event),
+    /// The path of the model that a plugin has given it.
+    Modelled(EntityId, String),
+    /// What is drawn for it.
+    Dressed(EntityId, Appearance),
+    /// The name of the weapon in a player's hand.
+    Holding(EntityId, Option<String>),
+    /// A player's name tag. `None` withdraws it.
+    Named(EntityId, Option<String>),
+    /// The HUD item with this key. `None` withdraws it.
+    Hud(String, Option<Arc<HudItem>>),
+    Own(Box<OwnState>),
+    /// An effect at a place, such as a tracer. No entity keeps it; this one has caused it, or is 0.
+    PassingEffect(EntityId, Arc<Playing>),
 }
 
 /// Why bytes were not taken in.

@@ -1,9 +1,10 @@
 //! A client's copy of a world's state.
 
-use super::{EntityState, Packet, PacketError, Position, Record, keep_effect};
+use super::{EntityState, OwnState, Packet, PacketError, Position, Record, keep_effect};
 use crate::Tick;
-use dotbsp_plugin::component::{EntityId, Pose, Value};
+use dotbsp_plugin::component::{EntityId, HudItem, Pose, Value};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// What the packets of a world's `add_peer` add up to. It runs no logic.
 /// Two are equal if they hold the same state, whenever they last heard.
@@ -14,6 +15,9 @@ pub struct Replica {
     round: u32,
     entities: BTreeMap<EntityId, EntityState>,
     facts: BTreeMap<Option<EntityId>, BTreeMap<String, Value>>,
+    names: BTreeMap<EntityId, String>,
+    hud: BTreeMap<String, Arc<HudItem>>,
+    own: OwnState,
 }
 
 impl Replica {
@@ -53,6 +57,21 @@ impl Replica {
     pub fn facts(&self, subject: Option<EntityId>) -> impl Iterator<Item = (&str, &Value)> {
         let facts = self.facts.get(&subject).into_iter().flatten();
         facts.map(|(name, value)| (name.as_str(), value))
+    }
+
+    /// A player's name tag, if this client may see it.
+    pub fn name(&self, player: EntityId) -> Option<&str> {
+        self.names.get(&player).map(String::as_str)
+    }
+
+    /// The items of its HUD, in the order of their keys.
+    pub fn hud(&self) -> impl Iterator<Item = (&str, &HudItem)> {
+        self.hud.iter().map(|(key, item)| (key.as_str(), &**item))
+    }
+
+    /// What it alone knows of its own player.
+    pub fn own(&self) -> &OwnState {
+        &self.own
     }
 
     /// In the world, at a tick that may lie between two.
@@ -102,7 +121,19 @@ impl Replica {
             Record::Effect(id, ref playing) => {
                 self.edit(id, |state| keep_effect(&mut state.effects, playing.clone()))
             }
-            Record::Event(_) => {}
+            Record::Event(_) | Record::PassingEffect(..) => {}
+            Record::Modelled(id, ref model) => {
+                self.edit(id, |state| state.model = Some(model.clone()))
+            }
+            Record::Dressed(id, ref appearance) => {
+                self.edit(id, |state| state.appearance = Some(appearance.clone()))
+            }
+            Record::Holding(id, ref weapon) => self.edit(id, |state| state.weapon = weapon.clone()),
+            Record::Named(id, Some(ref name)) => _ = self.names.insert(id, name.clone()),
+            Record::Named(id, None) => _ = self.names.remove(&id),
+            Record::Hud(ref key, Some(ref item)) => _ = self.hud.insert(key.clone(), item.clone()),
+            Record::Hud(ref key, None) => _ = self.hud.remove(key),
+            Record::Own(ref own) => self.own = (**own).clone(),
         }
     }
 
@@ -128,5 +159,6 @@ impl PartialEq for Replica {
     fn eq(&self, other: &Self) -> bool {
         (self.rate, self.round, &self.entities, &self.facts)
             == (other.rate, other.round, &other.entities, &other.facts)
+            && (&self.names, &self.hud, &self.own) == (&other.names, &other.hud, &other.own)
     }
 }

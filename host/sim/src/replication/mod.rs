@@ -2,13 +2,15 @@
 //! program gives it. [`replicate`](crate::replicate) has what is sent.
 
 mod facts;
+mod peer;
 mod state_of;
 
+use crate::Sim;
 use crate::games::{self, Facts};
-use crate::replicate::{EntityState, Packet, Playing, Record, keep_effect};
-use crate::{Sim, Tick};
-use dotbsp_plugin::component::{Call, Effect, EntityId};
-use facts::changed_facts;
+use crate::replicate::{EntityState, Playing, Record, keep_effect};
+use dotbsp_plugin::component::{Audience, Call, Effect, EntityId, remove_address};
+use facts::{FactChange, changed_facts};
+use peer::{Peer, Sender};
 use serde::{Deserialize, Serialize};
 use state_of::state_of;
 use std::collections::{BTreeMap, BTreeSet};
@@ -24,7 +26,7 @@ pub(crate) struct Replication {
     peers: BTreeMap<PeerId, Peer>,
     /// How many peers there have ever been.
     joined: u64,
-    /// These three are as the peers last heard of them.
+    /// These three are as they stood at the last packet.
     entities: BTreeMap<EntityId, EntityState>,
     facts: Facts,
     round: u32,
@@ -38,24 +40,29 @@ pub(crate) struct Replication {
 pub(crate) struct LastingEffects(Vec<Arc<Playing>>);
 
 struct Addressed {
-    /// The one player that it is for, if it is not for all.
-    audience: Option<EntityId>,
+    audience: Audience,
     record: Record,
 }
 
-type Sender = Box<dyn FnMut(&[u8]) + Send>;
-
-struct Peer {
-    player: Option<EntityId>,
-    send: Sender,
+/// All that has changed since the last packet. Each peer takes its share.
+#[derive(Default)]
+struct Changes<'a> {
+    round: Option<u32>,
+    /// The records of each entity that has changed, oldest first.
+    entities: Vec<(EntityId, Vec<Record>)>,
+    spawned: BTreeSet<EntityId>,
+    killed: Vec<EntityId>,
+    facts: Vec<FactChange<'a>>,
+    raised: &'a [Addressed],
 }
 
 /// Sends a snapshot at once, and from then on a packet after each tick that changed something.
 pub fn add_peer(sim: &mut Sim, player: Option<EntityId>, send: Sender) -> PeerId {
     sim.entities.track_changes();
     send_changes(sim);
-    let mut peer = Peer { player, send };
-    peer.send_packet(sim.clock.now, snapshot_for(sim, player));
+    let no_facts = Facts::default();
+    let facts = changed_facts(&no_facts, games::all_facts(sim));
+    let peer = Peer::join(sim, player, send, &facts);
     sim.replication.joined += 1;
     let id = PeerId(sim.replication.joined);
     sim.replication.peers.insert(id, peer);
@@ -71,42 +78,35 @@ pub fn send_changes(sim: &mut Sim) {
     let Some(changed) = sim.entities.take_changes() else {
         return;
     };
-    let mut for_all = Vec::new();
-    if sim.replication.round != sim.clock.round {
-        sim.replication.round = sim.clock.round;
-        for_all.push(Record::Round(sim.clock.round));
-    }
-    let killed = compare_entities(sim, changed, &mut for_all);
     let raised = std::mem::take(&mut sim.replication.raised);
     let facts = games::all_facts(sim).clone();
     let former_facts = std::mem::replace(&mut sim.replication.facts, facts.clone());
-    let fact_changes = changed_facts(&former_facts, &facts);
-
-    for peer in sim.replication.peers.values_mut() {
-        let mut records = for_all.clone();
-        records.extend(
-            fact_changes
-                .iter()
-                .filter_map(|change| change.record(peer.player)),
-        );
-        let own = raised
-            .iter()
-            .filter(|raised| is_for(raised.audience, peer.player));
-        records.extend(own.map(|raised| raised.record.clone()));
-        // An entity that dies still has its last effect, so its removal comes after that.
-        records.extend(killed.iter().copied().map(Record::Killed));
-        peer.send_packet(sim.clock.now, records);
+    let former_round = std::mem::replace(&mut sim.replication.round, sim.clock.round);
+    let changes = Changes {
+        round: (former_round != sim.clock.round).then_some(sim.clock.round),
+        facts: changed_facts(&former_facts, &facts),
+        raised: &raised,
+        ..compare_entities(sim, changed)
+    };
+    let mut peers = std::mem::take(&mut sim.replication.peers);
+    for peer in peers.values_mut() {
+        peer.update(sim, &changes);
     }
+    sim.replication.peers = peers;
 }
 
 /// Notes an effect or an event that the program is about to get, for the peers.
 pub(crate) fn note_call(sim: &mut Sim, call: &Call) {
     let addressed = match call {
         Call::Effect(effect) => note_effect(sim, effect),
-        Call::Event(event) => Addressed {
-            audience: event.player,
-            record: Record::Event(event.clone()),
-        },
+        Call::Event(event) => {
+            let mut sent = event.clone();
+            remove_address(&mut sent.data);
+            Addressed {
+                audience: event.audience(),
+                record: Record::Event(sent),
+            }
+        }
         Call::Damage(_) | Call::MoveBody(..) => return,
     };
     if !sim.replication.peers.is_empty() {
@@ -114,74 +114,53 @@ pub(crate) fn note_call(sim: &mut Sim, call: &Call) {
     }
 }
 
-/// An effect is kept for those who join later: with the one player that it is for, or else with its entity.
+/// An effect is kept for those who join later: with the one player that it is for, or else with its
+/// entity. One that has a place of its own is not kept.
 fn note_effect(sim: &mut Sim, effect: &Effect) -> Addressed {
-    let origin = sim.entity(effect.entity).map(|entity| entity.pose.origin);
+    let of_entity = || sim.entity(effect.entity).map(|entity| entity.pose.origin);
     let playing = Arc::new(Playing {
         since: sim.clock.now,
-        origin: origin.unwrap_or_default(),
+        origin: effect.place().or_else(of_entity).unwrap_or_default(),
         effect: effect.clone(),
     });
-    let audience = playing.audience();
-    let holder = audience.unwrap_or(effect.entity);
+    let audience = effect.audience();
+    if effect.place().is_some() {
+        let record = Record::PassingEffect(effect.entity, without_address(&playing));
+        return Addressed { audience, record };
+    }
+    let holder = match audience {
+        Audience::Player(player) => player,
+        _ => effect.entity,
+    };
     sim.entities.edit(holder, |entity| {
         keep_effect(&mut entity.effects.0, playing.clone())
     });
-    Addressed {
-        audience,
-        record: Record::Effect(holder, playing),
-    }
+    let record = Record::Effect(holder, without_address(&playing));
+    Addressed { audience, record }
 }
 
-/// Adds a record for each change to an entity that exists. Returns those that have gone.
-fn compare_entities(
-    sim: &mut Sim,
-    changed: BTreeSet<EntityId>,
-    records: &mut Vec<Record>,
-) -> Vec<EntityId> {
-    let mut killed = Vec::new();
+fn without_address(playing: &Playing) -> Arc<Playing> {
+    let mut sent = playing.clone();
+    remove_address(&mut sent.effect.data);
+    Arc::new(sent)
+}
+
+fn compare_entities(sim: &mut Sim, changed: BTreeSet<EntityId>) -> Changes<'static> {
+    let mut changes = Changes::default();
     for id in changed {
         if let Some(entity) = sim.entity(id) {
             let state = state_of(sim, entity);
-            state.describe(id, sim.replication.entities.get(&id), records);
-            sim.replication.entities.insert(id, state);
-        } else if sim.replication.entities.remove(&id).is_some() {
-            killed.push(id);
-        }
-    }
-    killed
-}
-
-fn snapshot_for(sim: &Sim, player: Option<EntityId>) -> Vec<Record> {
-    let mut records = vec![
-        Record::begin(sim.clock.settings.rate),
-        Record::Round(sim.clock.round),
-    ];
-    for (&id, state) in &sim.replication.entities {
-        state.describe(id, None, &mut records);
-    }
-    let no_facts = Facts::default();
-    let facts = changed_facts(&no_facts, games::all_facts(sim));
-    records.extend(facts.iter().filter_map(|change| change.record(player)));
-    for entity in sim.entities() {
-        for playing in &entity.effects.0 {
-            if is_for(playing.audience(), player) {
-                records.push(Record::Effect(entity.id, playing.clone()));
+            let mut records = Vec::new();
+            state.describe(id, sim.replication.entities.get(&id), &mut records);
+            if sim.replication.entities.insert(id, state).is_none() {
+                changes.spawned.insert(id);
             }
+            if !records.is_empty() {
+                changes.entities.push((id, records));
+            }
+        } else if sim.replication.entities.remove(&id).is_some() {
+            changes.killed.push(id);
         }
     }
-    records
-}
-
-fn is_for(audience: Option<EntityId>, player: Option<EntityId>) -> bool {
-    audience.is_none() || audience == player
-}
-
-impl Peer {
-    /// Nothing is sent if there are no records.
-    fn send_packet(&mut self, tick: Tick, records: Vec<Record>) {
-        if !records.is_empty() {
-            (self.send)(&Packet { tick, records }.to_bytes());
-        }
-    }
+    changes
 }

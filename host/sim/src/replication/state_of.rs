@@ -9,6 +9,8 @@ use dotbsp_manifest::{Movement, RenderMode};
 pub(super) fn state_of(sim: &Sim, entity: &Entity) -> EntityState {
     let mode = entity.render_mode();
     let body = entity.body.as_deref();
+    let armed = body.filter(|body| body.is_alive());
+    let weapon = armed.and_then(|body| body.arms.loadout().in_hand());
     EntityState {
         source: entity.source,
         parent: entity.parent,
@@ -23,6 +25,9 @@ pub(super) fn state_of(sim: &Sim, entity: &Entity) -> EntityState {
         enabled: entity.enabled || entity.space.bounds().is_none(),
         body: body.map(|body| figure(body, entity.team, bodies::profile(sim))),
         effects: Vec::new(),
+        model: sim.blueprint.model_of(entity).map(|it| it.path.clone()),
+        appearance: sim.display.appearance(entity.id).cloned(),
+        weapon: weapon.map(|weapon| weapon.name.clone()),
     }
 }
 

@@ -1,8 +1,11 @@
 //! The sim as components and games see it. Each service is a line or two that leads into a room.
 
+mod display;
+mod navigation;
 mod players;
 mod solids;
 mod space;
+mod things;
 mod world;
 
 use crate::Sim;

@@ -1,6 +1,6 @@
 //! The services of players, rounds and facts.
 
-use crate::games::{self, Fact};
+use crate::games::{self, Published};
 use crate::{Sim, bodies, tick};
 use dotbsp_plugin::component::{Call, Damage, EntityId, Players, Pose, Site, Value};
 
@@ -48,13 +48,11 @@ impl Players for Sim {
     }
 
     fn set_fact(&mut self, subject: Option<EntityId>, name: &str, value: Value) {
-        let is_secret = false;
-        games::set_fact(self, subject, name, Fact { value, is_secret });
+        games::set_fact(self, subject, name, Published::public(value));
     }
 
     fn set_secret(&mut self, player: EntityId, name: &str, value: Value) {
-        let is_secret = true;
-        games::set_fact(self, Some(player), name, Fact { value, is_secret });
+        games::set_fact(self, Some(player), name, Published::secret(value));
     }
 
     fn fact(&self, subject: Option<EntityId>, name: &str) -> Value {

@@ -11,10 +11,10 @@ impl Solids for Sim {
     }
 
     fn hulls(&self, entity: EntityId) -> Vec<Vec<Vec3>> {
-        let Some(source) = self.entity(entity).and_then(|entity| entity.source) else {
+        let Some(entity) = self.entity(entity) else {
             return Vec::new();
         };
-        let solids = self.blueprint.scenery.shape(source).iter();
+        let solids = self.blueprint.solids_of(entity).iter();
         solids
             .filter(|solid| solid.mask.meets(Mask::THING))
             .map(|solid| solid.points.clone())

@@ -1,8 +1,10 @@
 //! The services of entities, links, time and the map.
 
-use crate::{Sim, games, lifecycle, logic, view};
+use crate::games::Published;
+use crate::{Sim, bodies, games, lifecycle, logic, things, view};
+use dotbsp_manifest::SettingValue;
 use dotbsp_plugin::component::{
-    Call, EntityId, Global, Operation, Pose, Roles, Stream, Value, World,
+    Audience, Call, DamageReport, EntityId, Global, Operation, Pose, Roles, Stream, Value, World,
 };
 use dotbsp_plugin::map::{Link, Map};
 
@@ -231,5 +233,61 @@ impl World for Sim {
 
     fn refuse(&mut self, what: &str, why: &str) {
         self.unhandled.add(what, why);
+    }
+
+    fn player_name(&self, player: EntityId) -> String {
+        bodies::player_name(self, player)
+    }
+
+    fn player_id(&self, player: EntityId) -> String {
+        bodies::player_id(self, player)
+    }
+
+    fn set_fact_for(
+        &mut self,
+        audience: Audience,
+        subject: Option<EntityId>,
+        name: &str,
+        value: Value,
+    ) {
+        games::set_fact(self, subject, name, Published::addressed(value, audience));
+    }
+
+    fn last_damage(&self, victim: EntityId) -> Option<DamageReport> {
+        self.entity(victim)?.logic.last_damage().cloned()
+    }
+
+    fn may_pick_up(&mut self, player: EntityId, item: EntityId) -> bool {
+        !things::is_thrown_by(self, item, player) && games::may_pick_up(self, player, item)
+    }
+
+    fn setting(&self, name: &str) -> Value {
+        match self.blueprint.settings.get(name) {
+            Some(SettingValue::Bool(on)) => Value::Bool(*on),
+            Some(SettingValue::Int(whole)) => Value::Int(*whole),
+            Some(SettingValue::Float(number)) => Value::Float(*number),
+            Some(SettingValue::Text(text)) => text.as_str().into(),
+            None => Value::None,
+        }
+    }
+
+    fn keep(&mut self, key: &str, value: Value) {
+        games::keep(self, key, value);
+    }
+
+    fn kept(&self, key: &str) -> Value {
+        games::kept(self).get(key).cloned().unwrap_or_default()
+    }
+
+    fn kept_keys(&self, prefix: &str) -> Vec<String> {
+        let onward = games::kept(self).range(prefix.to_owned()..);
+        let keys = onward.map(|(key, _)| key);
+        keys.take_while(|key| key.starts_with(prefix))
+            .cloned()
+            .collect()
+    }
+
+    fn pass_on_by_default(&mut self, call: Call) {
+        games::pass_on(self, call);
     }
 }

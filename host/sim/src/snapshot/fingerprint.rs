@@ -55,6 +55,15 @@ pub(super) fn of_roles(blueprint: &Blueprint) -> u32 {
     hasher.finalize()
 }
 
+/// Covers the list of models, which entities refer to by number.
+pub(super) fn of_models(blueprint: &Blueprint) -> u32 {
+    let mut hasher = Hasher::new();
+    for model in &blueprint.models {
+        add(&mut hasher, &model.path);
+    }
+    hasher.finalize()
+}
+
 fn add(hasher: &mut Hasher, value: &impl Serialize) {
     hasher.update(&postcard::to_allocvec(value).expect("a map is plain data"));
 }

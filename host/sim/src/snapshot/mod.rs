@@ -12,10 +12,12 @@ mod version1;
 use crate::bodies::{self, Bodies};
 use crate::clock::Clock;
 use crate::components::Kind;
+use crate::display::Display;
 use crate::entities::Entities;
 use crate::games::{self, Callables, Games, GamesState};
 use crate::logic::{self, Logic};
 use crate::space::{self, Space};
+use crate::things::Things;
 use crate::{Blueprint, Components, Sim, unhandled};
 use dotbsp_plugin::SavedState;
 use dotbsp_plugin::component::EntityId;
@@ -47,12 +49,19 @@ struct Contents {
     map_fingerprint: u32,
     /// `None` if it was saved as version 1, which had none.
     roles_fingerprint: Option<u32>,
+    /// `None` if no entity has been given a model.
+    #[serde(default)]
+    models_fingerprint: Option<u32>,
     clock: Clock,
     entities: Entities,
     unhandled: unhandled::Counts,
     logic: Logic,
     space: Space,
     bodies: Bodies,
+    #[serde(default)]
+    things: Things,
+    #[serde(default)]
+    display: Display,
     games: GamesState,
     /// One for each entity, oldest first.
     component_states: Vec<Option<SavedState>>,
@@ -68,15 +77,19 @@ struct SavedGame {
 
 /// The whole state: entities, links, queue, globals, random streams, components and games.
 pub fn save(sim: &Sim) -> Result<Vec<u8>, SnapshotError> {
+    let has_models = sim.entities().iter().any(|it| it.thing.model().is_some());
     let contents = Contents {
         map_fingerprint: fingerprint::of_map(&sim.blueprint),
         roles_fingerprint: Some(fingerprint::of_roles(&sim.blueprint)),
+        models_fingerprint: has_models.then(|| fingerprint::of_models(&sim.blueprint)),
         clock: sim.clock.fork(),
         entities: sim.entities.fork(),
         unhandled: sim.unhandled.clone(),
         logic: sim.logic.fork(),
         space: sim.space.clone(),
         bodies: sim.bodies.clone(),
+        things: sim.things.clone(),
+        display: sim.display.clone(),
         games: sim.games.state().clone(),
         component_states: save_components(sim)?,
         game_states: save_games(sim)?,
@@ -117,9 +130,12 @@ pub fn restore(
         entities: contents.entities,
         deferred: Default::default(),
         unhandled: contents.unhandled,
+        step_cache: Default::default(),
         logic: contents.logic,
         space: contents.space,
         bodies: contents.bodies,
+        things: contents.things,
+        display: contents.display,
         games: Games::restored(contents.games, games, callables),
         replication: Default::default(),
     };
@@ -152,6 +168,9 @@ impl Contents {
             && self
                 .roles_fingerprint
                 .is_none_or(|saved| saved == fingerprint::of_roles(blueprint))
+            && self
+                .models_fingerprint
+                .is_none_or(|saved| saved == fingerprint::of_models(blueprint))
             && saved_games.eq(components.games.iter().map(|game| game.name()))
     }
 }
@@ -219,10 +238,12 @@ fn restore_entity(
     is_version1: bool,
 ) -> Result<(), SnapshotError> {
     let entity = sim.entity(id).ok_or(SnapshotError::Damaged)?;
-    let text = sim.blueprint.text_of(entity);
-    let kind = sim
-        .components
-        .find(text.map_or(bodies::PLAYER, |text| &text.component));
+    let component = match (entity.thing.kind(), sim.blueprint.text_of(entity)) {
+        (Some(kind), _) => &kind.component,
+        (None, Some(text)) => &text.component,
+        (None, None) => bodies::PLAYER,
+    };
+    let kind = sim.components.find(component);
     let read = |kind: Kind, saved: SavedState| {
         if is_version1 {
             kind.factory

@@ -65,7 +65,7 @@ pub(crate) fn follow_body(sim: &mut Sim, id: EntityId, pose: Pose) {
 }
 
 /// An entity and all its descendants.
-pub(super) fn family(sim: &Sim, id: EntityId) -> impl Iterator<Item = &Entity> {
+pub(crate) fn family(sim: &Sim, id: EntityId) -> impl Iterator<Item = &Entity> {
     // Most entities have no children, and then `pending` never allocates.
     let mut first = Some(id);
     let mut pending = Vec::new();

@@ -21,6 +21,8 @@ pub(crate) fn remove_entity(sim: &mut Sim, id: EntityId) {
     touch(sim, id, Vec::new());
     report_departures(sim);
     sim.space.moving.remove(&id);
+    sim.space.barriers.remove(&id);
+    sim.space.blocking.remove(&id);
     sim.space.ladders.retain(|(owner, _)| *owner != id);
     sim.space.occupied.remove(slot(id) as u32);
 }

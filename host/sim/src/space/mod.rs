@@ -1,8 +1,10 @@
 //! The room of space: poses and parents, movers, what is where, and who touches what.
 
+mod barriers;
 mod hierarchy;
 mod index;
 mod movers;
+mod probe;
 mod queries;
 mod riders;
 mod touch;
@@ -11,12 +13,14 @@ pub use movers::ActiveTrajectory;
 pub use queries::{ladder_boxes, nearby, pieces_of, water_boxes};
 pub use touch::volumes_touched;
 
+pub(crate) use barriers::{add_blockers, nearby_for, set_blocking, set_solid_to};
 pub(crate) use hierarchy::{
-    attach_at, follow_body, set_parent, set_place, set_pose, take_children,
+    attach_at, family, follow_body, set_parent, set_place, set_pose, take_children,
 };
 pub(crate) use index::{add_entity, entities_in, index_entity, remove_entity};
 pub(crate) use movers::{along, run_movers, set_trajectory, velocity};
-pub(crate) use queries::{gather, is_in_water, pieces, set_ladder, trace_line, within};
+pub(crate) use probe::{Probe, has_sight, trace_line};
+pub(crate) use queries::{gather, is_in_water, pieces, set_ladder, within};
 pub(crate) use riders::{carry, set_unblockable};
 pub(crate) use touch::{
     call_touched, end_contacts, find_occupants, report_departures, set_solidity, touch,
@@ -24,10 +28,10 @@ pub(crate) use touch::{
 
 use crate::Sim;
 use crate::collide::Aabb;
-use dotbsp_plugin::component::{EntityId, Ladder, Place, Pose};
+use dotbsp_plugin::component::{Audience, EntityId, Ladder, Place, Pose};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Nothing is placed or thrown farther than this, so that no number overflows.
 const FAR: f32 = 1e6;
@@ -47,6 +51,12 @@ pub(crate) struct Space {
     has_soft_solids: bool,
     /// Something solid has appeared or jumped in this tick, so a body may be inside it.
     has_solid_changed: bool,
+    /// Each entity that stops only some players, and those players.
+    #[serde(default)]
+    barriers: BTreeMap<EntityId, Audience>,
+    /// The players who block each other.
+    #[serde(default)]
+    blocking: BTreeSet<EntityId>,
     /// The entities that take up room, by slot.
     #[serde(skip)]
     occupied: parry3d::partitioning::Bvh,
@@ -92,6 +102,14 @@ pub(crate) fn tame(vector: Vec3) -> Vec3 {
     vector.map(tame_number)
 }
 
+pub(crate) fn tame_pose(pose: Pose) -> Pose {
+    if pose.rotation().iter().all(|part| part.is_finite()) {
+        pose.with_origin(tame(pose.origin))
+    } else {
+        Pose::at(tame(pose.origin))
+    }
+}
+
 pub(crate) fn tame_number(number: f32) -> f32 {
     if number.is_nan() {
         0.0
@@ -104,6 +122,15 @@ impl Space {
     /// The entities that follow a trajectory, oldest first.
     pub fn moving(&self) -> Vec<EntityId> {
         self.moving.iter().copied().collect()
+    }
+
+    /// Whether it stops only some players.
+    pub fn is_barrier(&self, id: EntityId) -> bool {
+        self.barriers.contains_key(&id)
+    }
+
+    pub fn has_barriers(&self) -> bool {
+        !self.barriers.is_empty()
     }
 
     pub fn has_soft_solids(&self) -> bool {

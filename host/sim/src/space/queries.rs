@@ -4,7 +4,7 @@ use super::entities_in;
 use super::movers::velocity;
 use crate::collide::{Aabb, Mask, Nearby, Piece, Region, Shape, turn_of};
 use crate::{Blueprint, Entity, Sim, bodies, movement};
-use dotbsp_plugin::component::{EntityId, Hit, Ladder, Solidity};
+use dotbsp_plugin::component::{EntityId, Ladder, Solidity};
 use glam::{DVec3, Vec3};
 
 /// Every solid, ladder and liquid in a box, as things stand.
@@ -73,32 +73,6 @@ pub(crate) fn within(sim: &Sim, bounds: Aabb) -> Vec<EntityId> {
     found
 }
 
-/// The first living body or solid on a line, as a shot would find it.
-pub(crate) fn trace_line(sim: &Sim, from: Vec3, to: Vec3, ignore: &[EntityId]) -> Option<Hit> {
-    let start = from.as_dvec3();
-    let by = (to - from).as_dvec3();
-    let mut nearby = gather(sim, &sim.blueprint, &Region::Line(start, by));
-    nearby
-        .pieces
-        .extend(bodies::living_hulls(sim).map(|(id, hull)| Piece {
-            owner: Some(id),
-            ..Piece::new(Shape::Box, hull, Mask::SHOT, 1.0)
-        }));
-    let point = Aabb::point(start);
-    let stops_it = |piece: &Piece| match piece.owner {
-        Some(owner) => !ignore.contains(&owner),
-        // Authors often sink an emitter into a wall, and it still works.
-        None => !piece.overlaps(&point),
-    };
-    let sweep = nearby.sweep_among(&point, by, |piece| {
-        piece.mask.meets(Mask::SHOT) && stops_it(piece)
-    });
-    Some(Hit {
-        entity: sweep.piece?.owner,
-        point: (start + by * sweep.share).as_vec3(),
-    })
-}
-
 pub(crate) fn is_in_water(sim: &Sim, point: Vec3) -> bool {
     let point = Aabb::point(point.into());
     nearby(sim, point).overlap(&point, Mask::LIQUID).is_some()
@@ -112,8 +86,8 @@ pub(crate) fn gather<'a>(sim: &Sim, blueprint: &'a Blueprint, region: &Region) -
     let bounds = region.bounds();
     for entity in entities_in(sim, region) {
         let kept_bits = match entity.solidity {
-            Solidity::Solid => !0,
-            Solidity::Passable => !Mask::PLAYER.0,
+            Solidity::Solid if !sim.space.is_barrier(entity.id) => !0,
+            Solidity::Solid | Solidity::Passable => !Mask::PLAYER.0,
             _ => continue,
         };
         let velocity = velocity(sim, entity);
@@ -146,10 +120,8 @@ pub(crate) fn pieces<'a>(
     // The box is taken into the entity's own space, which is cheaper than placing every hull.
     let near = near.moved(-offset);
     let near = turn.map_or(near, |turn| near.turned(&turn.transpose()));
-    let solids = entity
-        .source
-        .map_or(&[][..], |source| blueprint.scenery.shape(source));
-    solids
+    blueprint
+        .solids_of(entity)
         .iter()
         .filter(move |solid| solid.bounds.touches(&near))
         .map(move |solid| Piece {

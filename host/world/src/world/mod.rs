@@ -16,11 +16,13 @@ use std::sync::Arc;
 /// A running map.
 ///
 /// Beside its own methods it has all that a plugin can ask of a world, through the traits
-/// [`Services`](crate::Services), [`Space`](crate::Space) and [`Players`](crate::Players).
+/// [`Services`](crate::Services), [`Space`](crate::Space), [`Players`](crate::Players),
+/// [`Things`](crate::Things), [`Looks`](crate::Looks), [`Weapons`](crate::Weapons),
+/// [`Navigation`](crate::Navigation) and [`Hud`](crate::Hud).
 #[derive(RefCastCustom)]
 #[repr(transparent)]
 pub struct World {
-    sim: Sim,
+    pub(crate) sim: Sim,
 }
 
 /// Making, copying and saving a world.
@@ -169,6 +171,11 @@ impl World {
         games::facts(&self.sim, subject)
     }
 
+    /// Whether a fact is sent to this player's client.
+    pub fn is_fact_for(&self, subject: Option<EntityId>, name: &str, player: EntityId) -> bool {
+        games::is_fact_for(&self.sim, subject, name, player)
+    }
+
     /// For each kind of event that has been raised: how often, and the values of the last.
     pub fn events(&self) -> &BTreeMap<String, (u64, String)> {
         games::events(&self.sim)
@@ -190,7 +197,7 @@ impl World {
     /// Sends a snapshot at once, and from then on one packet after each tick that changed
     /// something. The transport must keep them whole and in order; a
     /// [`Replica`](crate::replicate::Replica) takes them in.
-    /// A peer gets the secrets, effects and events of its own `player`, and no other's.
+    /// A peer is sent only what its `player` may know.
     pub fn add_peer(
         &mut self,
         player: Option<EntityId>,

@@ -3,6 +3,7 @@
 use super::World;
 use crate::{Command, Damage, EntityId, Motion, Movement, Pose, Report};
 use dotbsp_sim::bodies::{self, Control};
+use dotbsp_sim::games;
 
 /// Players and their bodies.
 impl World {
@@ -14,6 +15,23 @@ impl World {
     /// The same, for one who asks for the side that spawns at this role. A game's plugin may seat a player elsewhere.
     pub fn add_body_as(&mut self, role: &str, team: i32, spawn: Pose) -> EntityId {
         bodies::join(&mut self.sim, team, spawn, Control::Commanded, Some(role))
+    }
+
+    /// As [`add_body`](Self::add_body), for a person with a name and an id that stays the same each time
+    /// they join. Either may be empty. The game knows both from the start, and clients are sent the name.
+    pub fn add_named_body(&mut self, id: &str, name: &str, team: i32, spawn: Pose) -> EntityId {
+        bodies::join_named(&mut self.sim, team, spawn, id, name)
+    }
+
+    /// Sets what a player is called. The name is cut to 24 characters on one line, and gains a number if
+    /// another player has it. An empty one is `Player 1` and so on.
+    pub fn set_player_name(&mut self, player: EntityId, name: &str) {
+        bodies::set_player_name(&mut self.sim, player, name);
+    }
+
+    /// Tells the game that a player has pressed the respawn key. Returns false if it has no answer.
+    pub fn ask_to_respawn(&mut self, player: EntityId) -> bool {
+        games::ask_to_respawn(&mut self.sim, player)
     }
 
     /// Adds a player whose body the game moves, and [reports](Self::report_body) on.

@@ -5,11 +5,11 @@ mod replay;
 use crate::args::Places;
 use crate::games::Games;
 use crate::{Status, say};
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use dotbsp_manifest::{Manifest, document};
-use dotbsp_play::route::Body;
-use dotbsp_serve::{Host, MapFiles, Server};
-use dotbsp_world::{EntityId, Pose, Settings, World, plain};
+use dotbsp_serve::{Host, MapFiles, Mode, Server};
+use dotbsp_store::{GameName, MapId};
+use dotbsp_world::{EntityId, KeptFile, Settings, World, plain};
 use replay::Replay;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::ops::ControlFlow;
@@ -20,7 +20,13 @@ use std::sync::Arc;
 pub struct Args {
     /// A <map>.manifest.json
     manifest: PathBuf,
-    /// The address to listen on. Whoever can reach it can play, pause and restart
+    /// Serve the page to players: no inspector, flying, pause, restart or free respawn
+    #[arg(long, conflicts_with_all = ["paused", "route"])]
+    play: bool,
+    /// Where games keep their data, such as best times [default: the folder `kept` beside the store]
+    #[arg(long, env = "DOTBSP_KEPT", value_name = "DIR")]
+    kept: Option<PathBuf>,
+    /// The address to listen on. Whoever can reach it can play and, without --play, pause and restart
     #[arg(long, value_name = "IP", default_value = "127.0.0.1")]
     listen: IpAddr,
     /// The port to listen on [default: any that is free]
@@ -50,6 +56,8 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
     let files = MapFiles::of(&args.manifest, &manifest)?;
     let (plugins, _) = Games::open(places, &manifest.plugins)?;
     let name = format!("{}/{}", manifest.game, manifest.map);
+    let kept_path = kept_path(places, args.kept, &manifest)
+        .map_err(|why| anyhow!("{}: {why}", args.manifest.display()))?;
     let settings = Settings {
         seed: args.seed,
         ..Settings::default()
@@ -60,10 +68,16 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
         settings,
         plain::callables(),
     );
+    let (mode, kept) = match (&args.route, args.play) {
+        (Some(_), _) => (Mode::Replay, None),
+        (None, true) => (Mode::Play, Some(KeptFile::load(kept_path, &mut world)?)),
+        (None, false) => (Mode::Design, Some(KeptFile::load(kept_path, &mut world)?)),
+    };
     let replay = args.route.as_deref();
     let replay = replay.map(|route| Replay::start(route, &mut world));
     let mut lobby = Lobby {
         replay: replay.transpose()?,
+        kept,
         outcome: Ok(Status::Done),
     };
 
@@ -78,23 +92,34 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
     } else {
         say::line(format_args!("{name} is running at http://{address}/"));
     }
-    server.run(world, &mut lobby, args.paused || args.route.is_some())?;
+    server.run(world, &mut lobby, mode, args.paused || args.route.is_some())?;
     lobby.outcome
+}
+
+/// A manifest is a file that anyone can write, so its names are checked before they become a path.
+fn kept_path(
+    places: &Places,
+    folder: Option<PathBuf>,
+    manifest: &Manifest,
+) -> Result<PathBuf, String> {
+    let game: GameName = manifest.game.parse()?;
+    let map: MapId = manifest.map.parse()?;
+    let folder = folder.unwrap_or_else(|| places.beside_store("kept"));
+    Ok(folder.join(game.as_str()).join(format!("{map}.json")))
 }
 
 /// Each page gets a body of its own, or else one of the route's.
 struct Lobby {
     replay: Option<Replay>,
+    kept: Option<KeptFile>,
     outcome: Result<Status>,
 }
 
 impl Host for Lobby {
-    fn seat(&mut self, world: &mut World) -> Result<EntityId, String> {
+    fn seat(&mut self, world: &mut World, id: &str, name: &str) -> Result<EntityId, String> {
         match &mut self.replay {
             Some(replay) => replay.lend_body(),
-            // A map with no spawn can still be flown through.
-            None => Ok(dotbsp_play::seat(world, &Body::lone())
-                .unwrap_or_else(|_| world.add_body(0, Pose::default()))),
+            None => Ok(dotbsp_play::seat_person(world, id, name)),
         }
     }
 
@@ -107,8 +132,13 @@ impl Host for Lobby {
 
     fn ticked(&mut self, world: &World) -> ControlFlow<()> {
         if let Some(fault) = world.fault() {
-            self.outcome = Err(anyhow::anyhow!("{fault}"));
+            self.outcome = Err(anyhow!("{fault}"));
             return ControlFlow::Break(());
+        }
+        if let Some(kept) = &mut self.kept
+            && let Err(error) = kept.update(world)
+        {
+            say::warning(error);
         }
         if let Some(replay) = &mut self.replay
             && let Some(status) = replay.compare(world)

@@ -597,6 +597,31 @@ const MONITOR_SEED: String = "seed"
 ## Color, optional. The entity's render colour.
 const MONITOR_COLOUR: String = "colour"
 
+## The entity fires or swings a weapon. It ends by itself.
+const ATTACK: String = "attack"
+## String. Its name among the manifest's `weapons`.
+const ATTACK_WEAPON: String = "weapon"
+
+## A shot has flown from the entity to the effect's place. It ends by itself.
+const TRACER: String = "tracer"
+## Vector3. Where it started.
+const TRACER_FROM: String = "from"
+
+## A shot or a blow has met something at the effect's place. It ends by itself.
+const HIT_MARK: String = "hit_mark"
+## Vector3. Of the surface there.
+const HIT_MARK_NORMAL: String = "normal"
+## bool. Whether it met a player.
+const HIT_MARK_IS_BODY: String = "is_body"
+## bool. Whether it met the world, on which a mark can stay.
+const HIT_MARK_IS_FIXED: String = "is_fixed"
+
+## A player's weapon has taken health from another. Only the attacker is sent it, and it ends by
+## itself.
+const HIT_CONFIRMED: String = "hit_confirmed"
+## bool. Whether the victim died of it.
+const HIT_CONFIRMED_IS_FATAL: String = "is_fatal"
+
 ## A weapon or an item lies ready, or is gone.
 const PICKUP: String = "pickup"
 ## String. What the game's rules call it; `pickup` if they do not.

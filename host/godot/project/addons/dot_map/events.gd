@@ -7,8 +7,11 @@ extends RefCounted
 const CHAT: String = "chat"
 ## String. What is said.
 const CHAT_TEXT: String = "text"
-## int, optional. The player who says it. Left out if the map does.
+## int, optional. The player who says it. Left out if the map does, and for a client that is not
+## sent their name tag.
 const CHAT_BY: String = "by"
+## String, optional. What that player is called.
+const CHAT_NAME: String = "name"
 
 ## The map sets a console variable that is on the game's `allow_cvars`.
 const COMMAND: String = "command"
@@ -41,7 +44,7 @@ const TEXT_EFFECT: String = "effect"
 const TEXT_COLOR: String = "color"
 ## Color, optional. The colour of a letter as it is typed.
 const TEXT_COLOR2: String = "color2"
-## Color, optional. The colour that `murder-mystery` gives it, in place of `color`.
+## Color, optional. The colour that a game gives it, in place of `color`.
 const TEXT_COLOUR: String = "colour"
 
 ## A short line of help, which replaces the last.
@@ -50,6 +53,13 @@ const HINT: String = "hint"
 const HINT_TEXT: String = "text"
 ## bool, optional. False takes the hint away. Left out, it is shown.
 const HINT_SHOWN: String = "shown"
+
+## A sentence for the feed: who has done what.
+const FEED: String = "feed"
+## String. The sentence.
+const FEED_TEXT: String = "text"
+## Color, optional. Its colour.
+const FEED_COLOUR: String = "colour"
 
 ## The map awards points to the player.
 const SCORE: String = "score"
@@ -69,12 +79,17 @@ const STRIP: String = "strip"
 ## bool. Whether the suit goes too.
 const STRIP_SUIT: String = "suit"
 
-## The player has picked something up. What it gives is for the game to decide.
+## The player has picked something up. A weapon of the game's table is given if the event is passed
+## on; all else is for the game to decide.
 const PICKUP: String = "pickup"
 ## String. What the game's rules call the item; `pickup` if they do not.
 const PICKUP_ROLE: String = "role"
 ## String. The item's class name.
 const PICKUP_CLASS: String = "class"
+## int, optional. For a weapon that a player has dropped: the shots in it.
+const PICKUP_LOADED: String = "loaded"
+## int, optional. The shots that were dropped with it.
+const PICKUP_RESERVE: String = "reserve"
 
 ## The map sets the player's health or maximum health. This is not damage, and does not kill.
 const HEALTH: String = "health"
@@ -116,43 +131,43 @@ const ROUND_OVER: String = "round_over"
 ## Variant. A side's name as text, or a player as an entity.
 const ROUND_OVER_WINNER: String = "winner"
 
-## The player has reached the finish, in `deathrun`, `g2gfast` or `wipeout`.
+## The player has reached the finish.
 const FINISHED: String = "finished"
 ## int, optional. 1 for the first to finish.
 const FINISHED_PLACE: String = "place"
 ## float, optional. The seconds that they took.
 const FINISHED_TIME: String = "time"
 
-## The player has reached a new stage, in `g2gfast`.
+## The player has reached a new stage.
 const SPLIT: String = "split"
 ## int. How many stages they have reached in this run.
 const SPLIT_STAGE: String = "stage"
 ## float. The seconds since the run began.
 const SPLIT_TIME: String = "time"
 
-## A trap's button has been pressed, in `deathrun`.
+## A trap's button has been pressed.
 const TRAP: String = "trap"
 ## int or null. Who pressed it, if anyone did.
 const TRAP_BY: String = "by"
 ## String. What the trap does, in words.
 const TRAP_DOES: String = "does"
 
-## The player has been caught, in `hide-n-seek`.
+## The player has been caught.
 const TAGGED: String = "tagged"
 ## int. The seeker who caught them.
 const TAGGED_BY: String = "by"
 
-## The player has become a zombie, in `zombie-zone`.
+## The player has become a zombie.
 const INFECTED: String = "infected"
 ## int. The zombie who infected them.
 const INFECTED_BY: String = "by"
 
-## A barricade has given way, in `zombie-zone`.
+## A barricade has given way.
 const BARRICADE_BROKEN: String = "barricade_broken"
 ## int. The zombie who broke it.
 const BARRICADE_BROKEN_BY: String = "by"
 
-## What the player tried is not allowed, in `murder-mystery` or `playground`.
+## What the player tried is not allowed.
 const REFUSED: String = "refused"
 ## String. The reason, in words for the player.
 const REFUSED_WHY: String = "why"

@@ -601,6 +601,30 @@ export interface EffectValues {
     /** The entity's render colour. */
     colour?: Colour;
   };
+  /** The entity fires or swings a weapon. It ends by itself. */
+  "attack": {
+    /** Its name among the manifest's `weapons`. */
+    weapon: string;
+  };
+  /** A shot has flown from the entity to the effect's place. It ends by itself. */
+  "tracer": {
+    /** Where it started. */
+    from: Vec3;
+  };
+  /** A shot or a blow has met something at the effect's place. It ends by itself. */
+  "hit_mark": {
+    /** Of the surface there. */
+    normal: Vec3;
+    /** Whether it met a player. */
+    is_body: boolean;
+    /** Whether it met the world, on which a mark can stay. */
+    is_fixed: boolean;
+  };
+  /** A player's weapon has taken health from another. Only the attacker is sent it, and it ends by itself. */
+  "hit_confirmed": {
+    /** Whether the victim died of it. */
+    is_fatal: boolean;
+  };
   /** A weapon or an item lies ready, or is gone. */
   "pickup": {
     /** What the game's rules call it; `pickup` if they do not. */
@@ -615,8 +639,10 @@ export interface EventValues {
   "chat": {
     /** What is said. */
     text: string;
-    /** The player who says it. Left out if the map does. */
+    /** The player who says it. Left out if the map does, and for a client that is not sent their name tag. */
     by?: EntityId;
+    /** What that player is called. */
+    name?: string;
   };
   /** The map sets a console variable that is on the game's `allow_cvars`. */
   "command": {
@@ -649,7 +675,7 @@ export interface EventValues {
     color?: Colour;
     /** The colour of a letter as it is typed. */
     color2?: Colour;
-    /** The colour that `murder-mystery` gives it, in place of `color`. */
+    /** The colour that a game gives it, in place of `color`. */
     colour?: Colour;
   };
   /** A short line of help, which replaces the last. */
@@ -658,6 +684,13 @@ export interface EventValues {
     text: string;
     /** False takes the hint away. Left out, it is shown. */
     shown?: boolean;
+  };
+  /** A sentence for the feed: who has done what. */
+  "feed": {
+    /** The sentence. */
+    text: string;
+    /** Its colour. */
+    colour?: Colour;
   };
   /** The map awards points to the player. */
   "score": {
@@ -675,12 +708,16 @@ export interface EventValues {
     /** Whether the suit goes too. */
     suit: boolean;
   };
-  /** The player has picked something up. What it gives is for the game to decide. */
+  /** The player has picked something up. A weapon of the game's table is given if the event is passed on; all else is for the game to decide. */
   "pickup": {
     /** What the game's rules call the item; `pickup` if they do not. */
     role: string;
     /** The item's class name. */
     class: string;
+    /** For a weapon that a player has dropped: the shots in it. */
+    loaded?: number;
+    /** The shots that were dropped with it. */
+    reserve?: number;
   };
   /** The map sets the player's health or maximum health. This is not damage, and does not kill. */
   "health": {
@@ -720,43 +757,43 @@ export interface EventValues {
     /** A side's name as text, or a player as an entity. */
     winner: Value;
   };
-  /** The player has reached the finish, in `deathrun`, `g2gfast` or `wipeout`. */
+  /** The player has reached the finish. */
   "finished": {
     /** 1 for the first to finish. */
     place?: number;
     /** The seconds that they took. */
     time?: number;
   };
-  /** The player has reached a new stage, in `g2gfast`. */
+  /** The player has reached a new stage. */
   "split": {
     /** How many stages they have reached in this run. */
     stage: number;
     /** The seconds since the run began. */
     time: number;
   };
-  /** A trap's button has been pressed, in `deathrun`. */
+  /** A trap's button has been pressed. */
   "trap": {
     /** Who pressed it, if anyone did. */
     by: EntityId | null;
     /** What the trap does, in words. */
     does: string;
   };
-  /** The player has been caught, in `hide-n-seek`. */
+  /** The player has been caught. */
   "tagged": {
     /** The seeker who caught them. */
     by: EntityId;
   };
-  /** The player has become a zombie, in `zombie-zone`. */
+  /** The player has become a zombie. */
   "infected": {
     /** The zombie who infected them. */
     by: EntityId;
   };
-  /** A barricade has given way, in `zombie-zone`. */
+  /** A barricade has given way. */
   "barricade_broken": {
     /** The zombie who broke it. */
     by: EntityId;
   };
-  /** What the player tried is not allowed, in `murder-mystery` or `playground`. */
+  /** What the player tried is not allowed. */
   "refused": {
     /** The reason, in words for the player. */
     why: string;
@@ -799,18 +836,23 @@ export const EFFECT_FIELDS: Record<keyof EffectValues, Field[]> = {
   "colour_correction": [["startdisabled", "map text", true], ["filename", "map text", true], ["maxweight", "map text", true], ["fadeinduration", "map text", true], ["fadeoutduration", "map text", true], ["seed", "int", true], ["colour", "colour", true]],
   "viewpoint": [["fov", "map text", true], ["spawnflags", "map text", true], ["seed", "int", true], ["colour", "colour", true]],
   "monitor": [["target", "map text", true], ["startdisabled", "map text", true], ["seed", "int", true], ["colour", "colour", true]],
+  "attack": [["weapon", "text", false]],
+  "tracer": [["from", "vector", false]],
+  "hit_mark": [["normal", "vector", false], ["is_body", "bool", false], ["is_fixed", "bool", false]],
+  "hit_confirmed": [["is_fatal", "bool", false]],
   "pickup": [["role", "text", false], ["class", "text", false]],
 };
 
 export const EVENT_FIELDS: Record<keyof EventValues, Field[]> = {
-  "chat": [["text", "text", false], ["by", "entity", true]],
+  "chat": [["text", "text", false], ["by", "entity", true], ["name", "text", true]],
   "command": [["cvar", "text", false], ["value", "map text", false]],
   "text": [["text", "text", false], ["x", "float", true], ["y", "float", true], ["fadein", "float", true], ["fadeout", "float", true], ["holdtime", "float", true], ["fxtime", "float", true], ["channel", "int", true], ["effect", "int", true], ["color", "colour", true], ["color2", "colour", true], ["colour", "colour", true]],
   "hint": [["text", "text", false], ["shown", "bool", true]],
+  "feed": [["text", "text", false], ["colour", "colour", true]],
   "score": [["points", "int", false], ["allow_negative", "bool", false], ["to_team", "bool", false]],
   "equip": [],
   "strip": [["suit", "bool", false]],
-  "pickup": [["role", "text", false], ["class", "text", false]],
+  "pickup": [["role", "text", false], ["class", "text", false], ["loaded", "int", true], ["reserve", "int", true]],
   "health": [["health", "int", true], ["max_health", "int", true]],
   "hud": [["shown", "bool", false]],
   "fog": [["fog", "entity", false]],

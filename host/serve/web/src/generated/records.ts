@@ -2,6 +2,21 @@
 // Replication packets in MessagePack: a struct is a list, and a variant is its name, or an
 // object whose one key is its name.
 
+export type Appearance =
+  | { Character: Character }
+  | { Prop: WornProp }
+  | "Unseen";
+
+export type Banner = [title: string, detail: string, colour: [number, number, number], until: number | null];
+
+export type CarriedWeapon = [name: string, loaded: number | null, reserve: number | null];
+
+export type Character = [colour: [number, number, number], posture: Posture];
+
+export type Clock = [label: string, reading: Reading];
+
+export type Counter = [label: string, value: number, total: number | null];
+
 export type Effect = [kind: string, entity: EntityId, on: boolean, data: Array<[string, Value]>];
 
 export type EntityId = number;
@@ -12,6 +27,26 @@ export type Figure = [pitch: number, eye_height: number, width: number, height: 
 
 export type Glide = [from: Place, course: Trajectory, start: Tick];
 
+export type HudItem =
+  | { Identity: Identity }
+  | { Objective: string }
+  | { Clock: Clock }
+  | { Counter: Counter }
+  | { Prompt: string }
+  | { Banner: Banner }
+  | { Scoreboard: Scoreboard }
+  | { Marker: Marker };
+
+export type Identity = [text: string, colour: [number, number, number]];
+
+export type Loadout = [weapons: Array<CarriedWeapon>, held: number, is_reloading: boolean];
+
+export type Marker = [label: string, colour: [number, number, number], entity: EntityId | null, place: Vec3];
+
+export type Menu = [key: string, title: string, choices: Array<string>];
+
+export type OwnState = [blind: string | null, is_frozen: boolean, flies: boolean, watching: EntityId | null, prompt: string | null, menu: Menu | null, loadout: Loadout];
+
 export type Packet = [tick: Tick, records: Array<Record>];
 
 export type Place = [origin: Vec3, angles: Vec3];
@@ -19,6 +54,16 @@ export type Place = [origin: Vec3, angles: Vec3];
 export type Playing = [since: Tick, origin: Vec3, effect: Effect];
 
 export type Pose = [origin: Vec3, rotation: [number, number, number, number]];
+
+export type Posture =
+  | "Upright"
+  | "Hunched"
+  | "Lying";
+
+export type Reading =
+  | { Until: number }
+  | { Since: number }
+  | { Stopped: number };
 
 export type Record =
   | { Begin: [string, number, number] }
@@ -36,13 +81,24 @@ export type Record =
   | { Body: [EntityId, Figure] }
   | { Fact: [EntityId | null, string, Value] }
   | { Effect: [EntityId, Playing] }
-  | { Event: Event };
+  | { Event: Event }
+  | { Modelled: [EntityId, string] }
+  | { Dressed: [EntityId, Appearance] }
+  | { Holding: [EntityId, string | null] }
+  | { Named: [EntityId, string | null] }
+  | { Hud: [string, HudItem | null] }
+  | { Own: OwnState }
+  | { PassingEffect: [EntityId, Playing] };
 
 export type RenderMode =
   | "normal"
   | "translucent"
   | "additive"
   | "none";
+
+export type ScoreRow = [cells: Array<string>, colour: [number, number, number]];
+
+export type Scoreboard = [title: string, columns: Array<string>, rows: Array<ScoreRow>, is_open: boolean];
 
 export type Solidity =
   | "None"
@@ -68,3 +124,5 @@ export type Value =
   | { Entity: EntityId };
 
 export type Vec3 = [number, number, number];
+
+export type WornProp = [model: string, scale: Vec3, colour: [number, number, number], skin: number, yaw: number | null];

@@ -1,5 +1,8 @@
 // The page's estimate of the authority's tick. An idle map sends no packets, so the clock runs on between them.
 
+/** In seconds. The server says something each second, so after this it is no longer ticking. */
+const LONGEST_GUESS = 1.5;
+
 export class Clock {
   rate = 1;
   isPaused = true;
@@ -21,7 +24,7 @@ export class Clock {
 
   now(): number {
     const seconds = this.isPaused ? 0 : (performance.now() - this.heardAt) / 1000;
-    return this.heard + seconds * this.rate;
+    return this.heard + Math.min(seconds, LONGEST_GUESS) * this.rate;
   }
 
   /** The tick to draw: one behind, so that there are two poses to go between. */

@@ -21,7 +21,9 @@ export type Effect<Kind extends EffectKind = EffectKind> = {
   };
 }[Kind];
 
-export type GameEvent = { [K in EventKind]: { kind: K; data: EventValues[K] } }[EventKind];
+export type GameEvent = {
+  [K in EventKind]: { kind: K; player: Id | null; data: EventValues[K] };
+}[EventKind];
 
 /** What stands in for a required value that a plugin has left out. */
 const EMPTY: Record<FieldType, unknown> = {
@@ -45,9 +47,9 @@ export function readEffect([since, origin, effect]: Playing): Effect | undefined
 }
 
 /** `undefined` for a kind of a plugin's own. */
-export function readEvent([kind, , values]: Event): GameEvent | undefined {
+export function readEvent([kind, player, values]: Event): GameEvent | undefined {
   const data = readData(EVENT_FIELDS, kind, values);
-  return data && ({ kind, data } as GameEvent);
+  return data && ({ kind, player, data } as GameEvent);
 }
 
 /** The number that a map's text begins with. */

@@ -49,7 +49,11 @@ export interface Inspection {
 /** Exactly one key is present. */
 export interface Notice {
   welcome?: Id;
-  clock?: { tick: number; is_paused: boolean };
+  clock?: { tick: number; is_paused: boolean; is_held: boolean };
+  alive?: number;
+  refused?: string;
+  /** From the page's own end of the line: the server has fallen silent, or speaks again. */
+  silent?: boolean;
   face?: [pitch: number, yaw: number];
   carried?: number;
   log?: { lines: TraceLine[]; left_out: number };
@@ -70,7 +74,12 @@ export type Request =
   | "step"
   | "restart"
   | "respawn"
+  | "ask_respawn"
+  | "leave"
   | { input: Input }
+  | { choose: { menu: string; choice: number } }
+  | { weapon: number }
+  | { name: string }
   | { pause: boolean }
   | { land: Triple }
   | { say: string }

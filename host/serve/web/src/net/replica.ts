@@ -2,16 +2,28 @@
 
 import { Euler, MathUtils, Matrix4, Quaternion, Vector3 } from "three";
 import type { Colour } from "../generated/kinds";
-import type { Figure, Glide, Pose, RenderMode, Solidity } from "../generated/records";
+import type {
+  Appearance,
+  Figure,
+  Glide,
+  HudItem,
+  Menu,
+  OwnState,
+  Pose,
+  RenderMode,
+  Solidity,
+  Value,
+} from "../generated/records";
 import type { Triple } from "../map";
 import { Clock } from "./clock";
-import { type Change, type Id, type Plain, plain } from "./protocol";
+import type { Change, Id } from "./protocol";
 
 /** A move of more than this in one tick is a teleport. */
 const LONGEST_STEP = 100;
 const ONE = new Vector3(1, 1, 1);
 
 export interface Body {
+  pitch: number;
   eyeHeight: number;
   width: number;
   height: number;
@@ -20,6 +32,21 @@ export interface Body {
   team: number;
   /** The map's camera that has taken its view. */
   camera: Id | null;
+}
+
+/** What the page alone knows of its own player. */
+export interface Own {
+  /** Why they see nothing. */
+  blind: string | null;
+  isFrozen: boolean;
+  /** They are dead, and may fly about, or follow another player. */
+  flies: boolean;
+  watching: Id | null;
+  prompt: string | null;
+  menu: Menu | null;
+  weapons: { name: string; loaded: number | null; reserve: number | null }[];
+  held: number;
+  isReloading: boolean;
 }
 
 /** What the page knows of an entity or a player. */
@@ -33,6 +60,12 @@ export class EntityState {
   solidity: Solidity = "Solid";
   enabled = true;
   body: Body | undefined;
+  /** The path of the model that a plugin has given it. */
+  model: string | undefined;
+  appearance: Appearance | undefined;
+  /** The name of the weapon in its hand, and the tick of its last attack. */
+  weapon: string | null = null;
+  attackedAt = Number.NEGATIVE_INFINITY;
   glide: Glide | undefined;
   pose: Pose = [
     [0, 0, 0],
@@ -44,7 +77,7 @@ export class EntityState {
 
   constructor(
     readonly id: Id,
-    /** Its index in the manifest; a player has none. */
+    /** Its index in the manifest; a player has none, and nor has what a plugin has spawned. */
     readonly source: number | null,
   ) {}
 }
@@ -52,7 +85,11 @@ export class EntityState {
 export class Replica {
   readonly clock = new Clock();
   readonly entities = new Map<Id, EntityState>();
-  readonly facts = new Map<Id | null, Map<string, Plain>>();
+  readonly facts = new Map<Id | null, Map<string, Value>>();
+  /** The name tags that this page may see. */
+  readonly names = new Map<Id, string>();
+  readonly hud = new Map<string, HudItem>();
+  own = ownOf([null, false, false, null, null, null, [[], 0, false]]);
   round = 0;
   me: Id | undefined;
 
@@ -97,9 +134,28 @@ export class Replica {
         this.edit(value[0], { body: bodyOf(value[1]) });
         break;
       case "Fact":
-        this.setFact(value[0], value[1], plain(value[2]));
+        this.setFact(...value);
+        break;
+      case "Modelled":
+        this.edit(value[0], { model: value[1] });
+        break;
+      case "Dressed":
+        this.edit(value[0], { appearance: value[1] });
+        break;
+      case "Holding":
+        this.edit(value[0], { weapon: value[1] });
+        break;
+      case "Named":
+        setOrDelete(this.names, ...value);
+        break;
+      case "Hud":
+        setOrDelete(this.hud, ...value);
+        break;
+      case "Own":
+        this.own = ownOf(value);
         break;
       case "Effect":
+      case "PassingEffect":
       case "Event":
         // The parts that draw, play and show these keep what they need of them.
         break;
@@ -130,10 +186,14 @@ export class Replica {
     return new Vector3().setFromMatrixPosition(this.matrix(id));
   }
 
-  /** Players are numbered in the order in which they joined. */
-  playerName(id: Id): string {
-    const players = [...this.entities.values()].filter((state) => state.body);
-    return `player ${players.findIndex((player) => player.id === id) + 1}`;
+  /** What a sentence calls an entity. */
+  nameOf(id: Id | null): string {
+    const unnamed = this.entities.get(id ?? 0)?.source === null ? "somebody" : "the map";
+    return this.names.get(id ?? 0) ?? unnamed;
+  }
+
+  noteAttack(id: Id, tick: number): void {
+    this.edit(id, { attackedAt: tick });
   }
 
   private edit(id: Id, fields: Partial<EntityState>): void {
@@ -151,18 +211,10 @@ export class Replica {
     this.edit(id, { pose, before, placedAt: tick, glide: undefined });
   }
 
-  private setFact(subject: Id | null, name: string, value: Plain | undefined): void {
-    const facts = this.facts.get(subject) ?? new Map<string, Plain>();
-    if (value === undefined) {
-      facts.delete(name);
-    } else {
-      facts.set(name, value);
-    }
-    if (facts.size > 0) {
-      this.facts.set(subject, facts);
-    } else {
-      this.facts.delete(subject);
-    }
+  private setFact(subject: Id | null, name: string, value: Value): void {
+    const facts = this.facts.get(subject) ?? new Map<string, Value>();
+    setOrDelete(facts, name, value === "None" ? null : value);
+    setOrDelete(this.facts, subject, facts.size > 0 ? facts : null);
   }
 }
 
@@ -174,8 +226,22 @@ export function placed(origin: Triple, angles: Triple): Matrix4 {
     .setPosition(...origin);
 }
 
-function bodyOf([, eyeHeight, width, height, health, isAlive, team, camera]: Figure): Body {
-  return { eyeHeight, width, height, health, isAlive, team, camera };
+function setOrDelete<K, V>(map: Map<K, V>, key: K, value: V | null): void {
+  if (value === null) {
+    map.delete(key);
+  } else {
+    map.set(key, value);
+  }
+}
+
+function bodyOf([pitch, eyeHeight, width, height, health, isAlive, team, camera]: Figure): Body {
+  return { pitch, eyeHeight, width, height, health, isAlive, team, camera };
+}
+
+function ownOf([blind, isFrozen, flies, watching, prompt, menu, loadout]: OwnState): Own {
+  const [carried, held, isReloading] = loadout;
+  const weapons = carried.map(([name, loaded, reserve]) => ({ name, loaded, reserve }));
+  return { blind, isFrozen, flies, watching, prompt, menu, weapons, held, isReloading };
 }
 
 function glidingMatrix([from, trajectory, start]: Glide, tick: number, rate: number): Matrix4 {

@@ -14,8 +14,35 @@ export function make(tag: string, className: string, ...children: Child[]): HTML
 
 export function button(className: string, text: string, act: () => void): HTMLElement {
   const element = make("button", className, text);
-  element.addEventListener("click", act);
+  onClick(element, act);
   return element;
+}
+
+/** A button that kept the focus after a click of the mouse would be pressed again by Space, which jumps. */
+export function onClick(element: HTMLElement, act: () => void): void {
+  element.addEventListener("click", ({ detail }) => {
+    if (detail > 0) {
+      element.blur();
+    }
+    act();
+  });
+}
+
+/** `colour` is in bytes. */
+export function coloured(element: HTMLElement, colour: number[] | undefined): HTMLElement {
+  element.style.color = colour ? `rgb(${colour.slice(0, 3).join(" ")})` : "";
+  return element;
+}
+
+const filledFrom = new Map<string, string>();
+
+/** Gives an element new children, unless `data`, which they are built from, is as it was. */
+export function fill(id: string, data: unknown, build: () => Child[]): void {
+  const text = JSON.stringify([data]);
+  if (filledFrom.get(id) !== text) {
+    filledFrom.set(id, text);
+    byId(id).replaceChildren(...build());
+  }
 }
 
 /** A heading over two columns, or nothing if there are no rows. */

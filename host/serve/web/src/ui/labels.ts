@@ -1,50 +1,60 @@
-// Names that float in the map: of the other players, and of roles while those are shown.
+// Words that float in the map: players' names, the game's markers, and a designer's roles.
 
 import { type PerspectiveCamera, Vector3 } from "three";
-import type { Manifest } from "../map";
 import type { Replica } from "../net/replica";
-import { byId, make } from "./dom";
+import type { Walls } from "../view/walls";
+import { byId, coloured, make } from "./dom";
+import { itemsOf } from "./hud";
 
 const MOST = 40;
 
-export function placeLabels(
-  camera: PerspectiveCamera,
-  replica: Replica,
-  roles: Manifest["roles"],
-): void {
-  const others = [...replica.entities.values()].filter(
-    ({ id, body, isVisible }) => body && isVisible && id !== replica.me,
-  );
-  const labels = [
-    ...others.map(({ id, body }) => ({
-      text: replica.playerName(id),
-      at: replica.origin(id).add(new Vector3(0, 0, 4 + (body?.height ?? 0))),
-    })),
-    ...roles.map(({ role, origin, bounds }) => ({
-      text: role,
-      at: bounds
-        ? new Vector3(...bounds[0]).lerp(new Vector3(...bounds[1]), 0.5)
-        : new Vector3(...origin).add(new Vector3(0, 0, 28)),
-    })),
-  ];
+export interface Label {
+  /** A name is hidden by walls, and the others are not. */
+  kind: "name" | "marker" | "role";
+  text: string;
+  at: Vector3;
+  colour?: number[];
+}
+
+/** The markers and name tags that the page has been sent. */
+export function labelsOf(replica: Replica): Label[] {
+  const labels: Label[] = [];
+  for (const [text, colour, entity, place] of itemsOf(replica.hud.values(), "Marker")) {
+    const at = new Vector3(...place).add(entity === null ? new Vector3() : replica.origin(entity));
+    labels.push({ kind: "marker", text, at, colour });
+  }
+  for (const [id, text] of replica.names) {
+    const { body, isVisible } = replica.entities.get(id) ?? {};
+    if (body && isVisible && id !== replica.me) {
+      const height = Math.max(body.height, body.eyeHeight + 8) + 4;
+      labels.push({ kind: "name", text, at: replica.origin(id).add(new Vector3(0, 0, height)) });
+    }
+  }
+  return labels;
+}
+
+export function placeLabels(camera: PerspectiveCamera, walls: Walls, labels: Label[]): void {
   const seen = labels
-    .map(({ text, at }) => ({ text, at: at.project(camera) }))
-    .filter(({ at }) => at.toArray().every((part) => Math.abs(part) < 1))
-    .sort((a, b) => a.at.z - b.at.z);
+    .map((label) => ({ label, point: label.at.clone().project(camera) }))
+    .filter(({ point }) => point.toArray().every((part) => Math.abs(part) < 1))
+    .sort((a, b) => a.point.z - b.point.z);
 
   // The nearer of two that would overlap is kept.
   const kept: typeof seen = [];
-  for (const label of seen) {
-    const covers = ({ at }: typeof label): boolean =>
-      Math.abs(at.x - label.at.x) < 0.14 && Math.abs(at.y - label.at.y) < 0.06;
-    if (kept.length < MOST && !kept.some(covers)) {
-      kept.push(label);
+  for (const next of seen) {
+    const { label, point } = next;
+    const covers = (other: typeof next): boolean =>
+      Math.abs(other.point.x - point.x) < 0.14 && Math.abs(other.point.y - point.y) < 0.06;
+    const isHidden = (): boolean =>
+      label.kind === "name" && walls.share(camera.position, label.at) < 1;
+    if (kept.length < MOST && !kept.some(covers) && !isHidden()) {
+      kept.push(next);
     }
   }
-  const elements = kept.map(({ text, at }) => {
-    const element = make("div", "", text);
-    Object.assign(element.style, { left: `${50 + 50 * at.x}%`, top: `${50 - 50 * at.y}%` });
-    return element;
+  const elements = kept.map(({ label, point }) => {
+    const element = make("div", label.kind, label.text);
+    Object.assign(element.style, { left: `${50 + 50 * point.x}%`, top: `${50 - 50 * point.y}%` });
+    return coloured(element, label.colour);
   });
   byId("labels").replaceChildren(...elements);
 }

@@ -1,29 +1,16 @@
-// What the map and the game say to a player: text on the screen, hints and chat.
+// What the map and the game say to a player: text on the screen, hints, chat and the feed.
 
 import type { EventValues } from "../generated/kinds";
-import type { Event, Value } from "../generated/records";
+import type { Event } from "../generated/records";
 import type { Ask } from "../net/connection";
-import { type EventKind, readEvent } from "../net/kinds";
-import { plain } from "../net/protocol";
+import { readEvent } from "../net/kinds";
 import type { Replica } from "../net/replica";
-import { byId, make } from "./dom";
+import { byId, coloured, make } from "./dom";
+import { capitalised, sentenceFor } from "./sentences";
 
-const CHAT_LINES = 8;
-const CHAT_SECONDS = 12;
+const MOST_LINES = 8;
+const LINE_SECONDS = 12;
 const HINT_SECONDS = 6;
-/** Events that are for the game's code, not for its players. */
-const UNSPOKEN = new Set<EventKind>([
-  "command",
-  "equip",
-  "fog",
-  "health",
-  "hud",
-  "score",
-  "script.cleanup_map",
-  "script.kill_players",
-  "script.set_player_speed",
-  "strip",
-]);
 
 export class Messages {
   private readonly channels = new Map<number, HTMLElement>();
@@ -50,22 +37,31 @@ export class Messages {
     Object.assign(byId("say"), { hidden: false }).focus();
   }
 
-  /** An event with no display of its own becomes a line of chat that lists its values. */
+  /** An event that is for the game's code, or of a plugin's own kind, is not shown. */
   take(sent: Event): void {
     const event = readEvent(sent);
     if (event?.kind === "text") {
       this.text(event.data);
     } else if (event?.kind === "hint") {
-      const hint = make("div", "", event.data.shown === false ? "" : event.data.text);
-      byId("hint").replaceChildren(this.until(hint, HINT_SECONDS));
+      this.hint(event.data.shown === false ? "" : event.data.text);
+    } else if (event?.kind === "refused") {
+      this.hint(capitalised(event.data.why));
     } else if (event?.kind === "chat") {
-      const { by, text } = event.data;
-      this.chat(`${by === undefined ? "map" : this.replica.playerName(by)}: ${text}`);
-    } else if (!event || !UNSPOKEN.has(event.kind)) {
-      const [kind, , values] = sent;
-      const texts = values.map(([name, value]) => `${name} ${this.describe(value)}`);
-      this.chat([kind.replaceAll("_", " "), ...texts].join(", "));
+      const { by, name, text } = event.data;
+      const speaker = name ?? (by === undefined ? "map" : this.replica.nameOf(by));
+      this.addLine("said", `${speaker}: ${text}`);
+    } else if (event?.kind === "feed") {
+      this.addLine("feed", event.data.text, event.data.colour);
+    } else if (event && this.replica.hud.size === 0) {
+      const sentence = sentenceFor(this.replica, event);
+      if (sentence) {
+        this.addLine("feed", sentence);
+      }
     }
+  }
+
+  hint(text: string): void {
+    byId("hint").replaceChildren(this.until(make("div", "", text), HINT_SECONDS));
   }
 
   update(): void {
@@ -77,36 +73,27 @@ export class Messages {
     }
   }
 
-  private describe(value: Value): string {
-    if (value === "None" || !("Entity" in value)) {
-      return String(plain(value) ?? "");
-    }
-    const isPlayer = this.replica.entities.get(value.Entity)?.body !== undefined;
-    return isPlayer ? this.replica.playerName(value.Entity) : "the map";
-  }
-
   private text(data: EventValues["text"]): void {
     const { fadein = 0, holdtime = 4, fadeout = 0, channel = 0 } = data;
     const element = make("div", "", data.text.replaceAll("\\n", "\n"));
     const x = placeOnAxis(data.x);
     const y = placeOnAxis(data.y);
-    const colour = data.color ?? data.colour;
+    coloured(element, data.color ?? data.colour);
     Object.assign(element.style, {
       left: `${x.place}%`,
       top: `${y.place}%`,
       translate: `${x.shift}% ${y.shift}%`,
-      color: colour ? `rgb(${colour.slice(0, 3).join(" ")})` : "",
     });
     this.channels.get(channel)?.remove();
     this.channels.set(channel, element);
     byId("texts").append(this.until(element, fadein + holdtime + fadeout));
   }
 
-  private chat(text: string): void {
-    const said = byId("said");
-    said.append(this.until(make("div", "", text), CHAT_SECONDS));
-    if (said.children.length > CHAT_LINES) {
-      said.firstElementChild?.remove();
+  private addLine(id: string, text: string, colour?: number[]): void {
+    const lines = byId(id);
+    lines.append(this.until(coloured(make("div", "", text), colour), LINE_SECONDS));
+    if (lines.children.length > MOST_LINES) {
+      lines.firstElementChild?.remove();
     }
   }
 

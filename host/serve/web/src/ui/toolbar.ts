@@ -1,15 +1,11 @@
 // The buttons along the top, each of which also has a key, and the keys that have no button.
 
 import { isForTheMap } from "../controls";
-import { byId } from "./dom";
+import { byId, onClick } from "./dom";
 
 export function onPress(id: string, act: () => void): void {
   const button = byId(id);
-  button.addEventListener("click", () => {
-    // A button that kept the focus would be pressed again by Space, which jumps.
-    button.blur();
-    act();
-  });
+  onClick(button, act);
   onKey(button.dataset.key ?? "", () => button.click(), id === "step");
 }
 

@@ -11,6 +11,8 @@ import type { Stage } from "./stage";
 
 /** Effects farther off than this are left out. */
 const SIGHT = 6000;
+/** The most effects at a place, such as marks of shots, that are kept. */
+const MOST_PASSING = 256;
 /** Flags of a fade. */
 const FADES_IN = 1;
 const FADE_STAYS = 8;
@@ -18,6 +20,7 @@ const FADE_STAYS = 8;
 export class Effects {
   private readonly running = new Map<string, Effect>();
   private readonly puffs = new Puffs();
+  private passed = 0;
   private fade: Effect<"fade"> | undefined;
 
   constructor(
@@ -32,9 +35,10 @@ export class Effects {
     this.fade = undefined;
   }
 
-  take(effect: Effect): void {
+  /** One that `isPassing` belongs to a place, and does not replace the last of its kind. */
+  take(effect: Effect, isPassing: boolean): void {
     const { haze } = this.stage.world;
-    const key = `${effect.entity} ${effect.kind}`;
+    const key = isPassing ? `${this.passed++ % MOST_PASSING}` : `${effect.entity} ${effect.kind}`;
     if (effect.kind === "light" || effect.kind === "light_fade") {
       this.lightmap?.setPattern(numberIn(effect.data.style), effect.data.pattern);
     } else if (effect.kind === "fog") {

@@ -2,7 +2,7 @@
 
 import * as THREE from "three";
 import type { GLTFParser } from "three/addons/loaders/GLTFLoader.js";
-import type { Manifest } from "../map";
+import type { Manifest, Triple } from "../map";
 
 /** A pattern has a letter for each tenth of a second: `a` is dark and `m` is as baked. */
 const STEADY = "m";
@@ -21,8 +21,12 @@ export class Lightmap {
     depthBuffer: false,
   });
   private drawn = "";
+  private pixels: ImageData | undefined;
 
-  private constructor(atlas: THREE.Texture, intensity: number) {
+  private constructor(
+    private readonly atlas: THREE.Texture<ImageBitmap>,
+    private readonly intensity: number,
+  ) {
     this.uniforms = {
       atlas: { value: atlas },
       styled: { value: this.sum.texture },
@@ -45,6 +49,17 @@ export class Lightmap {
       light.uniforms.styledShare = { value: map.height / lightmap.size[1] };
     }
     return light;
+  }
+
+  /** The light at a place in the atlas, as the map starts. */
+  sample(at: THREE.Vector2): Triple {
+    this.pixels ??= pixelsOf(this.atlas.image);
+    const { data, width, height } = this.pixels;
+    const x = THREE.MathUtils.clamp(Math.floor(at.x * width), 0, width - 1);
+    const y = THREE.MathUtils.clamp(Math.floor(at.y * height), 0, height - 1);
+    const colour = new THREE.Color().fromArray(data, 4 * (y * width + x)).multiplyScalar(1 / 255);
+    const { r, g, b } = colour.convertSRGBToLinear().multiplyScalar(this.intensity);
+    return [r, g, b];
   }
 
   setPattern(style: number, pattern: string): void {
@@ -72,7 +87,14 @@ export class Lightmap {
   }
 }
 
-async function embedded(parser: GLTFParser, image: number): Promise<THREE.Texture> {
+function pixelsOf(image: ImageBitmap): ImageData {
+  const { width, height } = image;
+  const context = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
+  context?.drawImage(image, 0, 0);
+  return context?.getImageData(0, 0, width, height) ?? new ImageData(1, 1);
+}
+
+async function embedded(parser: GLTFParser, image: number): Promise<THREE.Texture<ImageBitmap>> {
   const bytes = await parser.getDependency("bufferView", parser.json.images[image].bufferView);
   const bitmap = await createImageBitmap(new Blob([bytes]), { colorSpaceConversion: "none" });
   const texture = new THREE.Texture(bitmap);

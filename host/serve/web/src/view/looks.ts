@@ -22,6 +22,8 @@ interface Look<Data> {
 export const WHITE: Colour = [255, 255, 255, 255];
 const FLAME = [255, 130, 40];
 const SPARK = [255, 220, 140];
+const BLOOD = [170, 20, 20];
+const SOOT = [12, 12, 12];
 const UP = new Vector3(0, 0, 1);
 
 export const LOOKS: { [Kind in EffectKind]?: Look<EffectValues[Kind]> } = {
@@ -43,6 +45,8 @@ export const LOOKS: { [Kind in EffectKind]?: Look<EffectValues[Kind]> } = {
   explosion: { lasts: 0.8, draw: explosion },
   shatter: { lasts: 1.2, draw: (now, data) => pieces(now, data, [200, 230, 255], 7) },
   gibs: { lasts: 1.2, draw: (now, data) => pieces(now, data, [110, 90, 70], 14) },
+  tracer: { lasts: 0.2, draw: tracer },
+  hit_mark: { lasts: 12, draw: hitMark },
 };
 
 /** A number from 0 to 1 that looks random, but is the same in every frame. */
@@ -130,6 +134,31 @@ function thrown(from: Vector3, number: number, speed: number, age: number): Vect
 function sparks({ age, origin, puffs }: Moment): void {
   for (let number = 0; number < 16 && age < 0.6; number++) {
     puffs.put(thrown(origin, number, 300, age), 4, SPARK, 2 - age / 0.3, true);
+  }
+}
+
+/** It starts a little way off and below the eyes, where the weapon is. */
+function tracer({ age, origin, puffs }: Moment, data: EffectValues["tracer"]): void {
+  const eyes = new Vector3(...data.from);
+  const way = origin.clone().sub(eyes).normalize();
+  const right = way.clone().cross(UP);
+  const from = eyes.addScaledVector(way, 36).addScaledVector(right, 8).addScaledVector(UP, -7);
+  const count = Math.min(from.distanceTo(origin), 200);
+  for (let number = 0; number < count; number++) {
+    // They lie closer together at the near end, where they look larger.
+    const share = (number / count) ** 2;
+    puffs.put(from.clone().lerp(origin, share), 2 + 5 * share, SPARK, 1 - age / 0.2, true);
+  }
+}
+
+function hitMark({ age, origin, puffs }: Moment, data: EffectValues["hit_mark"]): void {
+  const normal = new Vector3(...data.normal);
+  for (let number = 0; number < 8 && age < 0.4; number++) {
+    const at = thrown(origin, number, 90, age).addScaledVector(normal, 60 * age + 1);
+    puffs.put(at, data.is_body ? 7 : 3, data.is_body ? BLOOD : SPARK, 2 - 5 * age, !data.is_body);
+  }
+  if (data.is_fixed) {
+    puffs.put(origin.addScaledVector(normal, 0.5), 8, SOOT, Math.min(2, 12 - age), false);
   }
 }
 

@@ -61,6 +61,7 @@ export class Paint extends THREE.ShaderMaterial {
       light: { value: new THREE.Vector3(...setting.light) },
       isDefault: { value: Number(setting.isDefault) },
       cutOff: { value: 0.5 },
+      frame: { value: 0 },
       showsDefaults,
       ...setting.haze.uniforms,
       ...setting.lightmap?.uniforms,
@@ -73,6 +74,27 @@ export class Paint extends THREE.ShaderMaterial {
     const paint = new Paint(source, setting);
     paint.wear(lookOf(source));
     return paint;
+  }
+
+  /** One colour, in bytes, for what the page itself builds. */
+  static plain([red, green, blue]: Triple, haze: Haze): Paint {
+    const color = new THREE.Color().setRGB(
+      red / 255,
+      green / 255,
+      blue / 255,
+      THREE.SRGBColorSpace,
+    );
+    const setting: Setting = { haze, lightmap: undefined, light: [1, 1, 1], isDefault: false };
+    return new Paint(new THREE.MeshStandardMaterial({ color }), setting);
+  }
+
+  setLight(light: Triple): void {
+    this.uniforms.light?.value.set(...light);
+  }
+
+  /** A stand-in has one picture, so each frame or skin but the first gives it a hue of its own. */
+  showFrame(frame: number): void {
+    Object.assign(this.uniforms.frame ?? {}, { value: frame });
   }
 
   recolour([red, green, blue, amount]: Colour, mode: RenderMode): void {

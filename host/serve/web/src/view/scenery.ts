@@ -1,4 +1,4 @@
-// Reads the glb: puts what never moves on the stage, and keeps each entity's meshes to make copies of.
+// Reads the glb: puts what never moves on the stage, and keeps the meshes of each entity and model to make copies of.
 
 import * as THREE from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
@@ -25,7 +25,11 @@ interface Part {
 export class Scenery {
   /** What never moves, for picking. Each says what it is in its `userData`. */
   readonly fixed: THREE.Mesh[] = [];
+  /** Those of them that are faces and terrain. */
+  readonly surfaces: THREE.Mesh[] = [];
   private readonly ofEntity = new Map<number, Part[]>();
+  /** By path, in the model's own space. */
+  private readonly ofModel = new Map<string, Part[]>();
   private readonly defaultModels: Set<string>;
 
   private constructor(
@@ -61,8 +65,16 @@ export class Scenery {
     });
   }
 
+  /** New meshes for a model that the map uses, or that its game has had prepared. */
+  meshesOfModel(path: string): Painted[] {
+    return (this.ofModel.get(path) ?? []).map((part) => {
+      const paint = new Paint(part.mesh.material, this.setting(part));
+      return this.mesh(new THREE.Mesh(part.mesh.geometry, paint), part);
+    });
+  }
+
   private arrange(nodes: THREE.Object3D[], stage: Stage): void {
-    const { entities, static_props, metres_per_unit } = this.map.manifest;
+    const { entities, static_props, models, metres_per_unit } = this.map.manifest;
     const toMap = new THREE.Matrix4()
       .makeRotationX(Math.PI / 2)
       .scale(new THREE.Vector3().setScalar(1 / metres_per_unit));
@@ -73,11 +85,17 @@ export class Scenery {
         : [{ node, space: stage.world }],
     );
     for (const { node, space } of placedNodes) {
-      const { entity, static_prop, hidden } = node.userData;
+      const { entity, static_prop, model, hidden } = node.userData;
       node.updateMatrix();
       const matrix = toMap.clone().multiply(node.matrix);
       const prop = (static_props[static_prop] ?? entities[entity])?.prop;
-      for (const mesh of [node, ...node.children].filter(isMesh)) {
+      const meshes = [node, ...node.children].filter(isMesh);
+      const path = models[model ?? prop?.model ?? -1]?.path;
+      if (path && !this.ofModel.has(path)) {
+        const parts = meshes.map((mesh) => ({ mesh, matrix: toMap, space: stage.world, prop }));
+        this.ofModel.set(path, parts);
+      }
+      for (const mesh of meshes) {
         const part = { mesh, matrix, space, prop };
         if (entity !== undefined) {
           append(this.ofEntity, entity, part);
@@ -112,6 +130,9 @@ export class Scenery {
     if (space === stage.world) {
       this.fixed.push(mesh);
     }
+    if (space === stage.world && mesh.userData.layer === "surface") {
+      this.surfaces.push(mesh);
+    }
   }
 
   private mesh<M extends THREE.Mesh>(mesh: M, part: Part, outer = new THREE.Matrix4()): M {
@@ -121,6 +142,7 @@ export class Scenery {
     mesh.matrixWorldNeedsUpdate = true;
     mesh.renderOrder = RENDER_ORDER[layer];
     mesh.userData = {
+      layer,
       texture: this.map.manifest.materials[material]?.name,
       model: this.map.manifest.models[part.prop?.model ?? -1]?.path,
     };

@@ -1,4 +1,5 @@
-// The renderer and its two passes: the sky with the 3D skybox, and then the map. All is in map units, with Z up.
+// The renderer and its passes: the sky with the 3D skybox, the map, and the player's hands.
+// All is in map units, with Z up.
 
 import * as THREE from "three";
 import type { Manifest } from "../map";
@@ -23,6 +24,9 @@ export class Stage {
   readonly camera = new THREE.PerspectiveCamera(74, 1, 4, 100_000);
   readonly world: Space;
   readonly skybox: Space;
+  readonly foreground = new THREE.Scene();
+  /** Where the camera is, with X as the way that it looks. */
+  readonly eyes = new THREE.Matrix4();
 
   constructor(
     canvas: HTMLCanvasElement,
@@ -38,12 +42,14 @@ export class Stage {
   }
 
   lookFrom(eyes: THREE.Matrix4): void {
+    this.eyes.copy(eyes);
     this.camera.position.setFromMatrixPosition(eyes);
     this.camera.quaternion.setFromRotationMatrix(eyes.clone().multiply(CAMERA_AXES));
     this.camera.updateMatrixWorld();
   }
 
-  draw(): void {
+  /** With `isDark`, it draws nothing but black. */
+  draw(isDark: boolean): void {
     const { renderer, camera } = this;
     const { clientWidth, clientHeight, width, height } = renderer.domElement;
     const density = Math.min(devicePixelRatio, 2);
@@ -60,9 +66,14 @@ export class Stage {
       far.position.divideScalar(skybox.scale).add(new THREE.Vector3(...skybox.origin));
     }
     renderer.clear();
+    if (isDark) {
+      return;
+    }
     renderer.render(this.skybox.scene, far);
     renderer.clearDepth();
     renderer.render(this.world.scene, camera);
+    renderer.clearDepth();
+    renderer.render(this.foreground, camera);
   }
 }
 

@@ -3,6 +3,7 @@ uniform vec4 tint;
 uniform float glow;
 uniform float additive;
 uniform float cutOff;
+uniform float frame;
 uniform float isDefault;
 uniform float showsDefaults;
 
@@ -22,6 +23,11 @@ varying vec3 vFromEye;
 
 void main() {
   vec4 colour = texture2D(image, vUv) * tint;
+  if (frame != 0.0) {
+    // Steps of the golden ratio keep the hues of neighbouring frames far apart.
+    vec3 hue = 1.0 + cos(6.2832 * (fract(frame * 0.618) + vec3(0.0, 0.333, 0.667)));
+    colour.rgb = mix(colour.rgb, hue * dot(colour.rgb, vec3(0.333)), 0.6);
+  }
 #ifdef CUTS_OUT
   if (colour.a < cutOff) discard;
 #endif

@@ -1,11 +1,16 @@
 //! A game: what its plugins give, then what its folder overrides.
 
-use crate::settings::Settings;
+mod plugins;
+
+use crate::declared::Declared;
+use crate::settings::{Declarations, Settings};
 use crate::table::Tier;
 use crate::tables::{NAMES, Source, Tables};
+use crate::weapons::{self, Weapons};
 use crate::{Error, Profile, Result, map_tier, zones};
-use dotbsp_formats::text::suggestion;
-use std::collections::BTreeMap;
+use dotbsp_formats::text::game_path;
+use dotbsp_manifest::{SettingValue, Weapon};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// Three quarters of an inch, at which a player stands 1.37 m tall.
@@ -76,6 +81,13 @@ pub struct Game {
     pub profile: Profile,
     pub roles: Vec<Role>,
     pub tables: Tables,
+    pub weapons: Vec<Weapon>,
+    /// The settings that its plugins declare, and the value of each.
+    pub declared: BTreeMap<String, Declared>,
+    pub settings: BTreeMap<String, SettingValue>,
+    /// The models and sounds that every map must have ready for it.
+    pub models: BTreeSet<String>,
+    pub sounds: BTreeSet<String>,
     folder: PathBuf,
     map_files: BTreeMap<String, PathBuf>,
     zone_files: BTreeMap<String, PathBuf>,
@@ -99,54 +111,17 @@ impl Game {
             None => Settings::default(),
         };
         let settings_path = folder.join(SETTINGS);
-        // A broken plugin cannot say which game it serves. If `game.toml` lists no plugins, one
-        // named `<game>` or `<game>-*` is taken to be needed: maps would be wrong without it.
-        let is_wanted = |plugin: &str| match &settings.plugins {
-            Some(listed) => listed
-                .iter()
-                .any(|name| name.trim().to_lowercase().replace('_', "-") == plugin),
-            None => format!("{plugin}-").starts_with(&format!("{}-", name.replace('_', "-"))),
-        };
-        let is_missing = |plugin: &str| {
-            installed
-                .contributions
-                .iter()
-                .all(|contribution| contribution.plugin.replace('_', "-") != plugin)
-        };
-        if let Some(BrokenPlugin { plugin, why }) = installed
-            .broken
-            .iter()
-            .find(|broken| is_wanted(&broken.plugin) && is_missing(&broken.plugin))
-        {
-            return Err(Error(format!(
-                "the game \"{name}\" cannot use the plugin \"{plugin}\": {why}"
-            )));
+        let chosen = plugins::choose(name, &settings, &settings_path, installed, needs_plugin)?;
+        plugins::refuse_overlap(name, &chosen)?;
+        let contributions = Vec::from_iter(chosen.iter().map(|it| it.contribution));
+        let mut declared = Declarations::default();
+        let mut settings = settings;
+        for plugin in chosen {
+            declared.declares.extend(plugin.declarations.declares);
+            declared.models.extend(plugin.declarations.models);
+            declared.sounds.extend(plugin.declarations.sounds);
+            settings = settings.over(plugin.settings);
         }
-        let contributions = match &settings.plugins {
-            Some(listed) => listed_contributions(name, listed, &installed.contributions)
-                .map_err(|why| Error::at(&settings_path, why))?,
-            None => installed
-                .contributions
-                .iter()
-                .filter(|contribution| contribution.game.as_deref() == Some(name))
-                .collect(),
-        };
-        if contributions.is_empty() && needs_plugin && settings.plugins.is_none() {
-            let path = settings_path.display();
-            return Err(Error(format!(
-                "no installed plugin serves the game \"{name}\"; install one (see --plugins), or write `plugins = []` in {path}"
-            )));
-        }
-        let given = contributions.iter().map(|contribution| {
-            Settings::parse(
-                &contribution.settings,
-                &format!("plugin {}: settings", contribution.plugin),
-            )
-        });
-        let given: Vec<Settings> = given.collect::<Result<_>>()?;
-        refuse_overlap(name, &contributions, &given)?;
-        let settings = given.into_iter().fold(settings, Settings::over);
-
         let profile = settings
             .profile()
             .map_err(|why| Error::at(&settings_path, why))?;
@@ -155,7 +130,17 @@ impl Game {
                 .get(name)
                 .map_or(Ok(BTreeMap::new()), |folder| entries(folder))
         };
+        let (tables, weapons) = game_tier(&contributions, &listing("rules")?, &folder)?;
+        let of_weapons = weapons.iter().flat_map(|it| [&it.model, &it.projectile]);
+        let models = declared.models.keys().chain(of_weapons.flatten());
+        let of_weapons = weapons.iter().filter_map(|weapon| weapon.sound.as_ref());
+        let sounds = declared.sounds.keys().chain(of_weapons);
         Ok(Self {
+            settings: settings.values_of(&declared.declares)?,
+            models: models.map(|path| game_path(path)).collect(),
+            sounds: sounds.map(|name| game_path(name)).collect(),
+            declared: declared.declares,
+            weapons,
             name: name.to_owned(),
             plugins: contributions
                 .iter()
@@ -184,7 +169,7 @@ impl Game {
                 .iter()
                 .flat_map(|contribution| contribution.roles.clone())
                 .collect(),
-            tables: game_tier(&contributions, &listing("rules")?, &folder)?,
+            tables,
             map_files: listing("maps")?,
             zone_files: listing("zones")?,
             folder,
@@ -209,7 +194,8 @@ impl Game {
                 &self.kept_classes,
                 self.restarts_before_play,
                 self.profile,
-                &self.roles
+                &self.roles,
+                (&self.weapons, &self.settings, &self.models, &self.sounds),
             )
         )
     }
@@ -228,100 +214,46 @@ impl Game {
     }
 }
 
-fn listed_contributions<'a>(
-    game: &str,
-    listed: &[String],
-    installed: &'a [Contribution],
-) -> std::result::Result<Vec<&'a Contribution>, String> {
-    let mut contributions: Vec<&Contribution> = Vec::new();
-    for name in listed.iter().map(|name| name.trim().to_lowercase()) {
-        let Some(contribution) = installed
-            .iter()
-            .find(|contribution| contribution.plugin == name)
-        else {
-            let known: Vec<_> = installed
-                .iter()
-                .map(|contribution| contribution.plugin.as_str())
-                .collect();
-            let hint = if known.is_empty() {
-                "none is (see --plugins)".into()
-            } else {
-                suggestion(&name, &known)
-            };
-            return Err(format!(
-                "the game \"{game}\" needs the plugin \"{name}\", which is not installed; {hint}"
-            ));
-        };
-        if contributions.iter().all(|listed| listed.plugin != name) {
-            contributions.push(contribution);
-        }
-    }
-    Ok(contributions)
-}
-
-/// Refuses two plugins that give a game the same role or setting. Overlapping table rows are
-/// refused later, as they are read.
-fn refuse_overlap(
-    game: &str,
-    contributions: &[&Contribution],
-    settings: &[Settings],
-) -> Result<()> {
-    let mut given_by = BTreeMap::new();
-    for (contribution, settings) in contributions.iter().zip(settings) {
-        let roles = contribution
-            .roles
-            .iter()
-            .map(|role| format!("the role \"{}\"", role.name));
-        for item in roles.chain(settings.given().map(|key| format!("the setting {key}"))) {
-            if let Some(other) = given_by.insert(item.clone(), &contribution.plugin) {
-                return Err(Error(format!(
-                    "the plugins \"{other}\" and \"{}\" both give {item} to the game \"{game}\"",
-                    contribution.plugin
-                )));
-            }
-        }
-    }
-    Ok(())
-}
-
 fn game_tier(
     contributions: &[&Contribution],
     files: &BTreeMap<String, PathBuf>,
     folder: &Path,
-) -> Result<Tables> {
-    let mut tables = Tables::default();
-    let tier = Tier::Game;
+) -> Result<(Tables, Vec<Weapon>)> {
+    let mut all = (Tables::default(), Weapons::default());
+    let add = |(tables, weapons): &mut (Tables, Weapons), table: &str, file: &str, bytes: &[u8]| {
+        if table == weapons::TABLE {
+            return weapons.add_tsv(file, bytes);
+        }
+        let source = Source {
+            tier: Tier::Game,
+            table,
+            file,
+            folder,
+        };
+        tables.add_tsv(&source, bytes)
+    };
     for contribution in contributions {
         for (table, bytes) in &contribution.tables {
-            let file = &format!("plugin {}: rules/{table}.tsv", contribution.plugin);
-            tables.add_tsv(
-                &Source {
-                    tier,
-                    table,
-                    file,
-                    folder,
-                },
-                bytes,
-            )?;
+            let file = format!("plugin {}: rules/{table}.tsv", contribution.plugin);
+            add(&mut all, table, &file, bytes)?;
         }
     }
-    tables.allow_overrides();
+    all.0.allow_overrides();
+    all.1.allow_overrides();
     for (name, path) in files {
         match name.split_once('.') {
             Some((table, "tsv")) => {
-                let file = &path.display().to_string();
-                tables.add_tsv(
-                    &Source {
-                        tier,
-                        table,
-                        file,
-                        folder,
-                    },
+                add(
+                    &mut all,
+                    table,
+                    &path.display().to_string(),
                     &crate::read(path)?,
                 )?;
             }
             // A spreadsheet's "save as text" gives such names. Ignoring the file would lose rows.
-            Some((table, "txt" | "csv" | "tsv.txt")) if NAMES.contains(&table) => {
+            Some((table, "txt" | "csv" | "tsv.txt"))
+                if NAMES.contains(&table) || table == weapons::TABLE =>
+            {
                 return Err(Error::at(
                     path,
                     format!("save it with tabs between the columns, as {table}.tsv"),
@@ -330,7 +262,8 @@ fn game_tier(
             _ => {}
         }
     }
-    Ok(tables)
+    let (tables, weapons) = all;
+    Ok((tables, weapons.rows))
 }
 
 /// What a folder holds, by lower-case name, less hidden files. Empty if it does not exist.
