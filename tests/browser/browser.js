@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { chromium } from "playwright-core";
 
-const PATIENCE = 300_000;
+const PATIENCE = Number(process.env.PAT ?? 300_000);
 
 export async function withBrowser(work) {
   const browser = await chromium.launch({

@@ -3,21 +3,9 @@
 
 import assert from "node:assert/strict";
 import { nextFrames, untilText, withBrowser } from "./browser.js";
+import { colourAt } from "./pixels.js";
 
 const [address, markup, server] = process.argv.slice(2);
-
-/** The mean colour around a place in the view, which is given from 0 to 1. */
-function colourAt(page, across, down) {
-  const read = ([across, down], done) => {
-    const view = document.getElementById("view");
-    const copy = new OffscreenCanvas(1, 1).getContext("2d");
-    copy.drawImage(view, across * view.width - 4, down * view.height - 4, 8, 8, 0, 0, 1, 1);
-    done([...copy.getImageData(0, 0, 1, 1).data]);
-  };
-  return page.evaluate(
-    `new Promise((done) => requestAnimationFrame(() => (${read})([${across}, ${down}], done)))`,
-  );
-}
 
 await withBrowser(async (open) => {
   const page = await open(address, 800, 480);
@@ -69,12 +57,12 @@ await withBrowser(async (open) => {
   const other = await open(address, 320, 200);
   await other.keyboard.press("Enter");
   await other.keyboard.type("hello\n");
-  await untilText(page, "said", /player 2: hello/);
+  await untilText(page, "said", /Player 2: hello/);
   await press("KeyF");
   await page.keyboard.down("KeyS");
   await untilText(page, "where", /^-\d{3}/);
   await page.keyboard.up("KeyS");
-  await untilText(page, "labels", /player 2/);
+  await untilText(page, "labels", /Player 2/);
 
   await press("KeyP");
   await page.waitForFunction(() => window.hasSounded);

@@ -93,7 +93,7 @@ pub fn map(text: &str) -> MapFile {
             .chain([entity("info_target seen")]),
     );
     crate::compile(&format!(
-        "world = [{}]\nentities = [{}]\npak = {{ {} }}\ntextures.water = {{ kind = 'water' }}\nfile.version = {version}",
+        "world = [{}]\nentities = [{}]\npak = {{ {} }}\ntextures.water = {{ kind = 'water' }}\ntextures.window = {{ kind = 'translucent' }}\nfile.version = {version}",
         world.join(","),
         entities.join(","),
         pak.join(",")

@@ -1,12 +1,14 @@
 //! What the end-to-end suites share: a sandbox around the real binary, and small maps.
 
 pub mod cases;
+pub mod flags;
 pub mod kinds;
 pub mod mutate;
 pub mod release;
 
 mod godot;
 mod maps;
+mod peer;
 mod programs;
 mod sandbox;
 mod served;
@@ -16,6 +18,7 @@ pub use maps::{
     ROOM, blueprint, blueprint_under, compile, crowded, gma, room_with, sample, sample_text,
     samples, with_job, with_source,
 };
+pub use peer::Peer;
 pub use programs::{
     capped, checkout, example, in_shell, manifests_named_on_command_line, plugin_file, shared,
 };

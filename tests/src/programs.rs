@@ -36,7 +36,7 @@ pub fn example(name: &str) -> PathBuf {
 pub fn plugin_file(name: &str) -> PathBuf {
     let file = format!("{DLL_PREFIX}{}{DLL_SUFFIX}", name.replace('-', "_"));
     match name {
-        "specimen" => DOTBSP.with_file_name("examples").join(file),
+        "specimen" | "flags" => DOTBSP.with_file_name("examples").join(file),
         _ => std::env::current_exe().unwrap().with_file_name(file),
     }
 }

@@ -1,15 +1,17 @@
 //! `dotbsp serve` as a process, and clients on its socket.
 
 use crate::{Ran, Sandbox};
-use dotbsp_world::EntityId;
-use dotbsp_world::replicate::{Packet, Replica};
+use dotbsp_world::replicate::{Figure, Packet, Record, Replica};
+use dotbsp_world::{EntityId, Event};
 use serde_json::Value;
 use std::io::{BufRead, BufReader, Read};
 use std::net::TcpStream;
 use std::path::Path;
 use std::process::{Child, ChildStdout, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use tungstenite::{Message, WebSocket};
+
+const PATIENCE: Duration = Duration::from_secs(120);
 
 /// It is stopped when this is dropped.
 pub struct Served {
@@ -55,11 +57,15 @@ impl Served {
 
     /// Connects, and reads nothing.
     pub fn connect(&self) -> Client {
+        self.connect_as("")
+    }
+
+    /// `greeting` is the query by which a page gives its name, its secret and its ticket.
+    fn connect_as(&self, greeting: &str) -> Client {
         let stream = TcpStream::connect(&self.host).unwrap();
         stream.set_nodelay(true).unwrap();
-        let patience = Duration::from_secs(120);
-        stream.set_read_timeout(Some(patience)).unwrap();
-        let address = format!("ws://{}/socket", self.host);
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        let address = format!("ws://{}/socket?{greeting}", self.host);
         Client {
             socket: tungstenite::client(address, stream).unwrap().0,
             replica: Replica::default(),
@@ -72,7 +78,11 @@ impl Served {
 
     /// Connects, and reads the snapshot.
     pub fn join(&self) -> Client {
-        let mut client = self.connect();
+        self.join_as("")
+    }
+
+    pub fn join_as(&self, greeting: &str) -> Client {
+        let mut client = self.connect_as(greeting);
         client.until("clock");
         client
     }
@@ -125,6 +135,37 @@ impl Client {
         std::iter::repeat_with(|| self.hear().unwrap())
             .find_map(|notice| notice.get(kind).cloned())
             .unwrap()
+    }
+
+    /// Reads until something holds, and panics if it does not within two minutes.
+    #[track_caller]
+    pub fn until_it(&mut self, holds: impl Fn(&Self) -> bool) {
+        let deadline = Instant::now() + PATIENCE;
+        while !holds(self) {
+            assert!(Instant::now() < deadline, "it never came to that");
+            self.hear().unwrap();
+        }
+    }
+
+    /// Its own.
+    pub fn body(&self) -> Figure {
+        self.replica.things()[&self.player].body.unwrap()
+    }
+
+    /// The text of a fact, if it has been sent that.
+    pub fn fact(&self, subject: Option<EntityId>, name: &str) -> Option<String> {
+        let mut facts = self.replica.facts(subject);
+        Some(facts.find(|(known, _)| *known == name)?.1.to_string())
+    }
+
+    /// The events of one kind that it has been sent, oldest first.
+    pub fn events(&self, kind: &str) -> Vec<&Event> {
+        let records = self.packets.iter().flat_map(|packet| &packet.records);
+        let events = records.filter_map(|record| match record {
+            Record::Event(event) if event.kind == kind => Some(event),
+            _ => None,
+        });
+        events.collect()
     }
 
     pub fn until_tick(&mut self, tick: u64) {

@@ -176,7 +176,7 @@ fn a_component_can_replace_or_wrap_a_built_in_one() {
 #[test]
 fn every_plugin_conforms_and_each_fault_fails_its_own_step() {
     let sandbox = fleet();
-    for name in crate::plugins::ALL.into_iter().chain(["specimen"]) {
+    for name in crate::plugins::ALL.into_iter().chain(["specimen", "flags"]) {
         Ran::of(sandbox.command(&["plugin", "check", plugin_file(name).to_str().unwrap()]))
             .succeeds()
             .prints("ok  save and restore");

@@ -41,12 +41,20 @@ const SCENES: &[(&str, &str)] = &[
     ("lua_run it | Code game.CleanUpMap()", "fire it RunCode"),
 ];
 
-/// The events and fields that only a game, the SDK's `Round` or the server raises.
+/// The kinds and fields that only a game, its weapons, the SDK's `Round` or the server raises.
 const NOT_FROM_COMPONENTS: &[&str] = &[
+    "effect attack",
+    "effect hit_confirmed",
+    "effect hit_mark",
+    "effect tracer",
     "event barricade_broken",
     "event chat.by",
+    "event chat.name",
+    "event feed",
     "event finished",
     "event infected",
+    "event pickup.loaded",
+    "event pickup.reserve",
     "event refused",
     "event round_over",
     "event split",

@@ -1,33 +1,9 @@
 //! Replication with no transport: what peers are told, and what it costs.
 
-use dotbsp_tests::{Converted, Sandbox, room_with, sample, samples, stir, wander};
-use dotbsp_world::replicate::{PacketError, PeerId, Record, Replica};
+use dotbsp_tests::{Converted, Peer, Sandbox, room_with, sample, samples, stir, wander};
+use dotbsp_world::replicate::{PacketError, Record, Replica};
 use dotbsp_world::{EntityId, Players, Pose, RenderMode, Services, Value, Vec3, World, plain};
-use std::sync::mpsc::{Receiver, channel};
-
-struct Peer {
-    id: PeerId,
-    inbox: Receiver<Vec<u8>>,
-    replica: Replica,
-}
-
-impl Peer {
-    fn join(world: &mut World, player: Option<EntityId>) -> Self {
-        let (outbox, inbox) = channel();
-        let mut peer = Self {
-            id: world.add_peer(player, move |bytes| _ = outbox.send(bytes.to_vec())),
-            inbox,
-            replica: Replica::default(),
-        };
-        peer.hear();
-        peer
-    }
-
-    fn hear(&mut self) -> Vec<Record> {
-        let packets = self.inbox.try_iter();
-        Vec::from_iter(packets.flat_map(|bytes| self.replica.apply(&bytes).unwrap().records))
-    }
-}
+use std::sync::mpsc::channel;
 
 /// Against the world itself, and not against what it believes that it has sent.
 #[track_caller]

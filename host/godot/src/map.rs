@@ -108,7 +108,9 @@ impl Map {
         }
         self.outgoing
             .extend(records.into_iter().filter_map(|record| match record {
-                Record::Effect(_, it) => Some(Outgoing::Effect(it.effect.clone(), it.origin)),
+                Record::Effect(_, it) | Record::PassingEffect(_, it) => {
+                    Some(Outgoing::Effect(it.effect.clone(), it.origin))
+                }
                 Record::Event(event) => Some(Outgoing::Event(event)),
                 _ => None,
             }));

@@ -184,7 +184,14 @@ fn subject(record: &Record) -> Option<EntityId> {
         | Record::Body(..)
         | Record::Fact(..)
         | Record::Effect(..)
-        | Record::Event(_) => None,
+        | Record::Event(_)
+        | Record::Modelled(..)
+        | Record::Dressed(..)
+        | Record::Holding(..)
+        | Record::Named(..)
+        | Record::Hud(..)
+        | Record::Own(_)
+        | Record::PassingEffect(..) => None,
         _ => None,
     }
 }

@@ -14,6 +14,15 @@ pub(super) struct Chosen<'a> {
     pub settings: Settings,
 }
 
+impl Contribution {
+    /// The names of the other plugins that it needs.
+    pub fn needs(&self) -> Result<Vec<String>> {
+        let (declarations, _) = Declarations::split_off(&self.settings, &self.plugin)?;
+        let names = declarations.needs.into_keys();
+        Ok(names.map(|name| name.trim().to_lowercase()).collect())
+    }
+}
+
 /// Those that `game.toml` lists, or else those that serve the game; and after them, all that they need.
 pub(super) fn choose<'a>(
     game: &str,

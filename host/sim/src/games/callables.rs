@@ -3,7 +3,7 @@
 use super::with_game;
 use crate::deferred::{self, Work};
 use crate::{Sim, replication, weapons};
-use dotbsp_plugin::component::{Call, Damage, Effect, EntityId, Event, Motion};
+use dotbsp_plugin::component::{Call, Damage, Effect, EntityId, Event, Motion, remove_address};
 use std::collections::BTreeMap;
 
 /// It may call back into the sim. What that sets off is delivered after it returns.
@@ -56,10 +56,9 @@ pub(crate) fn pass_on(sim: &mut Sim, call: Call) {
 }
 
 fn count_event(sim: &mut Sim, event: &Event) {
-    let values = event
-        .data
-        .iter()
-        .map(|(name, value)| format!("{name}={value}"));
+    let mut data = event.data.clone();
+    remove_address(&mut data);
+    let values = data.iter().map(|(name, value)| format!("{name}={value}"));
     let (count, last) = sim
         .games
         .state

@@ -61,11 +61,19 @@ fn run_steps(places: &Places, library: &Path, steps: &mut Steps) -> Option<()> {
             game: Some(summary.name.clone()),
             ..contribution_of(&summary)
         };
+        // Those that it needs have checks of their own, and need not be installed.
+        let needed = contribution
+            .needs()?
+            .into_iter()
+            .map(|plugin| Contribution {
+                plugin,
+                ..Contribution::default()
+            });
         Ok(Game::load(
             &summary.name,
             tempfile::tempdir()?.path(),
             &Installed {
-                contributions: vec![contribution],
+                contributions: [contribution].into_iter().chain(needed).collect(),
                 broken: Vec::new(),
             },
             true,
