@@ -1,9 +1,9 @@
 //! Who is sent what: the HUD, menus, facts, events, name tags and bodies.
 
 use dotbsp_plugin::game::Side;
-use dotbsp_tests::Peer;
 use dotbsp_tests::flags::{self, BLUE, RED, hold, join, look, walk};
-use dotbsp_world::component::{Appearance, Audience, HudItem, Spectating};
+use dotbsp_tests::{Peer, Sandbox, sample, samples};
+use dotbsp_world::component::{Appearance, Audience, HudItem, Reading, Spectating};
 use dotbsp_world::kinds::events::{Chat, Feed};
 use dotbsp_world::replicate::Record;
 use dotbsp_world::{
@@ -79,6 +79,26 @@ fn a_player_gets_their_own_item_else_their_sides_else_that_for_all() {
     assert_eq!(trio.are_sent("Hud"), [false; 3]);
     trio.world.restart_round();
     assert_eq!(trio.each(objective), ["Take it"; 3]);
+}
+
+#[test]
+fn every_game_tells_each_player_what_to_do_and_how_long_is_left() {
+    for (game, name) in samples() {
+        let (sandbox, id) = (Sandbox::default(), format!("{game}/{name}"));
+        sandbox.adopt(&game);
+        sandbox.store(&id, &sample(&name));
+        let mut world = sandbox.regen(&id).world(0);
+        let players = [(); 2].map(|()| dotbsp_play::seat_person(&mut world, "", ""));
+        flags::wait(&mut world, 1.0);
+        for player in players {
+            let peer = Peer::join(&mut world, Some(player));
+            assert!(objective(&peer).ends_with('.'), "{id}");
+            let counts_down = peer.replica.hud().any(|(_, item)| {
+                matches!(item, HudItem::Clock(clock) if matches!(clock.reading, Reading::Until(end) if end > 2.0))
+            });
+            assert!(counts_down, "{id}");
+        }
+    }
 }
 
 #[test]

@@ -1,8 +1,9 @@
 //! What a game can ask of space, and put into it: sweeps, sight, paths, barriers and blocking.
 
+use dotbsp_tests::Sandbox;
 use dotbsp_tests::flags::{self, BLUE, RED, body, hold, join, wait, walk};
 use dotbsp_world::component::{Gait, Waypoint};
-use dotbsp_world::{Buttons, Command, EntityId, Navigation, Pose, Services, Vec3, World};
+use dotbsp_world::{Buttons, Command, EntityId, Navigation, Pose, Services, Vec3, World, plain};
 
 const HULL: [Vec3; 2] = [Vec3::new(-16.0, -16.0, 0.0), Vec3::new(16.0, 16.0, 72.0)];
 /// A closed yard, cut in two by a wall at x = 200 with one gap, from y = 100 to 200.
@@ -17,7 +18,7 @@ const ACROSS: Vec3 = Vec3::new(400.0, 0.0, 0.0);
 /// Steers a body from each waypoint to the next, and tells whether it has come to the last.
 fn follow(world: &mut World, player: EntityId, path: &[Waypoint]) -> bool {
     path.iter().all(|waypoint| {
-        (0..400).any(|tick| {
+        (0..1000).any(|tick| {
             let way = waypoint.place - body(world, player).origin;
             let buttons = match waypoint.gait {
                 Gait::Crouch => Buttons::CROUCH,
@@ -25,10 +26,11 @@ fn follow(world: &mut World, player: EntityId, path: &[Waypoint]) -> bool {
                 Gait::Jump if tick % 50 < 40 => Buttons::CROUCH,
                 _ => Buttons::NONE,
             };
+            let opens = Buttons::USE.when(waypoint.obstacle.is_some() && tick % 200 == 0);
             let command = Command {
                 forward: 1.0,
                 look: Some([0.0, way.y.atan2(way.x).to_degrees()]),
-                buttons,
+                buttons: buttons | opens,
                 ..Command::default()
             };
             world.command(player, command);
@@ -101,6 +103,31 @@ fn a_path_names_the_door_in_its_way_and_there_is_none_through_a_wall() {
 
     let world = flags::world(&format!("{YARD}\nworld {GAP} 300"));
     assert_eq!(world.find_path(Vec3::Z, ACROSS, None, &[]), None);
+}
+
+#[test]
+#[ignore = "needs the shared real maps"]
+fn on_real_maps_a_body_can_follow_the_paths_to_the_other_spawns() {
+    for name in [
+        "prop-hunt/ph_office",
+        "hide-n-seek/hns_legends",
+        "zombie-zone/zm_lila_panic_371",
+    ] {
+        let sandbox = Sandbox::default();
+        crate::real_courses::store(&sandbox, "maps/real", name);
+        let mut world = sandbox.regen(name).world(0);
+        // Alone, the player is held by no round.
+        let player = dotbsp_play::seat_person(&mut world, "", "");
+        wait(&mut world, 1.0);
+        let start = body(&world, player).origin;
+        let spawns = world.spawns(None);
+        assert!(spawns.len() > 8);
+        for goal in spawns.iter().step_by(4).map(|spawn| spawn.origin) {
+            let path = world.find_path(start, goal, Some(player), &[]).unwrap();
+            let mut trial = world.fork(plain::callables());
+            assert!(follow(&mut trial, player, &path), "{name} {goal}");
+        }
+    }
 }
 
 #[test]

@@ -46,6 +46,17 @@ fn a_wall_shows_behind_glass_and_not_behind_the_same_brush_made_opaque() {
 }
 
 #[test]
+fn the_underside_of_a_lintel_is_wall_though_the_rooms_ceiling_is_sky() {
+    let sandbox = Sandbox::default();
+    sandbox.convert(&compile(
+        "world = [{ room = [-128, -128, 0, 128, 128, 256], texture = 'red', down = 'tools/toolsskybox', less = [[128, -32, 0, 160, 32, 100]] }]
+        textures = { red = { colour = [200, 0, 0] } }",
+    ));
+    let above = |x: i32| middle_hue(&shot(&sandbox, &format!("--camera {x},0,90,-90,0")));
+    assert_eq!([above(0), above(136)], ['b', 'r']);
+}
+
+#[test]
 fn each_view_shows_what_it_should() {
     let sandbox = Sandbox::default();
     sandbox.write(

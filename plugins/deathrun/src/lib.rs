@@ -109,6 +109,9 @@ impl Game for Deathrun {
     }
 
     fn tick(&mut self, world: &mut dyn World) {
+        if world.is_every(0.25) && self.round.phase() != Phase::Waiting {
+            self.show_hud(world);
+        }
         match self.round.advance(world, PACING) {
             Some(Turn::TimeUp) => {
                 self.round.finish(world, ACTIVATOR.name);
@@ -166,5 +169,19 @@ impl Game for Deathrun {
             _ => {}
         }
         world.pass_on(Call::Event(event));
+    }
+}
+
+impl Deathrun {
+    fn show_hud(&self, world: &mut dyn World) {
+        self.round.show_clock(world, PACING, "The run begins in");
+        let to_runners = "Get past the traps to the finish.";
+        world.show(RUNNERS, "objective", HudItem::Objective(to_runners.into()));
+        let to_activator = "Press E on the buttons to set off traps. Let no runner finish.";
+        world.show(
+            ACTIVATOR,
+            "objective",
+            HudItem::Objective(to_activator.into()),
+        );
     }
 }

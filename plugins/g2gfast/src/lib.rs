@@ -95,6 +95,9 @@ impl Game for G2gFast {
     }
 
     fn tick(&mut self, world: &mut dyn World) {
+        if world.is_every(0.25) && self.round.phase() != Phase::Waiting {
+            self.show_hud(world);
+        }
         let turn = self.round.advance(world, PACING);
         if let Some(Turn::Revive(player)) = turn {
             world.respawn_at(player, "runner_spawn");
@@ -167,6 +170,27 @@ impl Game for G2gFast {
 }
 
 impl G2gFast {
+    fn show_hud(&self, world: &mut dyn World) {
+        self.round.show_clock(world, PACING, "Runs begin in");
+        let objective = "Get from the start to the end as fast as you can. R starts again.";
+        world.show(
+            Audience::All,
+            "objective",
+            HudItem::Objective(objective.into()),
+        );
+        for player in world.players().to_vec() {
+            let best = self
+                .times
+                .get(&player)
+                .map(|&time| Clock::new("Your best", Reading::Stopped(time)));
+            let run = self
+                .runs
+                .get(&player)
+                .map(|run| Clock::new("Your run", Reading::Since(run.began)));
+            world.set_hud(player.into(), "run", run.or(best).map(HudItem::from));
+        }
+    }
+
     fn start(&mut self, world: &mut dyn World, player: EntityId) {
         self.runs.insert(
             player,

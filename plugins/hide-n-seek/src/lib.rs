@@ -86,6 +86,9 @@ impl Game for HideNSeek {
     }
 
     fn tick(&mut self, world: &mut dyn World) {
+        if world.is_every(0.25) && self.round.phase() != Phase::Waiting {
+            self.show_hud(world);
+        }
         match self.round.advance(world, PACING) {
             Some(turn @ (Turn::Prepare | Turn::Play)) => {
                 for seeker in SEEKERS.members(world) {
@@ -120,6 +123,14 @@ impl Game for HideNSeek {
 }
 
 impl HideNSeek {
+    fn show_hud(&self, world: &mut dyn World) {
+        self.round.show_clock(world, PACING, "The search begins in");
+        let to_hiders = "Hide, and let no seeker touch you until the time is up.";
+        world.show(HIDERS, "objective", HudItem::Objective(to_hiders.into()));
+        let to_seekers = "Find every hider, and touch them.";
+        world.show(SEEKERS, "objective", HudItem::Objective(to_seekers.into()));
+    }
+
     fn seek(&mut self, world: &mut dyn World) {
         let seekers = SEEKERS.living(world);
         for hider in HIDERS.living(world) {

@@ -92,6 +92,9 @@ impl Game for MurderMystery {
     }
 
     fn tick(&mut self, world: &mut dyn World) {
+        if world.is_every(0.25) && self.round.phase() != Phase::Waiting {
+            self.show_hud(world);
+        }
         match self.round.advance(world, PACING) {
             Some(Turn::Prepare) => settings::fire(world, "RoundPreparation", Value::None),
             Some(Turn::Play) => {
@@ -139,6 +142,21 @@ impl Game for MurderMystery {
 }
 
 impl MurderMystery {
+    fn show_hud(&self, world: &mut dyn World) {
+        self.round.show_clock(world, PACING, "Roles are dealt in");
+        for player in world.players().to_vec() {
+            let objective = match Role::of(world, player) {
+                Some(Role::Traitor) => "Kill everyone who is no traitor, and do not be found out.",
+                Some(Role::Innocent | Role::Detective) => {
+                    "Find out who the traitors are, and kill them before they kill you."
+                }
+                None if self.round.is_before_play() => "Find a weapon.",
+                None => "You play from the next round on.",
+            };
+            world.show(player, "objective", HudItem::Objective(objective.into()));
+        }
+    }
+
     fn end_if_one_side_is_left(&mut self, world: &mut dyn World) {
         let living = world
             .players()

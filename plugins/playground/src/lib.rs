@@ -72,6 +72,9 @@ impl Game for Playground {
     }
 
     fn tick(&mut self, world: &mut dyn World) {
+        if world.is_every(0.25) && self.round.phase() != Phase::Waiting {
+            self.show_hud(world);
+        }
         match self.round.advance(world, PACING) {
             Some(Turn::TimeUp) => {
                 self.round.finish(world, "nobody");
@@ -140,5 +143,17 @@ impl Game for Playground {
                 world.pass_on(Call::Event(event));
             }
         }
+    }
+}
+
+impl Playground {
+    fn show_hud(&self, world: &mut dyn World) {
+        self.round.show_clock(world, PACING, "Play begins in");
+        let objective = "Press E on a prop to copy it, and right-click for another copy.";
+        world.show(
+            Audience::All,
+            "objective",
+            HudItem::Objective(objective.into()),
+        );
     }
 }

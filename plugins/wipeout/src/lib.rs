@@ -76,6 +76,9 @@ impl Game for Wipeout {
     }
 
     fn tick(&mut self, world: &mut dyn World) {
+        if world.is_every(0.25) && self.round.phase() != Phase::Waiting {
+            self.show_hud(world);
+        }
         let turn = self.round.advance(world, PACING);
         if let Some(Turn::Revive(player)) = turn {
             match self.checkpoints.get(&player) {
@@ -141,6 +144,16 @@ impl Game for Wipeout {
 }
 
 impl Wipeout {
+    fn show_hud(&self, world: &mut dyn World) {
+        self.round.show_clock(world, PACING, "The race begins in");
+        let objective = "Be the first to reach the finish.";
+        world.show(
+            Audience::All,
+            "objective",
+            HudItem::Objective(objective.into()),
+        );
+    }
+
     fn has_finished(&self, player: EntityId) -> bool {
         self.finishers
             .iter()

@@ -98,6 +98,9 @@ impl Game for ZombieZone {
     }
 
     fn tick(&mut self, world: &mut dyn World) {
+        if world.is_every(0.25) && self.round.phase() != Phase::Waiting {
+            self.show_hud(world);
+        }
         match self.round.advance(world, PACING) {
             Some(turn @ (Turn::Prepare | Turn::Play)) => {
                 for zombie in ZOMBIES.members(world) {
@@ -148,6 +151,17 @@ impl Game for ZombieZone {
             supplies::give(world, player, &item.role);
         }
         world.pass_on(Call::Event(event));
+    }
+}
+
+impl ZombieZone {
+    fn show_hud(&self, world: &mut dyn World) {
+        self.round
+            .show_clock(world, PACING, "The zombies are released in");
+        let to_humans = "Find a weapon, and survive until the time is up. E mends a barricade.";
+        world.show(HUMANS, "objective", HudItem::Objective(to_humans.into()));
+        let to_zombies = "Get close to the humans, and click to infect them.";
+        world.show(ZOMBIES, "objective", HudItem::Objective(to_zombies.into()));
     }
 }
 

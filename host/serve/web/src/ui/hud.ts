@@ -5,7 +5,7 @@ import type { Manifest } from "../map";
 import type { Effect } from "../net/kinds";
 import type { Replica } from "../net/replica";
 import { byId, coloured, fill, make } from "./dom";
-import { plainHud } from "./plain-hud";
+import { hasPlainHud, plainHud } from "./plain-hud";
 import { capitalised, timeText } from "./sentences";
 
 /** In seconds. */
@@ -42,7 +42,9 @@ export class Hud {
     const now = replica.clock.secondsSince(0);
     const keys = [...replica.hud.keys()].sort();
     const own = keys.flatMap((key) => replica.hud.get(key) ?? []);
-    const items = own.length > 0 ? own : plainHud(replica);
+    const kindOf = (item: HudItem): string | undefined => Object.keys(item)[0];
+    const isLacking = (item: HudItem): boolean => own.every((it) => kindOf(it) !== kindOf(item));
+    const items = hasPlainHud(replica) ? [...own, ...plainHud(replica).filter(isLacking)] : own;
 
     const clocks = itemsOf(items, "Clock").map((clock) => read(clock, now));
     fill("clocks", clocks, () => clocks.map((clock) => gauge(...clock)));

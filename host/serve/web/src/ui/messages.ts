@@ -6,6 +6,7 @@ import type { Ask } from "../net/connection";
 import { readEvent } from "../net/kinds";
 import type { Replica } from "../net/replica";
 import { byId, coloured, make } from "./dom";
+import { hasPlainHud } from "./plain-hud";
 import { capitalised, sentenceFor } from "./sentences";
 
 const MOST_LINES = 8;
@@ -52,7 +53,7 @@ export class Messages {
       this.addLine("said", `${speaker}: ${text}`);
     } else if (event?.kind === "feed") {
       this.addLine("feed", event.data.text, event.data.colour);
-    } else if (event && this.replica.hud.size === 0) {
+    } else if (event && hasPlainHud(this.replica)) {
       const sentence = sentenceFor(this.replica, event);
       if (sentence) {
         this.addLine("feed", sentence);

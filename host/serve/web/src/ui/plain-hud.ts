@@ -1,4 +1,4 @@
-// The HUD of a game that shows none: what can be told from the facts that the SDK's rounds and sides publish.
+// What can be told from the facts that the SDK's rounds and sides publish.
 
 import type { HudItem, Value } from "../generated/records";
 import { plain } from "../net/protocol";
@@ -11,6 +11,11 @@ const OBJECTIVES = new Map([
   ["preparing", "The round is about to begin."],
   ["over", "The next round begins soon."],
 ]);
+
+/** A game that does not say who the player is has the page fill in what it leaves out. */
+export function hasPlainHud(replica: Replica): boolean {
+  return [...replica.hud.values()].every((item) => !("Identity" in item));
+}
 
 export function plainHud(replica: Replica): HudItem[] {
   const game = replica.facts.get(null);

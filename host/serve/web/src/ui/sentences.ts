@@ -15,7 +15,7 @@ export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-/** For a game with no HUD, which has no feed of its own either. `undefined` if it is not worth a line. */
+/** For a game with a plain HUD, which has no feed of its own. `undefined` if it is not worth a line. */
 export function sentenceFor(replica: Replica, event: GameEvent): string | undefined {
   const isOwn = event.player === replica.me;
   const subject = isOwn ? "You" : capitalised(replica.nameOf(event.player));
