@@ -6,57 +6,46 @@ import { chromium } from "playwright-core";
 const PATIENCE = 300_000;
 
 export async function withBrowser(work) {
-	const browser = await chromium.launch({
-		executablePath:
-			process.env.CHROMIUM ??
-			String(execFileSync("which", ["chromium"])).trim(),
-		args: ["--disable-quic", "--enable-unsafe-swiftshader"],
-	});
-	const faults = [];
-	const open = async (
-		address,
-		width = 1280,
-		height = 720,
-		until = "#curtain[hidden]",
-		file = "",
-	) => {
-		const page = await browser.newPage({ viewport: { width, height } });
-		page.setDefaultTimeout(PATIENCE);
-		page.on("pageerror", (error) => faults.push(error.stack));
-		page.on(
-			"console",
-			(line) => line.type() === "error" && faults.push(line.text()),
-		);
-		page.on("request", (request) => {
-			const isOwn = [address, "blob:", "data:"].some((own) =>
-				request.url().startsWith(own),
-			);
-			if (!isOwn) faults.push(`it asked for ${request.url()}`);
-		});
-		await page.goto(address + file);
-		await page.waitForSelector(until, { state: "attached" });
-		return page;
-	};
-	try {
-		await work(open);
-	} finally {
-		await browser.close();
-		for (const fault of faults) console.error(fault);
-	}
-	process.exitCode = faults.length > 0 ? 1 : 0;
+  const browser = await chromium.launch({
+    executablePath: process.env.CHROMIUM ?? String(execFileSync("which", ["chromium"])).trim(),
+    args: ["--disable-quic", "--enable-unsafe-swiftshader"],
+  });
+  const faults = [];
+  const open = async (
+    address,
+    width = 1280,
+    height = 720,
+    until = "#curtain[hidden]",
+    file = "",
+  ) => {
+    const page = await browser.newPage({ viewport: { width, height } });
+    page.setDefaultTimeout(PATIENCE);
+    page.on("pageerror", (error) => faults.push(error.stack));
+    page.on("console", (line) => line.type() === "error" && faults.push(line.text()));
+    page.on("request", (request) => {
+      const isOwn = [address, "blob:", "data:"].some((own) => request.url().startsWith(own));
+      if (!isOwn) faults.push(`it asked for ${request.url()}`);
+    });
+    await page.goto(address + file);
+    await page.waitForSelector(until, { state: "attached" });
+    return page;
+  };
+  try {
+    await work(open);
+  } finally {
+    await browser.close();
+    for (const fault of faults) console.error(fault);
+  }
+  process.exitCode = faults.length > 0 ? 1 : 0;
 }
 
 export function untilText(page, id, pattern) {
-	const holds = ([id, source]) =>
-		new RegExp(source).test(document.getElementById(id).textContent);
-	return page.waitForFunction(holds, [id, pattern.source], { polling: 20 });
+  const holds = ([id, source]) => new RegExp(source).test(document.getElementById(id).textContent);
+  return page.waitForFunction(holds, [id, pattern.source], { polling: 20 });
 }
 
 export function nextFrames(page) {
-	return page.evaluate(
-		() =>
-			new Promise((done) =>
-				requestAnimationFrame(() => requestAnimationFrame(done)),
-			),
-	);
+  return page.evaluate(
+    () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+  );
 }

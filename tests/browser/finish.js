@@ -8,17 +8,14 @@ import { untilText, withBrowser } from "./browser.js";
 const [address, file, screenshot] = process.argv.slice(2);
 
 await withBrowser(async (open) => {
-	const page = await open(address, 1280, 600);
-	await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
-	await page.keyboard.press("KeyB");
-	await untilText(page, "row", /Copied/);
-	assert.match(await page.textContent("#row"), /games\/g2gfast\/maps\/m\.json/);
-	writeFileSync(
-		file,
-		await page.evaluate(() => navigator.clipboard.readText()),
-	);
-	if (screenshot) await page.screenshot({ path: screenshot });
+  const page = await open(address, 1280, 600);
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.keyboard.press("KeyB");
+  await untilText(page, "row", /Copied/);
+  assert.match(await page.textContent("#row"), /games\/g2gfast\/maps\/m\.json/);
+  writeFileSync(file, await page.evaluate(() => navigator.clipboard.readText()));
+  if (screenshot) await page.screenshot({ path: screenshot });
 
-	await page.click("#row >> text=Close");
-	assert(await page.isHidden("#row"));
+  await page.click("#row >> text=Close");
+  assert(await page.isHidden("#row"));
 });

@@ -8,28 +8,28 @@ const [address, file] = process.argv.slice(2);
 const ticks = JSON.parse(readFileSync(file));
 
 await withBrowser(async (open) => {
-	const page = await open(address, 320, 200);
-	const { keyboard, mouse } = page;
-	let [x, y, held] = [160, 100, []];
-	await mouse.click(x, y);
-	await page.waitForFunction(() => document.pointerLockElement);
+  const page = await open(address, 320, 200);
+  const { keyboard, mouse } = page;
+  let [x, y, held] = [160, 100, []];
+  await mouse.click(x, y);
+  await page.waitForFunction(() => document.pointerLockElement);
 
-	for (const [tick, [keys, moves]] of ticks.entries()) {
-		for (const [right, down] of moves) {
-			[x, y] = [x + right, y + down];
-			await mouse.move(x, y);
-		}
-		for (const key of held.filter((key) => !keys.includes(key))) {
-			await (key === "left" ? mouse.up() : keyboard.up(key));
-		}
-		for (const key of keys.filter((key) => !held.includes(key))) {
-			await (key === "left" ? mouse.down() : keyboard.down(key));
-		}
-		held = keys;
-		await keyboard.press("Period");
-		if (tick + 1 < ticks.length) {
-			await untilText(page, "clock", new RegExp(`tick ${tick + 1}$`));
-		}
-	}
-	await untilText(page, "headline", /The server has gone/);
+  for (const [tick, [keys, moves]] of ticks.entries()) {
+    for (const [right, down] of moves) {
+      [x, y] = [x + right, y + down];
+      await mouse.move(x, y);
+    }
+    for (const key of held.filter((key) => !keys.includes(key))) {
+      await (key === "left" ? mouse.up() : keyboard.up(key));
+    }
+    for (const key of keys.filter((key) => !held.includes(key))) {
+      await (key === "left" ? mouse.down() : keyboard.down(key));
+    }
+    held = keys;
+    await keyboard.press("Period");
+    if (tick + 1 < ticks.length) {
+      await untilText(page, "clock", new RegExp(`tick ${tick + 1}$`));
+    }
+  }
+  await untilText(page, "headline", /The server has gone/);
 });
