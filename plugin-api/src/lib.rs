@@ -58,9 +58,9 @@ pub use setting::{Setting, SettingType};
 pub mod prelude {
     pub use crate::component::{
         Appearance, Audience, Banner, Buttons, Call, Character, Clock, Component, Contact, Context,
-        Counter, Damage, DamageReport, Effect, EntityId, Event, HudItem, Identity, Input, Marker,
-        Menu, Motion, Pose, Reading, Roles, Scoreboard, Site, Spectating, Stream, Value, Vec3,
-        World,
+        Counter, Damage, DamageReport, Effect, EntityId, Event, HudItem, Identity, Impact, Input,
+        Marker, Menu, Motion, Pose, Reading, Roles, Scoreboard, Site, Spectating, Stream, Value,
+        Vec3, World,
     };
     pub use crate::game::{Game, Pacing, Phase, Round, Scores, Side, Teams, Turn};
     pub use crate::map::{Findings, Map};

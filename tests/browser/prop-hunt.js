@@ -79,7 +79,7 @@ await withBrowser(async (open) => {
   await hunter.page.mouse.down();
   await untilText(hunter.page, "banners", /The hunters win/);
   await hunter.page.mouse.up();
-  await untilText(hider.page, "situation", /You (died|are out)/);
+  await untilText(hider.page, "situation", /You died/);
   await untilText(hider.page, "feed", new RegExp(`${hunter.name} killed ${hider.name}`));
   assert.match(await hider.page.textContent("#scores"), /Rounds won: hunters 1/);
   await photograph(hider.page, "over");

@@ -74,10 +74,17 @@ fn a_games_folder_replaces_a_weapon_and_a_bad_row_is_named() {
     assert_eq!(world.weapon("pistol").unwrap().magazine, Some(12));
     assert!(world.weapon("weapon_rpg").is_some());
 
-    sandbox.write(table, "name\tkind\tdamage\npistol\tlaser\t5\n");
-    sandbox
-        .run("regen flags/m --out out")
-        .exits(1, "weapons.tsv:2");
+    for (cells, cause) in [
+        ("laser\t5\t", "laser"),
+        ("hitscan\t5\t90", "only the kind projectile has blast"),
+    ] {
+        sandbox.write(
+            table,
+            format!("name\tkind\tdamage\tblast\npistol\t{cells}\n"),
+        );
+        let ran = sandbox.run("regen flags/m --out out");
+        ran.exits(1, "weapons.tsv:2").exits(1, cause);
+    }
 }
 
 #[test]

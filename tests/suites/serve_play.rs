@@ -51,6 +51,36 @@ fn a_player_is_refused_every_tool_of_a_designer() {
 }
 
 #[test]
+fn each_newcomer_gets_their_own_greeting_once() {
+    let (sandbox, map) = flags::convert("");
+    let served = Served::start(&sandbox, &map.path(), "--play");
+    for mut page in [served.join(), served.join()] {
+        page.until("alive");
+        assert_eq!(page.events("hint").len(), 1);
+    }
+}
+
+#[test]
+fn the_terminal_is_told_once_of_what_a_running_map_could_not_do() {
+    let (sandbox, map) = flags::convert(
+        "logic_timer | RefireTime 0.1 | OnTimer sign,Juggle\nfunc_brush sign | box 0 0 0 8 8 8",
+    );
+    let mut served = Served::start(&sandbox, &map.path(), "--play");
+    let mut page = served.join();
+    while page.until("alive").as_u64() < Some(250) {}
+    served.process.kill().unwrap();
+    assert_eq!(
+        served
+            .ended()
+            .stderr
+            .to_lowercase()
+            .matches("juggle")
+            .count(),
+        1
+    );
+}
+
+#[test]
 fn a_second_page_gets_the_other_side_and_the_game_answers_a_wish_to_respawn() {
     let (_sandbox, served) = serve("deathrun", &sample("crusher_hall"));
     let mut pages = [served.join(), served.join()];

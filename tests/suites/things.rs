@@ -62,6 +62,18 @@ fn a_spawned_entity_runs_its_classes_component_with_its_links_until_the_round_en
 }
 
 #[test]
+fn the_key_rendercolor_tints_a_spawned_thing() {
+    let mut world = flags::world("");
+    let keys = [("model", FLAG), ("rendercolor", "200 0 0")];
+    let flag = world.spawn_entity("info_target", &keys, Pose::default());
+    let peer = Peer::join(&mut world, None);
+    assert_eq!(
+        peer.replica.things()[&flag.unwrap()].colour,
+        [200, 0, 0, 255]
+    );
+}
+
+#[test]
 fn a_flag_rides_on_its_carrier_and_is_thrown_in_an_arc_to_the_floor() {
     let mut world = flags::world(FIELD);
     let player = join(&mut world, "Ann", RED, [0.0, 0.0]);

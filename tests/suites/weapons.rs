@@ -113,6 +113,13 @@ fn a_knife_reaches_only_so_far_and_the_feed_tells_of_the_kill() {
 }
 
 #[test]
+fn a_weapon_with_no_row_is_refused_and_listed() {
+    let (mut world, ann, _) = duel("", "knife", 100.0);
+    assert!(!world.give_weapon(ann, "shotgnu"));
+    assert_eq!(world.unhandled().next().unwrap().what, "weapon shotgnu");
+}
+
+#[test]
 fn pellets_add_up_and_knock_back() {
     let (mut world, ann, bob) = duel("", "shotgun", 100.0);
     hold(&mut world, ann, Buttons::ATTACK, 0.0);

@@ -79,6 +79,14 @@ fn parse(row: &Row) -> dotbsp_formats::Result<Weapon> {
     row.require("kind")?;
     row.require("damage")?;
     let kind = row.choice("kind")?.unwrap_or(WeaponKind::Hitscan);
+    let mut of_projectiles = ["speed", "gravity", "blast", "projectile"].into_iter();
+    if kind != WeaponKind::Projectile
+        && let Some(column) = of_projectiles.find(|column| row.get(column).is_some())
+    {
+        return Err(row.error(format!(
+            "only the kind projectile has {column}; leave that cell empty"
+        )));
+    }
     let (range, model, sound) = match kind {
         WeaponKind::Melee => (64.0, "knife", "dotbsp/swish"),
         WeaponKind::Hitscan => (8192.0, "rifle", "weapons/shot"),

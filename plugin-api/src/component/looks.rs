@@ -59,7 +59,8 @@ pub struct WornProp {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Spectating {
-    /// One of the living players in this audience, from behind. The attack key goes on to the next.
+    /// One of the living players in this audience, whom the camera circles as the mouse turns it.
+    /// The attack key goes on to the next.
     Following(Audience),
     /// Whatever they fly to.
     Free,

@@ -116,6 +116,16 @@ impl Round {
             .push((player, world.time() + f64::from(seconds)));
     }
 
+    /// The usual answer to [`Game::asked_to_respawn`](super::Game::asked_to_respawn): before play the
+    /// player respawns at a place with this role, and later is told to wait.
+    pub fn respawn_before_play(&self, world: &mut dyn World, player: EntityId, spawn: &str) {
+        if self.is_before_play() {
+            world.respawn_at(player, spawn);
+        } else {
+            world.hint(player, "You cannot respawn while a round is being played.");
+        }
+    }
+
     /// Shows everyone how long is left of this phase, under the key `clock`. `preparing` is the label
     /// before play, such as "The hunt begins in". While the round waits, there is no clock.
     pub fn show_clock(&self, world: &mut dyn World, pacing: Pacing, preparing: &str) {

@@ -515,7 +515,7 @@ kinds! {
         required {
             normal: Vec3 = "Of the surface there.",
             is_body: bool = "Whether it met a player.",
-            is_fixed: bool = "Whether it met the world, on which a mark can stay.",
+            is_fixed: bool = "Whether a mark stays: a shot or a projectile has met the world.",
         }
     }
 

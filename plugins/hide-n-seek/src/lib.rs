@@ -77,11 +77,8 @@ impl Game for HideNSeek {
     }
 
     fn asked_to_respawn(&mut self, world: &mut dyn World, player: EntityId) -> bool {
-        if self.round.is_before_play() {
-            TEAMS.side_of(world, player).seat(world, player);
-        } else {
-            world.hint(player, "You cannot respawn while a round is being played.");
-        }
+        let side = TEAMS.side_of(world, player);
+        self.round.respawn_before_play(world, player, side.spawn);
         true
     }
 

@@ -83,11 +83,8 @@ impl Game for MurderMystery {
     }
 
     fn asked_to_respawn(&mut self, world: &mut dyn World, player: EntityId) -> bool {
-        if self.round.is_before_play() {
-            world.respawn_at(player, "player_spawn");
-        } else {
-            world.hint(player, "You cannot respawn while a round is being played.");
-        }
+        self.round
+            .respawn_before_play(world, player, "player_spawn");
         true
     }
 

@@ -151,11 +151,8 @@ impl Game for PropHunt {
     }
 
     fn asked_to_respawn(&mut self, world: &mut dyn World, player: EntityId) -> bool {
-        if self.round.is_before_play() {
-            teams(world).side_of(world, player).seat(world, player);
-        } else {
-            world.hint(player, "You respawn when the next round begins.");
-        }
+        let side = teams(world).side_of(world, player);
+        self.round.respawn_before_play(world, player, side.spawn);
         true
     }
 

@@ -36,7 +36,8 @@ impl Plugin for MyGame {
     }
 
     fn inspect(map: &Map, findings: &mut Findings) {
-        findings.require(map.has("goal"), "it has no goal, so nobody can win");
+        let why = "it has no goal, so nobody can win; add a row for it to rules/roles.tsv";
+        findings.require(map.has("goal"), why);
     }
 }
 
@@ -44,9 +45,18 @@ impl Game for MyGame {
     fn round_started(&mut self, world: &mut dyn World) {
         self.round.reset(world);
         world.clear_facts(&["coins"]);
-        let objective = HudItem::Objective("Collect coins, and be the first at the flag.".into());
-        world.show(Audience::All, "objective", objective);
-        for goal in world.sites("goal") {
+        let goals = world.sites("goal");
+        let objective = if goals.is_empty() {
+            "This map has no goal yet. Walk about."
+        } else {
+            "Collect coins, and be the first at the flag."
+        };
+        world.show(
+            Audience::All,
+            "objective",
+            HudItem::Objective(objective.into()),
+        );
+        for goal in goals {
             world.spawn_entity("goal_flag", &[("model", FLAG)], goal.pose);
         }
     }

@@ -39,6 +39,7 @@ pub(crate) struct Replication {
 #[serde(transparent)]
 pub(crate) struct LastingEffects(Vec<Arc<Playing>>);
 
+#[derive(Clone)]
 struct Addressed {
     audience: Audience,
     record: Record,
@@ -57,12 +58,21 @@ struct Changes<'a> {
 }
 
 /// Sends a snapshot at once, and from then on a packet after each tick that changed something.
+/// The peer of a player who has only just joined also gets the events with which the game greeted them.
 pub fn add_peer(sim: &mut Sim, player: Option<EntityId>, send: Sender) -> PeerId {
+    let is_newcomer = player.is_some_and(|it| !sim.replication.entities.contains_key(&it));
+    let mut greetings = sim.replication.raised.clone();
+    greetings.retain(|raised| is_newcomer && matches!(raised.record, Record::Event(_)));
     sim.entities.track_changes();
     send_changes(sim);
     let no_facts = Facts::default();
     let facts = changed_facts(&no_facts, games::all_facts(sim));
-    let peer = Peer::join(sim, player, send, &facts);
+    let mut peer = Peer::join(sim, player, send, &facts);
+    let changes = Changes {
+        raised: &greetings,
+        ..Changes::default()
+    };
+    peer.update(sim, &changes);
     sim.replication.joined += 1;
     let id = PeerId(sim.replication.joined);
     sim.replication.peers.insert(id, peer);
@@ -75,10 +85,10 @@ pub fn remove_peer(sim: &mut Sim, peer: PeerId) {
 
 /// Sends each peer what has changed since the last packet.
 pub fn send_changes(sim: &mut Sim) {
+    let raised = std::mem::take(&mut sim.replication.raised);
     let Some(changed) = sim.entities.take_changes() else {
         return;
     };
-    let raised = std::mem::take(&mut sim.replication.raised);
     let facts = games::all_facts(sim).clone();
     let former_facts = std::mem::replace(&mut sim.replication.facts, facts.clone());
     let former_round = std::mem::replace(&mut sim.replication.round, sim.clock.round);
@@ -109,9 +119,7 @@ pub(crate) fn note_call(sim: &mut Sim, call: &Call) {
         }
         Call::Damage(_) | Call::MoveBody(..) => return,
     };
-    if !sim.replication.peers.is_empty() {
-        sim.replication.raised.push(addressed);
-    }
+    sim.replication.raised.push(addressed);
 }
 
 /// An effect is kept for those who join later: with the one player that it is for, or else with its

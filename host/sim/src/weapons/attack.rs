@@ -72,7 +72,7 @@ pub(crate) fn detonate(sim: &mut Sim, weapon: &str, flight: &Flight, impact: &Im
             }
         }
     } else {
-        mark(sim, impact);
+        mark(sim, weapon, impact);
     }
     for blow in blows {
         deferred::add(sim, Work::Blow(Box::new(blow)));
@@ -109,7 +109,7 @@ fn strike(sim: &mut Sim, player: EntityId, weapon: &Weapon, eyes: Vec3, way: Vec
         impact = impact.filter(|impact| impact.entity.is_some());
     }
     let impact = impact?;
-    mark(sim, &impact);
+    mark(sim, weapon, &impact);
     blow(weapon, Some(player), &impact, way, 1.0)
 }
 
@@ -189,11 +189,12 @@ fn blow(
     })
 }
 
-fn mark(sim: &mut Sim, impact: &Impact) {
+fn mark(sim: &mut Sim, weapon: &Weapon, impact: &Impact) {
     let is_body = impact
         .entity
         .is_some_and(|id| bodies::body(sim, id).is_some());
-    let mark = HitMark::new(impact.normal, is_body, impact.entity.is_none());
+    let leaves_a_hole = impact.entity.is_none() && weapon.kind != WeaponKind::Melee;
+    let mark = HitMark::new(impact.normal, is_body, leaves_a_hole);
     raise(sim, Effect::at(impact.point, mark));
 }
 

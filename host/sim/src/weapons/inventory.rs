@@ -21,7 +21,7 @@ pub(crate) fn carry_out(sim: &mut Sim, event: &Event) {
         Some(KnownEvent::Strip(_)) => take_weapon(sim, player, None),
         Some(KnownEvent::Equip(equip)) => {
             for (class, _) in equip.items {
-                give_weapon(sim, player, &class);
+                give(sim, player, &class, None);
             }
         }
         Some(KnownEvent::Pickup(pickup)) => {
@@ -36,7 +36,12 @@ pub(crate) fn carry_out(sim: &mut Sim, event: &Event) {
     }
 }
 
+/// For a game. A name that its table lacks is listed in `unhandled`.
 pub(crate) fn give_weapon(sim: &mut Sim, player: EntityId, name_or_class: &str) -> bool {
+    if !sim.blueprint.weapons.is_empty() && find(&sim.blueprint, name_or_class).is_none() {
+        let why = "the game's table of weapons has no row for it";
+        sim.unhandled.add(&format!("weapon {name_or_class}"), why);
+    }
     give(sim, player, name_or_class, None)
 }
 

@@ -11,10 +11,13 @@ use dotbsp_serve::{Host, MapFiles, Mode, Server};
 use dotbsp_store::{GameName, MapId};
 use dotbsp_world::{EntityId, KeptFile, Settings, World, plain};
 use replay::Replay;
+use std::collections::BTreeSet;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
+
+const TICKS_BETWEEN_WARNINGS: u64 = 64;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -78,6 +81,7 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
     let mut lobby = Lobby {
         replay: replay.transpose()?,
         kept,
+        told: BTreeSet::new(),
         outcome: Ok(Status::Done),
     };
 
@@ -112,6 +116,8 @@ fn kept_path(
 struct Lobby {
     replay: Option<Replay>,
     kept: Option<KeptFile>,
+    /// The unhandled things that the terminal has been told of.
+    told: BTreeSet<String>,
     outcome: Result<Status>,
 }
 
@@ -134,6 +140,13 @@ impl Host for Lobby {
         if let Some(fault) = world.fault() {
             self.outcome = Err(anyhow!("{fault}"));
             return ControlFlow::Break(());
+        }
+        if world.now().0.is_multiple_of(TICKS_BETWEEN_WARNINGS) {
+            for item in world.unhandled() {
+                if self.told.insert(item.what.to_owned()) {
+                    say::warning(format_args!("unhandled: {}: {}", item.what, item.why));
+                }
+            }
         }
         if let Some(kept) = &mut self.kept
             && let Err(error) = kept.update(world)

@@ -613,7 +613,7 @@ const HIT_MARK: String = "hit_mark"
 const HIT_MARK_NORMAL: String = "normal"
 ## bool. Whether it met a player.
 const HIT_MARK_IS_BODY: String = "is_body"
-## bool. Whether it met the world, on which a mark can stay.
+## bool. Whether a mark stays: a shot or a projectile has met the world.
 const HIT_MARK_IS_FIXED: String = "is_fixed"
 
 ## A player's weapon has taken health from another. Only the attacker is sent it, and it ends by

@@ -617,7 +617,7 @@ export interface EffectValues {
     normal: Vec3;
     /** Whether it met a player. */
     is_body: boolean;
-    /** Whether it met the world, on which a mark can stay. */
+    /** Whether a mark stays: a shot or a projectile has met the world. */
     is_fixed: boolean;
   };
   /** A player's weapon has taken health from another. Only the attacker is sent it, and it ends by itself. */

@@ -89,10 +89,10 @@ export class Situation {
     const cause = this.killer ? `${this.killer} killed you. ` : "";
     if (watching !== null) {
       const name = this.replica.nameOf(watching);
-      return { headline: "You are out", detail: `${cause}You watch ${name}. Click for the next.` };
+      return { headline: "You died", detail: `${cause}You watch ${name}. Click for the next.` };
     }
     if (isFlying) {
-      return { headline: "You are out", detail: `${cause}You can fly about and watch.` };
+      return { headline: "You died", detail: `${cause}You can fly about and watch.` };
     }
     return { headline: "You died", detail: `${cause}R asks to respawn.`, veil: "dead" };
   }
