@@ -1,5 +1,6 @@
 //! The manual: its links lead somewhere, and the tutorial works as it is written.
 
+use dotbsp_manifest::coverage::Kind;
 use dotbsp_tests::{Ran, Sandbox, Served, checkout, compile, files_under, in_shell};
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use std::collections::BTreeSet;
@@ -71,7 +72,9 @@ fn the_tutorial_prints_what_it_shows() {
             .text("games/deathrun/routes/my_map.golden.json")
             .contains("won")
     );
-    let coverage = sandbox.output("deathrun/my_map").coverage;
+    let mut coverage = sandbox.output("deathrun/my_map").coverage;
+    // Those are the game's, and no row changes them.
+    assert_eq!(coverage.counts.remove(&Kind::Callables), Some(2));
     assert_eq!(coverage.counts.values().sum::<usize>(), 0, "{coverage:?}");
 }
 
