@@ -62,7 +62,10 @@ pub mod prelude {
         Marker, Menu, Motion, Pose, Reading, Roles, Scoreboard, Site, Spectating, Stream, Value,
         Vec3, World,
     };
-    pub use crate::game::{Game, Pacing, Phase, Round, Scores, Side, Teams, Turn};
+    pub use crate::game::{
+        Bot, Faction, Game, Intent, Objectives, Pacing, Phase, Reason, Referee, Round, Scores,
+        Side, Teams, Turn,
+    };
     pub use crate::map::{Findings, Map};
     pub use crate::{Description, Plugin, Setting};
     pub use serde::{Deserialize, Serialize};

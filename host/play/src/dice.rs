@@ -22,6 +22,10 @@ impl Dice {
         share * share.abs() * most
     }
 
+    pub fn seed(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
     pub fn chance(&mut self, share: f64) -> bool {
         self.between(0.0, 1.0) < share
     }

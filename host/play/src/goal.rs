@@ -5,7 +5,7 @@ use dotbsp_plugin::component::{EntityId, Space, Value, Vec3, direction, facing};
 use dotbsp_sim::collide::{Aabb, Mask, Piece};
 use dotbsp_sim::movement::Walker;
 use dotbsp_sim::{Blueprint, Entity};
-use dotbsp_world::World;
+use dotbsp_world::{Weapons as _, World};
 use glam::{DVec3, dvec3};
 
 /// How near a point entity or a waypoint counts as at it.
@@ -36,6 +36,12 @@ pub(crate) struct Target<'t> {
     pub bounds: Vec<Aabb>,
     /// A body that is in the goal touches this box.
     vicinity: Option<Aabb>,
+}
+
+/// What ends a light body's move.
+pub(crate) trait End {
+    /// Whether a body that passes by would be in the goal.
+    fn would_hold(&self, body: &Walker) -> bool;
 }
 
 impl<'a> Goal<'a> {
@@ -126,7 +132,8 @@ impl<'a> Goal<'a> {
         let reaches = |view: Vec3| match self {
             Self::Use(..) => world.use_target_from(eyes, view, &body.hull(profile)) == Some(target),
             _ => {
-                first_in_line(world, player, eyes, view, profile.attack_range) == Some(Some(target))
+                let (range, _) = longest_reach(world, player);
+                first_in_line(world, player, eyes, view, range) == Some(Some(target))
             }
         };
         let inner = bounds.grown(-bounds.half().min(DVec3::splat(2.0)));
@@ -174,17 +181,34 @@ impl<'t> Target<'t> {
         self.goal.entities().contains(&id)
     }
 
-    /// Whether a body that passes by would be in the goal.
-    pub fn would_hold(&self, body: &Walker) -> bool {
-        (matches!(self.goal, Goal::Enter { .. }) || can_aim(body)) && self.would_hold_at_rest(body)
-    }
-
     pub fn would_hold_at_rest(&self, body: &Walker) -> bool {
         let hull = body.hull(self.world.profile());
         self.vicinity
             .is_some_and(|vicinity| vicinity.touches(&hull))
             && self.goal.would_hold(&self.world, self.player, body)
     }
+}
+
+impl End for Target<'_> {
+    fn would_hold(&self, body: &Walker) -> bool {
+        (matches!(self.goal, Goal::Enter { .. }) || can_aim(body)) && self.would_hold_at_rest(body)
+    }
+}
+
+/// How far the attack of a player's farthest-reaching weapon carries, and that weapon's place in their loadout.
+pub(crate) fn longest_reach(world: &World, player: EntityId) -> (f64, Option<usize>) {
+    let weapons = &world.blueprint().weapons;
+    if weapons.is_empty() {
+        return (world.profile().attack_range, None);
+    }
+    let carried = world.loadout(player).weapons.into_iter().enumerate();
+    let ranges = carried.filter_map(|(place, carried)| {
+        let weapon = weapons.iter().find(|weapon| weapon.name == carried.name)?;
+        Some((f64::from(weapon.range), Some(place)))
+    });
+    ranges
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .unwrap_or_default()
 }
 
 /// What a shot along a view would hit. `Some(None)` is the world.

@@ -1,10 +1,12 @@
-//! Proves that a map can be played: a navigator, a bot, routes and golden traces.
+//! Proves that a map can be played: a navigator, a bot, routes and golden traces; and bots to play against.
 //!
 //! The bot rehearses on forks of the world until it has found inputs that work, and
-//! then gives those inputs, and nothing else, to the real one.
+//! then gives those inputs, and nothing else, to the real one. The bots of [`matches`] share its
+//! navigator, and rehearse nothing.
 
 pub mod golden;
 pub mod kept;
+pub mod matches;
 pub mod recording;
 pub mod route;
 pub mod state;
@@ -13,6 +15,7 @@ mod bot;
 mod dice;
 mod goal;
 mod harness;
+mod hazards;
 mod mouse;
 mod nature;
 mod nav;
@@ -32,8 +35,11 @@ pub type Game<'a> = &'a dyn Fn() -> Callables;
 
 /// Builds all the navigation that a body can reach, and gives the number of its nodes.
 pub fn build_navigation(world: &World, body: EntityId, game: Game) -> usize {
-    let start = rehearse::Trial::new(world, body, game);
-    bot::Bot::new(world, world.blueprint(), body, game).count_places(start)
+    let mut start = rehearse::Trial::new(world, body, game);
+    start.land();
+    let mut bot = bot::Bot::new(world, world.blueprint(), body, game);
+    let place = bot.nav.locate_or_add(&start.walker());
+    place.map_or(0, |place| bot.map_out(&start, place, u64::MAX).len())
 }
 
 /// A point as messages give it.

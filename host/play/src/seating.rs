@@ -7,7 +7,9 @@ use dotbsp_sim::Entity;
 use dotbsp_world::{Players as _, World};
 
 /// The roles that games give to where a course begins.
-const START_ROLES: [&str; 2] = ["runner_spawn", "start"];
+pub(crate) const START_ROLES: [&str; 2] = ["runner_spawn", "start"];
+/// And those that they give to where it ends.
+pub(crate) const FINISH_ROLES: [&str; 2] = ["finish", "end"];
 
 /// At the first spawn of its role that no other player has, and in that spawn's team. A game's plugin has the last word.
 pub fn seat(world: &mut World, body: &Body) -> Result<EntityId, String> {

@@ -99,7 +99,12 @@ impl<'a> Authority<'a> {
         }
         self.tick()?;
         if self.mode != Mode::Replay {
-            let advice = self.warm_up.after_tick(&self.world, self.lobby.lone());
+            // One who plays against bots is not alone.
+            let lone = self
+                .lobby
+                .lone()
+                .filter(|_| self.world.players().len() == 1);
+            let advice = self.warm_up.after_tick(&self.world, lone);
             if advice != Advice::CarryOn {
                 self.restart();
             }
@@ -120,6 +125,7 @@ impl<'a> Authority<'a> {
         for seat in self.lobby.seats.values_mut() {
             seat.command(&mut self.world);
         }
+        self.host.command_bots(&mut self.world);
         self.world.advance(1);
         self.report();
         self.host.ticked(&self.world)

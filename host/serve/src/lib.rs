@@ -46,6 +46,9 @@ pub trait Host {
 
     fn unseat(&mut self, world: &mut World, player: EntityId);
 
+    /// Called before each tick, for the players that have no page.
+    fn command_bots(&mut self, _: &mut World) {}
+
     fn ticked(&mut self, world: &World) -> ControlFlow<()>;
 
     /// Something for whoever runs the server to know.

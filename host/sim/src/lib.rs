@@ -41,6 +41,7 @@ mod weapons;
 pub use blueprint::Blueprint;
 pub use clock::{Settings, Tick, Timing};
 pub use components::Components;
+pub use display::{Outlook, is_in_audience, outlook};
 pub use entity::Entity;
 pub use unhandled::Unhandled;
 pub use view::view;

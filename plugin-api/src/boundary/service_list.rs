@@ -84,12 +84,16 @@ macro_rules! with_service_list {
             Defaults "defaults/1" {
                 0 act pass_on_by_default(call: Call) -> ();
             }
+            Bots "bots/1" {
+                0 act answer_with_intent(intent: Intent) -> ();
+            }
             People "people/1" {
                 0 ask player_name(player: EntityId) -> String;
                 1 ask player_id(player: EntityId) -> String;
                 2 act set_fact_for(audience: Audience, subject: Option<EntityId>, name: &str, value: Value) -> ();
                 3 ask last_damage(victim: EntityId) -> Option<DamageReport>;
                 4 act may_pick_up(player: EntityId, item: EntityId) -> bool, else true;
+                5 act blame(victim: EntityId, instigator: EntityId) -> ();
             }
             Data "data/1" {
                 0 ask setting(name: &str) -> Value;

@@ -5,6 +5,7 @@
 use super::message::{self, Buffer, NotUnderstood};
 use super::remote::Remote;
 use crate::component::*;
+use crate::game::Intent;
 use crate::map::{Link, Map};
 use abi_stable::std_types::{ROption, RSlice, RStr, RVec};
 use dotbsp_abi::level2::services::Services;

@@ -59,6 +59,31 @@ impl dyn World + '_ {
         self.body(player).is_some_and(|body| body.is_alive)
     }
 
+    /// Whether a player is one of the host's bots, whose [ids](World::player_id) start with `bot:`.
+    pub fn is_bot(&self, player: EntityId) -> bool {
+        self.player_id(player).starts_with("bot:")
+    }
+
+    /// Gives a player health, up to their maximum.
+    pub fn heal(&mut self, player: EntityId, health: f32) {
+        self.apply_damage(Damage {
+            victim: player,
+            amount: -health,
+            kind: Damage::GENERIC,
+            attacker: None,
+        });
+    }
+
+    /// Gives a player so many more shots for each of their weapons that can run out.
+    pub fn add_ammunition(&mut self, player: EntityId, shots: u32) {
+        for carried in self.loadout(player).weapons {
+            if let (Some(loaded), Some(reserve)) = (carried.loaded, carried.reserve) {
+                let reserve = reserve.saturating_add(shots);
+                self.set_ammunition(player, &carried.name, loaded, reserve);
+            }
+        }
+    }
+
     /// Who dealt some damage, if that is a player other than the victim.
     pub fn assailant(&self, damage: &Damage) -> Option<EntityId> {
         damage
@@ -101,6 +126,13 @@ impl dyn World + '_ {
             "blind",
             if is_blind { true.into() } else { Value::None },
         );
+    }
+
+    /// [Holds a player still](Self::blindfold) and [darkens their view](super::Looks::set_blind) for this
+    /// reason, or with `None` lets them go.
+    pub fn hold_blind(&mut self, player: EntityId, reason: Option<&str>) {
+        self.blindfold(player, reason.is_some());
+        self.set_blind(player, reason);
     }
 
     /// Withdraws these facts and secrets from every player.

@@ -46,6 +46,19 @@ impl Loadout {
     pub fn in_hand(&self) -> Option<&CarriedWeapon> {
         self.weapons.get(self.held)
     }
+
+    /// The shots that are left in all, for the weapons that can run out.
+    pub fn shots_left(&self) -> u32 {
+        let each = self.weapons.iter().filter_map(CarriedWeapon::shots_left);
+        each.fold(0, u32::saturating_add)
+    }
+}
+
+impl CarriedWeapon {
+    /// In it and to reload it with; `None` if it never runs out.
+    pub fn shots_left(&self) -> Option<u32> {
+        Some(self.loaded?.saturating_add(self.reserve?))
+    }
 }
 
 /// Giving and taking weapons. A player has none after a respawn.

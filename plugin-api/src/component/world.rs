@@ -4,6 +4,7 @@ use super::{
     Audience, Call, DamageReport, Hud, Internals, Looks, Navigation, Players, Pose, Solids, Space,
     Things, Value, Weapons,
 };
+use crate::game::Intent;
 use crate::map::{Link, Map};
 use serde::{Deserialize, Serialize};
 
@@ -199,6 +200,9 @@ pub trait World:
     /// The last damage that reached an entity, since it spawned. It is already known as the callable
     /// `damage`, a component's `damaged` and the event `died` are called.
     fn last_damage(&self, victim: EntityId) -> Option<DamageReport>;
+    /// Names the instigator of the [last damage](Self::last_damage) to an entity. It is for what the
+    /// host cannot know, as that a pit has killed because a trap took the floor away.
+    fn blame(&mut self, victim: EntityId, instigator: EntityId);
     /// Asks the game whether a player may [pick up](crate::game::Game::may_pick_up) an item.
     fn may_pick_up(&mut self, player: EntityId, item: EntityId) -> bool;
     /// The value of a declared setting. Read it through [`Setting::get`](crate::Setting::get).
@@ -213,6 +217,9 @@ pub trait World:
     /// What a callable does if its game has left it out. The host tells by this which ones a game has.
     #[doc(hidden)]
     fn pass_on_by_default(&mut self, call: Call);
+    /// How the answer of [`Game::bot`](crate::game::Game::bot) gets to the host.
+    #[doc(hidden)]
+    fn answer_with_intent(&mut self, intent: Intent);
 
     /// The old name of [`send_untraced`](Self::send_untraced).
     #[deprecated = "use `send_untraced`"]

@@ -2,7 +2,7 @@
 
 #![expect(missing_docs, reason = "each item mirrors one of `Game`'s")]
 
-use super::Game;
+use super::{Bot, Game};
 use crate::SavedState;
 use crate::component::{Buttons, Call, DamageReport, EntityId, Impact, Site, Value, World};
 use serde::{Deserialize, Serialize};
@@ -29,6 +29,7 @@ pub enum HookCall {
     MayPickUp(EntityId, EntityId),
     BeforeDamage(Box<DamageReport>),
     Struck(EntityId, Impact),
+    Bot(Box<Bot>),
 }
 
 pub trait GameFactory: Sync {
@@ -73,6 +74,11 @@ impl<G: Game> GameInstance for Erased<G> {
             }
             HookCall::Chose(player, menu, choice) => game.chose(world, *player, menu, *choice),
             HookCall::Struck(thing, impact) => game.struck(world, *thing, impact),
+            HookCall::Bot(bot) => {
+                if let Some(intent) = game.bot(world, bot) {
+                    world.answer_with_intent(intent);
+                }
+            }
             HookCall::AskedToRespawn(player) => {
                 return game.asked_to_respawn(world, *player).into();
             }

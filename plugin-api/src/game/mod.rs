@@ -1,20 +1,29 @@
 //! A game: its hooks, its four callables, and the parts that most games share.
 
+mod bot;
 mod erased;
+mod intent;
+mod referee;
 mod round;
 mod scores;
 mod teams;
 mod telling;
 
+pub use bot::{Blow, Bot, Noise, Sighting};
 #[doc(hidden)]
 pub use erased::{CALLABLES, Erased, GameFactory, GameInstance, HookCall};
 /// The old name of `HookCall`.
 #[doc(hidden)]
 #[deprecated = "use `HookCall`"]
 pub type Happening = HookCall;
-pub use round::{Pacing, Phase, Round, Turn};
+pub use intent::Intent;
+#[doc(hidden)]
+pub use intent::{Deed, Destination};
+pub use referee::{Faction, Objectives, Referee};
+pub use round::{Pacing, Phase, Reason, Round, Turn};
 pub use scores::Scores;
 pub use teams::{Side, Teams};
+pub use telling::time_text;
 
 use crate::component::{
     Buttons, Call, Damage, DamageReport, Effect, EntityId, Event, Impact, Motion, Site, World,
@@ -99,6 +108,12 @@ pub trait Game:
 
     /// A thing that was [thrown](crate::component::Things::throw) or fired has met something.
     fn struck(&mut self, _: &mut dyn World, _thing: EntityId, _: &Impact) {}
+
+    /// Says what a living bot wants, a few times a second. To keep it fair, ask the world only what its
+    /// player would know, and take the rest from the [`Bot`]. With `None` it goes to the finish, or roams.
+    fn bot(&self, _: &dyn World, _: &Bot) -> Option<Intent> {
+        None
+    }
 
     /// The callable for a player who is hurt or healed. Nothing comes of it unless the
     /// game calls [`apply_damage`](crate::component::Players::apply_damage), or passes it on.

@@ -45,6 +45,18 @@ pub enum Turn {
     Revive(EntityId),
 }
 
+/// What has decided a round.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reason {
+    /// No opponent is left.
+    Elimination,
+    /// The winner has done what the game asks, such as reaching the finish.
+    Objective,
+    /// The clock has run out.
+    Time,
+}
+
 /// Keep one in a game's state. It publishes the facts `phase`, `phase_began` and `winner`.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Round {
@@ -88,14 +100,24 @@ impl Round {
     /// Ends a round that is being played, with the event `round_over`. Says whether it did.
     /// The winner is a side's name or a player.
     pub fn finish(&mut self, world: &mut dyn World, winner: impl Into<Value>) -> bool {
-        let is_playing = self.is_playing();
-        if is_playing {
-            let winner = winner.into();
-            self.enter(world, Phase::Over);
-            world.set_fact(None, "winner", winner.clone());
-            world.announce(Event::of(None, RoundOver::new(winner)));
+        self.conclude(world, winner.into(), None)
+    }
+
+    pub(super) fn conclude(
+        &mut self,
+        world: &mut dyn World,
+        winner: Value,
+        reason: Option<Reason>,
+    ) -> bool {
+        if !self.is_playing() {
+            return false;
         }
-        is_playing
+        self.enter(world, Phase::Over);
+        world.set_fact(None, "winner", winner.clone());
+        let mut over = RoundOver::new(winner);
+        over.reason = reason.map(|reason| format!("{reason:?}").to_lowercase());
+        world.announce(Event::of(None, over));
+        true
     }
 
     /// [Finishes](Self::finish) the round if one side has nobody alive. If neither has, the few win.
@@ -135,8 +157,21 @@ impl Round {
             Phase::Playing => ("Time left", pacing.play),
             Phase::Over => ("Next round in", pacing.over),
         };
-        let end = Reading::Until(self.began + f64::from(seconds));
-        world.show(Audience::All, "clock", Clock::new(label, end));
+        world.show(
+            Audience::All,
+            "clock",
+            Clock::new(label, self.countdown(seconds)),
+        );
+    }
+
+    /// For a clock that runs out when this phase has lasted so many seconds.
+    pub fn countdown(&self, seconds: f32) -> Reading {
+        Reading::Until(self.began + f64::from(seconds))
+    }
+
+    /// For a clock that shows how long this phase has lasted.
+    pub fn stopwatch(&self) -> Reading {
+        Reading::Since(self.began)
     }
 
     /// Where it stands.

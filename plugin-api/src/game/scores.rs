@@ -34,11 +34,12 @@ impl Scores {
         self.points.remove(&player);
     }
 
-    /// Shows everyone a scoreboard under the key `scores`, with the best player first. `status` gives
+    /// Shows a scoreboard under the key `scores`, with the best player first. `status` gives
     /// a player's colour, and the cell of the column between their name and their points.
     pub fn show(
         &self,
         world: &mut dyn World,
+        audience: impl Into<Audience>,
         column: &str,
         is_open: bool,
         status: impl Fn(&dyn World, EntityId) -> ([u8; 3], String),
@@ -59,6 +60,6 @@ impl Scores {
             let points = self.points(player).to_string();
             board.add_row(colour, [world.player_name(player), cell, points]);
         }
-        world.show(Audience::All, "scores", board);
+        world.show(audience, "scores", board);
     }
 }

@@ -1,6 +1,6 @@
 //! Who plays on which side, and where each side spawns.
 
-use crate::component::{Audience, EntityId, World};
+use crate::component::{Audience, Counter, EntityId, Vec3, World};
 
 /// A group of players. A player's is their fact `side`. It is not the map's team number,
 /// which comes from the spawn or from [`convert`](Self::convert), and which the map's filters test.
@@ -45,6 +45,17 @@ impl Side {
         let mut members = self.members(world);
         members.retain(|&player| world.is_living(player));
         members
+    }
+
+    /// How many of its players are alive, as a counter for the HUD.
+    pub fn count_living(self, world: &dyn World, label: &str) -> Counter {
+        Counter::new(label, self.living(world).len() as i32)
+    }
+
+    /// Where its first spawn is.
+    pub fn home(self, world: &dyn World) -> Vec3 {
+        let first = world.sites(self.spawn).into_iter().next();
+        first.map_or(Vec3::ZERO, |site| site.pose.origin)
     }
 
     /// Puts a player on it where they stand.

@@ -152,6 +152,9 @@ kinds! {
         required {
             winner: Value = "A side's name as text, or a player as an entity.",
         }
+        optional {
+            reason: String = "`elimination`, `objective` or `time`, if the game says.",
+        }
     }
 
     /// The player has reached the finish.

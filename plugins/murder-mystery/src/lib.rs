@@ -1,26 +1,30 @@
 //! Secret traitors among innocents, on Trouble in Terrorist Town maps.
 
+mod bodies;
+mod bots;
 mod button;
+mod hud;
 mod logic;
 mod loot;
+mod map_settings;
 mod role;
 mod settings;
 
+use bodies::Bodies;
+use dotbsp_plugin::OldState;
+use dotbsp_plugin::kinds::events::Chat;
 use dotbsp_plugin::prelude::*;
-use role::Role;
+use role::{INNOCENTS, Role, TRAITORS};
+use settings::pacing;
 
 dotbsp_plugin::export!(MurderMystery);
 
-const PACING: Pacing = Pacing {
-    least_players: 2,
-    prepare: 10.0,
-    play: 300.0,
-    over: 10.0,
-};
+const SPAWN: &str = "player_spawn";
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct MurderMystery {
-    round: Round,
+    referee: Referee,
+    bodies: Bodies,
 }
 
 /// How a round ended. The number is the value of the map's `RoundEnd` output.
@@ -36,11 +40,14 @@ impl Plugin for MurderMystery {
     type Game = Self;
 
     fn describe() -> Description {
-        Description::of_game("murder-mystery")
+        settings::declare(Description::of_game("murder-mystery"))
             .table("roles", include_bytes!("../rules/roles.tsv"))
             .table("classes", include_bytes!("../rules/classes.tsv"))
+            .table("weapons", include_bytes!("../rules/weapons.tsv"))
+            .table("models", include_bytes!("../rules/models.tsv"))
+            .models(&[loot::AMMUNITION_MODEL])
             .restarts_before_play()
-            .spawn_role("player_spawn")
+            .spawn_role(SPAWN)
             .required_role("weapon_spawn")
             .optional_role("loot_spawn")
             .optional_role("spectator_spawn")
@@ -50,78 +57,113 @@ impl Plugin for MurderMystery {
     fn inspect(map: &Map, findings: &mut Findings) {
         findings.require(map.has("weapon_spawn"), "it has no weapon spawn");
         findings.require(
-            map.with_role("player_spawn").count() >= 4,
+            map.with_role(SPAWN).count() >= 4,
             "it has fewer than four spawns",
         );
     }
 }
 
 impl Game for MurderMystery {
+    const STATE_VERSION: u32 = 2;
+
+    fn upgrade_state(old: &OldState) -> Option<Self> {
+        Some(Self {
+            referee: old.read::<Round>()?.into(),
+            bodies: Bodies::default(),
+        })
+    }
+
     fn round_started(&mut self, world: &mut dyn World) {
-        self.round.reset(world);
-        world.clear_facts(&["role", "allies", "detective", "weapon", "ammo"]);
+        self.referee.round.reset(world);
+        self.bodies = Bodies::default();
+        world.clear_facts(&["role", "side", "allies", "detective", "weapon", "ammo"]);
         loot::stock(world);
         for player in world.shuffled_players() {
-            world.respawn_at(player, "player_spawn");
+            world.respawn_at(player, SPAWN);
         }
     }
 
     /// A player who joins during play has no role, and watches.
     fn joined(&mut self, world: &mut dyn World, player: EntityId, _: Option<&str>) {
-        let spawn = if self.round.is_playing() {
+        let spawn = if self.referee.round.is_playing() {
             "spectator_spawn"
         } else {
-            "player_spawn"
+            SPAWN
         };
         world.respawn_at(player, spawn);
+        self.show_hud(world);
     }
 
-    fn spawned(&mut self, world: &mut dyn World, player: EntityId) {
-        if self.round.is_playing() {
-            world.kill_body(player, None);
+    fn left(&mut self, world: &mut dyn World, player: EntityId) {
+        self.referee.left(world, player, &[]);
+        let [traitors, innocents] = role::sides(world).map(|members| members.len());
+        let is_one_sided = self.referee.round.is_playing() && traitors.min(innocents) == 0;
+        if is_one_sided || world.players().len() < 2 {
+            let why = "Everyone who was on one side has left.";
+            if self.referee.call_off(world, why) {
+                role::reveal(world);
+            }
         }
     }
 
+    fn spawned(&mut self, world: &mut dyn World, player: EntityId) {
+        if self.referee.round.is_playing() {
+            return Referee::bench(world, player);
+        }
+        world.set_appearance(player, Character::new(role::PLAIN_CLOTHES).into());
+        world.give_weapon(player, loot::CROWBAR);
+    }
+
     fn asked_to_respawn(&mut self, world: &mut dyn World, player: EntityId) -> bool {
-        self.round
-            .respawn_before_play(world, player, "player_spawn");
+        self.referee.round.respawn_before_play(world, player, SPAWN);
         true
     }
 
     fn tick(&mut self, world: &mut dyn World) {
-        if world.is_every(0.25) && self.round.phase() != Phase::Waiting {
-            self.show_hud(world);
-        }
-        match self.round.advance(world, PACING) {
-            Some(Turn::Prepare) => settings::fire(world, "RoundPreparation", Value::None),
+        let pacing = pacing(world);
+        let turn = self.referee.round.advance(world, pacing);
+        match turn {
+            Some(Turn::Prepare) => map_settings::fire(world, "RoundPreparation", Value::None),
             Some(Turn::Play) => {
                 role::deal(world);
-                settings::fire(world, "RoundStart", Value::None);
+                map_settings::fire(world, "RoundStart", Value::None);
             }
-            Some(Turn::TimeUp) => self.end(world, Ending::TimeLimit),
-            Some(Turn::Revive(player)) if self.round.is_before_play() => {
-                world.respawn_at(player, "player_spawn")
+            Some(Turn::TimeUp) => self.end(world, Ending::TimeLimit, Reason::Time),
+            Some(Turn::Revive(player)) if self.referee.round.is_before_play() => {
+                world.respawn_at(player, SPAWN)
             }
-            _ if self.round.is_playing() => self.end_if_one_side_is_left(world),
+            _ if self.referee.round.is_playing() => self.end_if_one_side_is_left(world),
             _ => {}
+        }
+        if turn.is_some() || world.is_every(0.25) {
+            loot::publish(world);
+            self.show_hud(world);
         }
     }
 
     fn pressed(&mut self, world: &mut dyn World, player: EntityId, buttons: Buttons) {
-        if buttons.has(Buttons::USE) {
+        if buttons.has(Buttons::USE) && !self.bodies.search(world, player) {
             button::press_in_view(world, player);
         }
-        if buttons.has(Buttons::ATTACK) && !loot::is_loaded(world, player) {
-            settings::pry(world, player);
+        if buttons.has(Buttons::ATTACK) && loot::holds_crowbar(world, player) {
+            map_settings::pry(world, player);
         }
     }
 
+    fn may_pick_up(&mut self, world: &mut dyn World, player: EntityId, item: EntityId) -> bool {
+        loot::is_of_use(world, player, item)
+    }
+
+    fn bot(&self, world: &dyn World, bot: &Bot) -> Option<Intent> {
+        Some(self.intent(world, bot))
+    }
+
+    /// In play anyone can hurt anyone.
     fn damage(&mut self, world: &mut dyn World, damage: Damage) {
         match world.assailant(&damage) {
             None => world.apply_damage(damage),
-            Some(attacker) if self.round.is_playing() => {
-                let amount =
-                    damage.amount * loot::damage_factor_of_hit(world, attacker, damage.victim);
+            Some(attacker) if self.referee.round.is_playing() => {
+                let amount = damage.amount * loot::damage_factor(world, attacker, damage.victim);
                 world.apply_damage(Damage { amount, ..damage });
             }
             Some(_) => {}
@@ -129,57 +171,66 @@ impl Game for MurderMystery {
     }
 
     fn event(&mut self, world: &mut dyn World, event: Event) {
-        if self.round.is_before_play()
-            && let Some(player) = event.death()
-        {
-            self.round.revive_in(world, player, 1.0);
+        if let Some(player) = event.death() {
+            self.died(world, player);
+        }
+        let speaker = event.read::<Chat>().and_then(|chat| chat.by);
+        if self.referee.round.is_playing() && speaker.is_some_and(|it| !world.is_living(it)) {
+            return tell_the_dead(world, &event);
         }
         world.pass_on(Call::Event(event));
     }
 }
 
 impl MurderMystery {
-    fn show_hud(&self, world: &mut dyn World) {
-        self.round.show_clock(world, PACING, "Roles are dealt in");
-        for player in world.players().to_vec() {
-            let objective = match Role::of(world, player) {
-                Some(Role::Traitor) => "Kill everyone who is no traitor, and do not be found out.",
-                Some(Role::Innocent | Role::Detective) => {
-                    "Find out who the traitors are, and kill them before they kill you."
-                }
-                None if self.round.is_before_play() => "Find a weapon.",
-                None => "You play from the next round on.",
-            };
-            world.show(player, "objective", HudItem::Objective(objective.into()));
+    /// Nobody is told of a death until its body has been found.
+    fn died(&mut self, world: &mut dyn World, player: EntityId) {
+        if self.referee.round.is_before_play() {
+            return self.referee.round.revive_in(world, player, 1.0);
+        }
+        world.set_spectating(player, Some(Spectating::Following(Audience::All)));
+        if let Some(role) = Role::of(world, player) {
+            self.bodies.lay_down(world, player, role);
+            loot::drop_gun(world, player);
         }
     }
 
     fn end_if_one_side_is_left(&mut self, world: &mut dyn World) {
-        let living = world
-            .players()
-            .iter()
-            .filter(|&&player| world.is_living(player));
-        let roles: Vec<Role> = living
-            .filter_map(|&player| Role::of(world, player))
-            .collect();
-        if !roles.contains(&Role::Traitor) {
-            self.end(world, Ending::Innocents);
-        } else if roles.iter().all(|&role| role == Role::Traitor) {
-            self.end(world, Ending::Traitors);
+        let has_living = |members: Vec<EntityId>| members.iter().any(|&it| world.is_living(it));
+        match role::sides(world).map(has_living) {
+            [false, _] => self.end(world, Ending::Innocents, Reason::Elimination),
+            [true, false] => self.end(world, Ending::Traitors, Reason::Elimination),
+            [true, true] => {}
         }
     }
 
     /// Ends the round if it is in play, and makes every player's role public.
-    fn end(&mut self, world: &mut dyn World, ending: Ending) {
-        let winner = match ending {
-            Ending::Traitors => "traitors",
-            Ending::Innocents | Ending::TimeLimit => "innocents",
+    fn end(&mut self, world: &mut dyn World, ending: Ending, reason: Reason) {
+        if !self.referee.round.is_playing() {
+            return;
+        }
+        role::reveal(world);
+        let winner = if ending == Ending::Traitors {
+            TRAITORS
+        } else {
+            INNOCENTS
         };
-        if self.round.finish(world, winner) {
-            for player in world.players().to_vec() {
-                world.set_fact(Some(player), "role", world.fact(Some(player), "role"));
-            }
-            settings::fire(world, "RoundEnd", Value::Int(ending as i32));
+        let traitors = TRAITORS.members(world).into_iter();
+        let why = match &Vec::from_iter(traitors.map(|it| world.player_name(it)))[..] {
+            [one] => format!("The traitor was {one}."),
+            names => format!("The traitors were {}.", names.join(", ")),
+        };
+        self.referee.win(world, winner, reason, &why);
+        self.bodies.award_points(world, &mut self.referee.scores);
+        map_settings::fire(world, "RoundEnd", Value::Int(ending as i32));
+    }
+}
+
+/// The dead know too much to talk to the living.
+fn tell_the_dead(world: &mut dyn World, chat: &Event) {
+    for listener in world.players().to_vec() {
+        if !world.is_living(listener) {
+            world.pass_on(Call::Event(chat.clone().to(listener)));
         }
     }
 }

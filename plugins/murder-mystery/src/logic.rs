@@ -83,5 +83,5 @@ impl Component for Win {
 }
 
 fn end(cx: &mut Context, ending: Ending) {
-    cx.with_game(|game: &mut MurderMystery, world| game.end(world, ending));
+    cx.with_game(|game: &mut MurderMystery, world| game.end(world, ending, Reason::Objective));
 }

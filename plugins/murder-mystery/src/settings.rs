@@ -1,97 +1,53 @@
-//! `ttt_map_settings`: the round's outputs, the players' model, and what a crowbar opens.
+//! What a `game.toml` can change.
 
-use crate::loot::CROWBAR_REACH;
 use dotbsp_plugin::prelude::*;
 
-dotbsp_plugin::register!(MapSettings);
+const PREPARE_SECONDS: Setting<f32> = Setting::new(
+    "prepare_seconds",
+    10.0,
+    "How long the players have before the roles are dealt.",
+)
+.between(0.0, 600.0);
+const ROUND_SECONDS: Setting<f32> = Setting::new(
+    "round_seconds",
+    300.0,
+    "How long the traitors have to kill everyone else.",
+)
+.between(1.0, 3600.0);
+pub const PLAYERS_PER_TRAITOR: Setting<i32> = Setting::new(
+    "players_per_traitor",
+    4,
+    "One player in so many is a traitor, and at least one is.",
+)
+.between(2, 64);
+pub const PLAYERS_PER_DETECTIVE: Setting<i32> = Setting::new(
+    "players_per_detective",
+    8,
+    "One player in so many is a detective.",
+)
+.between(2, 100);
+pub const RADAR_SECONDS: Setting<f32> = Setting::new(
+    "radar_seconds",
+    180.0,
+    "For how long before the end the traitors see the others through walls.",
+)
+.between(0.0, 3600.0);
 
-const CLASS: &str = "ttt_map_settings";
-/// Each class that a crowbar opens if it has a name, the key that forbids that, and the input.
-const PRIED: [(&str, &str, &str); 4] = [
-    ("func_door", "cbar_doors", "Unlock"),
-    ("func_door_rotating", "cbar_doors", "Unlock"),
-    ("func_button", "cbar_buttons", "Unlock"),
-    ("func_movelinear", "cbar_other", "Open"),
-];
-
-/// Fires an output of the map's `ttt_map_settings`.
-pub fn fire(world: &mut dyn World, output: &str, value: Value) {
-    for settings in world.of_class(CLASS) {
-        world.fire(
-            settings,
-            output,
-            value.clone(),
-            Roles {
-                activator: Some(settings),
-                caller: Some(settings),
-            },
-        );
-    }
+pub fn declare(description: Description) -> Description {
+    description
+        .setting(&PREPARE_SECONDS)
+        .setting(&ROUND_SECONDS)
+        .setting(&Referee::PAUSE_SECONDS)
+        .setting(&PLAYERS_PER_TRAITOR)
+        .setting(&PLAYERS_PER_DETECTIVE)
+        .setting(&RADAR_SECONDS)
 }
 
-/// Unlocks or opens what a player hits with their crowbar, if the map allows it.
-pub fn pry(world: &mut dyn World, player: EntityId) {
-    let Some(target) = world.aim(player, CROWBAR_REACH).and_then(|hit| hit.entity) else {
-        return;
-    };
-    if world.name(target).is_empty() {
-        return;
+pub fn pacing(world: &dyn World) -> Pacing {
+    Pacing {
+        least_players: 2,
+        prepare: PREPARE_SECONDS.get(world),
+        play: ROUND_SECONDS.get(world),
+        over: Referee::PAUSE_SECONDS.get(world),
     }
-    let is_allowed = |key: &str| {
-        world
-            .of_class(CLASS)
-            .iter()
-            .all(|&settings| world.key(settings, key).trim() != "0")
-    };
-    if let Some((.., input)) = PRIED
-        .into_iter()
-        .find(|(class, key, _)| world.class(target) == Some(class) && is_allowed(key))
-    {
-        world.send(
-            target,
-            input,
-            0.0,
-            Roles {
-                activator: Some(player),
-                caller: Some(player),
-            },
-        );
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-struct MapSettings;
-
-impl Component for MapSettings {
-    const NAME: &str = "map_settings";
-    const KEYS: &[&str] = &["cbar_doors", "cbar_buttons", "cbar_other", "plymodel"];
-    const OUTPUTS: &[&str] = &[
-        "MapSettingsSpawned",
-        "RoundPreparation",
-        "RoundStart",
-        "RoundEnd",
-    ];
-    const INPUTS: &[Input<Self>] = &[Input::text("SetPlayerModels", |_, cx, model| {
-        set_player_model(cx, model)
-    })];
-
-    fn spawn(_: &mut Context) -> Self {
-        Self
-    }
-
-    fn activate(&mut self, cx: &mut Context) {
-        let model = cx.text("plymodel").to_owned();
-        set_player_model(cx, &model);
-        cx.take_activator();
-        cx.fire("MapSettingsSpawned");
-    }
-}
-
-fn set_player_model(cx: &mut Context, model: &str) {
-    let fact = if model.is_empty() {
-        Value::None
-    } else {
-        model.into()
-    };
-    cx.world.set_fact(None, "player_model", fact);
 }

@@ -1,117 +1,146 @@
-//! A sandbox in which players spawn props and push them about; the `physics` plugin moves them.
+//! A sandbox in which players spawn props and move them about; the `physics` plugin does the rest.
 //! Where a map has a goal, whoever gets a prop of theirs into it wins the round.
 
+mod bots;
+mod grabber;
+mod hud;
+mod menu;
 mod props;
+mod settings;
 
+use dotbsp_plugin::OldState;
 use dotbsp_plugin::kinds::events::KnownEvent;
 use dotbsp_plugin::prelude::*;
-use props::Props;
+use grabber::Grabbers;
+use props::{Props, PropsV1};
 
 dotbsp_plugin::export!(Playground);
 
-/// The map is cleaned up after each round.
-const PACING: Pacing = Pacing {
-    least_players: 1,
-    prepare: 0.0,
-    play: 900.0,
-    over: 10.0,
-};
+const SPAWN: &str = "player_spawn";
+const COLOUR: [u8; 3] = [120, 200, 220];
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Playground {
-    round: Round,
+    referee: Referee,
     props: Props,
     goals: Vec<[Vec3; 2]>,
+    grabbers: Grabbers,
 }
 
 impl Plugin for Playground {
     const NAME: &str = "playground";
+    const INSPECTS: bool = false;
     type Game = Self;
 
     fn describe() -> Description {
-        Description::of_game("playground")
+        settings::declare(Description::of_game("playground"))
             .table("roles", include_bytes!("../rules/roles.tsv"))
+            .table("weapons", include_bytes!("../rules/weapons.tsv"))
+            .table("models", include_bytes!("../rules/models.tsv"))
+            .models(&menu::PROPS.map(|(_, model)| model))
             .needs("physics")
-            .spawn_role("player_spawn")
+            .spawn_role(SPAWN)
             .optional_role("prop_spawner")
             .optional_role("pickup")
             .optional_role("goal")
     }
-
-    fn inspect(map: &Map, findings: &mut Findings) {
-        findings.require(
-            map.has("prop_spawner"),
-            "it has no prop for players to copy",
-        );
-    }
 }
 
 impl Game for Playground {
+    const STATE_VERSION: u32 = 2;
+
+    fn upgrade_state(old: &OldState) -> Option<Self> {
+        let (round, props, goals): (Round, PropsV1, _) = old.read()?;
+        Some(Self {
+            referee: round.into(),
+            props: props.into(),
+            goals,
+            grabbers: Grabbers::default(),
+        })
+    }
+
     fn round_started(&mut self, world: &mut dyn World) {
-        self.round.reset(world);
+        self.referee.round.reset(world);
         world.clear_facts(&["props"]);
         self.props = Props::default();
-        self.goals = world
-            .sites("goal")
-            .into_iter()
-            .filter_map(|site| site.bounds)
-            .collect();
+        self.grabbers = Grabbers::default();
+        let goals = world.sites("goal").into_iter();
+        self.goals = goals.filter_map(|site| site.bounds).collect();
     }
 
     fn joined(&mut self, world: &mut dyn World, player: EntityId, _: Option<&str>) {
-        world.respawn_at(player, "player_spawn");
+        world.respawn_at(player, SPAWN);
+        self.show_hud(world);
+    }
+
+    fn spawned(&mut self, world: &mut dyn World, player: EntityId) {
+        world.set_appearance(player, Character::new(COLOUR).into());
+        world.give_weapon(player, grabber::WEAPON);
+        self.grabbers.let_go(player);
+        menu::open(world, player);
     }
 
     fn left(&mut self, world: &mut dyn World, player: EntityId) {
+        self.referee.left(world, player, &[]);
         self.props.clean_up(world, player);
+        self.grabbers.let_go(player);
     }
 
     fn asked_to_respawn(&mut self, world: &mut dyn World, player: EntityId) -> bool {
-        world.respawn_at(player, "player_spawn");
+        world.respawn_at(player, SPAWN);
         true
     }
 
     fn tick(&mut self, world: &mut dyn World) {
-        if world.is_every(0.25) && self.round.phase() != Phase::Waiting {
-            self.show_hud(world);
-        }
-        match self.round.advance(world, PACING) {
+        let pacing = settings::pacing(world);
+        let turn = self.referee.round.advance(world, pacing);
+        match turn {
             Some(Turn::TimeUp) => {
-                self.round.finish(world, "nobody");
+                self.referee
+                    .draw(world, Reason::Time, "The map is cleaned up.");
             }
-            Some(Turn::Revive(player)) => world.respawn_at(player, "player_spawn"),
+            Some(Turn::Revive(player)) => world.respawn_at(player, SPAWN),
             _ => {}
         }
-        if let Some(scorer) = self
-            .goals
-            .iter()
-            .find_map(|goal| self.props.owner_within(world, *goal))
-        {
-            self.round.finish(world, scorer);
+        self.grabbers.carry(world);
+        let mut goals = self.goals.iter();
+        if let Some(scorer) = goals.find_map(|goal| self.props.owner_within(world, *goal)) {
+            let why = "Their prop is in the goal.";
+            self.referee
+                .win_alone(world, scorer, Reason::Objective, why);
+        }
+        if turn.is_some() || world.is_every(0.25) {
+            self.show_hud(world);
         }
     }
 
-    /// Use spawns a copy of the spawner in view. The second attack spawns another copy,
-    /// or removes the player's props if they are crouching.
+    fn chose(&mut self, world: &mut dyn World, player: EntityId, _: &str, choice: usize) {
+        if let Some((_, model)) = menu::PROPS.get(choice) {
+            menu::open(world, player);
+            self.props.choose_model(player, model);
+            self.props.spawn(world, player, &self.goals);
+        }
+    }
+
     fn pressed(&mut self, world: &mut dyn World, player: EntityId, buttons: Buttons) {
-        let is_crouching = world
-            .body(player)
-            .is_some_and(|body| body.command.buttons.has(Buttons::CROUCH));
-        if buttons.has(Buttons::ATTACK2) && is_crouching {
-            self.props.clean_up(world, player);
-        } else if buttons.has(Buttons::ATTACK2)
-            || (buttons.has(Buttons::USE) && self.props.choose(world, player))
-        {
-            self.props.spawn(world, player);
+        if buttons.has(Buttons::DROP) {
+            self.props.undo(world, player);
+        }
+        if self.grabbers.held_by(player).is_some() {
+            self.grabbers.press_while_holding(world, player, buttons);
+        } else {
+            self.press_with_free_hands(world, player, buttons);
         }
     }
 
-    /// Nobody is hurt by another player, or by a thrown prop.
+    fn bot(&self, world: &dyn World, bot: &Bot) -> Option<Intent> {
+        Some(self.intent(world, bot))
+    }
+
+    /// Nobody is hurt by a player, or by a thrown prop.
     fn damage(&mut self, world: &mut dyn World, damage: Damage) {
-        let is_by_prop = damage
-            .attacker
-            .is_some_and(|attacker| world.is_loose(attacker));
-        if world.assailant(&damage).is_none() && !is_by_prop {
+        let is_harmless = |attacker| world.is_loose(attacker) || world.body(attacker).is_some();
+        if !damage.attacker.is_some_and(is_harmless) {
             world.apply_damage(damage);
         }
     }
@@ -136,9 +165,15 @@ impl Game for Playground {
                     }
                 }
             }
+            Some(KnownEvent::Strip(_)) => {
+                world.pass_on(Call::Event(event));
+                for player in players {
+                    world.give_weapon(player, grabber::WEAPON);
+                }
+            }
             _ => {
                 if let Some(player) = event.death() {
-                    self.round.revive_in(world, player, 1.0);
+                    self.referee.round.revive_in(world, player, 1.0);
                 }
                 world.pass_on(Call::Event(event));
             }
@@ -147,13 +182,26 @@ impl Game for Playground {
 }
 
 impl Playground {
-    fn show_hud(&self, world: &mut dyn World) {
-        self.round.show_clock(world, PACING, "Play begins in");
-        let objective = "Press E on a prop to copy it, and right-click for another copy.";
-        world.show(
-            Audience::All,
-            "objective",
-            HudItem::Objective(objective.into()),
-        );
+    /// The attack grabs. Use copies the map's prop that is in view, or else opens the menu. The second
+    /// attack spawns the last choice again, or with crouch removes all the player's props.
+    fn press_with_free_hands(&mut self, world: &mut dyn World, player: EntityId, buttons: Buttons) {
+        if buttons.has(Buttons::ATTACK) {
+            self.grabbers.grab(world, player);
+        }
+        if buttons.has(Buttons::USE) {
+            if self.props.choose_in_view(world, player) {
+                self.props.spawn(world, player, &self.goals);
+            } else {
+                menu::open(world, player);
+            }
+        }
+        if buttons.has(Buttons::ATTACK2) {
+            let held = world.body(player).unwrap_or_default().command.buttons;
+            if held.has(Buttons::CROUCH) {
+                self.props.clean_up(world, player);
+            } else {
+                self.props.spawn(world, player, &self.goals);
+            }
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Which props can be worn, what wearing one does, and what shooting a real one costs.
 
+use crate::settings::WRONG_GUESS_DAMAGE;
 use crate::{HUNTERS, PROPS, PropHunt};
 use dotbsp_plugin::component::PhysicalShape;
 use dotbsp_plugin::prelude::*;
@@ -13,13 +14,6 @@ const SIZES: std::ops::RangeInclusive<f32> = 8.0..=96.0;
 const CUBIC_UNITS_PER_HEALTH: f32 = 250.0;
 const MAX_HEALTH: f32 = 200.0;
 const UNWEARABLE: &str = "That is too large or too small to wear.";
-
-pub const WRONG_GUESS_DAMAGE: Setting<f32> = Setting::new(
-    "wrong_guess_damage",
-    5.0,
-    "What a hunter loses for shooting a real prop.",
-)
-.between(0.0, 1000.0);
 
 pub struct Disguise {
     size: Vec3,
@@ -35,6 +29,11 @@ impl Disguise {
         let health =
             (size.element_product() / CUBIC_UNITS_PER_HEALTH).clamp(1.0, MAX_HEALTH) as i32;
         Some(Self { size, health })
+    }
+
+    /// A body's hull does not turn, so it is as wide as the prop's narrow side.
+    pub fn width(&self) -> f32 {
+        self.size.x.min(self.size.y)
     }
 }
 
@@ -61,14 +60,14 @@ pub fn put_on(world: &mut dyn World, player: EntityId) {
     if world.role(prop) != Some("wearable") {
         return;
     }
-    let Some(Disguise { size, health }) = world.physical_shape(prop).and_then(Disguise::of) else {
+    let Some(disguise) = world.physical_shape(prop).and_then(Disguise::of) else {
         return world.hint(player, UNWEARABLE);
     };
     if let Some(likeness) = world.likeness(prop) {
         world.set_appearance(player, likeness.into());
     }
-    // A body's hull does not turn, so it is as wide as the prop's narrow side.
-    world.set_size(player, size.x.min(size.y), size.z);
+    let Disguise { size, health } = disguise;
+    world.set_size(player, disguise.width(), size.z);
     world.set_health(
         player,
         (body.health.saturating_mul(health) / body.max_health.max(1)).max(1),
@@ -114,7 +113,7 @@ impl Component for Decoy {
 
     fn damaged(&mut self, cx: &mut Context, damage: &Damage) {
         let is_playing =
-            cx.with_game(|game: &mut PropHunt, _| game.round.is_playing()) == Some(true);
+            cx.with_game(|game: &mut PropHunt, _| game.referee.round.is_playing()) == Some(true);
         if is_playing
             && cx.world.role(cx.me) == Some("wearable")
             && let Some(player) = cx.player()

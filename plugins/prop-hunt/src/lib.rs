@@ -1,44 +1,45 @@
 //! Players hide as the furniture of a map while others hunt them.
 
+mod bots;
 mod disguise;
 mod hud;
+mod settings;
 
 use dotbsp_plugin::OldState;
+use dotbsp_plugin::kinds::effects::Sound;
 use dotbsp_plugin::prelude::*;
+use settings::{pacing, teams};
 
 dotbsp_plugin::export!(PropHunt);
 
-const HUNTERS: Side = Side {
-    name: "hunters",
-    spawn: "hunter_spawn",
+const HUNTERS: Faction = Faction {
+    side: Side {
+        name: "hunters",
+        spawn: "hunter_spawn",
+    },
+    colour: [86, 150, 240],
+    member: "Hunter",
+    identity: "You are a hunter",
+    victory: "The hunters win",
 };
-const PROPS: Side = Side {
-    name: "props",
-    spawn: "prop_spawn",
+const PROPS: Faction = Faction {
+    side: Side {
+        name: "props",
+        spawn: "prop_spawn",
+    },
+    colour: [240, 150, 60],
+    member: "Prop",
+    identity: "You are a prop",
+    victory: "The props win",
 };
+const SIDES: [Faction; 2] = [HUNTERS, PROPS];
 const TAUNT: &str = "dotbsp/whistle";
-
-const HIDE_SECONDS: Setting<f32> = Setting::new(
-    "hide_seconds",
-    20.0,
-    "How long the hunters are blind while the props hide.",
-)
-.between(0.0, 600.0);
-const HUNT_SECONDS: Setting<f32> =
-    Setting::new("hunt_seconds", 240.0, "How long the hunt lasts.").between(1.0, 3600.0);
-const PLAYERS_PER_HUNTER: Setting<i32> =
-    Setting::new("players_per_hunter", 3, "One player in so many hunts.").between(2, 64);
-const TAUNT_SECONDS: Setting<f32> = Setting::new(
-    "taunt_seconds",
-    30.0,
-    "How often every prop must give itself away with a sound.",
-)
-.between(1.0, 3600.0);
+const TAUNT_RADIUS: f32 = 2500.0;
+const BLIND: &str = "You cannot see or move while the props hide.";
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct PropHunt {
-    round: Round,
-    scores: Scores,
+    referee: Referee,
 }
 
 impl Plugin for PropHunt {
@@ -46,16 +47,11 @@ impl Plugin for PropHunt {
     type Game = Self;
 
     fn describe() -> Description {
-        Description::of_game("prop-hunt")
+        settings::declare(Description::of_game("prop-hunt"))
             .table("roles", include_bytes!("../rules/roles.tsv"))
             .table("weapons", include_bytes!("../rules/weapons.tsv"))
             .needs("physics")
             .sounds(&[TAUNT])
-            .setting(&HIDE_SECONDS)
-            .setting(&HUNT_SECONDS)
-            .setting(&PLAYERS_PER_HUNTER)
-            .setting(&TAUNT_SECONDS)
-            .setting(&disguise::WRONG_GUESS_DAMAGE)
             .restarts_before_play()
             .spawn_role(HUNTERS.spawn)
             .spawn_role(PROPS.spawn)
@@ -77,57 +73,57 @@ impl Game for PropHunt {
     const STATE_VERSION: u32 = 2;
 
     fn upgrade_state(old: &OldState) -> Option<Self> {
-        let (round,) = old.read()?;
-        let scores = Scores::default();
-        Some(Self { round, scores })
+        let referee = old.read::<Round>()?.into();
+        Some(Self { referee })
     }
 
     fn round_started(&mut self, world: &mut dyn World) {
-        self.round.reset(world);
+        self.referee.round.reset(world);
         world.clear_facts(&["blind"]);
         disguise::offer_props(world);
         teams(world).deal(world);
     }
 
-    /// Whoever comes during the hunt watches until the next round.
+    /// Whoever comes during the hunt gets no side, and watches until the next round.
     fn joined(&mut self, world: &mut dyn World, player: EntityId, wish: Option<&str>) {
-        teams(world).join(world, player, wish);
-        if self.round.is_playing() {
-            world.kill_body(player, None);
+        if !self.referee.round.is_playing() {
+            teams(world).join(world, player, wish);
         }
         self.show_hud(world);
     }
 
-    fn left(&mut self, _: &mut dyn World, player: EntityId) {
-        self.scores.forget(player);
+    fn left(&mut self, world: &mut dyn World, player: EntityId) {
+        self.referee.left(world, player, &SIDES);
     }
 
     fn spawned(&mut self, world: &mut dyn World, player: EntityId) {
-        let side = teams(world).side_of(world, player);
+        let Some(side) = Faction::of(world, player, &SIDES) else {
+            return Referee::bench(world, player);
+        };
         disguise::take_off(world, player);
-        world.set_appearance(player, Character::new(colour_of(side)).into());
+        side.dress(world, player);
         if side == PROPS {
             return world.set_name_seen_by(player, PROPS.into());
         }
         world.set_name_seen_by(player, Audience::All);
         world.give_weapon(player, "rifle");
-        if self.round.phase() == Phase::Preparing {
-            blindfold(world, player, true);
+        if self.referee.round.phase() == Phase::Preparing {
+            world.hold_blind(player, Some(BLIND));
         }
     }
 
     fn tick(&mut self, world: &mut dyn World) {
         let pacing = pacing(world);
-        let turn = self.round.advance(world, pacing);
+        let turn = self.referee.round.advance(world, pacing);
         match turn {
             Some(Turn::Prepare | Turn::Play) => {
                 for hunter in HUNTERS.members(world) {
-                    blindfold(world, hunter, turn == Some(Turn::Prepare));
+                    world.hold_blind(hunter, (turn == Some(Turn::Prepare)).then_some(BLIND));
                 }
             }
-            Some(Turn::TimeUp) => self.end(world, PROPS, "The time is up."),
+            Some(Turn::TimeUp) => self.end(world, PROPS, Reason::Time, "The time is up."),
             Some(Turn::Revive(player)) => teams(world).side_of(world, player).seat(world, player),
-            None if self.round.is_playing() => self.hunt(world),
+            None if self.referee.round.is_playing() => self.hunt(world),
             None => {}
         }
         if turn.is_some() || world.is_every(0.25) {
@@ -146,13 +142,14 @@ impl Game for PropHunt {
             disguise::hold_or_release(world, player);
         }
         if buttons.has(Buttons::ATTACK) {
-            world.play_sound(player, TAUNT);
+            taunt(world, player);
         }
     }
 
     fn asked_to_respawn(&mut self, world: &mut dyn World, player: EntityId) -> bool {
         let side = teams(world).side_of(world, player);
-        self.round.respawn_before_play(world, player, side.spawn);
+        let round = &self.referee.round;
+        round.respawn_before_play(world, player, side.spawn);
         true
     }
 
@@ -160,10 +157,14 @@ impl Game for PropHunt {
         HUNTERS.has(world, player)
     }
 
+    fn bot(&self, world: &dyn World, bot: &Bot) -> Option<Intent> {
+        Some(bots::intent(world, bot))
+    }
+
     /// The only damage between players is a hunter's to a prop, once the blind period is over.
     fn damage(&mut self, world: &mut dyn World, damage: Damage) {
         let is_fair = |attacker| {
-            self.round.is_playing()
+            self.referee.round.is_playing()
                 && HUNTERS.has(world, attacker)
                 && PROPS.has(world, damage.victim)
         };
@@ -172,9 +173,11 @@ impl Game for PropHunt {
         }
     }
 
+    /// The dead watch their own side, so that they cannot tell the living where the other is.
     fn event(&mut self, world: &mut dyn World, event: Event) {
         if let Some(player) = event.death() {
-            self.died(world, player);
+            let side = Faction::of(world, player, &SIDES).unwrap_or(HUNTERS);
+            self.referee.put_out(world, player, side.into());
         }
         world.pass_on(Call::Event(event));
     }
@@ -184,79 +187,32 @@ impl PropHunt {
     fn hunt(&mut self, world: &mut dyn World) {
         let props = PROPS.living(world);
         if props.is_empty() {
-            return self.end(world, HUNTERS, "Every prop has been found.");
+            let why = "Every prop has been found.";
+            return self.end(world, HUNTERS, Reason::Elimination, why);
         }
         if HUNTERS.living(world).is_empty() {
-            return self.end(world, PROPS, "No hunter is left.");
+            return self.end(world, PROPS, Reason::Elimination, "No hunter is left.");
         }
-        if self.round.is_every(world, TAUNT_SECONDS.get(world)) {
+        let seconds = settings::TAUNT_SECONDS.get(world);
+        if self.referee.round.is_every(world, seconds) {
             for prop in props {
-                world.play_sound(prop, TAUNT);
+                taunt(world, prop);
             }
         }
     }
 
-    /// The dead watch their own side, so that they cannot tell the living where the other is.
-    fn died(&mut self, world: &mut dyn World, player: EntityId) {
-        if self.round.is_before_play() {
-            return self.round.revive_in(world, player, 2.0);
-        }
-        let side = teams(world).side_of(world, player);
-        world.set_spectating(player, Some(Spectating::Following(side.into())));
-        if world.last_damage(player).is_some() {
-            world.feed_death(player);
-        }
-        if let Some(killer) = world.killer(player) {
-            self.scores.add(killer, 1);
-        }
-    }
-
-    fn end(&mut self, world: &mut dyn World, winner: Side, why: &str) {
-        if !self.round.finish(world, winner.name) {
-            return;
-        }
-        self.scores.add_win(winner.name);
-        for survivor in winner.living(world) {
-            self.scores.add(survivor, 2);
-        }
+    /// The props that are left are given away.
+    fn end(&mut self, world: &mut dyn World, winner: Faction, reason: Reason, why: &str) {
+        self.referee.win(world, winner, reason, why);
         for prop in PROPS.living(world) {
-            let marker = Marker::above(prop, 40.0, world.player_name(prop), colour_of(PROPS));
+            let marker = Marker::above(prop, 40.0, world.player_name(prop), PROPS.colour);
             world.show(Audience::All, &format!("prop {}", prop.0), marker);
         }
-        let banner = Banner::new(format!("The {} win", winner.name), why);
-        world.show(Audience::All, "result", banner.colour(colour_of(winner)));
         self.show_hud(world);
     }
 }
 
-/// The preparation is the hunters' blind period.
-fn pacing(world: &dyn World) -> Pacing {
-    Pacing {
-        least_players: 2,
-        prepare: HIDE_SECONDS.get(world),
-        play: HUNT_SECONDS.get(world),
-        over: 8.0,
-    }
-}
-
-fn teams(world: &dyn World) -> Teams {
-    Teams {
-        few: HUNTERS,
-        many: PROPS,
-        one_in: PLAYERS_PER_HUNTER.get(world) as usize,
-    }
-}
-
-fn colour_of(side: Side) -> [u8; 3] {
-    if side == HUNTERS {
-        [86, 150, 240]
-    } else {
-        [240, 150, 60]
-    }
-}
-
-fn blindfold(world: &mut dyn World, hunter: EntityId, is_blind: bool) {
-    world.blindfold(hunter, is_blind);
-    let reason = "You cannot see or move while the props hide.";
-    world.set_blind(hunter, is_blind.then_some(reason));
+fn taunt(world: &mut dyn World, prop: EntityId) {
+    let sound = Sound::new(TAUNT.into()).radius(TAUNT_RADIUS);
+    world.raise(Effect::of(prop, true, sound));
 }

@@ -1,34 +1,41 @@
-//! Obstacle courses against the clock. The rows that find a course's roles are in `wipeout-maps`.
+//! Obstacle courses against the clock. A map with no finish is played until one is left standing.
+//! The rows that find a course's roles are in `wipeout-maps`.
 
+mod hud;
+mod race;
+mod settings;
+
+use dotbsp_plugin::OldState;
 use dotbsp_plugin::course::Course;
 use dotbsp_plugin::inference::Inferences;
-use dotbsp_plugin::kinds::events;
 use dotbsp_plugin::prelude::*;
 use dotbsp_plugin::regions::Regions;
-use std::collections::BTreeMap;
+use race::Race;
 
 dotbsp_plugin::export!(Wipeout);
 
-const PACING: Pacing = Pacing {
-    least_players: 1,
-    prepare: 0.0,
-    play: 600.0,
-    over: 10.0,
-};
-/// How long the others have once somebody has finished.
-const LAST_CALL: f32 = 30.0;
-const RESPAWN_SECONDS: f32 = 2.0;
 /// The speed at which a hit throws a runner away from it.
 const KNOCK_BACK_SPEED: f32 = 300.0;
 /// The speed at which a hit throws a runner upward.
 const KNOCK_UP_SPEED: f32 = 200.0;
+/// In seconds: the longest that a bot lingers at the start, and for how long a lost one tries on.
+const LONGEST_HESITATION: f32 = 3.0;
+const BOT_PATIENCE: f32 = 10.0;
+/// The players' colours, in turn.
+const COLOURS: [[u8; 3]; 6] = [
+    [240, 150, 60],
+    [86, 150, 240],
+    [236, 84, 70],
+    [96, 200, 110],
+    [200, 110, 220],
+    [240, 220, 90],
+];
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Wipeout {
-    round: Round,
-    checkpoints: BTreeMap<EntityId, Pose>,
-    /// In order, each with their time.
-    finishers: Vec<(EntityId, f32)>,
+    referee: Referee,
+    /// `None` on a map with no finish.
+    race: Option<Race>,
 }
 
 impl Plugin for Wipeout {
@@ -38,90 +45,126 @@ impl Plugin for Wipeout {
     type Game = Self;
 
     fn describe() -> Description {
-        Description::of_game("wipeout")
+        settings::declare(Description::of_game("wipeout"))
+            .table("weapons", include_bytes!("../rules/weapons.tsv"))
             .metres_per_unit(0.01905)
             .movement_like("cs")
             .allow_cvars(&["sv_airaccelerate", "sv_gravity"])
             .restarts_before_play()
             .spawn_role("start")
-            .required_role("finish")
+            .optional_role("finish")
             .optional_role("checkpoint")
     }
 
     fn infer(map: &Map, regions: &Regions, inferences: &mut Inferences) {
         let course = Course::new("start", "finish").stage("checkpoint");
         course.infer(map, regions, inferences);
+        // A map with no finish suits this game too.
+        inferences.unsuited.clear();
     }
 }
 
 impl Game for Wipeout {
+    const STATE_VERSION: u32 = 2;
+
+    fn upgrade_state(old: &OldState) -> Option<Self> {
+        let (round, checkpoints, finishers): (Round, _, _) = old.read()?;
+        Some(Self {
+            referee: round.into(),
+            race: Some(Race::resumed(checkpoints, finishers)),
+        })
+    }
+
     fn round_started(&mut self, world: &mut dyn World) {
-        *self = Self::default();
-        self.round.reset(world);
+        self.referee.round.reset(world);
+        self.race = world.map().has("finish").then(Race::default);
         world.clear_facts(&["checkpoint", "place", "time", "falls"]);
+        for player in world.players().to_vec() {
+            world.respawn_at(player, "start");
+        }
     }
 
     fn joined(&mut self, world: &mut dyn World, player: EntityId, _: Option<&str>) {
         world.respawn_at(player, "start");
+        self.show_hud(world);
     }
 
-    fn left(&mut self, _: &mut dyn World, player: EntityId) {
-        self.checkpoints.remove(&player);
+    /// Whoever comes while the last are standing watches until the next round.
+    fn spawned(&mut self, world: &mut dyn World, player: EntityId) {
+        if self.race.is_none() && self.referee.round.is_playing() {
+            return Referee::bench(world, player);
+        }
+        world.set_appearance(player, Character::new(colour_of(player)).into());
+        world.give_weapon(player, "air gun");
     }
 
+    fn left(&mut self, world: &mut dyn World, player: EntityId) {
+        self.referee.left(world, player, &[]);
+        match &mut self.race {
+            Some(race) => race.forget(player),
+            None if world.players().len() < 2 => {
+                self.referee.call_off(world, "Everyone else has left.");
+            }
+            None => {}
+        }
+    }
+
+    /// In a race it counts as a fall, so that it is never quicker than running on.
     fn asked_to_respawn(&mut self, world: &mut dyn World, player: EntityId) -> bool {
-        // It counts as a fall, so that it is never quicker than running on.
-        world.kill_body(player, None);
+        if self.race.is_some() {
+            world.kill_body(player, None);
+        } else {
+            self.referee
+                .round
+                .respawn_before_play(world, player, "start");
+        }
         true
     }
 
     fn tick(&mut self, world: &mut dyn World) {
-        if world.is_every(0.25) && self.round.phase() != Phase::Waiting {
-            self.show_hud(world);
-        }
-        let turn = self.round.advance(world, PACING);
-        if let Some(Turn::Revive(player)) = turn {
-            match self.checkpoints.get(&player) {
-                Some(&checkpoint) => world.respawn(player, Some(checkpoint)),
-                None => world.respawn_at(player, "start"),
-            }
-        }
+        let pacing = settings::pacing(world, self.race.is_some());
+        let turn = self.referee.round.advance(world, pacing);
         let is_time_up = turn == Some(Turn::TimeUp);
-        if let Some(&(first, time)) = self.finishers.first() {
-            let have_all_finished = world
-                .players()
-                .iter()
-                .all(|&player| self.has_finished(player));
-            if have_all_finished || is_time_up || self.round.seconds(world) >= time + LAST_CALL {
-                self.round.finish(world, first);
-            }
-        } else if is_time_up {
-            self.round.finish(world, "nobody");
+        match (turn, &self.race) {
+            (Some(Turn::Revive(player)), Some(race)) => race.respawn(world, player),
+            (Some(Turn::Revive(player)), None) => world.respawn_at(player, "start"),
+            _ if !self.referee.round.is_playing() => {}
+            (_, Some(race)) => race.judge(world, &mut self.referee, is_time_up),
+            (_, None) => self.judge_last_standing(world, is_time_up),
+        }
+        if turn.is_some() || world.is_every(0.25) {
+            self.show_hud(world);
         }
     }
 
     fn entered(&mut self, world: &mut dyn World, player: EntityId, site: &Site) {
-        match site.role.as_str() {
-            "checkpoint" => {
-                self.checkpoints.insert(player, site.pose);
-                world.set_fact(Some(player), "checkpoint", site.pose.origin.into());
-            }
-            "finish" if self.round.is_playing() && !self.has_finished(player) => {
-                let time = self.round.seconds(world);
-                self.finishers.push((player, time));
-                let place = self.finishers.len() as i32;
-                world.set_fact(Some(player), "place", place.into());
-                world.set_fact(Some(player), "time", time.into());
-                let finished = events::Finished::new().place(place).time(time);
-                world.announce(Event::of(Some(player), finished));
-            }
+        match (site.role.as_str(), &mut self.race) {
+            ("checkpoint", Some(race)) => race.pass_checkpoint(world, player, site),
+            ("finish", Some(race)) => race.finish(world, &mut self.referee, player),
             _ => {}
         }
     }
 
-    /// An obstacle's blow hurts a runner and throws them back. Another runner's hit only throws them.
+    fn bot(&self, _: &dyn World, bot: &Bot) -> Option<Intent> {
+        Some(match (&self.race, bot.players.first()) {
+            (Some(race), _) if race.time_of(bot.player).is_some() => Intent::wait(),
+            (Some(_), _) if bot.age < bot.whim(0) * LONGEST_HESITATION => Intent::wait(),
+            (Some(_), _) if bot.is_lost && bot.age > BOT_PATIENCE => Intent::respawn(),
+            (Some(_), _) => Intent::reach("finish"),
+            (None, Some(rival)) if self.referee.round.is_playing() && !bot.is_lost => {
+                Intent::attack(rival.entity)
+            }
+            (None, _) => Intent::roam(),
+        })
+    }
+
+    /// An obstacle's blow hurts a runner and throws them back. Another runner's hit only throws them,
+    /// until sudden death.
     fn damage(&mut self, world: &mut dyn World, damage: Damage) {
         let is_a_shove = world.assailant(&damage).is_some();
+        if is_a_shove && !self.referee.round.is_playing() {
+            return;
+        }
         let is_a_blow = damage.kind & (Damage::CRUSH | Damage::CLUB | Damage::BLAST) != 0;
         if damage.amount > 0.0
             && (is_a_shove || is_a_blow)
@@ -129,7 +172,7 @@ impl Game for Wipeout {
         {
             knock_back(world, damage.victim, attacker);
         }
-        if !is_a_shove {
+        if !is_a_shove || self.is_sudden_death(world) {
             world.apply_damage(damage);
         }
     }
@@ -137,28 +180,42 @@ impl Game for Wipeout {
     fn event(&mut self, world: &mut dyn World, event: Event) {
         if let Some(player) = event.death() {
             world.add_to_fact(Some(player), "falls", 1);
-            self.round.revive_in(world, player, RESPAWN_SECONDS);
+            if self.race.is_some() {
+                let seconds = settings::RESPAWN_SECONDS.get(world);
+                self.referee.round.revive_in(world, player, seconds);
+            } else {
+                self.referee.put_out(world, player, Audience::All);
+            }
         }
         world.pass_on(Call::Event(event));
     }
 }
 
 impl Wipeout {
-    fn show_hud(&self, world: &mut dyn World) {
-        self.round.show_clock(world, PACING, "The race begins in");
-        let objective = "Be the first to reach the finish.";
-        world.show(
-            Audience::All,
-            "objective",
-            HudItem::Objective(objective.into()),
-        );
+    fn is_sudden_death(&self, world: &dyn World) -> bool {
+        let round = &self.referee.round;
+        self.race.is_none()
+            && round.is_playing()
+            && round.seconds(world) >= settings::SUDDEN_DEATH_SECONDS.get(world)
     }
 
-    fn has_finished(&self, player: EntityId) -> bool {
-        self.finishers
-            .iter()
-            .any(|&(finisher, _)| finisher == player)
+    fn judge_last_standing(&mut self, world: &mut dyn World, is_time_up: bool) {
+        let referee = &mut self.referee;
+        match standing(world)[..] {
+            [] => referee.draw(world, Reason::Elimination, "The last ones fell together."),
+            [last] => referee.win_alone(world, last, Reason::Elimination, "The last one standing."),
+            _ => is_time_up && referee.draw(world, Reason::Time, "The time is up."),
+        };
     }
+}
+
+fn standing(world: &dyn World) -> Vec<EntityId> {
+    let players = world.players().iter().copied();
+    players.filter(|&player| world.is_living(player)).collect()
+}
+
+fn colour_of(player: EntityId) -> [u8; 3] {
+    COLOURS[player.0 as usize % COLOURS.len()]
 }
 
 /// Sets the victim's velocity instead of adding to it, because an obstacle hits again in

@@ -1,36 +1,79 @@
 //! Weapons, ammunition and health, which only humans pick up.
+//!
+//! A manifest of an earlier release has no table of weapons. There everyone has the movement profile's
+//! gun, and the facts `armed` and `ammo` alone say what a human has found.
 
-use crate::ZOMBIES;
+use crate::HUMANS;
+use dotbsp_plugin::kinds::events::KnownEvent;
 use dotbsp_plugin::prelude::*;
 
 dotbsp_plugin::register!(Supply);
 
-const CLIP: i32 = 30;
+pub const AMMUNITION_MODEL: &str = "models/dotbsp/ammunition.mdl";
+pub const MEDICINE_MODEL: &str = "models/dotbsp/medicine.mdl";
+
+const SHOTS_PER_BOX: u32 = 30;
 const HEALTH_PER_KIT: f32 = 25.0;
-/// A loaded weapon does this many times the damage of the sidearm that every human has.
+/// With no table of weapons, a loaded one does this many times the damage of the plain gun.
 const WEAPON_DAMAGE_FACTOR: f32 = 3.0;
 
-pub fn give(world: &mut dyn World, player: EntityId, role: &str) {
-    match role {
-        "weapon" | "ammo" => {
-            world.add_to_fact(Some(player), "ammo", CLIP);
+pub fn is_of_use(world: &dyn World, player: EntityId, item: EntityId) -> bool {
+    let is_hurt = || {
+        let body = world.body(player);
+        body.is_some_and(|body| body.health < body.max_health)
+    };
+    HUMANS.has(world, player) && (world.role(item) != Some("health") || is_hurt())
+}
+
+/// Whether it is the map that gives or takes weapons.
+pub fn changes_weapons(event: &Event) -> bool {
+    matches!(
+        event.known(),
+        Some(KnownEvent::Equip(_) | KnownEvent::Strip(_))
+    )
+}
+
+/// Does what the host leaves to the game, for an event that has been passed on.
+pub fn carry_out(world: &mut dyn World, event: &Event) {
+    let Some(player) = event.player else { return };
+    let role = match event.known() {
+        Some(KnownEvent::Pickup(item)) => item.role,
+        Some(KnownEvent::Strip(_)) => {
+            world.give_weapon(player, "pistol");
+            return;
         }
-        "health" => world.apply_damage(Damage {
-            victim: player,
-            amount: -HEALTH_PER_KIT,
-            kind: Damage::GENERIC,
-            attacker: None,
-        }),
-        _ => {}
+        _ => return,
+    };
+    match role.as_str() {
+        "health" => return world.heal(player, HEALTH_PER_KIT),
+        "ammo" => world.add_ammunition(player, SHOTS_PER_BOX),
+        "weapon" => world.set_fact(Some(player), "armed", true.into()),
+        _ => return,
     }
-    if role == "weapon" {
-        world.set_fact(Some(player), "armed", true.into());
+    if has_weapons(world) {
+        publish_ammunition(world);
+    } else {
+        world.add_to_fact(Some(player), "ammo", SHOTS_PER_BOX as i32);
     }
 }
 
-/// Spends a shot if the human has a loaded weapon, and returns the factor on the hit's damage.
-pub fn spend_shot(world: &mut dyn World, human: EntityId) -> f32 {
-    if world.fact(Some(human), "armed") != true.into()
+/// Keeps the fact `ammo` at what each armed human has left.
+pub fn publish_ammunition(world: &mut dyn World) {
+    if !has_weapons(world) {
+        return;
+    }
+    for player in world.players().to_vec() {
+        if world.fact(Some(player), "armed") == true.into() {
+            let shots = world.loadout(player).shots_left();
+            world.set_fact(Some(player), "ammo", Value::Int(shots as i32));
+        }
+    }
+}
+
+/// The factor on the damage of a human's hit. With no table of weapons, it spends a shot.
+pub fn damage_factor(world: &mut dyn World, human: EntityId) -> f32 {
+    if has_weapons(world)
+        || world.fact(Some(human), "armed") != true.into()
         || world.fact(Some(human), "ammo").as_int() <= Some(0)
     {
         return 1.0;
@@ -39,6 +82,11 @@ pub fn spend_shot(world: &mut dyn World, human: EntityId) -> f32 {
     WEAPON_DAMAGE_FACTOR
 }
 
+fn has_weapons(world: &dyn World) -> bool {
+    world.weapon("claws").is_some()
+}
+
+/// Wraps every pickup, to give ammunition and health a model. A weapon has that of its row.
 #[derive(Serialize, Deserialize)]
 struct Supply;
 
@@ -46,16 +94,15 @@ impl Component for Supply {
     const NAME: &str = "pickup";
     const WRAPS: Option<&str> = Some("pickup");
 
-    fn spawn(_: &mut Context) -> Self {
-        Self
-    }
-
-    fn touched(&mut self, cx: &mut Context, contact: Contact) {
-        if cx
-            .player()
-            .is_none_or(|player| !ZOMBIES.has(cx.world, player))
-        {
-            cx.wrapped().touched(contact);
+    fn spawn(cx: &mut Context) -> Self {
+        let model = match cx.world.role(cx.me) {
+            Some("ammo") => AMMUNITION_MODEL,
+            Some("health") => MEDICINE_MODEL,
+            _ => return Self,
+        };
+        if has_weapons(cx.world) {
+            cx.world.set_model(cx.me, model);
         }
+        Self
     }
 }

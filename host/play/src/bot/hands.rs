@@ -1,14 +1,14 @@
 //! Using and breaking things. Neither counts unless it reached its target and changed something.
 
 use super::{Attempt, Bot, Stopped, stop};
-use crate::goal::{Goal, first_in_line};
+use crate::goal::{Goal, first_in_line, longest_reach};
 use crate::nature::{fact, is_true, name};
 use crate::nav::Switch;
 use crate::rehearse::Trial;
 use crate::state::State;
 use dotbsp_plugin::component::{Buttons, Command, EntityId, Space, Vec3, facing};
 use dotbsp_sim::collide::Aabb;
-use dotbsp_world::World;
+use dotbsp_world::{Weapons as _, World};
 
 /// In seconds: how long after a use something must have changed, and how long it shoots or turns a wheel.
 const EFFECT_SECONDS: f64 = 1.0;
@@ -42,7 +42,7 @@ impl<'a> Bot<'a> {
     }
 
     /// Where a body must be to work a switch. `None` if that has no shape.
-    pub(super) fn goal_of(&self, switch: Switch, world: &World) -> Option<Goal<'a>> {
+    pub fn goal_of(&self, switch: Switch, world: &World) -> Option<Goal<'a>> {
         let bounds = world.bounds(switch.entity())?.into();
         Some(match switch {
             Switch::Use(id) => Goal::Use(id, bounds),
@@ -149,6 +149,15 @@ fn shoot(mut twin: Trial, mut trial: Trial, goal: &Goal, target: EntityId) -> At
         .is_some_and(|it| fact(it, "broken").is_none());
     let patience = trial.ticks(EFFECT_SECONDS + trial.world.profile().attack_interval);
     let mut unchanged_for = 0;
+    if let (_, Some(place)) = longest_reach(&trial.world, trial.player)
+        && place != trial.world.loadout(trial.player).held
+    {
+        twin.tick(Command::default());
+        trial.tick(Command {
+            buttons: Buttons::weapon(place),
+            ..Command::default()
+        });
+    }
     for _ in 0..trial.ticks(LONGEST_WORK) {
         let before = facts(&trial);
         let view = aim(&trial, goal);
@@ -158,7 +167,8 @@ fn shoot(mut twin: Trial, mut trial: Trial, goal: &Goal, target: EntityId) -> At
             ..looking(view)
         });
         let now = facts(&trial);
-        unchanged_for = if now == before { unchanged_for + 1 } else { 0 };
+        let is_in_vain = now == before && !trial.world.loadout(trial.player).is_reloading;
+        unchanged_for = if is_in_vain { unchanged_for + 1 } else { 0 };
         if trial.health() == 0 {
             return stop(trial, format!("it died while shooting at {called}"));
         } else if is_broken(&twin) {

@@ -7,6 +7,7 @@ mod explore;
 mod failure;
 mod gates;
 mod hands;
+mod study;
 
 pub(crate) use hands::tap_use_key;
 
@@ -33,7 +34,7 @@ const DEPTH: u32 = 2;
 const MOST_STALLS_ON_ERRAND: u32 = 12;
 
 pub(crate) struct Bot<'a> {
-    nav: Nav<'a>,
+    pub nav: Nav<'a>,
     blueprint: &'a Blueprint,
     game: Game<'a>,
     setbacks: Setbacks,
@@ -107,16 +108,6 @@ impl<'a> Bot<'a> {
             stopped.cause += &self.what_it_tried();
             stopped
         })
-    }
-
-    /// Every place that a body could reach by steps and plain leaps if all gates were open.
-    pub fn count_places(&mut self, mut start: Trial) -> usize {
-        let nowhere = Goal::boxes(Vec::new());
-        start.perform(Action::default(), &nowhere);
-        let mut journey = self.set_out(start, &nowhere, 0);
-        let mut flood = self.flood(&mut journey);
-        self.force_gates(&mut flood, &mut journey.quest);
-        flood.reached.len()
     }
 
     fn press_on(&mut self, start: Trial, goal: &Goal) -> Attempt {

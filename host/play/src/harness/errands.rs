@@ -8,7 +8,7 @@ use crate::nav::Switch;
 use crate::pilot::{Footing, Leap, Move};
 use crate::rehearse::{Action, Trial};
 use crate::route::{Deed, Target};
-use crate::seating::phase;
+use crate::seating::{FINISH_ROLES, phase};
 use crate::spot;
 use crate::state::State;
 use dotbsp_plugin::component::{Buttons, Command, EntityId};
@@ -16,8 +16,6 @@ use dotbsp_sim::Blueprint;
 use glam::DVec3;
 
 const START_ROLE: &str = "start";
-/// The roles that games give to where a course ends.
-const FINISH_ROLES: [&str; 2] = ["finish", "end"];
 /// In seconds: how long before the bot is at the finish a game may have seen it there.
 const FINISH_LEEWAY: f64 = 1.0;
 

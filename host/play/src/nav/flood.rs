@@ -126,7 +126,7 @@ impl Flood {
     pub fn run(&mut self, nav: &mut Nav, quest: &mut Quest) -> bool {
         while let Some(Reverse((bits, task))) = self.agenda.pop() {
             let turn = f32::from_bits(bits);
-            if turn > self.last_turn {
+            if turn > self.last_turn || nav.effort >= nav.flood_limit {
                 self.agenda.clear();
                 break;
             }

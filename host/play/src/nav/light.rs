@@ -3,8 +3,10 @@
 
 use super::features::{Boost, Carry, Change, Effect};
 use super::places::Place;
+use super::present::Present;
 use super::survey::{FeatureId, Survey};
-use crate::goal::Target;
+use crate::goal::End;
+use crate::hazards::threat;
 use crate::pilot::{Footing, Move, Physics, Senses, is_supported, ramp_under};
 use dotbsp_plugin::component::EntityId;
 use dotbsp_sim::collide::{Aabb, Nearby};
@@ -59,8 +61,10 @@ pub(super) struct Assumptions {
 pub(super) struct Stage<'s, 'a> {
     survey: &'s Survey<'a>,
     physics: &'s Physics,
-    target: &'s Target<'s>,
+    target: &'s dyn End,
     assumptions: Assumptions,
+    /// With it, the solids and the hazards are those of a running world, and not the survey's.
+    pub present: Option<Present<'a>>,
     gathered: Option<Aabb>,
     solids: Nearby<'a>,
     volumes: Vec<FeatureId>,
@@ -69,6 +73,19 @@ pub(super) struct Stage<'s, 'a> {
 }
 
 impl LightBody {
+    pub fn new(walker: Walker) -> Self {
+        Self {
+            walker,
+            damage: 0.0,
+            ticks: 0,
+            gate: None,
+            is_flung: false,
+            is_in_hazard: false,
+            booster: None,
+            pending: [None; MOST_PENDING],
+        }
+    }
+
     /// A body like `model`, at rest at a place.
     pub fn at(place: &Place, model: &Walker) -> Self {
         let hold = match place.footing {
@@ -84,14 +101,8 @@ impl LightBody {
             ..*model
         };
         Self {
-            walker,
-            damage: 0.0,
-            ticks: 0,
-            gate: None,
-            is_flung: false,
             is_in_hazard: place.harm > 0.0,
-            booster: None,
-            pending: [None; MOST_PENDING],
+            ..Self::new(walker)
         }
     }
 
@@ -124,7 +135,7 @@ impl<'s, 'a> Stage<'s, 'a> {
     pub fn new(
         survey: &'s Survey<'a>,
         physics: &'s Physics,
-        target: &'s Target<'s>,
+        target: &'s dyn End,
         assumptions: Assumptions,
     ) -> Self {
         Self {
@@ -132,6 +143,7 @@ impl<'s, 'a> Stage<'s, 'a> {
             physics,
             target,
             assumptions,
+            present: None,
             gathered: None,
             solids: Nearby::default(),
             volumes: Vec::new(),
@@ -242,8 +254,15 @@ impl<'s, 'a> Stage<'s, 'a> {
         let bounds = needed
             .grown(DVec3::splat(MARGIN))
             .swept(walker.velocity * 0.1);
-        let near = self.survey.around(bounds);
         self.gathered = Some(bounds);
+        if let Some(present) = &self.present {
+            self.solids = present.world.nearby(bounds);
+            self.volumes = self.survey.features_in(bounds);
+            self.volumes
+                .retain(|&id| present.is_in_force(self.survey, id));
+            return;
+        }
+        let near = self.survey.around(bounds);
         self.solids = near.fixed;
         self.volumes.clear();
         // Dense scenery costs more in every tick.
@@ -306,8 +325,10 @@ impl<'s, 'a> Stage<'s, 'a> {
             {
                 continue;
             }
-            let is_chosen = self.assumptions.teleport == Some(feature.entity);
-            let is_restless = || self.survey.restless.contains(&feature.entity);
+            let is_chosen =
+                self.assumptions.teleport == Some(feature.entity) || self.present.is_some();
+            let is_restless =
+                || self.present.is_none() && self.survey.restless.contains(&feature.entity);
             match feature.effect {
                 Effect::Teleport {
                     carry: Carry::Portal(_),
@@ -346,6 +367,16 @@ impl<'s, 'a> Stage<'s, 'a> {
                 Effect::Gate | Effect::Yielding => body.gate = body.gate.or(Some(feature.entity)),
                 _ => {}
             }
+        }
+        if let Some(present) = &self.present {
+            let pulse = f64::from(threat(present.world, &hull));
+            let pulses = if was_in_hazard {
+                self.physics.seconds / PULSE
+            } else {
+                1.0
+            };
+            body.damage += pulse * pulses;
+            body.is_in_hazard |= pulse > 0.0;
         }
         self.change_booster(body, booster);
         body.apply_due_changes();

@@ -2,7 +2,8 @@
 //!
 //! It is worked out from the collision surfaces as it is needed, outward from the body, in three layers:
 //! [steps] between neighbouring places, plain [leaps] that a light body has made, and stunts
-//! that the [scout] finds by a search. It is a guide and may be wrong; the bot believes only what it has rehearsed.
+//! that the [scout] finds by a search. It is a guide and may be wrong; the bot believes only what it has rehearsed,
+//! and a bot in a match only what it has judged in the [present].
 
 mod arcs;
 mod features;
@@ -16,6 +17,7 @@ mod outline;
 mod outlook;
 mod places;
 mod portal;
+mod present;
 mod sampling;
 mod scout;
 mod steps;
@@ -28,6 +30,7 @@ pub(crate) use field::Field;
 pub(crate) use flood::{Flood, Tolls};
 pub(crate) use links::{Link, LinkId, Way};
 pub(crate) use places::{Place, PlaceId};
+pub(crate) use present::{Present, Verdict};
 pub(crate) use scout::Scout;
 pub(crate) use steps::HEALTH_COST;
 pub(crate) use wiring::{Switch, Wiring, yields_to_touch};
@@ -52,6 +55,8 @@ pub(crate) struct Nav<'a> {
     pub places: Vec<Place>,
     /// The work done so far, in ticks of a light body or the like. It does not depend on the machine.
     pub effort: u64,
+    /// A flood stops short when the effort is at this.
+    pub flood_limit: u64,
     pub counts: Counts,
     /// A body at rest, with the size, the speed and the gravity of the real one.
     model: Walker,
@@ -95,6 +100,7 @@ impl<'a> Nav<'a> {
             physics: Physics::of(world),
             places: Vec::new(),
             effort: 0,
+            flood_limit: u64::MAX,
             counts: Counts::default(),
             model: Walker {
                 gravity: walker.gravity,

@@ -127,7 +127,7 @@ impl Place {
     }
 
     /// Equal for places that lie close together.
-    pub(super) fn cell(&self, width: f64) -> IVec3 {
+    pub fn cell(&self, width: f64) -> IVec3 {
         let size = DVec3::new(width, width, width / 2.0);
         (self.at / size).floor().as_ivec3()
     }

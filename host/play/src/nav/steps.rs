@@ -20,7 +20,7 @@ pub(crate) const HEALTH_COST: f32 = 25.0;
 
 impl<'a> Nav<'a> {
     /// Works out the steps from a place, unless that has been done.
-    pub(super) fn find_steps(&mut self, id: PlaceId) {
+    pub fn find_steps(&mut self, id: PlaceId) {
         if self.place(id).steps.is_some() {
             return;
         }

@@ -49,7 +49,7 @@ pub(crate) struct Physics {
 /// What a move knows in one tick.
 pub(crate) struct Senses<'a> {
     pub body: &'a Walker,
-    /// Empty unless the move [looks around](Move::looks_around).
+    /// It may be empty, except in the run-up to a leap.
     pub near: &'a Nearby<'a>,
     pub physics: &'a Physics,
 }
@@ -103,6 +103,13 @@ impl Physics {
             return f64::INFINITY;
         }
         self.profile.fatal_fall_speed
+    }
+
+    /// Whether a body has got from one tick's state to the next's other than by its velocity.
+    pub fn is_teleported(&self, before: &Walker, now: &Walker) -> bool {
+        const FARTHEST_MISS: f64 = 100.0;
+        let expected = before.origin + (before.velocity + before.base_velocity) * self.seconds;
+        now.was_teleported || now.origin.distance(expected) > FARTHEST_MISS
     }
 
     pub fn run_speed(&self, body: &Walker) -> f64 {
@@ -185,9 +192,28 @@ impl Move {
         }
     }
 
-    /// Only the run-up to a leap needs to know what is around, to see the edge coming.
-    pub fn looks_around(&self) -> bool {
-        matches!(&self.kind, Kind::Leap(leap) if leap.is_running_up())
+    /// Whether it works whichever way the body looks, as long as it presses the same way.
+    pub fn leaves_the_view_free(&self) -> bool {
+        matches!(
+            self.kind,
+            Kind::Run(_) | Kind::Wait | Kind::Stop | Kind::Press(..) | Kind::Land(_)
+        )
+    }
+
+    /// As [`next`](Self::next), for a body in a world.
+    pub fn next_in(&mut self, world: &World, body: &Walker, physics: &Physics) -> Option<Command> {
+        // Only the run-up to a leap needs to know what is around, to see the edge coming.
+        let near = if matches!(&self.kind, Kind::Leap(leap) if leap.is_running_up()) {
+            world.nearby(body.reach(&physics.profile, &physics.mechanics, physics.seconds))
+        } else {
+            Nearby::default()
+        };
+        let near = &near;
+        self.next(&Senses {
+            body,
+            near,
+            physics,
+        })
     }
 
     /// The command for the next tick, or `None` once it is over.

@@ -4,15 +4,16 @@
 mod options;
 mod trial;
 
-pub(crate) use trial::{Action, Ending, Trial};
+pub(crate) use options::Situation;
+pub(crate) use trial::{Action, Ending, Part, Trial};
 
 use crate::Game;
 use crate::dice::Dice;
 use crate::goal::Goal;
+use crate::hazards::threat;
 use crate::nav::{Field, HEALTH_COST, Nav, PlaceId};
 use foldhash::HashMap;
 use glam::IVec3;
-use options::Situation;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// This many tries with no progress is a stall.
@@ -164,7 +165,8 @@ impl Rehearsal {
             .get_mut(&number)
             .expect("the agenda lists only kept states");
         let place = state.place.expect("the agenda lists only placed states");
-        let situation = Situation::new(nav, field, place, &state.trial, goal);
+        let (world, body) = (&state.trial.world, state.trial.walker());
+        let situation = Situation::new(nav, world, body, place, field.path(nav, place), goal);
         let planned = state.planned.get_or_insert_with(|| {
             let mut actions = situation.planned();
             actions.reverse();
@@ -193,7 +195,7 @@ fn appraise(
     });
     let (place, mut cost) = costs.min_by(|a, b| a.1.total_cmp(&b.1))?;
     // In a hazard, the next hit is as good as taken.
-    let health = trial.health() as f32 - trial.threat(&body.hull(&nav.physics.profile));
+    let health = trial.health() as f32 - threat(&trial.world, &body.hull(&nav.physics.profile));
     cost += (health_at_start as f32 - health).max(0.0) * HEALTH_COST;
     if nav.place(place).is_hasty {
         let (wanted, price) = HOPPING_SPEED;

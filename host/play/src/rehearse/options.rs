@@ -1,12 +1,14 @@
 //! What a body might try next: first what the navigator's way suggests, and then guesses around that.
 
-use super::trial::{Action, Part, Trial};
+use super::trial::{Action, Part};
 use crate::dice::Dice;
 use crate::goal::Goal;
-use crate::nav::{Field, Link, Nav, Place, PlaceId, Way};
+use crate::hazards::is_ready;
+use crate::nav::{Link, LinkId, Nav, Place, PlaceId, Way};
 use crate::pilot::{Arrival, Crouch, Footing, Leap, Move, guesses};
 use dotbsp_plugin::component::Buttons;
 use dotbsp_sim::movement::Walker;
+use dotbsp_world::World;
 use glam::DVec3;
 
 /// How many steps make one run, and how many links it looks ahead.
@@ -19,9 +21,9 @@ const ROUGHLY: f64 = 3.0;
 const RUN_UPS: [f64; 2] = [96.0, 28.0];
 
 /// A body, and the way on from where it is.
-pub(super) struct Situation<'s> {
+pub(crate) struct Situation<'s> {
     nav: &'s Nav<'s>,
-    trial: &'s Trial,
+    world: &'s World,
     goal: &'s Goal<'s>,
     body: Walker,
     place: &'s Place,
@@ -33,13 +35,13 @@ pub(super) struct Situation<'s> {
 impl<'s> Situation<'s> {
     pub fn new(
         nav: &'s Nav,
-        field: &Field,
+        world: &'s World,
+        body: Walker,
         place: PlaceId,
-        trial: &'s Trial,
+        path: impl Iterator<Item = LinkId>,
         goal: &'s Goal,
     ) -> Self {
-        let path = field.path(nav, place).take(LOOK_AHEAD);
-        let ahead = Vec::from_iter(path.map(|id| nav.link(id)));
+        let ahead = Vec::from_iter(path.take(LOOK_AHEAD).map(|id| nav.link(id)));
         let mut steps = ahead.iter().take_while(|link| link.is_a_step()).count();
         // A run that would end just short of a leap ends earlier, to leave room for a run-up.
         if steps > STRIDE {
@@ -47,9 +49,9 @@ impl<'s> Situation<'s> {
         }
         Self {
             nav,
-            trial,
+            world,
             goal,
-            body: trial.walker(),
+            body,
             place: nav.place(place),
             ahead,
             steps,
@@ -100,7 +102,7 @@ impl<'s> Situation<'s> {
             }
             6 | 7 => {
                 let crouch = Buttons::CROUCH.when(dice.chance(0.3));
-                let ticks = self.trial.ticks(dice.between(0.1, 0.6));
+                let ticks = self.nav.physics.ticks(dice.between(0.1, 0.6));
                 Action::of([Move::press(dice.direction(), crouch, ticks)])
             }
             _ => Action::of([guesses::from_footing(
@@ -127,7 +129,7 @@ impl<'s> Situation<'s> {
     }
 
     fn wait(&self, seconds: f64) -> Move {
-        Move::wait(self.trial.ticks(seconds).max(1))
+        Move::wait(self.nav.physics.ticks(seconds).max(1))
     }
 
     fn run(&self, is_careful: bool) -> Move {
@@ -157,9 +159,9 @@ impl<'s> Situation<'s> {
             let needs_floor = place.footing == Footing::Ground;
             // A thin door may lie between two places.
             let middle = self.nav.place(link.from).at.midpoint(place.at);
-            if !self.trial.is_ready(place.at, needs_floor) {
+            if !is_ready(self.world, place.at, needs_floor) {
                 Some(Part::Await(place.at, needs_floor))
-            } else if link.is_a_step() && !self.trial.is_ready(middle, false) {
+            } else if link.is_a_step() && !is_ready(self.world, middle, false) {
                 Some(Part::Await(middle, false))
             } else {
                 None
@@ -309,7 +311,7 @@ impl<'s> Situation<'s> {
             .first()
             .map(|bounds| (bounds.centre() - last).truncate());
         let press =
-            towards.map(|towards| Move::press(towards, Buttons::NONE, self.trial.ticks(0.2)));
+            towards.map(|towards| Move::press(towards, Buttons::NONE, self.nav.physics.ticks(0.2)));
         vec![Action::of([self.run(false)].into_iter().chain(press))]
     }
 }

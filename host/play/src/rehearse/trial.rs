@@ -2,23 +2,17 @@
 
 use crate::Game;
 use crate::goal::Goal;
-use crate::nature::{Nature, has_flag, number};
-use crate::pilot::{Move, Physics, Senses};
+use crate::hazards::is_ready;
+use crate::pilot::{Move, Physics};
 use dotbsp_plugin::component::{Command, EntityId, Space, World as _};
-use dotbsp_sim::Entity;
-use dotbsp_sim::collide::{Aabb, Mask, Nearby};
-use dotbsp_sim::movement::{WALKABLE, Walker, hull};
+use dotbsp_sim::movement::Walker;
 use dotbsp_world::World;
 use glam::DVec3;
 use std::rc::Rc;
 
 /// In seconds: the longest that it waits for a way to clear.
 const LONGEST_WAIT: f64 = 40.0;
-/// A body that ends a tick this far from where its velocity led has been teleported.
-const TELEPORTED: f64 = 100.0;
 const MOST_TELEPORTS_IN_A_FALL: usize = 4;
-/// The flags by which a volume takes players.
-const FOR_PLAYERS: i32 = 1 | 64;
 
 pub(crate) struct Trial {
     pub world: World,
@@ -123,40 +117,9 @@ impl Trial {
         self.world.advance(1);
     }
 
-    /// Whether a body could be at a place now: it has a floor if it needs one, and nothing solid or hurtful is there.
-    pub fn is_ready(&self, at: DVec3, needs_floor: bool) -> bool {
-        /// The floor may lie this much higher or lower.
-        const LEEWAY: f64 = 9.0;
-        let body = hull(self.world.profile(), true).moved(at + DVec3::Z * LEEWAY);
-        let down = DVec3::NEG_Z * 2.0 * LEEWAY;
-        let near = self.world.nearby(body.swept(down).grown(DVec3::ONE));
-        let below = near.sweep(&body, down, Mask::PLAYER);
-        let has_floor = below.normal.z >= WALKABLE;
-        let body = body.swept(down / 2.0);
-        let is_sent_away = self
-            .volumes_at(&body)
-            .any(|volume| Nature::of(volume) == Nature::Teleport);
-        !below.is_stuck && (has_floor || !needs_floor) && !is_sent_away && self.threat(&body) == 0.0
-    }
-
-    /// What the next pulse of the hazards around a box would take.
-    pub fn threat(&self, hull: &Aabb) -> f32 {
-        let hazards = self
-            .volumes_at(hull)
-            .filter(|volume| Nature::of(volume) == Nature::Hazard);
-        hazards
-            .map(|hazard| number(hazard, "damage").max(0.0) / 2.0)
-            .sum()
-    }
-
-    /// Those that take every player.
-    fn volumes_at(&self, hull: &Aabb) -> impl Iterator<Item = &Entity> {
-        let touched = self.world.volumes_touched(hull, DVec3::ZERO).into_iter();
-        touched
-            .filter_map(|id| self.world.entity(id))
-            .filter(|volume| {
-                volume.key("filtername").is_none_or(str::is_empty) && has_flag(volume, FOR_PLAYERS)
-            })
+    /// Lets the body come down, through any teleports on its way.
+    pub fn land(&mut self) {
+        self.perform(Action::default(), &Goal::boxes(Vec::new()));
     }
 
     /// Runs an action, and then lets the body come down.
@@ -185,28 +148,15 @@ impl Trial {
         let physics = Physics::of(&self.world);
         loop {
             let body = self.walker();
-            let near = if action.looks_around() {
-                let reach = body.reach(&physics.profile, &physics.mechanics, physics.seconds);
-                self.world.nearby(reach)
-            } else {
-                Nearby::default()
-            };
-            let senses = Senses {
-                body: &body,
-                near: &near,
-                physics: &physics,
-            };
-            let Some(command) = action.next(&senses) else {
+            let Some(command) = action.next_in(&self.world, &body, &physics) else {
                 return Ending::Done;
             };
             self.tick(command);
-            let expected = body.origin + (body.velocity + body.base_velocity) * physics.seconds;
-            let now = self.walker();
             if self.is_lost() {
                 return Ending::Failed;
             } else if goal.holds(&self.world, self.player) {
                 return Ending::Arrived;
-            } else if now.was_teleported || now.origin.distance(expected) > TELEPORTED {
+            } else if physics.is_teleported(&body, &self.walker()) {
                 return Ending::Teleported;
             }
         }
@@ -216,7 +166,7 @@ impl Trial {
         const TICKS_BETWEEN_LOOKS: u32 = 3;
         for _ in 0..self.ticks(LONGEST_WAIT) / TICKS_BETWEEN_LOOKS {
             let ending = self.make(Move::wait(TICKS_BETWEEN_LOOKS), goal);
-            if ending != Ending::Done || self.is_ready(at, needs_floor) {
+            if ending != Ending::Done || is_ready(&self.world, at, needs_floor) {
                 return ending;
             }
         }

@@ -11,7 +11,8 @@ mod tick;
 pub use body::{Control, Report};
 pub use hands::{use_entity, use_target, use_target_from};
 pub use orders::{
-    apply_damage, apply_motion, command, kill_body, report_body, set_health, set_run_speed,
+    apply_damage, apply_motion, command, is_frozen, kill_body, report_body, set_health,
+    set_run_speed,
 };
 pub use people::set_player_name;
 pub use roster::{join, join_named, remove_player, respawn, spawn_of, spawns};

@@ -28,6 +28,11 @@ pub fn command(sim: &mut Sim, id: EntityId, command: Command) {
     }
 }
 
+/// Whether a player's move keys do nothing.
+pub fn is_frozen(sim: &Sim, id: EntityId) -> bool {
+    body(sim, id).is_some_and(|body| body.is_frozen)
+}
+
 /// Says where a game's own body is. It touches what lies between its last report and this one.
 pub fn report_body(sim: &mut Sim, id: EntityId, report: Report) {
     edit_body(sim, id, |body| {

@@ -1,8 +1,11 @@
 //! The room of display: what games have said should be seen, and by whom.
 
 mod looks;
+mod outlook;
 mod screen;
 mod viewer;
+
+pub use outlook::{Outlook, is_in_audience, outlook};
 
 pub(crate) use looks::{
     Spectator, follow_living, set_appearance, set_blind, set_name_seen_by, set_seen_by,

@@ -9,13 +9,13 @@ mod sites;
 pub use callables::{Callable, Callables, events};
 pub use facts::{Fact, describe, facts, is_fact_for};
 pub use kept::{kept, kept_changes};
-pub use questions::ask_to_respawn;
+pub use questions::{ask_intent, ask_to_respawn};
 pub use sites::Zone;
 
 pub(crate) use callables::{call, call_game, pass_on};
 pub(crate) use facts::{Facts, Published, all_facts, fact, remove_entity, set_fact};
 pub(crate) use kept::keep;
-pub(crate) use questions::{amend_damage, may_pick_up};
+pub(crate) use questions::{amend_damage, may_pick_up, note_intent};
 pub(crate) use sites::{
     are_zones_known, forget_kept_sites, keep_site, keep_sites_of_missing_volumes, sites,
     visit_zones, zones,
@@ -24,7 +24,7 @@ pub(crate) use sites::{
 use crate::deferred::{self, Work};
 use crate::{Components, Sim};
 use dotbsp_plugin::component::EntityId;
-use dotbsp_plugin::game::{GameInstance, HookCall};
+use dotbsp_plugin::game::{GameInstance, HookCall, Intent};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -37,6 +37,8 @@ pub(crate) struct Games {
     callables: Callables,
     /// The first failure of a plugin.
     fault: Option<String>,
+    /// The answer of the game that is being asked about a bot.
+    intent: Option<Intent>,
     state: GamesState,
 }
 
@@ -108,6 +110,7 @@ impl Games {
             slots: games.into_iter().map(Some).collect(),
             callables,
             fault: None,
+            intent: None,
             state,
         }
     }
@@ -118,6 +121,7 @@ impl Games {
             slots: self.slots.iter().map(copy).collect(),
             callables,
             fault: self.fault.clone(),
+            intent: None,
             state: self.state.clone(),
         }
     }

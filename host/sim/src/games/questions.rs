@@ -3,7 +3,7 @@
 use super::with_game;
 use crate::{Sim, deferred};
 use dotbsp_plugin::component::{DamageReport, EntityId, Value};
-use dotbsp_plugin::game::HookCall;
+use dotbsp_plugin::game::{Bot, HookCall, Intent};
 
 /// Tells the games that a player wants to respawn. Returns false if none has dealt with it.
 pub fn ask_to_respawn(sim: &mut Sim, player: EntityId) -> bool {
@@ -12,6 +12,20 @@ pub fn ask_to_respawn(sim: &mut Sim, player: EntityId) -> bool {
         && (0..sim.games.slots.len()).any(|slot| ask(sim, slot, &hook) == Value::Bool(true));
     deferred::run_waiting(sim);
     is_answered
+}
+
+/// What the first game that has an answer wants a bot to do.
+pub fn ask_intent(sim: &mut Sim, bot: Bot) -> Option<Intent> {
+    let hook = HookCall::Bot(Box::new(bot));
+    sim.games.intent = None;
+    (0..sim.games.slots.len()).find_map(|slot| {
+        ask(sim, slot, &hook);
+        sim.games.intent.take()
+    })
+}
+
+pub(crate) fn note_intent(sim: &mut Sim, intent: Intent) {
+    sim.games.intent = Some(intent);
 }
 
 pub(crate) fn may_pick_up(sim: &mut Sim, player: EntityId, item: EntityId) -> bool {

@@ -79,6 +79,18 @@ pub(crate) fn deal_blow(sim: &mut Sim, Blow { report, knock_back }: Blow) {
     }
 }
 
+/// Names the player behind the last damage to an entity.
+pub(crate) fn blame(sim: &mut Sim, victim: EntityId, player: EntityId) {
+    if !sim.bodies.is_player(player) {
+        return;
+    }
+    sim.entities.edit(victim, |victim| {
+        if let Some(report) = &mut victim.logic.last_damage {
+            report.instigator = Some(player);
+        }
+    });
+}
+
 /// For a player who respawns.
 pub(crate) fn forget_damage(sim: &mut Sim, id: EntityId) {
     sim.entities

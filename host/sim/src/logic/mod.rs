@@ -22,7 +22,7 @@ pub(crate) use common::declaration as common_declaration;
 pub(crate) use component::{
     call_hook, passes, prepare_component, restore_component, spawn_component,
 };
-pub(crate) use damage::{Blow, deal_blow, deal_damage, forget_damage};
+pub(crate) use damage::{Blow, blame, deal_blow, deal_damage, forget_damage};
 pub(crate) use deliver::drain_queue;
 pub(crate) use keys::{bind, erase_name, find, find_parents, index_entity, remove_entity, set_key};
 pub(crate) use links::{

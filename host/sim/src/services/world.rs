@@ -6,6 +6,7 @@ use dotbsp_manifest::SettingValue;
 use dotbsp_plugin::component::{
     Audience, Call, DamageReport, EntityId, Global, Operation, Pose, Roles, Stream, Value, World,
 };
+use dotbsp_plugin::game::Intent;
 use dotbsp_plugin::map::{Link, Map};
 
 impl World for Sim {
@@ -257,6 +258,10 @@ impl World for Sim {
         self.entity(victim)?.logic.last_damage().cloned()
     }
 
+    fn blame(&mut self, victim: EntityId, instigator: EntityId) {
+        logic::blame(self, victim, instigator);
+    }
+
     fn may_pick_up(&mut self, player: EntityId, item: EntityId) -> bool {
         !things::is_thrown_by(self, item, player) && games::may_pick_up(self, player, item)
     }
@@ -289,5 +294,9 @@ impl World for Sim {
 
     fn pass_on_by_default(&mut self, call: Call) {
         games::pass_on(self, call);
+    }
+
+    fn answer_with_intent(&mut self, intent: Intent) {
+        games::note_intent(self, intent);
     }
 }

@@ -1,6 +1,7 @@
 //! [`World`], the facade of the sim. It holds no logic: each method leads into one of the sim's
 //! rooms. All that is public here has been released, or will be, and stays for ever.
 
+mod bots;
 mod collision;
 mod players;
 mod services;

@@ -4,7 +4,7 @@
 
 use super::World as Facade;
 use dotbsp_plugin::component::*;
-use dotbsp_plugin::game::GameInstance;
+use dotbsp_plugin::game::{GameInstance, Intent};
 use dotbsp_plugin::map::{Link, Map};
 
 macro_rules! forward_method {

@@ -1,5 +1,6 @@
 //! `dotbsp play`.
 
+mod matches;
 mod picture;
 mod recording;
 mod report;
@@ -21,6 +22,15 @@ pub struct Args {
     /// Give a body the inputs of this run, which the real engine recorded on the MANIFEST's map, and compare their positions
     #[arg(long, value_name = "FILE.tsv", conflicts_with_all = ["segment", "record", "manifest", "checkpoints", "picture"])]
     recording: Option<PathBuf>,
+    /// Have bots play the MANIFEST's game against each other, and report how its rounds went
+    #[arg(long = "match", conflicts_with_all = ["recording", "segment", "record", "manifest", "checkpoints", "picture"])]
+    is_match: bool,
+    /// With --match: how many bots play [default: 6]
+    #[arg(long, value_name = "N", requires = "is_match", value_parser = clap::value_parser!(u8).range(1..=64))]
+    players: Option<u8>,
+    /// With --match: how many rounds they play [default: 3]
+    #[arg(long, value_name = "R", requires = "is_match", value_parser = clap::value_parser!(u16).range(1..=1000))]
+    rounds: Option<u16>,
     /// Play only this segment, counted from 1, from the checkpoint that the one before left
     #[arg(long, value_name = "N")]
     segment: Option<NonZeroUsize>,
@@ -61,6 +71,12 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
         }
         let seed = args.seed.unwrap_or(0);
         return recording::run(places, &args.file, file, seed, args.path.as_deref());
+    }
+    if args.is_match {
+        if !is_manifest {
+            wrong_usage("--match goes with a MANIFEST");
+        }
+        return matches::run(places, &args);
     }
     if !is_manifest {
         return route::run(places, &args);

@@ -7,6 +7,7 @@ use crate::games::Games;
 use crate::{Status, say};
 use anyhow::{Result, anyhow, bail};
 use dotbsp_manifest::{Manifest, document};
+use dotbsp_play::matches::{Bots, Ears};
 use dotbsp_serve::{Host, MapFiles, Mode, Server};
 use dotbsp_store::{GameName, MapId};
 use dotbsp_world::{EntityId, KeptFile, Settings, World, plain};
@@ -26,6 +27,9 @@ pub struct Args {
     /// Serve the page to players: no inspector, flying, pause, restart or free respawn
     #[arg(long, conflicts_with_all = ["paused", "route"])]
     play: bool,
+    /// Seat so many bots, beside the people who join
+    #[arg(long, value_name = "N", default_value = "0", conflicts_with = "route", value_parser = clap::value_parser!(u8).range(..=63))]
+    bots: u8,
     /// Where games keep their data, such as best times [default: the folder `kept` beside the store]
     #[arg(long, env = "DOTBSP_KEPT", value_name = "DIR")]
     kept: Option<PathBuf>,
@@ -65,11 +69,19 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
         seed: args.seed,
         ..Settings::default()
     };
+    let blueprint = Arc::new(manifest.into());
+    let ears = Ears::default();
+    let callables = if args.bots == 0 {
+        plain::callables()
+    } else {
+        let ears = ears.clone();
+        plain::observed(move |world, call| ears.listen(world, call))
+    };
     let mut world = World::new(
-        Arc::new(manifest.into()),
+        Arc::clone(&blueprint),
         plugins.components(),
         settings,
-        plain::callables(),
+        callables,
     );
     let (mode, kept) = match (&args.route, args.play) {
         (Some(_), _) => (Mode::Replay, None),
@@ -80,6 +92,7 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
     let replay = replay.map(|route| Replay::start(route, &mut world));
     let mut lobby = Lobby {
         replay: replay.transpose()?,
+        bots: (args.bots > 0).then(|| Bots::seat(&mut world, &blueprint, ears, args.bots.into())),
         kept,
         told: BTreeSet::new(),
         outcome: Ok(Status::Done),
@@ -113,15 +126,16 @@ fn kept_path(
 }
 
 /// Each page gets a body of its own, or else one of the route's.
-struct Lobby {
+struct Lobby<'a> {
     replay: Option<Replay>,
+    bots: Option<Bots<'a>>,
     kept: Option<KeptFile>,
     /// The unhandled things that the terminal has been told of.
     told: BTreeSet<String>,
     outcome: Result<Status>,
 }
 
-impl Host for Lobby {
+impl Host for Lobby<'_> {
     fn seat(&mut self, world: &mut World, id: &str, name: &str) -> Result<EntityId, String> {
         match &mut self.replay {
             Some(replay) => replay.lend_body(),
@@ -133,6 +147,12 @@ impl Host for Lobby {
         match &mut self.replay {
             Some(replay) => replay.take_back(player),
             None => world.remove_player(player),
+        }
+    }
+
+    fn command_bots(&mut self, world: &mut World) {
+        if let Some(bots) = &mut self.bots {
+            bots.command(world);
         }
     }
 

@@ -20,6 +20,9 @@ export interface Label {
 export function labelsOf(replica: Replica): Label[] {
   const labels: Label[] = [];
   for (const [text, colour, entity, place] of itemsOf(replica.hud.values(), "Marker")) {
+    if (entity === replica.me) {
+      continue;
+    }
     const at = new Vector3(...place).add(entity === null ? new Vector3() : replica.origin(entity));
     labels.push({ kind: "marker", text, at, colour });
   }

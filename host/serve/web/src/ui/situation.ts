@@ -26,6 +26,8 @@ export class Situation {
   isHeld = false;
   isServerSilent = false;
   private killer: string | undefined;
+  /** A latecomer who watches has not died. */
+  private hasLived = false;
   private health = 0;
   private hurtAt = Number.NEGATIVE_INFINITY;
 
@@ -47,6 +49,7 @@ export class Situation {
       this.hurtAt = clock.now();
     }
     this.health = health;
+    this.hasLived ||= this.replica.myBody()?.isAlive === true;
     const words = this.words(isFlying);
     const hurt = clock.secondsSince(this.hurtAt) < HURT_SECONDS ? "hurt" : "";
     byId("veil").className = isFlying ? "" : (words?.veil ?? hurt);
@@ -88,8 +91,8 @@ export class Situation {
     const { watching } = this.replica.own;
     const cause = this.killer ? `${this.killer} killed you. ` : "";
     if (watching !== null) {
-      const name = this.replica.nameOf(watching);
-      return { headline: "You died", detail: `${cause}You watch ${name}. Click for the next.` };
+      const detail = `${cause}You watch ${this.replica.nameOf(watching)}. Click for the next.`;
+      return this.hasLived ? { headline: "You died", detail } : { detail };
     }
     if (isFlying) {
       return { headline: "You died", detail: `${cause}You can fly about and watch.` };

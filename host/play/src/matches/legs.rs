@@ -1,0 +1,490 @@
+//! Getting one body to a goal, a stride at a time, and noticing when it gets nowhere.
+
+use super::atlas::{Atlas, Errand};
+use super::search::{Traveller, miss};
+use super::strides::{Chooser, Stride};
+use super::way::{Standing, Way};
+use crate::dice::Dice;
+use crate::goal::Goal;
+use crate::nature::{Nature, is_true};
+use crate::nav::{PlaceId, Present, Switch};
+use crate::pilot::{Move, is_supported};
+use dotbsp_plugin::component::{Buttons, Command, EntityId, World as _};
+use dotbsp_sim::collide::Mask;
+use dotbsp_sim::movement::{Walker, hull};
+use glam::{DVec3, Vec3};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::rc::Rc;
+
+/// In seconds: how long it may get no farther before it takes another way; on open ground, and at
+/// something that moves or opens by itself.
+const PATIENCE: f64 = 2.5;
+const PATIENCE_AT_A_GATE: f64 = 12.0;
+/// In seconds: how long it stands when it sees no move, and how often it may search for a way.
+const PAUSE: f64 = 0.3;
+/// In seconds: how long a door is given after a press, and how long a gate stays given up.
+const DOOR_SECONDS: f64 = 3.0;
+const SHUT_SECONDS: f64 = 45.0;
+/// After so many setbacks in one spot it counts as stuck there, and after so many as lost.
+const STUCK_AFTER: u32 = 2;
+const LOST_AFTER: u32 = 3;
+const ONE_SPOT: f64 = 200.0;
+/// In units of running: what a place at which it got nowhere costs from then on.
+const TROUBLE: f32 = 500.0;
+
+/// What the hands must do for the legs to get on.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Chore {
+    Use(EntityId),
+    Break(EntityId),
+}
+
+/// All that the legs need in a tick.
+pub(super) struct Ground<'g, 'a> {
+    pub atlas: &'g mut Atlas<'a>,
+    pub present: Present<'g>,
+    pub player: EntityId,
+    pub body: Walker,
+    pub dice: &'g mut Dice,
+}
+
+#[derive(Default)]
+pub(super) struct Legs<'a> {
+    pub breaks_through: bool,
+    pub chore: Option<Chore>,
+    /// It is in its goal, or at the end of a way that leads only towards that.
+    pub has_arrived: bool,
+    pub is_lost: bool,
+    pub stuck_at: Option<Vec3>,
+    errand: Option<Rc<Errand<'a>>>,
+    /// A switch that it goes to first, for the sake of a gate.
+    detour: Option<(Switch, Rc<Errand<'a>>)>,
+    way: Option<Way>,
+    searched_at: f64,
+    moves: VecDeque<Move>,
+    expects_teleports: bool,
+    last_body: Option<Walker>,
+    /// The least cost that has been left of the way, and when that was.
+    progress: Option<(f32, f64)>,
+    /// Where it has last had setbacks, and how many.
+    setbacks: (DVec3, u32),
+    /// When it last worked each door or switch.
+    worked: BTreeMap<EntityId, f64>,
+    /// The survey's gates that it has given up, and since when.
+    shut: BTreeSet<EntityId>,
+    shut_at: f64,
+    /// What it is breaking, as that last showed itself.
+    broken_so_far: String,
+}
+
+impl<'a> Legs<'a> {
+    /// Sets out for a new goal, or with `None` stops. A `way` spares it the search.
+    pub fn head_for(&mut self, errand: Option<Rc<Errand<'a>>>, way: Option<Way>) {
+        self.errand = errand;
+        self.detour = None;
+        self.has_arrived = false;
+        self.is_lost = false;
+        self.take(way);
+        if self.is_view_free() && self.last_body.is_some_and(|body| body.ground.is_some()) {
+            self.moves.clear();
+        }
+    }
+
+    pub fn has_a_goal(&self) -> bool {
+        self.errand.is_some()
+    }
+
+    /// For a goal that has moved a little. It keeps its way.
+    pub fn adjust(&mut self, errand: Rc<Errand<'a>>) {
+        self.errand = Some(errand);
+    }
+
+    /// A few steps that lead nowhere, if it is doing nothing else.
+    pub fn sidestep(&mut self, ground: &mut Ground<'_, 'a>, direction: glam::DVec2) {
+        let nowhere = Goal::boxes(Vec::new());
+        if self.moves.is_empty() && ground.body.ground.is_some() {
+            let stride = ground
+                .chooser(&nowhere)
+                .steps(direction, Buttons::NONE, 0.35);
+            self.moves
+                .extend(stride.into_iter().flat_map(|it| it.moves));
+        }
+    }
+
+    pub fn traveller<'t>(&'t self, present: Present<'t>, player: EntityId) -> Traveller<'t> {
+        Traveller {
+            present,
+            player,
+            shut: &self.shut,
+            breaks_through: self.breaks_through,
+        }
+    }
+
+    /// Whether its moves work whichever way the body looks.
+    pub fn is_view_free(&self) -> bool {
+        self.moves.iter().all(Move::leaves_the_view_free)
+    }
+
+    /// The hands have done the chore.
+    pub fn note_worked(&mut self, entity: EntityId, time: f64) {
+        self.worked.insert(entity, time);
+        self.chore = None;
+    }
+
+    /// The keys for the next tick.
+    pub fn next(&mut self, ground: &mut Ground<'_, 'a>) -> Command {
+        let (body, physics) = (ground.body, ground.atlas.bot.nav.physics);
+        let before = self.last_body.replace(body);
+        if !self.expects_teleports && before.is_some_and(|it| physics.is_teleported(&it, &body)) {
+            self.moves.clear();
+        }
+        let mut has_chosen = false;
+        loop {
+            while let Some(action) = self.moves.front_mut() {
+                if let Some(command) = action.next_in(ground.present.world, &body, &physics) {
+                    return command;
+                }
+                self.moves.pop_front();
+            }
+            if std::mem::replace(&mut has_chosen, true) {
+                return Command::default();
+            }
+            let stride = if is_supported(&body) {
+                self.choose(ground)
+            } else {
+                Stride::of(Move::land())
+            };
+            self.moves = stride.moves.into();
+            self.expects_teleports = stride.expects_teleports;
+        }
+    }
+
+    fn take(&mut self, way: Option<Way>) {
+        self.way = way;
+        self.progress = None;
+        self.chore = None;
+    }
+
+    fn choose(&mut self, ground: &mut Ground<'_, 'a>) -> Stride {
+        let (world, now) = (ground.present.world, ground.present.world.time());
+        if now - self.shut_at > SHUT_SECONDS {
+            self.shut.clear();
+        }
+        self.end_detour_if_done(ground);
+        let detour = self.detour.as_ref().map(|(_, errand)| errand);
+        let Some(errand) = detour.or(self.errand.as_ref()).cloned() else {
+            return Stride::of(Move::stop());
+        };
+        let is_there = errand.goal.would_hold(world, ground.player, &ground.body);
+        self.has_arrived = is_there && self.detour.is_none();
+        if is_there {
+            self.progress = None;
+            self.chore = match self.detour {
+                Some((Switch::Use(id), _)) => Some(Chore::Use(id)),
+                Some((Switch::Break(id), _)) => Some(Chore::Break(id)),
+                _ => None,
+            };
+            return Stride::of(Move::stop());
+        }
+        self.chore = None;
+        if let Some(stride) = ground.chooser(&errand.goal).straight() {
+            self.progress = None;
+            return stride;
+        }
+        let Some(standing) = self.find_way(ground, &errand) else {
+            return self.blunder(ground, &errand.goal);
+        };
+        self.follow(ground, &errand.goal, standing)
+    }
+
+    /// Where it is on its way, which it searches for anew if it has left that.
+    fn find_way(&mut self, ground: &mut Ground<'_, 'a>, errand: &Errand) -> Option<Standing> {
+        let nav = &mut ground.atlas.bot.nav;
+        if let Some(standing) = self
+            .way
+            .as_ref()
+            .and_then(|way| way.locate(nav, &ground.body))
+        {
+            return Some(standing);
+        }
+        let now = ground.present.world.time();
+        if now - self.searched_at < PAUSE {
+            return None;
+        }
+        self.searched_at = now;
+        let from = ground.place()?;
+        let traveller = self.traveller(ground.present, ground.player);
+        let way = ground.atlas.way_to(traveller, from, errand);
+        let standing = way.locate(&mut ground.atlas.bot.nav, &ground.body);
+        self.take(Some(way));
+        standing
+    }
+
+    fn follow(
+        &mut self,
+        ground: &mut Ground<'_, 'a>,
+        goal: &Goal<'a>,
+        standing: Standing,
+    ) -> Stride {
+        let now = ground.present.world.time();
+        if self
+            .progress
+            .is_none_or(|(least, _)| standing.left < least - 8.0)
+        {
+            self.progress = Some((standing.left, now));
+        }
+        let Some(way) = self.way.take() else {
+            return Stride::default();
+        };
+        let nav = &ground.atlas.bot.nav;
+        let gate = way
+            .after(standing.at)
+            .take(5)
+            .find_map(|link| nav.link(link).gate);
+        let is_at_the_end = standing.at >= way.links.len() && standing.left < 32.0;
+        let waits = gate.is_some_and(|gate| {
+            let is_moving = ground
+                .present
+                .twin(gate)
+                .is_some_and(|twin| twin.run.is_some());
+            is_moving || nav.survey.restless.contains(&gate)
+        });
+        let patience = if waits { PATIENCE_AT_A_GATE } else { PATIENCE };
+        if self
+            .progress
+            .is_some_and(|(_, since)| now - since > patience)
+        {
+            self.set_back(ground, &way, standing, gate, is_at_the_end);
+            return self.blunder(ground, goal);
+        }
+        let mut stride = ground.chooser(goal).planned(&way, standing);
+        if stride.is_none() {
+            stride = self.clear_the_way(ground, goal, &way, standing);
+        }
+        if stride.is_none() && !(is_at_the_end && !way.is_whole) {
+            stride = ground.chooser(goal).guessed(&way, standing);
+        }
+        self.way = Some(way);
+        stride.unwrap_or_else(|| ground.pause())
+    }
+
+    /// Opens, breaks or pushes what stands in the way. `None` if there is nothing that it could.
+    fn clear_the_way(
+        &mut self,
+        ground: &mut Ground<'_, 'a>,
+        goal: &Goal<'a>,
+        way: &Way,
+        standing: Standing,
+    ) -> Option<Stride> {
+        let (world, now) = (ground.present.world, ground.present.world.time());
+        let nav = &ground.atlas.bot.nav;
+        let ahead = way.places.iter().skip(standing.at + 1).take(3);
+        let beyond = goal
+            .bounds()
+            .first()
+            .map(|bounds| bounds.centre().with_z(ground.body.origin.z));
+        let ahead = ahead.map(|&place| nav.place(place).at).chain(beyond);
+        let blocker = world.entity(blocker(ground, ahead)?)?;
+        let is_a_door = Nature::of(blocker) == Nature::Door;
+        let was_just_worked = self
+            .worked
+            .get(&blocker.id)
+            .is_some_and(|at| now - at < DOOR_SECONDS);
+        if blocker.run.is_some() && is_a_door {
+            return Some(ground.pause());
+        }
+        if is_a_door && blocker.is_usable && !is_true(blocker, "locked") && !was_just_worked {
+            self.chore = Some(Chore::Use(blocker.id));
+            return Some(ground.pause());
+        }
+        if is_true(blocker, "fragile") || (self.breaks_through && !is_a_door) {
+            self.chore = Some(Chore::Break(blocker.id));
+            let state = format!("{:?}", blocker.facts());
+            if std::mem::replace(&mut self.broken_so_far, state) != self.broken_so_far {
+                self.progress = Some((standing.left, now));
+            }
+        } else if !blocker.is_loose && !is_a_door {
+            return None;
+        }
+        let towards = (DVec3::from(<dyn dotbsp_world::Services>::middle(world, blocker.id)?)
+            - ground.body.origin)
+            .truncate();
+        let push = ground.chooser(goal).steps(towards, Buttons::NONE, PAUSE);
+        Some(push.unwrap_or_else(|| ground.pause()))
+    }
+
+    /// It has got no farther for too long. It goes to a switch of the gate ahead, or else looks for another way.
+    fn set_back(
+        &mut self,
+        ground: &mut Ground<'_, 'a>,
+        way: &Way,
+        standing: Standing,
+        gate: Option<EntityId>,
+        is_at_the_end: bool,
+    ) {
+        self.take(None);
+        if is_at_the_end {
+            self.is_lost |= self.detour.take().is_none();
+            return;
+        }
+        if let Some(gate) = gate {
+            if self.detour.take().is_none() && self.turn_to_a_switch(ground, gate) {
+                return;
+            }
+            if !ground.atlas.bot.nav.survey.restless.contains(&gate) {
+                self.shut.insert(gate);
+                self.shut_at = ground.present.world.time();
+            }
+        }
+        for &place in way.places.iter().skip(standing.at + 1).take(3) {
+            *ground.atlas.trouble.entry(place).or_default() += TROUBLE;
+        }
+        self.count_setback(ground.body.origin);
+    }
+
+    fn count_setback(&mut self, origin: DVec3) {
+        if origin.distance(self.setbacks.0) > ONE_SPOT {
+            self.setbacks = (origin, 0);
+        }
+        self.setbacks.1 += 1;
+        if self.setbacks.1 == STUCK_AFTER {
+            self.stuck_at = Some(origin.as_vec3());
+        }
+        self.is_lost |= self.setbacks.1 >= LOST_AFTER;
+    }
+
+    /// Returns false if it knows of no way to one that it has not just worked.
+    fn turn_to_a_switch(&mut self, ground: &mut Ground<'_, 'a>, gate: EntityId) -> bool {
+        const MOST_SWITCHES: usize = 4;
+        let (world, now) = (ground.present.world, ground.present.world.time());
+        let Some(from) = ground.place() else {
+            return false;
+        };
+        let atlas = &mut *ground.atlas;
+        let switches = atlas.bot.nav.wiring.switches(&atlas.study.world, gate);
+        for surveyed in switches.into_iter().take(MOST_SWITCHES) {
+            let twin = ground.present.twin(surveyed.entity());
+            let Some(switch) = twin
+                .filter(|_| surveyed.entity() != gate)
+                .and_then(Switch::of)
+            else {
+                continue;
+            };
+            let is_fresh = self
+                .worked
+                .get(&switch.entity())
+                .is_none_or(|at| now - at > SHUT_SECONDS);
+            let Some(goal) = atlas.bot.goal_of(switch, world).filter(|_| is_fresh) else {
+                continue;
+            };
+            let errand = Errand::plain(goal);
+            let mut shut = self.shut.clone();
+            shut.insert(gate);
+            let traveller = Traveller {
+                shut: &shut,
+                ..self.traveller(ground.present, ground.player)
+            };
+            let way = atlas.way_to(traveller, from, &errand);
+            if way.is_whole {
+                self.take(Some(way));
+                self.detour = Some((switch, errand));
+                self.searched_at = now;
+                self.worked.remove(&switch.entity());
+                return true;
+            }
+        }
+        false
+    }
+
+    fn end_detour_if_done(&mut self, ground: &Ground) {
+        /// In seconds since it last searched for a way.
+        const LONGEST: f64 = 40.0;
+        let Some((switch, errand)) = &self.detour else {
+            return;
+        };
+        let (world, id) = (ground.present.world, switch.entity());
+        let is_touched = matches!(switch, Switch::Touch(_))
+            && errand.goal.would_hold(world, ground.player, &ground.body);
+        let is_over = world.time() - self.searched_at > LONGEST;
+        if is_touched || is_over || self.worked.contains_key(&id) || !world.is_alive(id) {
+            self.worked.insert(id, world.time());
+            self.detour = None;
+            self.take(None);
+        }
+    }
+
+    /// With no way under its feet, it takes any steps that do no harm, at first towards its goal.
+    fn blunder(&mut self, ground: &mut Ground<'_, 'a>, goal: &Goal<'a>) -> Stride {
+        let now = ground.present.world.time();
+        let (_, since) = *self.progress.get_or_insert((f32::MAX, now));
+        if now - since > PATIENCE {
+            self.progress = None;
+            self.count_setback(ground.body.origin);
+        }
+        let origin = ground.body.origin;
+        let bounds = goal.bounds();
+        let mut directions = [(); 3].map(|()| ground.dice.direction());
+        directions.sort_by_key(|way| miss(&bounds, origin + way.extend(0.0) * 64.0).to_bits());
+        let buttons =
+            ground
+                .dice
+                .pick(&[Buttons::NONE, Buttons::NONE, Buttons::JUMP, Buttons::CROUCH]);
+        let skipped = usize::from(ground.dice.chance(0.5));
+        let mut tries = directions.into_iter().skip(skipped);
+        let stride = tries.find_map(|way| ground.chooser(goal).steps(way, buttons, PAUSE));
+        stride.unwrap_or_else(|| ground.pause())
+    }
+}
+
+impl<'a> Ground<'_, 'a> {
+    /// The place that the body is at, or else a new one at its feet.
+    pub fn place(&mut self) -> Option<PlaceId> {
+        self.atlas.bot.nav.locate_or_add(&self.body)
+    }
+
+    fn chooser<'c>(&'c mut self, goal: &'c Goal<'a>) -> Chooser<'c, 'a> {
+        Chooser {
+            nav: &mut self.atlas.bot.nav,
+            present: self.present,
+            player: self.player,
+            body: self.body,
+            goal,
+            dice: self.dice,
+        }
+    }
+
+    fn pause(&self) -> Stride {
+        let ticks = self.atlas.bot.nav.physics.ticks(PAUSE);
+        Stride {
+            moves: vec![Move::stop(), Move::wait(ticks)],
+            expects_teleports: false,
+        }
+    }
+}
+
+/// The first entity that a body would run into, within its arm's reach, on its way through some points.
+fn blocker(ground: &Ground, points: impl Iterator<Item = DVec3>) -> Option<EntityId> {
+    const REACH: f64 = 48.0;
+    let world = ground.present.world;
+    let profile = world.profile();
+    let mut shape = hull(profile, false).grown(DVec3::new(-1.0, -1.0, 0.0));
+    shape.low.z += profile.step;
+    let (mut from, mut left) = (ground.body.origin, REACH);
+    for point in points {
+        let by = (point - from).clamp_length_max(left);
+        let body = shape.moved(from);
+        let near = world.nearby(body.swept(by));
+        let sweep = near.sweep_among(&body, by, |piece| {
+            piece.mask.meets(Mask::PLAYER) && piece.owner.is_some()
+        });
+        if let Some(piece) = sweep.piece {
+            return piece.owner;
+        }
+        from += by;
+        left -= by.length();
+        if left < 1.0 {
+            break;
+        }
+    }
+    None
+}

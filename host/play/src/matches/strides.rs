@@ -1,0 +1,226 @@
+//! Choosing the next few moves. Each is judged in the present before a bot commits to it.
+
+use super::way::{Standing, Way};
+use crate::dice::Dice;
+use crate::goal::Goal;
+use crate::nav::{Nav, Present, Verdict};
+use crate::pilot::{Footing, Move, Waypoint};
+use crate::rehearse::{Action, Part, Situation};
+use dotbsp_plugin::component::{Buttons, EntityId, Space as _};
+use dotbsp_sim::movement::Walker;
+use glam::{DVec2, DVec3};
+
+/// A goal this near is run at in a straight line, if that works.
+const STRAIGHT_WITHIN: f64 = 450.0;
+/// In seconds: how long a straight run lasts before the goal is looked at again.
+const STRAIGHT_SECONDS: f64 = 0.3;
+/// In units of running: moves that gain less are no progress, and no better ones are sought than those that gain more.
+const LEAST_GAIN: f32 = 6.0;
+const AMPLE_GAIN: f32 = 24.0;
+/// How many guesses follow the planned moves: on foot, and where a leap is near.
+const GUESSES: [usize; 2] = [6, 30];
+
+/// Moves, one after another.
+#[derive(Default)]
+pub(super) struct Stride {
+    pub moves: Vec<Move>,
+    /// A teleport is part of it, and does not end it.
+    pub expects_teleports: bool,
+}
+
+/// One body that looks for its next moves.
+pub(super) struct Chooser<'c, 'a> {
+    pub nav: &'c mut Nav<'a>,
+    pub present: Present<'c>,
+    pub player: EntityId,
+    pub body: Walker,
+    pub goal: &'c Goal<'a>,
+    pub dice: &'c mut Dice,
+}
+
+impl Stride {
+    pub fn of(action: Move) -> Self {
+        Self {
+            moves: vec![action],
+            expects_teleports: false,
+        }
+    }
+
+    /// `None` for an action that waits for something, which the present cannot judge.
+    fn from_action(action: Action) -> Option<Self> {
+        let moves = action.parts.into_iter().map(|part| match part {
+            Part::Do(action) => Some(action),
+            Part::Await(..) => None,
+        });
+        Some(Self {
+            moves: moves.collect::<Option<_>>()?,
+            expects_teleports: action.expects_teleports,
+        })
+    }
+}
+
+impl Chooser<'_, '_> {
+    /// The beginning of a run that ends in the goal, if there is one.
+    pub fn straight(&mut self) -> Option<Stride> {
+        let origin = self.body.origin;
+        let nearest = self.goal.bounds().into_iter().map(|bounds| {
+            let inner = bounds.grown(-bounds.half().min(DVec3::splat(16.0)));
+            origin.max(inner.low).min(inner.high)
+        });
+        let aim = nearest.min_by_key(|aim| aim.distance(origin).to_bits())?;
+        if aim.distance(origin) > STRAIGHT_WITHIN || self.body.ground.is_none() {
+            return None;
+        }
+        let run = run_to(aim.with_z(origin.z.max(aim.z - 64.0)));
+        let verdict = self.judge(&Stride::of(run.clone()))?;
+        let ticks = self.nav.physics.ticks(STRAIGHT_SECONDS);
+        (verdict.has_arrived && verdict.damage == 0.0).then(|| Stride::of(run.cut_to(ticks)))
+    }
+
+    /// The first moves that get on along a way: a straight run over some of its steps, or else what the
+    /// navigator suggests.
+    pub fn planned(&mut self, way: &Way, standing: Standing) -> Option<Stride> {
+        if let Some(stride) = self.short_cut(way, standing) {
+            return Some(stride);
+        }
+        let actions = self.situation(way, standing).planned();
+        self.best_of(actions, way, standing)
+    }
+
+    pub fn guessed(&mut self, way: &Way, standing: Standing) -> Option<Stride> {
+        let mut ahead = way.after(standing.at).take(8);
+        let is_leap_near = ahead.any(|link| !self.nav.link(link).is_a_step());
+        let mut dice = Dice::new(self.dice.seed());
+        let situation = self.situation(way, standing);
+        let count = GUESSES[usize::from(is_leap_near)];
+        let actions = Vec::from_iter((0..count).map(|_| situation.guess(&mut dice)));
+        self.best_of(actions, way, standing)
+    }
+
+    /// A few steps in a direction, if they do no harm and go down no drop.
+    pub fn steps(&mut self, direction: DVec2, buttons: Buttons, seconds: f64) -> Option<Stride> {
+        const DEEPEST: f64 = 64.0;
+        let stride = Stride::of(Move::press(
+            direction,
+            buttons,
+            self.nav.physics.ticks(seconds),
+        ));
+        let verdict = self.judge(&stride)?;
+        let depth = self.body.origin.z - verdict.at_rest?.origin.z;
+        (verdict.damage == 0.0 && depth.abs() < DEEPEST).then_some(stride)
+    }
+
+    fn situation<'s>(&'s self, way: &Way, standing: Standing) -> Situation<'s> {
+        let (place, ahead) = (way.places[standing.at], way.after(standing.at));
+        Situation::new(
+            self.nav,
+            self.present.world,
+            self.body,
+            place,
+            ahead,
+            self.goal,
+        )
+    }
+
+    fn short_cut(&mut self, way: &Way, standing: Standing) -> Option<Stride> {
+        const LONGEST: f64 = 400.0;
+        /// A run stops so many steps short of a leap, to leave room for a run-up.
+        const RUN_UP: usize = 3;
+        let links = way.after(standing.at).take(12).map(|id| self.nav.link(id));
+        let is_plain = |link: &&crate::nav::Link| {
+            let end = link.to.map(|to| self.nav.place(to));
+            matches!(link.way, crate::nav::Way::Step)
+                && end.is_some_and(|end| end.footing == Footing::Ground && end.is_restful())
+        };
+        let plain = links.take_while(is_plain).count();
+        let usable = plain.checked_sub(RUN_UP).filter(|&count| count > 0)?;
+        for count in [usable, usable / 2] {
+            let aim = self.nav.place(way.places[standing.at + count]).at;
+            if count == 0 || aim.distance(self.body.origin) > LONGEST {
+                continue;
+            }
+            let stride = Stride::of(run_to(aim));
+            if let Some(verdict) = self.judge(&stride)
+                && verdict.body.origin.distance(aim) < 24.0
+                && self.gain(&verdict, way, standing) > AMPLE_GAIN
+            {
+                return Some(stride);
+            }
+        }
+        None
+    }
+
+    fn best_of(&mut self, actions: Vec<Action>, way: &Way, standing: Standing) -> Option<Stride> {
+        let mut best = (LEAST_GAIN, None);
+        for stride in actions.into_iter().filter_map(Stride::from_action) {
+            let verdict = self.judge(&stride);
+            let gain = verdict.map_or(0.0, |verdict| self.gain(&verdict, way, standing));
+            if gain > AMPLE_GAIN {
+                return Some(stride);
+            } else if gain > best.0 {
+                best = (gain, Some(stride));
+            }
+        }
+        best.1
+    }
+
+    fn judge(&self, stride: &Stride) -> Option<Verdict> {
+        let Stride {
+            moves,
+            expects_teleports,
+        } = stride;
+        self.nav.judge(
+            self.present,
+            self.player,
+            moves,
+            *expects_teleports,
+            self.goal,
+        )
+    }
+
+    /// How much nearer some moves bring the way's end. It is 0 if they cost more health than the way
+    /// does, or leave the body unable to stop on it.
+    fn gain(&mut self, verdict: &Verdict, way: &Way, before: Standing) -> f32 {
+        let ahead = way.after(before.at).take(16);
+        let expected: f32 = ahead.map(|link| self.nav.link(link).damage).sum();
+        let world = self.present.world;
+        let health = world.body(self.player).map_or(0, |body| body.health);
+        let is_in_a_hazard = crate::hazards::threat(world, &self.body.hull(world.profile())) > 0.0;
+        let bearable = if is_in_a_hazard {
+            f32::MAX
+        } else {
+            1.5 * expected + 5.0
+        };
+        if verdict.damage as f32 >= bearable.min(health as f32) {
+            return 0.0;
+        }
+        if verdict.has_arrived {
+            return f32::MAX;
+        }
+        let Some(after) = way.locate(self.nav, &verdict.body) else {
+            return 0.0;
+        };
+        let must_hop_on = self.nav.place(way.places[after.at]).is_hasty;
+        let can_stop = verdict.at_rest.is_some_and(|body| {
+            (body.origin - verdict.body.origin).z.abs() < 24.0
+                && body.origin.distance(verdict.body.origin) < 200.0
+                || way
+                    .locate(self.nav, &body)
+                    .is_some_and(|it| it.left < before.left)
+        });
+        if must_hop_on || can_stop {
+            before.left - after.left
+        } else {
+            0.0
+        }
+    }
+}
+
+fn run_to(at: DVec3) -> Move {
+    let point = Waypoint {
+        at,
+        footing: Footing::Ground,
+        is_low: false,
+    };
+    Move::run(vec![point], false)
+}
