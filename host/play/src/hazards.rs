@@ -1,8 +1,9 @@
 //! What a place holds for a body, as the world now stands.
 
-use crate::nature::{Nature, has_flag, number};
+use crate::nature::{Nature, has_flag, named_by, number};
+use dotbsp_plugin::component::{EntityId, Space as _};
 use dotbsp_sim::Entity;
-use dotbsp_sim::collide::{Aabb, Mask};
+use dotbsp_sim::collide::{Aabb, Mask, Piece};
 use dotbsp_sim::movement::{WALKABLE, hull};
 use dotbsp_world::World;
 use glam::DVec3;
@@ -35,6 +36,31 @@ pub(crate) fn threat(world: &World, hull: &Aabb) -> f32 {
 /// Whether a volume acts on every player, whatever their name or team.
 pub(crate) fn takes_everyone(volume: &Entity) -> bool {
     volume.key("filtername").is_none_or(str::is_empty) && has_flag(volume, FOR_PLAYERS)
+}
+
+pub(crate) fn ends_of_beam<'w>(world: &'w World, beam: &'w Entity) -> Option<[&'w Entity; 2]> {
+    let end = |key| world.entity(named_by(world, beam, key)?);
+    let start = end("LightningStart").unwrap_or(beam);
+    Some([start, end("LaserTarget").or(end("LightningEnd"))?])
+}
+
+/// Small boxes from one end of a beam towards the other, up to the first wall.
+pub(crate) fn pieces_between(
+    world: &World,
+    ends: [&Entity; 2],
+    ignore: &[EntityId],
+) -> Vec<Piece<'static>> {
+    const LENGTH: f32 = 24.0;
+    let [from, to] = ends.map(|end| end.pose.origin);
+    let to = world
+        .trace_line(from, to, ignore)
+        .map_or(to, |hit| hit.point);
+    let count = (from.distance(to) / LENGTH).ceil().max(1.0);
+    let point = |index: u32| from.lerp(to, index as f32 / count).as_dvec3();
+    let boxes = (0..count as u32).map(|index| Aabb::around([point(index), point(index + 1)]));
+    boxes
+        .map(|bounds| Piece::of_box(bounds.grown(DVec3::splat(0.5))))
+        .collect()
 }
 
 fn volumes_at<'w>(world: &'w World, hull: &Aabb) -> impl Iterator<Item = &'w Entity> + use<'w> {

@@ -1,6 +1,6 @@
 //! What an entity is to a traveller. This is the only file of the bot that names components.
 
-use dotbsp_plugin::component::{EntityId, Pose, Value};
+use dotbsp_plugin::component::{EntityId, Pose, Value, World as _};
 use dotbsp_sim::Entity;
 use dotbsp_world::World;
 
@@ -73,6 +73,15 @@ pub(crate) fn is_on(entity: &Entity) -> bool {
 pub(crate) fn number(entity: &Entity, key: &str) -> f32 {
     let text = entity.key(key).unwrap_or_default();
     Value::from(text).as_float().unwrap_or_default()
+}
+
+/// The first entity with the name that is in a key.
+pub(crate) fn named_by(world: &World, entity: &Entity, key: &str) -> Option<EntityId> {
+    world.find(entity.key(key)?).first().copied()
+}
+
+pub(crate) fn is_a_harmful_beam(entity: &Entity) -> bool {
+    Nature::of(entity) == Nature::Beam && number(entity, "damage") > 0.0
 }
 
 pub(crate) fn has_flag(entity: &Entity, bits: i32) -> bool {

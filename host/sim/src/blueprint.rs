@@ -39,6 +39,7 @@ pub struct Blueprint {
     pub classes: Vec<ClassRule>,
     /// As the manifest numbers them.
     pub models: Vec<ReadyModel>,
+    pub static_props: Vec<dotbsp_manifest::StaticProp>,
 }
 
 /// A model that a plugin can give to an entity.
@@ -61,6 +62,7 @@ impl From<Manifest> for Blueprint {
             scenery: Scenery::new(&manifest),
             zones: crate::games::zones(&manifest),
             models: manifest.models.iter().map(ReadyModel::of).collect(),
+            static_props: manifest.static_props,
             settings: manifest.settings,
             weapons: manifest.weapons,
             classes: manifest.classes,

@@ -187,6 +187,7 @@ macro_rules! with_service_list {
                 4 act set_name_seen_by(player: EntityId, audience: Audience) -> ();
                 5 act set_blind(player: EntityId, reason: Option<&str>) -> ();
                 6 act set_spectating(player: EntityId, view: Option<Spectating>) -> ();
+                7 ask static_props_near(point: Vec3, radius: f32) -> Vec<StaticProp>;
             }
         }
         Weapons {

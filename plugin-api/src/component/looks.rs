@@ -1,6 +1,6 @@
 //! How players look, and what they may see.
 
-use super::{Audience, EntityId, Internals};
+use super::{Audience, EntityId, Internals, Pose};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -55,6 +55,18 @@ pub struct WornProp {
     pub yaw: Option<f32>,
 }
 
+/// A model that is a fixed part of the map, and no entity.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct StaticProp {
+    /// What a player must wear to look like it.
+    pub likeness: WornProp,
+    /// Where it stands.
+    pub pose: Pose,
+    /// Its lowest and highest corner, in its own space.
+    pub bounds: [Vec3; 2],
+}
+
 /// What a dead player sees.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -95,6 +107,24 @@ impl WornProp {
     }
 }
 
+impl StaticProp {
+    #[doc(hidden)]
+    pub fn new(likeness: WornProp, pose: Pose, bounds: [Vec3; 2]) -> Self {
+        Self { likeness, pose, bounds }
+    }
+
+    /// The middle of its bounds, in the world.
+    pub fn middle(&self) -> Vec3 {
+        self.pose.origin + self.pose.turn(self.bounds[0].midpoint(self.bounds[1]))
+    }
+
+    /// From a point to its bounds.
+    pub fn distance_to(&self, point: Vec3) -> f32 {
+        let own = Pose::at(point).relative_to(&self.pose).origin;
+        own.distance(own.max(self.bounds[0]).min(self.bounds[1]))
+    }
+}
+
 impl From<Character> for Appearance {
     fn from(character: Character) -> Self {
         Self::Character(character)
@@ -115,6 +145,8 @@ pub trait Looks: Internals {
     fn appearance(&self, entity: EntityId) -> Option<Appearance>;
     /// What a player must wear to look exactly like this entity. `None` if it has no model.
     fn likeness(&self, entity: EntityId) -> Option<WornProp>;
+    /// The static props whose bounds come within so many units of a point.
+    fn static_props_near(&self, point: Vec3, radius: f32) -> Vec<StaticProp>;
     /// For all other clients, neither it nor its children exist. A player always gets their own body.
     fn set_seen_by(&mut self, entity: EntityId, audience: Audience);
     /// Says who is sent the name above a player's head, until the next call. At first, all are.

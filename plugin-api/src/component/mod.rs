@@ -63,7 +63,7 @@ pub use hud::{
     Banner, Clock, Counter, Hud, HudItem, Identity, Marker, Menu, Reading, ScoreRow, Scoreboard,
 };
 pub use input::Input;
-pub use looks::{Appearance, Character, Looks, Posture, Spectating, WornProp};
+pub use looks::{Appearance, Character, Looks, Posture, Spectating, StaticProp, WornProp};
 pub use navigation::{Gait, Impact, Navigation, Waypoint};
 pub use players::{Players, Site};
 pub use pose::{Pose, direction, facing};

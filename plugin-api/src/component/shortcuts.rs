@@ -1,8 +1,8 @@
 //! What games keep doing with a world, built from its other methods.
 
 use super::{
-    Audience, Call, Damage, Effect, EntityId, Event, Hit, HudItem, Motion, Stream, Value, Vec3,
-    World, direction,
+    Audience, Call, Damage, Effect, EntityId, Event, Hit, HudItem, Motion, Roles, Stream, Value,
+    Vec3, World, direction,
 };
 use crate::kinds::{effects, events};
 
@@ -47,6 +47,17 @@ impl dyn World + '_ {
         let length = self.tick_length();
         let tick = (self.time() / f64::from(length)).round() as u64;
         tick.is_multiple_of(((seconds / length).round() as u64).max(1))
+    }
+
+    /// Fires an output of every entity of a class, as the original game does to tell a map of its round.
+    pub fn fire_on_class(&mut self, class: &str, output: &str, value: Value) {
+        for entity in self.of_class(class) {
+            let roles = Roles {
+                activator: Some(entity),
+                caller: Some(entity),
+            };
+            self.fire(entity, output, value.clone(), roles);
+        }
     }
 
     /// Calls the game's `move_body`.

@@ -89,6 +89,15 @@ impl Bot {
         self.players.iter().find(|seen| test(seen.entity))
     }
 
+    /// As [`player_where`](Self::player_where), but not one who is out of sight and whom it has found no way to.
+    pub fn quarry(&self, test: impl Fn(EntityId) -> bool) -> Option<&Sighting> {
+        let is_worth_it =
+            |seen: &Sighting| seen.is_in_sight() || !self.done_with.contains(&seen.entity);
+        self.players
+            .iter()
+            .find(|seen| is_worth_it(seen) && test(seen.entity))
+    }
+
     /// The nearest of [`things`](Self::things) that passes a test.
     pub fn thing_where(&self, test: impl Fn(EntityId) -> bool) -> Option<&Sighting> {
         self.things.iter().find(|seen| test(seen.entity))

@@ -1,6 +1,6 @@
 //! What a game does around its rounds: results, points, latecomers, leavers, and the screen.
 
-use super::{Pacing, Phase, Reason, Round, Scores, Side};
+use super::{Pacing, Phase, Reason, Round, Scores, Side, Turn};
 use crate::Setting;
 use crate::component::{
     Audience, Banner, Character, EntityId, HudItem, Identity, Spectating, Value, World,
@@ -42,7 +42,7 @@ pub struct Objectives<'a> {
 /// A round and the scores across rounds. Keep one in a game's state.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Referee {
-    /// Reset and advance it as usual.
+    /// Reset it as usual, and [advance](Self::advance) it through the referee.
     pub round: Round,
     /// A kill is worth 1, and being alive among the winners 2.
     pub scores: Scores,
@@ -78,6 +78,18 @@ impl From<Round> for Referee {
     fn from(round: Round) -> Self {
         let scores = Scores::default();
         Self { round, scores }
+    }
+}
+
+impl Referee {
+    /// As [`Round::advance`]. As play begins, it also opens the gates behind which a Team Fortress map keeps
+    /// a team during its set-up time.
+    pub fn advance(&mut self, world: &mut dyn World, pacing: Pacing) -> Option<Turn> {
+        let turn = self.round.advance(world, pacing);
+        if turn == Some(Turn::Play) {
+            world.fire_on_class("team_round_timer", "OnSetupFinished", Value::None);
+        }
+        turn
     }
 }
 
@@ -178,7 +190,7 @@ impl Referee {
     }
 
     /// For the event `died`, in a game in which the dead stay out. Before play the player comes back through
-    /// [`Turn::Revive`](super::Turn::Revive). Later the death is [credited](Self::credit_death), and they watch the living of an audience.
+    /// [`Turn::Revive`]. Later the death is [credited](Self::credit_death), and they watch the living of an audience.
     pub fn put_out(&mut self, world: &mut dyn World, player: EntityId, watching: Audience) {
         if self.round.is_before_play() {
             return self.round.revive_in(world, player, WARM_UP_RESPAWN_SECONDS);

@@ -1,15 +1,17 @@
 //! The ending: whether a map has a duel, and who is in it. The map runs the duel itself.
 
 use crate::settings::DUEL_SECONDS;
-use crate::wiring::{Switch, bounds, distance_to, follow};
+use crate::wiring::{Action, Switch, bounds, distance_to, follow};
 use crate::{ACTIVATOR, RUNNERS};
-use dotbsp_plugin::map::Entity;
+use dotbsp_plugin::map::{Entity, RolePlace};
 use dotbsp_plugin::prelude::*;
 
 /// A teleport that comes this near to the activator's spawn or to a trap's button takes the activator.
 const AT_THE_POST: f32 = 48.0;
-/// Weapons that lie this near to the finish are its prize.
-const AT_THE_FINISH: f32 = 512.0;
+/// What lies this near to a spawn or to the finish belongs to that.
+const NEAR: f32 = 512.0;
+/// And so does what lies this near to where the finish teleports a runner.
+const IN_THE_ARENA: f32 = 1536.0;
 
 /// The runners who have finished, each with the time at which they have outlasted the activator.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -34,101 +36,86 @@ impl Duel {
 
 /// An entity which shows that the map goes on after its finish, and what that does.
 pub fn evidence(map: &Map, buttons: &[Switch]) -> Option<(usize, String)> {
-    summons(map, buttons).or_else(|| prize(map))
+    summons(map, buttons).or_else(|| map.with_role("finish").find_map(|it| prize(map, it)))
 }
 
-/// A trigger or a button that teleports the activator from their post.
+/// A trigger or a button, away from the spawns, that teleports the activator from their post.
 fn summons(map: &Map, buttons: &[Switch]) -> Option<(usize, String)> {
-    let spawns = map.with_role(ACTIVATOR.spawn).map(|place| place.origin);
-    let traps = buttons.iter().filter(|button| button.is_trap());
-    let posts = Vec::from_iter(spawns.chain(traps.map(|it| map.entities[it.number].pose.origin)));
-    let takes_the_activator = |entity: &Entity| {
-        let covers = |place: Vec3| distance_to(bounds(entity), place) <= AT_THE_POST;
-        // One that takes the waiting runners as well is for those who idle.
-        let takes_everyone = entity.text("filtername").is_empty()
-            && map.with_role(RUNNERS.spawn).any(|it| covers(it.origin));
-        entity.component == "teleport_volume"
-            && entity.float("StartDisabled") != 0.0
-            && posts.iter().copied().any(covers)
-            && !takes_everyone
-    };
-    let entities = map.entities.iter().enumerate();
-    let teleports = Vec::from_iter(
-        entities
-            .filter(|(_, it)| takes_the_activator(it))
-            .map(|it| it.0),
-    );
+    let teleports = teleports_at_posts(map, buttons);
     if teleports.is_empty() {
         return None;
     }
-    let is_after_the_start = |entity: &Entity| {
-        let is_near = |place: Vec3| distance_to(bounds(entity), place) <= AT_THE_FINISH;
-        let finish = map.with_role("finish").any(|it| is_near(it.origin));
-        let mut spawns = map
-            .with_role(RUNNERS.spawn)
-            .chain(map.with_role(ACTIVATOR.spawn));
-        finish || !spawns.any(|spawn| is_near(spawn.origin))
+    let is_near = |entity: &Entity, role: &str| {
+        let mut places = map.with_role(role);
+        places.any(|place| distance_to(bounds(entity), place.origin) <= NEAR)
     };
-    map.entities
-        .iter()
-        .enumerate()
-        .find_map(|(number, entity)| {
-            if entity.bulk.is_none() || entity.links.is_empty() || !is_after_the_start(entity) {
-                return None;
-            }
-            let action = follow(map, number).actions.into_iter().find(|action| {
-                teleports.contains(&action.receiver)
-                    && ["enable", "toggle"].contains(&&*action.input)
-            })?;
-            let teleport = map.entities[action.receiver].label();
-            Some((number, format!("it has {teleport} fetch the activator")))
-        })
-}
-
-/// Weapons that a runner gets at the finish, or where that teleports them.
-fn prize(map: &Map) -> Option<(usize, String)> {
-    let is_a_weapon = |entity: &Entity| entity.class.starts_with("weapon_");
-    let hands_out_weapons = |entity: &Entity| {
-        entity.component == "game_player_equip"
-            && entity
-                .keys
-                .iter()
-                .any(|(key, _)| key.starts_with("weapon_"))
-    };
-    for finish in map.with_role("finish") {
-        let mut ends = vec![finish.bounds.unwrap_or([finish.origin; 2])];
-        if let Some(number) = finish.entity {
-            let actions = follow(map, number).actions;
-            if actions
-                .iter()
-                .any(|it| hands_out_weapons(&map.entities[it.receiver]))
-            {
-                return Some((number, "it hands out weapons".into()));
-            }
-            let target = map.entities[number].text("target");
-            let named = map
-                .entities
-                .iter()
-                .filter(|it| it.name.eq_ignore_ascii_case(target));
-            ends.extend(
-                named
-                    .filter(|_| !target.is_empty())
-                    .map(|it| [it.pose.origin; 2]),
-            );
+    for (number, entity) in map.entities.iter().enumerate() {
+        let is_at_a_spawn = is_near(entity, RUNNERS.spawn) || is_near(entity, ACTIVATOR.spawn);
+        if entity.bulk.is_none() || (is_at_a_spawn && !is_near(entity, "finish")) {
+            continue;
         }
-        let is_at_an_end = |entity: &Entity| {
-            let mut ends = ends.iter();
-            ends.any(|&end| distance_to(end, entity.pose.origin) <= AT_THE_FINISH)
-        };
-        let gives_weapons = |number: usize, entity: &Entity| {
-            let mut actions = follow(map, number).actions.into_iter();
-            entity.bulk.is_some() && actions.any(|it| hands_out_weapons(&map.entities[it.receiver]))
-        };
-        for (number, entity) in map.entities.iter().enumerate() {
-            if is_at_an_end(entity) && (is_a_weapon(entity) || gives_weapons(number, entity)) {
-                return Some((number, "it arms the runners at the finish".into()));
+        for action in follow(map, number).actions {
+            // A button that switches on a teleport around itself moves only whoever has pressed it.
+            let is_around_it = entity.component.ends_with("button")
+                && distance_to(action.bounds, entity.pose.origin) <= AT_THE_POST;
+            let is_switched_on = ["enable", "toggle"].contains(&action.input.as_str());
+            if teleports.contains(&action.receiver) && is_switched_on && !is_around_it {
+                let teleport = map.entities[action.receiver].label();
+                return Some((number, format!("it has {teleport} fetch the activator")));
             }
         }
     }
     None
+}
+
+/// The teleports that start switched off, and lie at the activator's spawn or at a trap's button.
+fn teleports_at_posts(map: &Map, buttons: &[Switch]) -> Vec<usize> {
+    let mut posts = Vec::from_iter(map.with_role(ACTIVATOR.spawn).map(|place| place.origin));
+    let traps = buttons.iter().filter(|button| button.is_trap());
+    posts.extend(traps.map(|trap| map.entities[trap.number].pose.origin));
+    let mut teleports = Vec::new();
+    for (number, entity) in map.entities.iter().enumerate() {
+        if entity.component != "teleport_volume" || entity.float("StartDisabled") == 0.0 {
+            continue;
+        }
+        let covers = |place: Vec3| distance_to(bounds(entity), place) <= AT_THE_POST;
+        if posts.iter().copied().any(covers) {
+            teleports.push(number);
+        }
+    }
+    teleports
+}
+
+/// Weapons that a runner gets at a finish, or where that teleports them.
+fn prize(map: &Map, finish: &RolePlace) -> Option<(usize, String)> {
+    let mut ends = vec![(finish.bounds.unwrap_or([finish.origin; 2]), NEAR)];
+    let target = finish
+        .entity
+        .map_or("", |it| map.entities[it].text("target"));
+    for entity in &map.entities {
+        if !target.is_empty() && entity.name.eq_ignore_ascii_case(target) {
+            ends.push(([entity.pose.origin; 2], IN_THE_ARENA));
+        }
+    }
+    let number = (0..map.entities.len()).find(|&number| {
+        let origin = map.entities[number].pose.origin;
+        let is_at_an_end = ends
+            .iter()
+            .any(|&(end, near)| distance_to(end, origin) <= near);
+        (is_at_an_end || finish.entity == Some(number)) && gives_weapons(map, number)
+    })?;
+    Some((number, "it arms the runners at the finish".into()))
+}
+
+/// Whether it is a weapon, or a trigger or a button that hands some out.
+fn gives_weapons(map: &Map, number: usize) -> bool {
+    let is_a_weapon = |class: &str| class.to_ascii_lowercase().starts_with("weapon_");
+    let equips = |action: &Action| {
+        let receiver = &map.entities[action.receiver];
+        receiver.component == "game_player_equip"
+            && receiver.keys.iter().any(|(key, _)| is_a_weapon(key))
+    };
+    let entity = &map.entities[number];
+    is_a_weapon(&entity.class)
+        || (entity.bulk.is_some() && follow(map, number).actions.iter().any(equips))
 }

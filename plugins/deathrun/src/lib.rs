@@ -58,6 +58,8 @@ struct Deathrun {
     duel: Option<Duel>,
     /// Whose turn it last was. They may have left.
     activator: Option<EntityId>,
+    /// Where and when a player last died.
+    last_death: Option<(Vec3, f64)>,
 }
 
 impl Plugin for Deathrun {
@@ -176,7 +178,7 @@ impl Game for Deathrun {
             self.read_map(world);
         }
         let (pacing, waited) = (pacing(world), self.referee.round.seconds(world));
-        let turn = self.referee.round.advance(world, pacing);
+        let turn = self.referee.advance(world, pacing);
         match turn {
             Some(Turn::Prepare) if waited > BRIEF_WAIT => {
                 for runner in RUNNERS.members(world) {
@@ -232,6 +234,7 @@ impl Game for Deathrun {
             if let Some(traps) = &self.traps {
                 traps.blame_for_death(world, player);
             }
+            self.last_death = world.middle(player).map(|place| (place, world.time()));
             self.referee.put_out(world, player, Audience::All);
         }
         world.pass_on(Call::Event(event.clone()));

@@ -146,7 +146,7 @@ impl Game for G2gFast {
     fn tick(&mut self, world: &mut dyn World) {
         self.layout.get_or_insert_with(|| Layout::of(world));
         let pacing = settings::pacing(world);
-        let turn = self.referee.round.advance(world, pacing);
+        let turn = self.referee.advance(world, pacing);
         if let Some(Turn::Revive(player)) = turn {
             world.respawn_at(player, SPAWN);
         }

@@ -19,7 +19,7 @@ pub fn intent(world: &dyn World, bot: &Bot) -> Intent {
 }
 
 fn seek(world: &dyn World, bot: &Bot) -> Intent {
-    if let Some(hider) = bot.player_where(|other| HIDERS.has(world, other)) {
+    if let Some(hider) = bot.quarry(|other| HIDERS.has(world, other)) {
         return Intent::touch(hider.entity).attacking(hider.entity);
     }
     let here = world.middle(bot.player).unwrap_or_default();

@@ -19,13 +19,13 @@ const PLAYERS_PER_SEEKER: Setting<i32> = Setting::new(
 .between(2, 64);
 pub const HINT_SECONDS: Setting<f32> = Setting::new(
     "hint_seconds",
-    60.0,
+    30.0,
     "For how long before the end the seekers are shown roughly where the hiders are.",
 )
 .between(0.0, 3600.0);
 pub const SEEKER_SPEED: Setting<f32> = Setting::new(
     "seeker_speed",
-    275.0,
+    270.0,
     "How fast a seeker runs, in units a second.",
 )
 .between(1.0, 2000.0);

@@ -11,8 +11,6 @@ const PATIENCE: [f32; 2] = [10.0, 50.0];
 const HASTE: f32 = 0.3;
 /// A traitor gets this near before the first shot.
 const STRIKE_WITHIN: f32 = 220.0;
-/// In seconds: for how long somebody who was near still counts as a witness.
-const WITNESS_SECONDS: f32 = 2.0;
 /// Nobody goes farther for ammunition or to a body.
 const FETCH_WITHIN: f32 = 600.0;
 /// A bot with this many shots wants no more.
@@ -53,15 +51,13 @@ impl MurderMystery {
         if !is_ready && !is_in_haste {
             return None;
         }
-        let Some(prey) = bot.player_where(is_prey) else {
+        let Some(prey) = bot.quarry(is_prey) else {
             let button = bot.markers.first().filter(|_| bot.whim(1) < 0.5)?;
             return Some(Intent::wait().watching(*button).pressing(Buttons::USE));
         };
         let has_witness = bot.players.iter().any(|other| {
-            other.entity != prey.entity
-                && other.seconds_ago < WITNESS_SECONDS
-                && other.distance < 4.0 * STRIKE_WITHIN
-                && is_prey(other.entity)
+            let is_about = other.is_in_sight() || other.distance < STRIKE_WITHIN;
+            other.entity != prey.entity && is_about && is_prey(other.entity)
         });
         if has_witness && !is_in_haste {
             return None;

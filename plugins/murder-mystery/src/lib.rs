@@ -121,7 +121,7 @@ impl Game for MurderMystery {
 
     fn tick(&mut self, world: &mut dyn World) {
         let pacing = pacing(world);
-        let turn = self.referee.round.advance(world, pacing);
+        let turn = self.referee.advance(world, pacing);
         match turn {
             Some(Turn::Prepare) => map_settings::fire(world, "RoundPreparation", Value::None),
             Some(Turn::Play) => {
@@ -163,7 +163,11 @@ impl Game for MurderMystery {
         match world.assailant(&damage) {
             None => world.apply_damage(damage),
             Some(attacker) if self.referee.round.is_playing() => {
-                let amount = damage.amount * loot::damage_factor(world, attacker, damage.victim);
+                let mut amount =
+                    damage.amount * loot::damage_factor(world, attacker, damage.victim);
+                if Role::of(world, damage.victim) == Some(Role::Traitor) {
+                    amount *= 1.0 - settings::TRAITOR_ARMOUR.get(world);
+                }
                 world.apply_damage(Damage { amount, ..damage });
             }
             Some(_) => {}

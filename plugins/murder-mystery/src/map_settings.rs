@@ -16,17 +16,7 @@ const PRIED: [(&str, &str, &str); 4] = [
 
 /// Fires an output of the map's `ttt_map_settings`.
 pub fn fire(world: &mut dyn World, output: &str, value: Value) {
-    for settings in world.of_class(CLASS) {
-        world.fire(
-            settings,
-            output,
-            value.clone(),
-            Roles {
-                activator: Some(settings),
-                caller: Some(settings),
-            },
-        );
-    }
+    world.fire_on_class(CLASS, output, value);
 }
 
 /// Unlocks or opens what a player hits with their crowbar, if the map allows it.

@@ -32,6 +32,12 @@ pub const RADAR_SECONDS: Setting<f32> = Setting::new(
     "For how long before the end the traitors see the others through walls.",
 )
 .between(0.0, 3600.0);
+pub const TRAITOR_ARMOUR: Setting<f32> = Setting::new(
+    "traitor_armour",
+    0.5,
+    "The share of other players' damage that a traitor is spared.",
+)
+.between(0.0, 1.0);
 
 pub fn declare(description: Description) -> Description {
     description
@@ -41,6 +47,7 @@ pub fn declare(description: Description) -> Description {
         .setting(&PLAYERS_PER_TRAITOR)
         .setting(&PLAYERS_PER_DETECTIVE)
         .setting(&RADAR_SECONDS)
+        .setting(&TRAITOR_ARMOUR)
 }
 
 pub fn pacing(world: &dyn World) -> Pacing {

@@ -48,7 +48,7 @@ impl Playground {
             Some((prop, middle)) => Intent::approach(prop)
                 .watching(middle)
                 .pressing(Buttons::ATTACK),
-            None if bot.age > idling && to_goal > 2.0 * GOAL_MARGIN => spawn(HANDY_PROPS),
+            None if bot.age > idling && to_goal > 4.0 * GOAL_MARGIN => spawn(HANDY_PROPS),
             None => Intent::roam(),
         }
     }

@@ -93,7 +93,7 @@ impl Game for Playground {
 
     fn tick(&mut self, world: &mut dyn World) {
         let pacing = settings::pacing(world);
-        let turn = self.referee.round.advance(world, pacing);
+        let turn = self.referee.advance(world, pacing);
         match turn {
             Some(Turn::TimeUp) => {
                 self.referee

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 /// How far away a prop of the map can be copied from.
 const REACH: f32 = 160.0;
 /// No prop appears this near to a goal, on the level. It has to be got there.
-pub const GOAL_MARGIN: f32 = 160.0;
+pub const GOAL_MARGIN: f32 = 64.0;
 /// Between a player's eyes and a new prop.
 const GAP: f32 = 32.0;
 

@@ -2,12 +2,12 @@
 
 use crate::settings::WRONG_GUESS_DAMAGE;
 use crate::{HUNTERS, PROPS, PropHunt};
-use dotbsp_plugin::component::PhysicalShape;
+use dotbsp_plugin::component::WornProp;
 use dotbsp_plugin::prelude::*;
 
 dotbsp_plugin::register!(Decoy);
 
-const REACH: f32 = 96.0;
+pub const REACH: f32 = 96.0;
 /// The limits on a prop's longest side.
 /// A smaller prop could never be found, and a larger one gets through no door.
 const SIZES: std::ops::RangeInclusive<f32> = 8.0..=96.0;
@@ -21,8 +21,15 @@ pub struct Disguise {
 }
 
 impl Disguise {
-    pub fn of(shape: &PhysicalShape) -> Option<Self> {
-        let size = shape.bounds[1] - shape.bounds[0];
+    pub fn of_entity(world: &dyn World, prop: EntityId) -> Option<Self> {
+        if world.role(prop) != Some("wearable") {
+            return None;
+        }
+        Self::of(world.physical_shape(prop)?.bounds)
+    }
+
+    pub fn of([low, high]: [Vec3; 2]) -> Option<Self> {
+        let size = high - low;
         if !SIZES.contains(&size.max_element()) {
             return None;
         }
@@ -35,47 +42,55 @@ impl Disguise {
     pub fn width(&self) -> f32 {
         self.size.x.min(self.size.y)
     }
+
+    pub fn prompt(&self) -> String {
+        format!("Press E to become this, with {} health", self.health)
+    }
+
+    /// The player keeps the same fraction of their health.
+    pub fn wear(&self, world: &mut dyn World, player: EntityId, likeness: WornProp) {
+        let body = world.body(player).unwrap_or_default();
+        let model = likeness.model.as_str().into();
+        world.set_fact_for(PROPS.into(), Some(player), "wearing", model);
+        world.set_fact_for(PROPS.into(), Some(player), "size", self.size.into());
+        world.set_appearance(player, likeness.into());
+        world.set_size(player, self.width(), self.size.z);
+        let health = body.health.saturating_mul(self.health) / body.max_health.max(1);
+        world.set_health(player, health.max(1), self.health);
+    }
 }
 
-/// Gives each prop the prompt that a player on the props' side reads on it.
+/// Gives each loose prop the prompt that a player on the props' side reads on it.
 pub fn offer_props(world: &mut dyn World) {
     for site in world.sites("wearable") {
         let Some(prop) = site.entity else { continue };
-        let text = match world.physical_shape(prop).and_then(Disguise::of) {
-            Some(disguise) => format!("Press E to become this, with {} health", disguise.health),
-            None => UNWEARABLE.to_owned(),
-        };
+        let text = Disguise::of_entity(world, prop).map_or(UNWEARABLE.to_owned(), |it| it.prompt());
         world.set_prompt(prop, PROPS.into(), Some(&text));
     }
 }
 
-/// Disguises a player as the prop that they look at. They keep the same fraction of their health.
+/// Disguises a player as the loose prop that they look at.
 pub fn put_on(world: &mut dyn World, player: EntityId) {
-    let Some(body) = world.body(player) else {
-        return;
-    };
     let Some(prop) = world.aim(player, REACH).and_then(|hit| hit.entity) else {
         return;
     };
     if world.role(prop) != Some("wearable") {
         return;
     }
-    let Some(disguise) = world.physical_shape(prop).and_then(Disguise::of) else {
-        return world.hint(player, UNWEARABLE);
-    };
-    if let Some(likeness) = world.likeness(prop) {
-        world.set_appearance(player, likeness.into());
+    match Disguise::of_entity(world, prop).zip(world.likeness(prop)) {
+        Some((disguise, likeness)) => disguise.wear(world, player, likeness),
+        None => world.hint(player, UNWEARABLE),
     }
-    let Disguise { size, health } = disguise;
-    world.set_size(player, disguise.width(), size.z);
-    world.set_health(
-        player,
-        (body.health.saturating_mul(health) / body.max_health.max(1)).max(1),
-        health,
-    );
-    let model = Value::from(world.key(prop, "model"));
-    world.set_fact_for(PROPS.into(), Some(player), "wearing", model);
-    world.set_fact_for(PROPS.into(), Some(player), "size", size.into());
+}
+
+pub fn punish_wrong_guess(world: &mut dyn World, hunter: EntityId) {
+    world.hurt(Damage {
+        victim: hunter,
+        amount: WRONG_GUESS_DAMAGE.get(world),
+        kind: Damage::GENERIC,
+        attacker: None,
+    });
+    world.hint(hunter, "That was only a prop.");
 }
 
 /// Has a worn prop keep the way that it faces while its player looks about, or turn with them again.
@@ -119,9 +134,7 @@ impl Component for Decoy {
             && let Some(player) = cx.player()
             && HUNTERS.has(cx.world, player)
         {
-            let cost = WRONG_GUESS_DAMAGE.get(cx.world);
-            cx.hurt(player, cost, Damage::GENERIC);
-            cx.world.hint(player, "That was only a prop.");
+            punish_wrong_guess(cx.world, player);
         }
         cx.wrapped().damaged(damage);
     }

@@ -1,7 +1,7 @@
 //! What each side reads on the screen.
 
 use crate::settings::pacing;
-use crate::{HUNTERS, PROPS, PropHunt};
+use crate::{HUNTERS, PROPS, PropHunt, fixtures};
 use dotbsp_plugin::prelude::*;
 
 const TO_HUNTERS: Objectives = Objectives {
@@ -25,6 +25,12 @@ impl PropHunt {
             let all = PROPS.members(world).len() as i32;
             let left = PROPS.count_living(world, "Props left").of(all);
             world.show(Audience::All, "props", left);
+        }
+        if self.wears_fixtures {
+            for player in PROPS.living(world) {
+                let prompt = fixtures::in_view(world, player).map(|(_, it)| it.prompt());
+                world.set_hud(player.into(), "prompt", prompt.map(HudItem::Prompt));
+            }
         }
     }
 }

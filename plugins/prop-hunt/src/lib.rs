@@ -2,11 +2,12 @@
 
 mod bots;
 mod disguise;
+mod fixtures;
 mod hud;
 mod settings;
 
 use dotbsp_plugin::OldState;
-use dotbsp_plugin::kinds::effects::Sound;
+use dotbsp_plugin::kinds::effects::{Sound, Tracer};
 use dotbsp_plugin::prelude::*;
 use settings::{pacing, teams};
 
@@ -40,6 +41,8 @@ const BLIND: &str = "You cannot see or move while the props hide.";
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct PropHunt {
     referee: Referee,
+    /// The map has no loose props, so its static ones are worn.
+    wears_fixtures: bool,
 }
 
 impl Plugin for PropHunt {
@@ -63,8 +66,8 @@ impl Plugin for PropHunt {
             .with_role("wearable")
             .filter_map(|place| map.entities[place.entity?].bulk.as_ref());
         findings.require(
-            shapes.any(|shape| disguise::Disguise::of(shape).is_some()),
-            "it has no prop of a size that can be worn",
+            shapes.any(|shape| disguise::Disguise::of(shape.bounds).is_some()),
+            "it has no loose prop of a size that can be worn",
         );
     }
 }
@@ -74,13 +77,14 @@ impl Game for PropHunt {
 
     fn upgrade_state(old: &OldState) -> Option<Self> {
         let referee = old.read::<Round>()?.into();
-        Some(Self { referee })
+        Some(Self { referee, wears_fixtures: false })
     }
 
     fn round_started(&mut self, world: &mut dyn World) {
         self.referee.round.reset(world);
         world.clear_facts(&["blind"]);
         disguise::offer_props(world);
+        self.wears_fixtures = fixtures::are_worn(world);
         teams(world).deal(world);
     }
 
@@ -114,7 +118,7 @@ impl Game for PropHunt {
 
     fn tick(&mut self, world: &mut dyn World) {
         let pacing = pacing(world);
-        let turn = self.referee.round.advance(world, pacing);
+        let turn = self.referee.advance(world, pacing);
         match turn {
             Some(Turn::Prepare | Turn::Play) => {
                 for hunter in HUNTERS.members(world) {
@@ -135,8 +139,10 @@ impl Game for PropHunt {
         if !PROPS.has(world, player) {
             return;
         }
-        if buttons.has(Buttons::USE) {
+        if buttons.has(Buttons::USE) && !self.wears_fixtures {
             disguise::put_on(world, player);
+        } else if buttons.has(Buttons::USE) && let Some((prop, disguise)) = fixtures::in_view(world, player) {
+            disguise.wear(world, player, prop.likeness);
         }
         if buttons.has(Buttons::ATTACK2) {
             disguise::hold_or_release(world, player);
@@ -158,7 +164,7 @@ impl Game for PropHunt {
     }
 
     fn bot(&self, world: &dyn World, bot: &Bot) -> Option<Intent> {
-        Some(bots::intent(world, bot))
+        Some(self.intent(world, bot))
     }
 
     /// The only damage between players is a hunter's to a prop, once the blind period is over.
@@ -171,6 +177,18 @@ impl Game for PropHunt {
         if world.assailant(&damage).is_none_or(is_fair) {
             world.apply_damage(damage);
         }
+    }
+
+    /// A static prop takes no damage, so only a shot's tracer shows that it was hit.
+    fn effect(&mut self, world: &mut dyn World, effect: Effect) {
+        if self.wears_fixtures
+            && self.referee.round.is_playing()
+            && effect.read::<Tracer>().is_some()
+            && let Some(end) = effect.place()
+        {
+            fixtures::judge_shot(world, effect.entity, end);
+        }
+        world.pass_on(Call::Effect(effect));
     }
 
     /// The dead watch their own side, so that they cannot tell the living where the other is.

@@ -123,7 +123,7 @@ impl Game for Wipeout {
 
     fn tick(&mut self, world: &mut dyn World) {
         let pacing = settings::pacing(world, self.race.is_some());
-        let turn = self.referee.round.advance(world, pacing);
+        let turn = self.referee.advance(world, pacing);
         let is_time_up = turn == Some(Turn::TimeUp);
         match (turn, &self.race) {
             (Some(Turn::Revive(player)), Some(race)) => race.respawn(world, player),
@@ -146,14 +146,12 @@ impl Game for Wipeout {
     }
 
     fn bot(&self, _: &dyn World, bot: &Bot) -> Option<Intent> {
-        Some(match (&self.race, bot.players.first()) {
+        Some(match (&self.race, bot.quarry(|_| true)) {
             (Some(race), _) if race.time_of(bot.player).is_some() => Intent::wait(),
             (Some(_), _) if bot.age < bot.whim(0) * LONGEST_HESITATION => Intent::wait(),
             (Some(_), _) if bot.is_lost && bot.age > BOT_PATIENCE => Intent::respawn(),
             (Some(_), _) => Intent::reach("finish"),
-            (None, Some(rival)) if self.referee.round.is_playing() && !bot.is_lost => {
-                Intent::attack(rival.entity)
-            }
+            (None, Some(rival)) if self.referee.round.is_playing() => Intent::attack(rival.entity),
             (None, _) => Intent::roam(),
         })
     }

@@ -102,12 +102,13 @@ impl Strength {
     /// It reddens and darkens as it is worn down.
     fn show(&self, cx: &mut Context) {
         self.show_prompts(cx);
-        if cx.text(OWN_COLOUR).is_empty() {
+        if cx.world.key(cx.me, OWN_COLOUR).is_empty() {
             let [red, green, blue, _] = cx.world.colour(cx.me);
             let own = format!("{red} {green} {blue}");
             cx.world.set_key(cx.me, OWN_COLOUR, &own);
         }
-        let [red, green, blue, _] = cx.colour(OWN_COLOUR);
+        let own = Value::from(cx.world.key(cx.me, OWN_COLOUR)).as_colour();
+        let [red, green, blue, _] = own.unwrap_or_default();
         let fade = |part: u8, least: f32| {
             (f32::from(part) * (least + (1.0 - least) * self.share())).round() as u8
         };

@@ -2,10 +2,14 @@
 
 use crate::supplies::is_of_use;
 use crate::{HUMANS, ZOMBIES};
+use dotbsp_plugin::game::Sighting;
 use dotbsp_plugin::prelude::*;
 
 /// A human backs away from a zombie that is this near.
 const BACK_AWAY_WITHIN: f32 = 300.0;
+/// The share of humans who stay with another, and how near.
+const SOCIABLE: f32 = 0.7;
+const TOGETHER_WITHIN: f32 = 220.0;
 /// A human goes no farther for supplies.
 const FETCH_WITHIN: f32 = 700.0;
 /// In seconds: the longest that a human looks for a gun before taking up a position.
@@ -20,7 +24,7 @@ pub fn intent(world: &dyn World, bot: &Bot) -> Intent {
 }
 
 fn hunt(world: &dyn World, bot: &Bot) -> Intent {
-    if let Some(human) = bot.player_where(|other| HUMANS.has(world, other)) {
+    if let Some(human) = bot.quarry(|other| HUMANS.has(world, other)) {
         return Intent::attack(human.entity);
     }
     let mut shots = bot.noises.iter().filter(|it| it.sound.contains("shot"));
@@ -46,7 +50,26 @@ fn survive(world: &dyn World, bot: &Bot) -> Intent {
     };
     match bot.thing_where(is_wanted) {
         Some(item) if item.distance < FETCH_WITHIN => Intent::touch(item.entity),
+        _ if let Some(leader) = leader(world, bot) => {
+            if leader.distance < TOGETHER_WITHIN && leader.seconds_ago < 3.0 {
+                Intent::wait()
+            } else {
+                Intent::approach(leader.entity)
+            }
+        }
         _ if !has_a_gun && bot.age < LONGEST_SEARCH * bot.whim(0) => Intent::roam(),
         _ => Intent::hide(ZOMBIES.home(world)),
     }
+}
+
+/// A lone human seldom stops a zombie, so most follow the one of those around who has joined first.
+fn leader<'b>(world: &dyn World, bot: &'b Bot) -> Option<&'b Sighting> {
+    let others = bot.players.iter().filter(|other| {
+        other.entity < bot.player
+            && HUMANS.has(world, other.entity)
+            && !bot.done_with.contains(&other.entity)
+    });
+    others
+        .min_by_key(|other| other.entity)
+        .filter(|_| bot.whim(1) < SOCIABLE)
 }

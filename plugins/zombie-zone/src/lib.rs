@@ -121,7 +121,7 @@ impl Game for ZombieZone {
 
     fn tick(&mut self, world: &mut dyn World) {
         let pacing = pacing(world);
-        let turn = self.referee.round.advance(world, pacing);
+        let turn = self.referee.advance(world, pacing);
         match turn {
             Some(Turn::Prepare | Turn::Play) => {
                 for zombie in ZOMBIES.members(world) {

@@ -3,6 +3,7 @@
 //! It is studied in a copy of the world that has one idle body and no match. A team that the map's
 //! filters treat differently has an atlas of its own.
 
+use super::dead_ends::ways_back;
 use super::search::Scratch;
 use crate::bot::Bot;
 use crate::goal::Goal;
@@ -15,7 +16,7 @@ use dotbsp_sim::Blueprint;
 use dotbsp_sim::collide::Aabb;
 use dotbsp_world::{World, plain};
 use foldhash::{HashMap, HashSet};
-use glam::IVec3;
+use glam::{DVec3, IVec3};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -23,7 +24,9 @@ use std::rc::Rc;
 /// around a place that nothing is known to lead away from.
 const MAPPING_EFFORT: u64 = 6_000_000;
 const COURSE_EFFORT: u64 = 10_000_000;
-const LOCAL_EFFORT: u64 = 30_000;
+const LOCAL_EFFORT: u64 = 20_000;
+/// For all dead ends together.
+const DEAD_END_EFFORT: u64 = 1_500_000;
 /// It looks around only once in each cell of this width.
 const LOCAL_CELL: f64 = 192.0;
 /// In seconds: how long the map's start-up logic runs before it is studied.
@@ -46,8 +49,12 @@ pub(super) struct Atlas<'a> {
     pub courses: BTreeMap<&'static str, Rc<Errand<'a>>>,
     /// What it costs more to go by the places at which bots have lately been stuck.
     pub trouble: HashMap<PlaceId, f32>,
+    /// And by those from which the map has killed one. These are kept from round to round.
+    pub graves: HashMap<PlaceId, f32>,
     pub scratch: Scratch,
     looked_around: HashSet<IVec3>,
+    /// By place, as far as the study has got.
+    leads_back: Vec<bool>,
 }
 
 /// A goal, with the leaps that are known to end in it.
@@ -143,10 +150,12 @@ impl<'a> Atlas<'a> {
             study: first,
             courses: BTreeMap::new(),
             trouble: HashMap::default(),
+            graves: HashMap::default(),
             scratch: Scratch::default(),
             looked_around: HashSet::default(),
+            leads_back: Vec::new(),
         };
-        let (mut reached, mut roles) = (HashSet::default(), BTreeSet::new());
+        let (mut reached, mut roles) = (BTreeSet::new(), BTreeSet::new());
         for spawn in spawns {
             let start = start_at(Some(spawn));
             let Some(place) = atlas.bot.nav.locate_or_add(&start.walker()) else {
@@ -167,7 +176,44 @@ impl<'a> Atlas<'a> {
                 atlas.study_courses(blueprint, &start);
             }
         }
+        atlas.study_dead_ends(Vec::from_iter(reached));
         atlas
+    }
+
+    /// A flood tries no leap out of a pit, as it has been everywhere around that. So each gets a look of
+    /// its own. On a course nothing leads back, and nothing need.
+    fn study_dead_ends(&mut self, reached: Vec<PlaceId>) {
+        if !self.courses.is_empty() {
+            return;
+        }
+        let limit = self.bot.nav.effort + DEAD_END_EFFORT;
+        self.leads_back = ways_back(&self.bot.nav, &reached);
+        for &place in &reached {
+            if self.bot.nav.effort < limit && !self.leads_back(place) {
+                self.look_around(place);
+            }
+        }
+        self.leads_back = ways_back(&self.bot.nav, &reached);
+    }
+
+    /// For the last floor of a bot that the map has killed with no player's help, as a false floor does.
+    pub fn note_grave(&mut self, feet: DVec3) {
+        const REACH: DVec3 = DVec3::new(40.0, 40.0, 20.0);
+        const COST: f32 = 200.0;
+        for place in self.bot.nav.known_places_in(Aabb::point(feet).grown(REACH)) {
+            *self.graves.entry(place).or_default() += COST;
+        }
+    }
+
+    /// What bots have learnt to add to the cost of going by a place.
+    pub fn reluctance(&self, place: PlaceId) -> f32 {
+        let costs = [&self.trouble, &self.graves].map(|costs| costs.get(&place).copied());
+        costs.into_iter().flatten().sum()
+    }
+
+    /// Whether a way is known from a place back to the main part of the map.
+    pub fn leads_back(&self, place: PlaceId) -> bool {
+        self.leads_back.get(place as usize) == Some(&true)
     }
 
     fn study_courses(&mut self, blueprint: &'a Blueprint, start: &Trial) {

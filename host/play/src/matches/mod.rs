@@ -5,12 +5,16 @@
 //! never forks the running world, and gives it nothing but a player's inputs.
 
 mod atlas;
+mod clutter;
+mod dead_ends;
 mod ears;
+mod ground;
 mod hands;
 mod headless;
 mod legs;
 mod player;
 mod report;
+mod scene;
 mod search;
 mod senses;
 mod spots;
@@ -31,7 +35,7 @@ use dotbsp_sim::Blueprint;
 use dotbsp_world::World;
 use glam::Vec3;
 use player::Player;
-use senses::Scene;
+use scene::Scene;
 
 pub struct Bots<'a> {
     atlases: Atlases<'a>,

@@ -1,9 +1,12 @@
 //! One bot: in each tick it senses, asks its game now and then, and joins its legs and hands into one command.
 
-use super::atlas::Atlases;
+use super::atlas::{Atlas, Atlases};
+use super::clutter::Clutter;
 use super::hands::{self, Grip, Hands};
-use super::legs::{Chore, Ground, Legs};
-use super::senses::{Scene, Senses};
+use super::ground::Ground;
+use super::legs::{Chore, Legs};
+use super::scene::Scene;
+use super::senses::Senses;
 use super::wants::Wants;
 use crate::dice::Dice;
 use crate::nav::Present;
@@ -49,6 +52,8 @@ struct Life<'a> {
     deed_since: f64,
     wants: Wants,
     legs: Legs<'a>,
+    /// Where it last stood.
+    last_floor: Option<Vec3>,
     /// Where it looks while it has nothing better to look at, and until when.
     gaze: Option<(Vec2, f64)>,
 }
@@ -72,7 +77,7 @@ impl<'a> Player<'a> {
 
     pub fn play(&mut self, world: &mut World, atlases: &mut Atlases<'a>, scene: &Scene) {
         let Some(body) = world.body(self.id).filter(|body| body.is_alive) else {
-            self.life = None;
+            self.note_death(world, atlases);
             return world.command(self.id, Command::default());
         };
         let is_due = |seconds: f64| {
@@ -83,6 +88,9 @@ impl<'a> Player<'a> {
         let mut life = self.current_life(world, thinks);
         life.senses
             .hear(world, self.id, &body, scene, &mut self.dice);
+        if body.is_on_ground {
+            life.last_floor = Some(body.origin);
+        }
         if looks {
             life.senses
                 .look_for_players(world, self.id, &body, self.reaction);
@@ -97,9 +105,26 @@ impl<'a> Player<'a> {
             world.ask_to_respawn(self.id);
             return world.command(self.id, Command::default());
         }
-        let command = self.act(world, atlases, &mut life, &body, thinks);
+        let (atlas, twins) = atlases.of_team(world.team(self.id));
+        let present = Present {
+            world,
+            twins,
+            beams: &scene.beam_boxes,
+        };
+        let command = self.act(atlas, present, &scene.clutter, &mut life, &body, thinks);
         world.command(self.id, crate::mouse::by_counts(command));
         self.life = Some(life);
+    }
+
+    fn note_death(&mut self, world: &World, atlases: &mut Atlases) {
+        if let Some(feet) = self.life.take().and_then(|life| life.last_floor)
+            && world
+                .last_damage(self.id)
+                .is_some_and(|it| it.instigator.is_none_or(|by| by == self.id))
+        {
+            let (atlas, _) = atlases.of_team(world.team(self.id));
+            atlas.note_grave(feet.into());
+        }
     }
 
     /// A new round or a change of side begins a new life, as a death does.
@@ -139,22 +164,37 @@ impl<'a> Player<'a> {
         {
             life.senses.be_done_with(thing, now);
         }
+        if std::env::var("DBG").is_ok_and(|n| n == self.number.to_string() || n == "0")
+            && (now % 1.0) < 0.18
+        {
+            eprintln!(
+                "{now:.0} b{} {} {:.0} {:?} {:?} {}",
+                self.number,
+                life.part.1,
+                body.origin,
+                intent.destination,
+                intent.deed,
+                life.legs.debug()
+            );
+        } //DBG
         life.legs.breaks_through = intent.breaks_through;
         life.intent = intent;
     }
 
     fn act(
         &mut self,
-        world: &World,
-        atlases: &mut Atlases<'a>,
+        atlas: &mut Atlas<'a>,
+        present: Present,
+        clutter: &Clutter,
         life: &mut Life<'a>,
         body: &BodyState,
         has_thought: bool,
     ) -> Command {
-        let (atlas, twins) = atlases.of_team(world.team(self.id));
+        let world = present.world;
         let mut ground = Ground {
             atlas,
-            present: Present { world, twins },
+            present,
+            clutter,
             player: self.id,
             body: world.walker(self.id).unwrap_or_default(),
             dice: &mut self.dice,

@@ -1,6 +1,7 @@
 //! Searches over the links that an atlas knows, with the gates as they now stand.
 
 use super::atlas::{Atlas, Errand};
+use super::clutter::Clutter;
 use super::way::Way;
 use crate::nature::{Nature, is_true, signature};
 use crate::nav::{LinkId, Nav, PlaceId, Present, yields_to_touch};
@@ -16,6 +17,9 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 const EASY: f32 = 100.0;
 const BY_BREAKING: f32 = 1200.0;
 const BY_SWITCH: f32 = 2500.0;
+/// And what a link costs more that meets clutter, or that hurts.
+const THROUGH_CLUTTER: f32 = 200.0;
+const THROUGH_HARM: f32 = 400.0;
 /// How many places a search may look at: for a finish, and for anything else.
 const MOST_FOR_A_COURSE: usize = 400_000;
 const MOST_FOR_A_WAY: usize = 40_000;
@@ -28,10 +32,13 @@ const HASTE: f32 = 1.3;
 #[derive(Clone, Copy)]
 pub(super) struct Traveller<'t> {
     pub present: Present<'t>,
+    pub clutter: &'t Clutter,
     pub player: EntityId,
     /// The survey's gates that it has found no way to open.
     pub shut: &'t BTreeSet<EntityId>,
     pub breaks_through: bool,
+    /// Only a finish is worth going into a hazard for.
+    pub is_on_a_course: bool,
 }
 
 /// How each place was reached in the last search. It is kept to spare the next one its allocation.
@@ -107,6 +114,10 @@ impl Atlas<'_> {
     ) -> (Way, usize) {
         let bounds = errand.goal.bounds();
         let is_a_course = self.courses.values().any(|it| std::ptr::eq(&**it, errand));
+        let traveller = Traveller {
+            is_on_a_course: is_a_course,
+            ..traveller
+        };
         let (most, haste) = if is_a_course {
             (MOST_FOR_A_COURSE, 0.0)
         } else {
@@ -153,6 +164,7 @@ impl Atlas<'_> {
         scratch.number += 1;
         scratch.offer(from, 0.0, None);
         let mut tolls = BTreeMap::new();
+        let may_be_hurt = traveller.is_on_a_course || self.bot.nav.place(from).harm > 0.0;
         // The bits of a float that is not negative sort as it does.
         let mut agenda = BinaryHeap::from([Reverse((0, from))]);
         while let Some(Reverse((_, place))) = agenda.pop() {
@@ -168,7 +180,12 @@ impl Atlas<'_> {
             let nav = &self.bot.nav;
             for id in nav.links_from(place) {
                 let link = nav.link(id);
-                let Some(to) = link.to else { continue };
+                let Some(to) = link
+                    .to
+                    .filter(|&to| may_be_hurt || nav.place(to).harm == 0.0)
+                else {
+                    continue;
+                };
                 let toll = match link.gate {
                     Some(gate) if nav.place(place).gate != Some(gate) => *tolls
                         .entry(gate)
@@ -177,8 +194,10 @@ impl Atlas<'_> {
                 };
                 let Some(toll) = toll else { continue };
                 let at = nav.place(to).at;
-                let trouble = self.trouble.get(&to).copied().unwrap_or(0.0);
-                let cost = cost + link.cost + toll + trouble + dread(at);
+                let is_cluttered = traveller.clutter.meets(nav.place(place).at, at);
+                let extra = if is_cluttered { THROUGH_CLUTTER } else { 0.0 };
+                let extra = extra + if link.damage > 0.0 { THROUGH_HARM } else { 0.0 };
+                let cost = cost + link.cost + toll + extra + self.reluctance(to) + dread(at);
                 if scratch.offer(to, cost, Some(id)) {
                     agenda.push(Reverse(((cost + estimate(at)).to_bits(), to)));
                 }

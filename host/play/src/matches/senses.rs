@@ -1,6 +1,6 @@
 //! What a bot has seen and heard. Its game and its hands learn of other players only from here.
 
-use super::ears::Sound;
+use super::scene::Scene;
 use crate::dice::Dice;
 use dotbsp_plugin::component::{Appearance, BodyState, EntityId, direction};
 use dotbsp_plugin::game::{Blow, Bot, Noise, Sighting};
@@ -29,16 +29,6 @@ const DONE_MEMORY: f64 = 40.0;
 /// It forgets a sound so many seconds after it has come this near to its place.
 const NOISE_LOOK: (f64, f32) = (5.0, 150.0);
 
-/// What there is to notice in this tick, for all bots.
-#[derive(Default)]
-pub(super) struct Scene {
-    /// Pickups, loose props, and whatever else has a role or an appearance.
-    things: Vec<EntityId>,
-    sounds: Vec<Sound>,
-    blows: Vec<Blow>,
-    healths: BTreeMap<EntityId, i32>,
-}
-
 #[derive(Default)]
 pub(super) struct Senses {
     players: BTreeMap<EntityId, Track>,
@@ -62,37 +52,6 @@ pub(super) struct Track {
     pub is_in_sight: bool,
     /// When it has reacted to them, or will have.
     pub reacts_at: f64,
-}
-
-impl Scene {
-    pub fn keep_up(&mut self, world: &World, sounds: Vec<Sound>) {
-        self.sounds = sounds;
-        self.blows.clear();
-        for &player in world.players() {
-            let health = world.body(player).map_or(0, |body| body.health);
-            if self.healths.insert(player, health) > Some(health)
-                && let Some(report) = world.last_damage(player)
-                && let Some(attacker) = <dyn Services>::assailant(world, &report.damage)
-            {
-                self.blows.push(Blow::new(attacker, player));
-            }
-        }
-        if <dyn Services>::is_every(world, 0.5) {
-            self.healths
-                .retain(|player, _| world.players().contains(player));
-            let entities = world.entities().into_iter().filter(|entity| {
-                let has_a_part =
-                    world.role(entity.id).is_some() && (entity.is_solid() || entity.is_usable);
-                let is_a_pickup = entity.component() == Some("pickup");
-                let is_a_figure =
-                    world.appearance(entity.id).is_some() && world.body(entity.id).is_none();
-                entity.enabled
-                    && entity.is_visible
-                    && (has_a_part || is_a_pickup || is_a_figure || entity.is_loose)
-            });
-            self.things = entities.map(|entity| entity.id).collect();
-        }
-    }
 }
 
 impl Senses {

@@ -1,6 +1,7 @@
 //! Choosing somewhere to go: to see more of the map, to hide, or to get away.
 
-use super::legs::{Ground, Legs};
+use super::ground::Ground;
+use super::legs::Legs;
 use super::way::Way;
 use crate::nav::{Place, PlaceId};
 use crate::pilot::Footing;
@@ -103,7 +104,7 @@ pub(super) fn to_flee(ground: &mut Ground, legs: &Legs, threat: DVec3) -> Option
     Some(spot(ground, best))
 }
 
-/// Those at which a body can stay. `None` if there is none.
+/// Those at which a body can stay, and no dead ends if there are others. `None` if there is none.
 fn surroundings(
     ground: &mut Ground,
     legs: &Legs,
@@ -111,9 +112,12 @@ fn surroundings(
     dread: impl Fn(DVec3) -> f32,
 ) -> Option<Vec<(PlaceId, f32)>> {
     let from = ground.place()?;
-    let traveller = legs.traveller(ground.present, ground.player);
+    let traveller = legs.traveller(ground);
     let mut places = ground.atlas.surroundings(traveller, from, count, dread);
     places.retain(|&(id, _)| is_a_stop(ground.atlas.bot.nav.place(id)));
+    if places.iter().any(|&(id, _)| ground.atlas.leads_back(id)) {
+        places.retain(|&(id, _)| ground.atlas.leads_back(id));
+    }
     (!places.is_empty()).then_some(places)
 }
 

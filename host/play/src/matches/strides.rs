@@ -74,7 +74,8 @@ impl Chooser<'_, '_> {
         let run = run_to(aim.with_z(origin.z.max(aim.z - 64.0)));
         let verdict = self.judge(&Stride::of(run.clone()))?;
         let ticks = self.nav.physics.ticks(STRAIGHT_SECONDS);
-        (verdict.has_arrived && verdict.damage == 0.0).then(|| Stride::of(run.cut_to(ticks)))
+        let is_safe = verdict.damage == 0.0 && verdict.at_rest.is_some();
+        (verdict.has_arrived && is_safe).then(|| Stride::of(run.cut_to(ticks)))
     }
 
     /// The first moves that get on along a way: a straight run over some of its steps, or else what the
@@ -185,11 +186,11 @@ impl Chooser<'_, '_> {
         let expected: f32 = ahead.map(|link| self.nav.link(link).damage).sum();
         let world = self.present.world;
         let health = world.body(self.player).map_or(0, |body| body.health);
-        let is_in_a_hazard = crate::hazards::threat(world, &self.body.hull(world.profile())) > 0.0;
+        let is_in_a_hazard = self.present.threat(&self.body.hull(world.profile())) > 0.0;
         let bearable = if is_in_a_hazard {
             f32::MAX
         } else {
-            1.5 * expected + 5.0
+            1.5 * expected + 1.0
         };
         if verdict.damage as f32 >= bearable.min(health as f32) {
             return 0.0;

@@ -2,7 +2,8 @@
 
 use super::atlas::{Errand, goal_of_role};
 use super::hands::{Arm, has_line_of_fire};
-use super::legs::{Ground, Legs};
+use super::ground::Ground;
+use super::legs::Legs;
 use super::senses::Senses;
 use super::spots::{self, Footprints, Spot};
 use crate::goal::Goal;

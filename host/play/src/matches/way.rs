@@ -1,6 +1,7 @@
 //! A way that a search has found, and how far along it a body is.
 
 use crate::nav::{LinkId, Nav, PlaceId};
+use dotbsp_plugin::component::EntityId;
 use dotbsp_sim::movement::Walker;
 use foldhash::HashMap;
 
@@ -50,7 +51,9 @@ impl Way {
         for &place in &near {
             nav.find_steps(place);
         }
-        let steps = near.iter().flat_map(|&place| nav.links_from(place));
+        // A place inside a door has neighbours on its far side.
+        let open = near.iter().filter(|&&place| !nav.place(place).is_walled_in);
+        let steps = open.flat_map(|&place| nav.links_from(place));
         let steps = steps.map(|id| nav.link(id));
         let neighbours = steps.filter(|link| link.is_a_step() && link.gate.is_none());
         for place in near
@@ -66,6 +69,12 @@ impl Way {
             }
         }
         best
+    }
+
+    /// The first gate that a body is in, or about to come to.
+    pub fn gate_near(&self, nav: &Nav, standing: Standing) -> Option<EntityId> {
+        let mut near = self.after(standing.at.saturating_sub(1)).take(6);
+        near.find_map(|link| nav.link(link).gate)
     }
 
     /// The links from one of its places on.

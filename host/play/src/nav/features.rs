@@ -2,12 +2,11 @@
 
 use super::portal::Portal;
 use super::wiring::{Wiring, yields_to_touch};
-use crate::nature::{Nature, has_flag, number};
-use dotbsp_plugin::component::{
-    EntityId, Pose, Solidity, Space as _, Value, World as Services, direction,
-};
+use crate::hazards::{ends_of_beam, pieces_between};
+use crate::nature::{Nature, has_flag, named_by, number};
+use dotbsp_plugin::component::{EntityId, Pose, Solidity, Value, World as Services, direction};
 use dotbsp_sim::Entity;
-use dotbsp_sim::collide::{Aabb, Piece};
+use dotbsp_sim::collide::Piece;
 use dotbsp_sim::movement::Walker;
 use dotbsp_world::World;
 use glam::{DVec3, Vec3};
@@ -152,47 +151,28 @@ impl Reader<'_> {
 
     /// Small boxes along a beam, up to the first wall. It has none if an end can move, and is then left to rehearsal.
     pub fn pieces_of_beam(&self, beam: &Entity) -> Vec<Piece<'static>> {
-        const LENGTH: f32 = 24.0;
-        let end = |key| self.world.entity(self.named_by(beam, key)?);
-        let start = end("LightningStart").unwrap_or(beam);
-        let Some(end) = end("LaserTarget").or(end("LightningEnd")) else {
-            return Vec::new();
-        };
-        if [start, end]
-            .iter()
-            .any(|end| end.parent.is_some() || end.is_solid() && end.run.is_some())
-        {
-            return Vec::new();
+        let ends = ends_of_beam(&self.world, beam);
+        let can_move = |end: &&Entity| end.parent.is_some() || end.is_solid() && end.run.is_some();
+        match ends {
+            Some(ends) if !ends.iter().any(can_move) => {
+                pieces_between(&self.world, ends, &[self.body])
+            }
+            _ => Vec::new(),
         }
-        let (from, to) = (start.pose.origin, end.pose.origin);
-        let to = self
-            .world
-            .trace_line(from, to, &[self.body])
-            .map_or(to, |hit| hit.point);
-        let count = (from.distance(to) / LENGTH).ceil().max(1.0);
-        let point = |index: u32| from.lerp(to, index as f32 / count).as_dvec3();
-        let boxes = (0..count as u32).map(|index| Aabb::around([point(index), point(index + 1)]));
-        boxes
-            .map(|bounds| Piece::of_box(bounds.grown(DVec3::splat(0.5))))
-            .collect()
     }
 
     fn lets_body_in(&mut self, volume: &Entity) -> bool {
-        let Some(filter) = self.named_by(volume, "filtername") else {
+        let Some(filter) = named_by(&self.world, volume, "filtername") else {
             return true;
         };
         self.world.passes(filter, Some(self.body), None) != Some(false)
-    }
-
-    fn named_by(&self, entity: &Entity, key: &str) -> Option<EntityId> {
-        self.world.find(entity.key(key)?).first().copied()
     }
 
     fn carry(&self, volume: &Entity, nature: Nature) -> Option<Carry> {
         if nature != Nature::Teleport {
             return self.carry_by_link(volume);
         }
-        let pose = |key| Some(self.world.entity(self.named_by(volume, key)?)?.pose);
+        let pose = |key| Some(self.world.entity(named_by(&self.world, volume, key)?)?.pose);
         let target = pose("target")?;
         let Some(landmark) = pose("landmark") else {
             return Some(Carry::To(target.origin.into()));

@@ -6,7 +6,6 @@ use super::places::Place;
 use super::present::Present;
 use super::survey::{FeatureId, Survey};
 use crate::goal::End;
-use crate::hazards::threat;
 use crate::pilot::{Footing, Move, Physics, Senses, is_supported, ramp_under};
 use dotbsp_plugin::component::EntityId;
 use dotbsp_sim::collide::{Aabb, Nearby};
@@ -61,7 +60,7 @@ pub(super) struct Assumptions {
 pub(super) struct Stage<'s, 'a> {
     survey: &'s Survey<'a>,
     physics: &'s Physics,
-    target: &'s dyn End,
+    pub target: &'s dyn End,
     assumptions: Assumptions,
     /// With it, the solids and the hazards are those of a running world, and not the survey's.
     pub present: Option<Present<'a>>,
@@ -369,7 +368,7 @@ impl<'s, 'a> Stage<'s, 'a> {
             }
         }
         if let Some(present) = &self.present {
-            let pulse = f64::from(threat(present.world, &hull));
+            let pulse = f64::from(present.threat(&hull));
             let pulses = if was_in_hazard {
                 self.physics.seconds / PULSE
             } else {

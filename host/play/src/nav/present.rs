@@ -6,11 +6,12 @@ use super::features::{Carry, Effect};
 use super::light::{Assumptions, Ending, LightBody, Stage};
 use super::survey::{FeatureId, Survey};
 use crate::goal::{End, Goal};
-use crate::hazards::takes_everyone;
+use crate::hazards::{takes_everyone, threat};
 use crate::nature::{Nature, is_on};
 use crate::pilot::Move;
 use dotbsp_plugin::component::EntityId;
 use dotbsp_sim::Entity;
+use dotbsp_sim::collide::Aabb;
 use dotbsp_sim::movement::Walker;
 use dotbsp_world::World;
 use std::collections::BTreeMap;
@@ -21,6 +22,8 @@ pub(crate) struct Present<'w> {
     pub world: &'w World,
     /// For each entity of the survey, the one that stands for it now.
     pub twins: &'w BTreeMap<EntityId, EntityId>,
+    /// Along the beams that are on, and hurt.
+    pub beams: &'w [Aabb],
 }
 
 /// How some moves would end.
@@ -38,6 +41,14 @@ struct Arrival<'g> {
     player: EntityId,
 }
 
+struct Nowhere;
+
+impl End for Nowhere {
+    fn would_hold(&self, _: &Walker) -> bool {
+        false
+    }
+}
+
 impl End for Arrival<'_> {
     fn would_hold(&self, body: &Walker) -> bool {
         self.goal.would_hold(self.world, self.player, body)
@@ -47,6 +58,13 @@ impl End for Arrival<'_> {
 impl<'w> Present<'w> {
     pub fn twin(&self, surveyed: EntityId) -> Option<&'w Entity> {
         self.world.entity(*self.twins.get(&surveyed)?)
+    }
+
+    /// What the next pulse of the hazards and beams around a box would take.
+    pub fn threat(&self, hull: &Aabb) -> f32 {
+        const BY_A_BEAM: f32 = 50.0;
+        let is_in_a_beam = self.beams.iter().any(|beam| beam.touches(hull));
+        threat(self.world, hull) + if is_in_a_beam { BY_A_BEAM } else { 0.0 }
     }
 
     /// Whether a volume of the survey acts now. Plain hazards are left to the world, as they may have moved.
@@ -104,9 +122,9 @@ impl Nav<'_> {
             return None;
         }
         let mut stopped = body;
-        let survives = ending == Ending::Arrived
-            || (stage.perform(&mut stopped, Move::stop(), false) != Ending::Died
-                && stage.land(&mut stopped) != Ending::Died);
+        stage.target = &Nowhere;
+        let survives = stage.perform(&mut stopped, Move::stop(), false) != Ending::Died
+            && stage.land(&mut stopped) != Ending::Died;
         Some(Verdict {
             body: body.walker,
             at_rest: survives.then_some(stopped.walker),

@@ -5,7 +5,7 @@ use super::features::{Carry, Effect, Reader};
 use super::portal::Portal;
 use super::wiring::Wiring;
 use crate::Game;
-use crate::nature::{Nature, Signature, fact, is_on, number, signature};
+use crate::nature::{Nature, Signature, fact, is_a_harmful_beam, is_on, signature};
 use dotbsp_plugin::component::{EntityId, Ladder, Pose, Space as _, World as _};
 use dotbsp_sim::collide::{Aabb, Mask, Nearby, Piece};
 use dotbsp_sim::{Blueprint, Entity};
@@ -89,9 +89,7 @@ impl<'a> Survey<'a> {
         };
         let mut shaped = world.entities();
         shaped.retain(|entity| {
-            let is_a_harmful_beam =
-                Nature::of(entity) == Nature::Beam && number(entity, "damage") > 0.0;
-            is_a_harmful_beam || world.physical_shape(entity.id).is_some()
+            is_a_harmful_beam(entity) || world.physical_shape(entity.id).is_some()
         });
         survey.restless = survey.watch(world.fork(game()), &shaped, IDLE_SECONDS);
 

@@ -2,8 +2,9 @@
 
 use crate::{Sim, display, things};
 use dotbsp_plugin::component::{
-    Appearance, Audience, EntityId, Hud, HudItem, Looks, Menu, Spectating, WornProp,
+    Appearance, Audience, EntityId, Hud, HudItem, Looks, Menu, Spectating, StaticProp, WornProp,
 };
+use glam::Vec3;
 
 impl Looks for Sim {
     fn set_appearance(&mut self, entity: EntityId, appearance: Appearance) {
@@ -16,6 +17,10 @@ impl Looks for Sim {
 
     fn likeness(&self, entity: EntityId) -> Option<WornProp> {
         things::likeness(self, entity)
+    }
+
+    fn static_props_near(&self, point: Vec3, radius: f32) -> Vec<StaticProp> {
+        things::static_props_near(self, point, radius)
     }
 
     fn set_seen_by(&mut self, entity: EntityId, audience: Audience) {

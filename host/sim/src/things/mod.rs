@@ -7,7 +7,7 @@ pub(crate) use flight::{Flight, is_thrown_by, launch, run_flights, throw};
 use crate::logic::{self, EntityLogic};
 use crate::{Sim, lifecycle, space};
 use dotbsp_manifest::{ClassRule, GENERIC_COMPONENT, Treatment};
-use dotbsp_plugin::component::{EntityId, Pose, Solidity, WornProp};
+use dotbsp_plugin::component::{EntityId, Pose, Solidity, StaticProp, WornProp};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -151,6 +151,27 @@ pub(crate) fn likeness(sim: &Sim, id: EntityId) -> Option<WornProp> {
     worn.colour = [red, green, blue];
     worn.skin = entity.frame;
     Some(worn)
+}
+
+pub(crate) fn static_props_near(sim: &Sim, point: Vec3, radius: f32) -> Vec<StaticProp> {
+    let mut near = Vec::new();
+    for placed in sim.blueprint.static_props.iter().filter(|it| !it.skybox) {
+        let Some(model) = sim.blueprint.models.get(placed.prop.model as usize) else {
+            continue;
+        };
+        let bounds = model.shape.bounds.map(|corner| corner * placed.prop.scale);
+        let reach = bounds[0].abs().max(bounds[1].abs()).length();
+        if placed.origin.distance(point) > reach + radius {
+            continue;
+        }
+        let mut likeness = WornProp::new(&model.path);
+        (likeness.scale, likeness.colour) = (placed.prop.scale, placed.colour);
+        let prop = StaticProp::new(likeness, Pose::new(placed.origin, placed.angles), bounds);
+        if prop.distance_to(point) <= radius {
+            near.push(prop);
+        }
+    }
+    near
 }
 
 pub(crate) fn attach(sim: &mut Sim, id: EntityId, parent: EntityId, offset: Pose) {

@@ -1,18 +1,19 @@
 //! Getting one body to a goal, a stride at a time, and noticing when it gets nowhere.
 
-use super::atlas::{Atlas, Errand};
+mod obstacles;
+
+use super::atlas::Errand;
+use super::ground::Ground;
 use super::search::{Traveller, miss};
-use super::strides::{Chooser, Stride};
+use super::strides::Stride;
 use super::way::{Standing, Way};
-use crate::dice::Dice;
 use crate::goal::Goal;
-use crate::nature::{Nature, is_true};
-use crate::nav::{PlaceId, Present, Switch};
+use crate::nature::signature;
+use crate::nav::Switch;
 use crate::pilot::{Move, is_supported};
 use dotbsp_plugin::component::{Buttons, Command, EntityId, World as _};
-use dotbsp_sim::collide::Mask;
-use dotbsp_sim::movement::{Walker, hull};
-use glam::{DVec3, Vec3};
+use dotbsp_sim::movement::Walker;
+use glam::{DVec2, DVec3, Vec3};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 
@@ -21,9 +22,8 @@ use std::rc::Rc;
 const PATIENCE: f64 = 2.5;
 const PATIENCE_AT_A_GATE: f64 = 12.0;
 /// In seconds: how long it stands when it sees no move, and how often it may search for a way.
-const PAUSE: f64 = 0.3;
-/// In seconds: how long a door is given after a press, and how long a gate stays given up.
-const DOOR_SECONDS: f64 = 3.0;
+pub(super) const PAUSE: f64 = 0.3;
+/// In seconds: how long a gate stays given up, and a switch counts as worked.
 const SHUT_SECONDS: f64 = 45.0;
 /// After so many setbacks in one spot it counts as stuck there, and after so many as lost.
 const STUCK_AFTER: u32 = 2;
@@ -39,15 +39,6 @@ pub(super) enum Chore {
     Break(EntityId),
 }
 
-/// All that the legs need in a tick.
-pub(super) struct Ground<'g, 'a> {
-    pub atlas: &'g mut Atlas<'a>,
-    pub present: Present<'g>,
-    pub player: EntityId,
-    pub body: Walker,
-    pub dice: &'g mut Dice,
-}
-
 #[derive(Default)]
 pub(super) struct Legs<'a> {
     pub breaks_through: bool,
@@ -61,6 +52,11 @@ pub(super) struct Legs<'a> {
     detour: Option<(Switch, Rc<Errand<'a>>)>,
     way: Option<Way>,
     searched_at: f64,
+    /// How many places it knew to have graves. With a new one, it searches again.
+    graves: usize,
+    /// Where and when its last stride began, if that was straight at the goal; and until when it takes none.
+    straight_from: Option<(DVec3, f64)>,
+    crooked_until: f64,
     moves: VecDeque<Move>,
     expects_teleports: bool,
     last_body: Option<Walker>,
@@ -90,6 +86,32 @@ impl<'a> Legs<'a> {
         }
     }
 
+    pub fn debug(&self) -> String {
+        format!(
+            "goal {:?} way {:?} prog {:?} lost {} arr {} chore {:?} detour {:?} shut {} sb {} mv {}",
+            self.errand.as_ref().and_then(|e| e
+                .goal
+                .bounds()
+                .first()
+                .map(|b| b.centre().as_ivec3().to_array())),
+            self.way.as_ref().map(|w| (w.links.len(), w.is_whole)),
+            self.progress.map(|p| (p.0 as i32, p.1 as i32)),
+            self.is_lost,
+            self.has_arrived,
+            self.chore.map(|c| match c {
+                Chore::Use(i) => ("use", i.0),
+                Chore::Break(i) => ("break", i.0),
+            }),
+            self.detour.as_ref().map(|d| d.0),
+            self.shut.len(),
+            self.setbacks.1,
+            format!("{:?}", self.moves.front())
+                .chars()
+                .skip(18)
+                .take(8)
+                .collect::<String>()
+        )
+    } //DBG
     pub fn has_a_goal(&self) -> bool {
         self.errand.is_some()
     }
@@ -100,7 +122,7 @@ impl<'a> Legs<'a> {
     }
 
     /// A few steps that lead nowhere, if it is doing nothing else.
-    pub fn sidestep(&mut self, ground: &mut Ground<'_, 'a>, direction: glam::DVec2) {
+    pub fn sidestep(&mut self, ground: &mut Ground<'_, 'a>, direction: DVec2) {
         let nowhere = Goal::boxes(Vec::new());
         if self.moves.is_empty() && ground.body.ground.is_some() {
             let stride = ground
@@ -111,13 +133,8 @@ impl<'a> Legs<'a> {
         }
     }
 
-    pub fn traveller<'t>(&'t self, present: Present<'t>, player: EntityId) -> Traveller<'t> {
-        Traveller {
-            present,
-            player,
-            shut: &self.shut,
-            breaks_through: self.breaks_through,
-        }
+    pub fn traveller<'t, 'g: 't>(&'t self, ground: &Ground<'g, '_>) -> Traveller<'t> {
+        ground.traveller(&self.shut, self.breaks_through)
     }
 
     /// Whether its moves work whichever way the body looks.
@@ -187,8 +204,7 @@ impl<'a> Legs<'a> {
             return Stride::of(Move::stop());
         }
         self.chore = None;
-        if let Some(stride) = ground.chooser(&errand.goal).straight() {
-            self.progress = None;
+        if let Some(stride) = self.run_straight(ground, &errand.goal) {
             return stride;
         }
         let Some(standing) = self.find_way(ground, &errand) else {
@@ -197,8 +213,30 @@ impl<'a> Legs<'a> {
         self.follow(ground, &errand.goal, standing)
     }
 
+    /// What cannot be judged, such as a prop that pushes back, may hold such a run up. It then goes by a way for a while.
+    fn run_straight(&mut self, ground: &mut Ground<'_, 'a>, goal: &Goal<'a>) -> Option<Stride> {
+        const LEAST_MOVE: f64 = 12.0;
+        let (origin, now) = (ground.body.origin, ground.present.world.time());
+        let last = self.straight_from.take();
+        if last.is_some_and(|(from, at)| {
+            from.distance(origin) < LEAST_MOVE && (0.25..1.0).contains(&(now - at))
+        }) {
+            self.crooked_until = now + 2.0 * PATIENCE;
+        }
+        if now < self.crooked_until {
+            return None;
+        }
+        let stride = ground.chooser(goal).straight()?;
+        self.straight_from = Some((origin, now));
+        self.progress = None;
+        Some(stride)
+    }
+
     /// Where it is on its way, which it searches for anew if it has left that.
     fn find_way(&mut self, ground: &mut Ground<'_, 'a>, errand: &Errand) -> Option<Standing> {
+        if std::mem::replace(&mut self.graves, ground.atlas.graves.len()) != self.graves {
+            self.way = None;
+        }
         let nav = &mut ground.atlas.bot.nav;
         if let Some(standing) = self
             .way
@@ -213,7 +251,7 @@ impl<'a> Legs<'a> {
         }
         self.searched_at = now;
         let from = ground.place()?;
-        let traveller = self.traveller(ground.present, ground.player);
+        let traveller = self.traveller(ground);
         let way = ground.atlas.way_to(traveller, from, errand);
         let standing = way.locate(&mut ground.atlas.bot.nav, &ground.body);
         self.take(Some(way));
@@ -237,10 +275,7 @@ impl<'a> Legs<'a> {
             return Stride::default();
         };
         let nav = &ground.atlas.bot.nav;
-        let gate = way
-            .after(standing.at)
-            .take(5)
-            .find_map(|link| nav.link(link).gate);
+        let gate = way.gate_near(nav, standing);
         let is_at_the_end = standing.at >= way.links.len() && standing.left < 32.0;
         let waits = gate.is_some_and(|gate| {
             let is_moving = ground
@@ -258,6 +293,14 @@ impl<'a> Legs<'a> {
             return self.blunder(ground, goal);
         }
         let mut stride = ground.chooser(goal).planned(&way, standing);
+        let is_cluttered = way.places.iter().skip(standing.at).take(4).any(|&place| {
+            let at = ground.atlas.bot.nav.place(place).at;
+            ground.clutter.meets(at, at)
+        });
+        if stride.is_none() && is_cluttered && now - self.searched_at > PATIENCE {
+            // A door may have swung into the way since the search.
+            return Stride::default();
+        }
         if stride.is_none() {
             stride = self.clear_the_way(ground, goal, &way, standing);
         }
@@ -266,51 +309,6 @@ impl<'a> Legs<'a> {
         }
         self.way = Some(way);
         stride.unwrap_or_else(|| ground.pause())
-    }
-
-    /// Opens, breaks or pushes what stands in the way. `None` if there is nothing that it could.
-    fn clear_the_way(
-        &mut self,
-        ground: &mut Ground<'_, 'a>,
-        goal: &Goal<'a>,
-        way: &Way,
-        standing: Standing,
-    ) -> Option<Stride> {
-        let (world, now) = (ground.present.world, ground.present.world.time());
-        let nav = &ground.atlas.bot.nav;
-        let ahead = way.places.iter().skip(standing.at + 1).take(3);
-        let beyond = goal
-            .bounds()
-            .first()
-            .map(|bounds| bounds.centre().with_z(ground.body.origin.z));
-        let ahead = ahead.map(|&place| nav.place(place).at).chain(beyond);
-        let blocker = world.entity(blocker(ground, ahead)?)?;
-        let is_a_door = Nature::of(blocker) == Nature::Door;
-        let was_just_worked = self
-            .worked
-            .get(&blocker.id)
-            .is_some_and(|at| now - at < DOOR_SECONDS);
-        if blocker.run.is_some() && is_a_door {
-            return Some(ground.pause());
-        }
-        if is_a_door && blocker.is_usable && !is_true(blocker, "locked") && !was_just_worked {
-            self.chore = Some(Chore::Use(blocker.id));
-            return Some(ground.pause());
-        }
-        if is_true(blocker, "fragile") || (self.breaks_through && !is_a_door) {
-            self.chore = Some(Chore::Break(blocker.id));
-            let state = format!("{:?}", blocker.facts());
-            if std::mem::replace(&mut self.broken_so_far, state) != self.broken_so_far {
-                self.progress = Some((standing.left, now));
-            }
-        } else if !blocker.is_loose && !is_a_door {
-            return None;
-        }
-        let towards = (DVec3::from(<dyn dotbsp_world::Services>::middle(world, blocker.id)?)
-            - ground.body.origin)
-            .truncate();
-        let push = ground.chooser(goal).steps(towards, Buttons::NONE, PAUSE);
-        Some(push.unwrap_or_else(|| ground.pause()))
     }
 
     /// It has got no farther for too long. It goes to a switch of the gate ahead, or else looks for another way.
@@ -331,7 +329,10 @@ impl<'a> Legs<'a> {
             if self.detour.take().is_none() && self.turn_to_a_switch(ground, gate) {
                 return;
             }
-            if !ground.atlas.bot.nav.survey.restless.contains(&gate) {
+            let survey = &ground.atlas.bot.nav.survey;
+            let twin = ground.present.twin(gate);
+            let now = twin.and_then(|twin| signature(ground.present.world, twin.id));
+            if !survey.restless.contains(&gate) && now == survey.signatures.get(&gate).copied() {
                 self.shut.insert(gate);
                 self.shut_at = ground.present.world.time();
             }
@@ -351,66 +352,6 @@ impl<'a> Legs<'a> {
             self.stuck_at = Some(origin.as_vec3());
         }
         self.is_lost |= self.setbacks.1 >= LOST_AFTER;
-    }
-
-    /// Returns false if it knows of no way to one that it has not just worked.
-    fn turn_to_a_switch(&mut self, ground: &mut Ground<'_, 'a>, gate: EntityId) -> bool {
-        const MOST_SWITCHES: usize = 4;
-        let (world, now) = (ground.present.world, ground.present.world.time());
-        let Some(from) = ground.place() else {
-            return false;
-        };
-        let atlas = &mut *ground.atlas;
-        let switches = atlas.bot.nav.wiring.switches(&atlas.study.world, gate);
-        for surveyed in switches.into_iter().take(MOST_SWITCHES) {
-            let twin = ground.present.twin(surveyed.entity());
-            let Some(switch) = twin
-                .filter(|_| surveyed.entity() != gate)
-                .and_then(Switch::of)
-            else {
-                continue;
-            };
-            let is_fresh = self
-                .worked
-                .get(&switch.entity())
-                .is_none_or(|at| now - at > SHUT_SECONDS);
-            let Some(goal) = atlas.bot.goal_of(switch, world).filter(|_| is_fresh) else {
-                continue;
-            };
-            let errand = Errand::plain(goal);
-            let mut shut = self.shut.clone();
-            shut.insert(gate);
-            let traveller = Traveller {
-                shut: &shut,
-                ..self.traveller(ground.present, ground.player)
-            };
-            let way = atlas.way_to(traveller, from, &errand);
-            if way.is_whole {
-                self.take(Some(way));
-                self.detour = Some((switch, errand));
-                self.searched_at = now;
-                self.worked.remove(&switch.entity());
-                return true;
-            }
-        }
-        false
-    }
-
-    fn end_detour_if_done(&mut self, ground: &Ground) {
-        /// In seconds since it last searched for a way.
-        const LONGEST: f64 = 40.0;
-        let Some((switch, errand)) = &self.detour else {
-            return;
-        };
-        let (world, id) = (ground.present.world, switch.entity());
-        let is_touched = matches!(switch, Switch::Touch(_))
-            && errand.goal.would_hold(world, ground.player, &ground.body);
-        let is_over = world.time() - self.searched_at > LONGEST;
-        if is_touched || is_over || self.worked.contains_key(&id) || !world.is_alive(id) {
-            self.worked.insert(id, world.time());
-            self.detour = None;
-            self.take(None);
-        }
     }
 
     /// With no way under its feet, it takes any steps that do no harm, at first towards its goal.
@@ -434,57 +375,4 @@ impl<'a> Legs<'a> {
         let stride = tries.find_map(|way| ground.chooser(goal).steps(way, buttons, PAUSE));
         stride.unwrap_or_else(|| ground.pause())
     }
-}
-
-impl<'a> Ground<'_, 'a> {
-    /// The place that the body is at, or else a new one at its feet.
-    pub fn place(&mut self) -> Option<PlaceId> {
-        self.atlas.bot.nav.locate_or_add(&self.body)
-    }
-
-    fn chooser<'c>(&'c mut self, goal: &'c Goal<'a>) -> Chooser<'c, 'a> {
-        Chooser {
-            nav: &mut self.atlas.bot.nav,
-            present: self.present,
-            player: self.player,
-            body: self.body,
-            goal,
-            dice: self.dice,
-        }
-    }
-
-    fn pause(&self) -> Stride {
-        let ticks = self.atlas.bot.nav.physics.ticks(PAUSE);
-        Stride {
-            moves: vec![Move::stop(), Move::wait(ticks)],
-            expects_teleports: false,
-        }
-    }
-}
-
-/// The first entity that a body would run into, within its arm's reach, on its way through some points.
-fn blocker(ground: &Ground, points: impl Iterator<Item = DVec3>) -> Option<EntityId> {
-    const REACH: f64 = 48.0;
-    let world = ground.present.world;
-    let profile = world.profile();
-    let mut shape = hull(profile, false).grown(DVec3::new(-1.0, -1.0, 0.0));
-    shape.low.z += profile.step;
-    let (mut from, mut left) = (ground.body.origin, REACH);
-    for point in points {
-        let by = (point - from).clamp_length_max(left);
-        let body = shape.moved(from);
-        let near = world.nearby(body.swept(by));
-        let sweep = near.sweep_among(&body, by, |piece| {
-            piece.mask.meets(Mask::PLAYER) && piece.owner.is_some()
-        });
-        if let Some(piece) = sweep.piece {
-            return piece.owner;
-        }
-        from += by;
-        left -= by.length();
-        if left < 1.0 {
-            break;
-        }
-    }
-    None
 }
