@@ -74,7 +74,7 @@ pub fn origin(world: &World, entity: EntityId) -> Vec3 {
     world.entity(entity).unwrap().pose.origin
 }
 
-fn act(world: &mut World, player: EntityId, command: Command, seconds: f64) {
+pub(crate) fn act(world: &mut World, player: EntityId, command: Command, seconds: f64) {
     world.command(player, command);
     wait(world, seconds);
     world.command(player, Command::default());

@@ -7,6 +7,7 @@ pub mod mutate;
 pub mod release;
 
 mod godot;
+mod lobby;
 mod maps;
 mod peer;
 mod programs;
@@ -14,6 +15,7 @@ mod sandbox;
 mod served;
 mod wander;
 
+pub use lobby::Lobby;
 pub use maps::{
     ROOM, blueprint, blueprint_under, compile, crowded, gma, room_with, sample, sample_text,
     samples, with_job, with_source,

@@ -81,6 +81,14 @@ impl Sandbox {
         ));
     }
 
+    /// With these lines under `[settings]`.
+    pub fn adopt_with(&self, game: &str, settings: &str) {
+        self.adopt(game);
+        let file = format!("games/{game}/game.toml");
+        let own = self.text(&file);
+        self.write(&file, format!("{own}\n[settings]\n{settings}\n"));
+    }
+
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(&*DOTBSP);
         command

@@ -60,7 +60,7 @@ pub fn fill_round(world: &mut World) {
 
 /// Where the game's round stands, if it has rounds.
 pub(crate) fn phase(world: &World) -> Option<String> {
-    Some(world.fact(None, "phase").as_text()?.to_owned())
+    Some(world.fact(None, "phase").to_string()).filter(|phase| !phase.is_empty())
 }
 
 fn first_spawn<'a>(world: &'a World, role: Option<&str>) -> Option<&'a Entity> {

@@ -110,7 +110,11 @@ impl WornProp {
 impl StaticProp {
     #[doc(hidden)]
     pub fn new(likeness: WornProp, pose: Pose, bounds: [Vec3; 2]) -> Self {
-        Self { likeness, pose, bounds }
+        Self {
+            likeness,
+            pose,
+            bounds,
+        }
     }
 
     /// The middle of its bounds, in the world.

@@ -53,7 +53,10 @@ impl PropHunt {
         if health as f32 <= WRONG_GUESS_DAMAGE.get(world) {
             return Intent::go_to(taunt.place);
         }
-        let things = bot.things.iter().filter(|it| looks_like_a_prop(world, it.entity));
+        let things = bot
+            .things
+            .iter()
+            .filter(|it| looks_like_a_prop(world, it.entity));
         let mut suspects = Vec::from_iter(things.map(|it| (it.place, Some(it.entity))));
         let mut turn = 0;
         if self.wears_fixtures {
@@ -65,7 +68,9 @@ impl PropHunt {
         suspects.sort_by_key(|(place, _)| place.distance(taunt.place).to_bits());
         match suspects.get(turn % suspects.len().max(1)) {
             Some(&(_, Some(thing))) => Intent::attack(thing),
-            Some(&(place, None)) if is_time_to_shoot(bot) => Intent::go_to(taunt.place).watching(place).pressing(Buttons::ATTACK),
+            Some(&(place, None)) if is_time_to_shoot(bot) => Intent::go_to(taunt.place)
+                .watching(place)
+                .pressing(Buttons::ATTACK),
             Some(&(place, None)) => Intent::go_to(taunt.place).watching(place),
             None => Intent::go_to(taunt.place),
         }
@@ -76,17 +81,29 @@ impl PropHunt {
         if bot.age < bot.whim(0) * LONGEST_BROWSING {
             return Intent::roam();
         }
-        let widest = if bot.age < 2.0 * LONGEST_BROWSING { WIDEST_DISGUISE } else { f32::INFINITY };
-        let will_do = |thing| Disguise::of_entity(world, thing).is_some_and(|it| it.width() <= widest);
+        let widest = if bot.age < 2.0 * LONGEST_BROWSING {
+            WIDEST_DISGUISE
+        } else {
+            f32::INFINITY
+        };
+        let will_do =
+            |thing| Disguise::of_entity(world, thing).is_some_and(|it| it.width() <= widest);
         if let Some(prop) = bot.thing_where(will_do) {
             return Intent::use_entity(prop.entity);
         }
         let eyes = world.body(bot.player).unwrap_or_default().eyes;
-        if self.wears_fixtures && !bot.is_lost && let Some(&place) = fixtures_in_sight(world, bot, widest).first() {
+        if self.wears_fixtures
+            && !bot.is_lost
+            && let Some(&place) = fixtures_in_sight(world, bot, widest).first()
+        {
             let approach = Intent::go_to(place).watching(place);
             return approach.pressing(Buttons::USE.when(place.distance(eyes) < REACH));
         }
-        if self.referee.round.is_playing() { Intent::hide(HUNTERS.home(world)) } else { Intent::roam() }
+        if self.referee.round.is_playing() {
+            Intent::hide(HUNTERS.home(world))
+        } else {
+            Intent::roam()
+        }
     }
 }
 
@@ -107,7 +124,10 @@ fn fixtures_in_sight(world: &dyn World, bot: &Bot, widest: f32) -> Vec<Vec3> {
     for (prop, disguise) in fixtures::near(world, eyes, SIGHT) {
         let middle = prop.middle();
         let face = eyes.move_towards(middle, prop.distance_to(eyes) - 2.0);
-        if disguise.width() <= widest && (middle.z - eyes.z).abs() < REACH && world.has_sight(eyes, face) {
+        if disguise.width() <= widest
+            && (middle.z - eyes.z).abs() < REACH
+            && world.has_sight(eyes, face)
+        {
             places.push(middle);
         }
     }

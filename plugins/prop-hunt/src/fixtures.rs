@@ -21,11 +21,17 @@ pub fn near(world: &dyn World, point: Vec3, radius: f32) -> Vec<(StaticProp, Dis
 /// Many are not solid, so the line of a player's view is followed in steps.
 pub fn in_view(world: &dyn World, player: EntityId) -> Option<(StaticProp, Disguise)> {
     let body = world.body(player)?;
-    let reach = world.aim(player, REACH).map_or(REACH, |hit| hit.point.distance(body.eyes));
+    let reach = world
+        .aim(player, REACH)
+        .map_or(REACH, |hit| hit.point.distance(body.eyes));
     let mut props = near(world, body.eyes, reach + ON_IT);
     let steps = 0..=(reach / ON_IT).ceil() as u32;
     let mut points = steps.map(|step| body.eyes + direction(body.view) * ON_IT * step as f32);
-    let met = points.find_map(|point| props.iter().position(|(prop, _)| prop.distance_to(point) <= ON_IT))?;
+    let met = points.find_map(|point| {
+        props
+            .iter()
+            .position(|(prop, _)| prop.distance_to(point) <= ON_IT)
+    })?;
     Some(props.swap_remove(met))
 }
 

@@ -77,7 +77,10 @@ impl Game for PropHunt {
 
     fn upgrade_state(old: &OldState) -> Option<Self> {
         let referee = old.read::<Round>()?.into();
-        Some(Self { referee, wears_fixtures: false })
+        Some(Self {
+            referee,
+            wears_fixtures: false,
+        })
     }
 
     fn round_started(&mut self, world: &mut dyn World) {
@@ -141,7 +144,9 @@ impl Game for PropHunt {
         }
         if buttons.has(Buttons::USE) && !self.wears_fixtures {
             disguise::put_on(world, player);
-        } else if buttons.has(Buttons::USE) && let Some((prop, disguise)) = fixtures::in_view(world, player) {
+        } else if buttons.has(Buttons::USE)
+            && let Some((prop, disguise)) = fixtures::in_view(world, player)
+        {
             disguise.wear(world, player, prop.likeness);
         }
         if buttons.has(Buttons::ATTACK2) {

@@ -125,7 +125,7 @@ impl Game for Wipeout {
         let pacing = settings::pacing(world, self.race.is_some());
         let turn = self.referee.advance(world, pacing);
         let is_time_up = turn == Some(Turn::TimeUp);
-        match (turn, &self.race) {
+        match (turn, &mut self.race) {
             (Some(Turn::Revive(player)), Some(race)) => race.respawn(world, player),
             (Some(Turn::Revive(player)), None) => world.respawn_at(player, "start"),
             _ if !self.referee.round.is_playing() => {}
@@ -159,6 +159,13 @@ impl Game for Wipeout {
     /// An obstacle's blow hurts a runner and throws them back. Another runner's hit only throws them,
     /// until sudden death.
     fn damage(&mut self, world: &mut dyn World, damage: Damage) {
+        if self
+            .race
+            .as_mut()
+            .is_some_and(|race| race.spares(world, &damage))
+        {
+            return;
+        }
         let is_a_shove = world.assailant(&damage).is_some();
         if is_a_shove && !self.referee.round.is_playing() {
             return;

@@ -7,6 +7,10 @@ use dotbsp_plugin::prelude::*;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+/// In seconds: what hurts a runner this soon after they come back was there, and it spares them for so long.
+const AT_ONCE: f64 = 0.6;
+const GRACE: f64 = 15.0;
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Race {
     /// Where each runner goes on after a fall.
@@ -15,6 +19,8 @@ pub struct Race {
     finishers: Vec<(EntityId, f32)>,
     /// The numbers of the sites that each runner has passed, and when they came to the last new one.
     progress: BTreeMap<EntityId, (BTreeSet<usize>, f64)>,
+    /// When each runner last came back, and the hazards that they found there.
+    comebacks: BTreeMap<EntityId, (f64, Vec<EntityId>)>,
 }
 
 impl Race {
@@ -23,17 +29,34 @@ impl Race {
         Self {
             checkpoints,
             finishers,
-            progress: BTreeMap::new(),
+            ..Self::default()
         }
     }
 
     pub fn forget(&mut self, player: EntityId) {
         self.checkpoints.remove(&player);
         self.progress.remove(&player);
+        self.comebacks.remove(&player);
         self.finishers.retain(|&(finisher, _)| finisher != player);
     }
 
-    pub fn respawn(&self, world: &mut dyn World, player: EntityId) {
+    /// Many courses kill whoever is still at the start after a while. A runner who comes back into
+    /// such a hazard is given the time to get out of it.
+    pub fn spares(&mut self, world: &dyn World, damage: &Damage) -> bool {
+        let (Some((since, hazards)), Some(hazard)) =
+            (self.comebacks.get_mut(&damage.victim), damage.attacker)
+        else {
+            return false;
+        };
+        let seconds = world.time() - *since;
+        if seconds < AT_ONCE && !hazards.contains(&hazard) {
+            hazards.push(hazard);
+        }
+        seconds < GRACE && hazards.contains(&hazard)
+    }
+
+    pub fn respawn(&mut self, world: &mut dyn World, player: EntityId) {
+        self.comebacks.insert(player, (world.time(), Vec::new()));
         match self.checkpoints.get(&player) {
             Some(&checkpoint) => world.respawn(player, Some(checkpoint)),
             None => world.respawn_at(player, "start"),

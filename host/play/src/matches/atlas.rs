@@ -211,6 +211,10 @@ impl<'a> Atlas<'a> {
         costs.into_iter().flatten().sum()
     }
 
+    pub fn is_a_course(&self, errand: &Errand) -> bool {
+        self.courses.values().any(|it| std::ptr::eq(&**it, errand))
+    }
+
     /// Whether a way is known from a place back to the main part of the map.
     pub fn leads_back(&self, place: PlaceId) -> bool {
         self.leads_back.get(place as usize) == Some(&true)

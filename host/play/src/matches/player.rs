@@ -2,8 +2,8 @@
 
 use super::atlas::{Atlas, Atlases};
 use super::clutter::Clutter;
-use super::hands::{self, Grip, Hands};
 use super::ground::Ground;
+use super::hands::{self, Grip, Hands};
 use super::legs::{Chore, Legs};
 use super::scene::Scene;
 use super::senses::Senses;
@@ -164,19 +164,6 @@ impl<'a> Player<'a> {
         {
             life.senses.be_done_with(thing, now);
         }
-        if std::env::var("DBG").is_ok_and(|n| n == self.number.to_string() || n == "0")
-            && (now % 1.0) < 0.18
-        {
-            eprintln!(
-                "{now:.0} b{} {} {:.0} {:?} {:?} {}",
-                self.number,
-                life.part.1,
-                body.origin,
-                intent.destination,
-                intent.deed,
-                life.legs.debug()
-            );
-        } //DBG
         life.legs.breaks_through = intent.breaks_through;
         life.intent = intent;
     }

@@ -113,7 +113,7 @@ impl Atlas<'_> {
         errand: &Errand,
     ) -> (Way, usize) {
         let bounds = errand.goal.bounds();
-        let is_a_course = self.courses.values().any(|it| std::ptr::eq(&**it, errand));
+        let is_a_course = self.is_a_course(errand);
         let traveller = Traveller {
             is_on_a_course: is_a_course,
             ..traveller

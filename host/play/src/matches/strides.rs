@@ -20,6 +20,19 @@ const AMPLE_GAIN: f32 = 24.0;
 /// How many guesses follow the planned moves: on foot, and where a leap is near.
 const GUESSES: [usize; 2] = [6, 30];
 
+/// How many hops it thinks ahead where it cannot stop, and how many it may try in all for that.
+const LONGEST_CHAIN: u32 = 4;
+const MOST_FOLLOW_UPS: u32 = 200;
+
+/// Where some moves leave a body on its way.
+enum Outcome {
+    /// Off it, or more hurt than the way itself would leave it.
+    Bad,
+    /// So much nearer to its end, and able to stop.
+    Gain(f32),
+    MustGoOn(Standing),
+}
+
 /// Moves, one after another.
 #[derive(Default)]
 pub(super) struct Stride {
@@ -44,6 +57,11 @@ impl Stride {
             moves: vec![action],
             expects_teleports: false,
         }
+    }
+
+    fn extend(&mut self, next: Self) {
+        self.moves.extend(next.moves);
+        self.expects_teleports |= next.expects_teleports;
     }
 
     /// `None` for an action that waits for something, which the present cannot judge.
@@ -72,7 +90,7 @@ impl Chooser<'_, '_> {
             return None;
         }
         let run = run_to(aim.with_z(origin.z.max(aim.z - 64.0)));
-        let verdict = self.judge(&Stride::of(run.clone()))?;
+        let verdict = self.judge(self.body, &Stride::of(run.clone()))?;
         let ticks = self.nav.physics.ticks(STRAIGHT_SECONDS);
         let is_safe = verdict.damage == 0.0 && verdict.at_rest.is_some();
         (verdict.has_arrived && is_safe).then(|| Stride::of(run.cut_to(ticks)))
@@ -84,17 +102,14 @@ impl Chooser<'_, '_> {
         if let Some(stride) = self.short_cut(way, standing) {
             return Some(stride);
         }
-        let actions = self.situation(way, standing).planned();
+        let actions = self.situation(way, self.body, standing).planned();
         self.best_of(actions, way, standing)
     }
 
     pub fn guessed(&mut self, way: &Way, standing: Standing) -> Option<Stride> {
         let mut ahead = way.after(standing.at).take(8);
         let is_leap_near = ahead.any(|link| !self.nav.link(link).is_a_step());
-        let mut dice = Dice::new(self.dice.seed());
-        let situation = self.situation(way, standing);
-        let count = GUESSES[usize::from(is_leap_near)];
-        let actions = Vec::from_iter((0..count).map(|_| situation.guess(&mut dice)));
+        let actions = self.guesses(way, self.body, standing, GUESSES[usize::from(is_leap_near)]);
         self.best_of(actions, way, standing)
     }
 
@@ -106,21 +121,26 @@ impl Chooser<'_, '_> {
             buttons,
             self.nav.physics.ticks(seconds),
         ));
-        let verdict = self.judge(&stride)?;
+        let verdict = self.judge(self.body, &stride)?;
         let depth = self.body.origin.z - verdict.at_rest?.origin.z;
         (verdict.damage == 0.0 && depth.abs() < DEEPEST).then_some(stride)
     }
 
-    fn situation<'s>(&'s self, way: &Way, standing: Standing) -> Situation<'s> {
+    fn situation<'s>(&'s self, way: &Way, body: Walker, standing: Standing) -> Situation<'s> {
         let (place, ahead) = (way.places[standing.at], way.after(standing.at));
-        Situation::new(
-            self.nav,
-            self.present.world,
-            self.body,
-            place,
-            ahead,
-            self.goal,
-        )
+        Situation::new(self.nav, self.present.world, body, place, ahead, self.goal)
+    }
+
+    fn guesses(
+        &mut self,
+        way: &Way,
+        body: Walker,
+        standing: Standing,
+        count: usize,
+    ) -> Vec<Action> {
+        let mut dice = Dice::new(self.dice.seed());
+        let situation = self.situation(way, body, standing);
+        (0..count).map(|_| situation.guess(&mut dice)).collect()
     }
 
     fn short_cut(&mut self, way: &Way, standing: Standing) -> Option<Stride> {
@@ -141,9 +161,9 @@ impl Chooser<'_, '_> {
                 continue;
             }
             let stride = Stride::of(run_to(aim));
-            if let Some(verdict) = self.judge(&stride)
+            if let Some(verdict) = self.judge(self.body, &stride)
                 && verdict.body.origin.distance(aim) < 24.0
-                && self.gain(&verdict, way, standing) > AMPLE_GAIN
+                && matches!(self.outcome(&verdict, way, standing), Outcome::Gain(gain) if gain > AMPLE_GAIN)
             {
                 return Some(stride);
             }
@@ -153,66 +173,109 @@ impl Chooser<'_, '_> {
 
     fn best_of(&mut self, actions: Vec<Action>, way: &Way, standing: Standing) -> Option<Stride> {
         let mut best = (LEAST_GAIN, None);
+        let mut budget = MOST_FOLLOW_UPS;
         for stride in actions.into_iter().filter_map(Stride::from_action) {
-            let verdict = self.judge(&stride);
-            let gain = verdict.map_or(0.0, |verdict| self.gain(&verdict, way, standing));
-            if gain > AMPLE_GAIN {
-                return Some(stride);
-            } else if gain > best.0 {
-                best = (gain, Some(stride));
+            match self.complete(self.body, stride, way, standing, LONGEST_CHAIN, &mut budget) {
+                Some((gain, stride)) if gain > AMPLE_GAIN => return Some(stride),
+                Some((gain, stride)) if gain > best.0 => best = (gain, Some(stride)),
+                _ => {}
             }
         }
         best.1
     }
 
-    fn judge(&self, stride: &Stride) -> Option<Verdict> {
-        let Stride {
-            moves,
-            expects_teleports,
-        } = stride;
-        self.nav.judge(
-            self.present,
-            self.player,
-            moves,
-            *expects_teleports,
-            self.goal,
-        )
+    /// What a stride gains. One after which the body cannot stop gets more moves, up to `depth` times,
+    /// until it can. Each that is tried for that is taken off the budget.
+    fn complete(
+        &mut self,
+        from: Walker,
+        mut stride: Stride,
+        way: &Way,
+        before: Standing,
+        depth: u32,
+        budget: &mut u32,
+    ) -> Option<(f32, Stride)> {
+        let verdict = self.judge(from, &stride)?;
+        let after = match self.outcome(&verdict, way, before) {
+            Outcome::Gain(gain) => return Some((gain, stride)),
+            Outcome::MustGoOn(after) if after.left < before.left - AMPLE_GAIN => after,
+            Outcome::MustGoOn(_) | Outcome::Bad => return None,
+        };
+        let gain = before.left - after.left;
+        if depth == 0 {
+            return Some((gain, stride));
+        }
+        let (more, next) = self.follow_up(verdict.body, way, after, depth - 1, budget)?;
+        stride.extend(next);
+        Some((gain + more, stride))
     }
 
-    /// How much nearer some moves bring the way's end. It is 0 if they cost more health than the way
-    /// does, or leave the body unable to stop on it.
-    fn gain(&mut self, verdict: &Verdict, way: &Way, before: Standing) -> f32 {
+    /// The first stride from a body in motion that gains anything, with its gain.
+    fn follow_up(
+        &mut self,
+        from: Walker,
+        way: &Way,
+        standing: Standing,
+        depth: u32,
+        budget: &mut u32,
+    ) -> Option<(f32, Stride)> {
+        let mut actions = self.situation(way, from, standing).planned();
+        actions.extend(self.guesses(way, from, standing, GUESSES[0]));
+        for next in actions.into_iter().filter_map(Stride::from_action) {
+            *budget = budget.checked_sub(1)?;
+            let found = self.complete(from, next, way, standing, depth, budget);
+            if found.as_ref().is_some_and(|(gain, _)| *gain > 0.0) {
+                return found;
+            }
+        }
+        None
+    }
+
+    fn judge(&self, from: Walker, stride: &Stride) -> Option<Verdict> {
+        let (moves, teleports) = (&stride.moves, stride.expects_teleports);
+        self.nav
+            .judge(self.present, self.player, from, moves, teleports, self.goal)
+    }
+
+    fn outcome(&mut self, verdict: &Verdict, way: &Way, before: Standing) -> Outcome {
+        /// A body that comes to rest within this distance of where its moves ended has stayed there.
+        const BRAKING: DVec3 = DVec3::new(160.0, 160.0, 24.0);
         let ahead = way.after(before.at).take(16);
         let expected: f32 = ahead.map(|link| self.nav.link(link).damage).sum();
         let world = self.present.world;
-        let health = world.body(self.player).map_or(0, |body| body.health);
+        let health = world.body(self.player).map_or(0, |body| body.health) as f32;
         let is_in_a_hazard = self.present.threat(&self.body.hull(world.profile())) > 0.0;
         let bearable = if is_in_a_hazard {
-            f32::MAX
+            health
         } else {
-            1.5 * expected + 1.0
+            health.min(1.5 * expected + 1.0)
         };
-        if verdict.damage as f32 >= bearable.min(health as f32) {
-            return 0.0;
+        if verdict.damage as f32 >= bearable {
+            return Outcome::Bad;
         }
         if verdict.has_arrived {
-            return f32::MAX;
+            return Outcome::Gain(if verdict.at_rest.is_some() {
+                1e6
+            } else {
+                AMPLE_GAIN
+            });
         }
         let Some(after) = way.locate(self.nav, &verdict.body) else {
-            return 0.0;
+            return Outcome::Bad;
         };
-        let must_hop_on = self.nav.place(way.places[after.at]).is_hasty;
         let can_stop = verdict.at_rest.is_some_and(|body| {
-            (body.origin - verdict.body.origin).z.abs() < 24.0
-                && body.origin.distance(verdict.body.origin) < 200.0
+            (body.origin - verdict.body.origin)
+                .abs()
+                .cmplt(BRAKING)
+                .all()
                 || way
                     .locate(self.nav, &body)
                     .is_some_and(|it| it.left < before.left)
         });
-        if must_hop_on || can_stop {
-            before.left - after.left
+        if can_stop {
+            Outcome::Gain(before.left - after.left)
         } else {
-            0.0
+            Outcome::MustGoOn(after)
         }
     }
 }

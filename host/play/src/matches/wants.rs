@@ -1,8 +1,8 @@
 //! From the destination that a game wants for a bot, to a goal for its legs.
 
 use super::atlas::{Errand, goal_of_role};
-use super::hands::{Arm, has_line_of_fire};
 use super::ground::Ground;
+use super::hands::{Arm, has_line_of_fire};
 use super::legs::Legs;
 use super::senses::Senses;
 use super::spots::{self, Footprints, Spot};

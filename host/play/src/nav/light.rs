@@ -28,6 +28,8 @@ pub(super) struct LightBody {
     pub gate: Option<EntityId>,
     /// A ramp, a push or a teleport has acted on it since it last had footing.
     pub is_flung: bool,
+    /// For how many ticks it has stood on a floor that sinks or teleports. Only counted in the present.
+    pub lingered: u32,
     is_in_hazard: bool,
     /// The boosting volume that it is in.
     booster: Option<FeatureId>,
@@ -79,6 +81,7 @@ impl LightBody {
             ticks: 0,
             gate: None,
             is_flung: false,
+            lingered: 0,
             is_in_hazard: false,
             booster: None,
             pending: [None; MOST_PENDING],
@@ -185,6 +188,9 @@ impl<'s, 'a> Stage<'s, 'a> {
             let is_on_ramp = ramp_under(&body.walker).is_some();
             body.is_flung = !is_supported(&body.walker) && (body.is_flung || is_on_ramp);
 
+            if self.lingers_too_long(body) {
+                return Ending::Died;
+            }
             let has_arrived = self.target.would_hold(&body.walker);
             let is_teleported =
                 self.touch_volumes(body, before, moved.floor_gap) || is_through_portal;
@@ -218,6 +224,23 @@ impl<'s, 'a> Stage<'s, 'a> {
             }
         }
         Ending::Died
+    }
+
+    fn lingers_too_long(&self, body: &mut LightBody) -> bool {
+        const MOST_TICKS: u32 = 3;
+        let (Some(present), Some(ground)) = (&self.present, body.walker.ground) else {
+            body.lingered = 0;
+            return false;
+        };
+        let feet = body
+            .walker
+            .hull(&self.physics.profile)
+            .swept(DVec3::NEG_Z * 2.0);
+        let mut features = self.volumes.iter().map(|&id| self.survey.feature(id));
+        let is_hasty = ground.entity.is_some_and(|floor| present.sinks(floor))
+            || features.any(|it| it.effect == Effect::Trapdoor && it.piece.overlaps(&feet));
+        body.lingered = if is_hasty { body.lingered + 1 } else { 0 };
+        body.lingered > MOST_TICKS
     }
 
     fn surroundings(&self) -> Surroundings<'_> {

@@ -5,16 +5,20 @@ use super::Nav;
 use super::features::{Carry, Effect};
 use super::light::{Assumptions, Ending, LightBody, Stage};
 use super::survey::{FeatureId, Survey};
+use super::wiring::yields_to_touch;
 use crate::goal::{End, Goal};
 use crate::hazards::{takes_everyone, threat};
 use crate::nature::{Nature, is_on};
 use crate::pilot::Move;
-use dotbsp_plugin::component::EntityId;
+use dotbsp_plugin::component::{EntityId, Value, direction};
 use dotbsp_sim::Entity;
 use dotbsp_sim::collide::Aabb;
 use dotbsp_sim::movement::Walker;
 use dotbsp_world::World;
 use std::collections::BTreeMap;
+
+/// Stopping may cost so much health, as on the way out of a hazard.
+const BRUISE: f64 = 2.0;
 
 /// A running world, in which a later round may have built anew what the survey knows.
 #[derive(Clone, Copy)]
@@ -29,7 +33,7 @@ pub(crate) struct Present<'w> {
 /// How some moves would end.
 pub(crate) struct Verdict {
     pub body: Walker,
-    /// Where it would be if it then stopped; `None` if that would be its death.
+    /// Where it would be if it then stopped; `None` if that would hurt it.
     pub at_rest: Option<Walker>,
     pub damage: f64,
     pub has_arrived: bool,
@@ -67,6 +71,16 @@ impl<'w> Present<'w> {
         threat(self.world, hull) + if is_in_a_beam { BY_A_BEAM } else { 0.0 }
     }
 
+    /// Whether a floor of the running world sinks under whoever stands on it.
+    pub(super) fn sinks(&self, floor: EntityId) -> bool {
+        self.world.entity(floor).is_some_and(|floor| {
+            let way = Value::from(floor.key("movedir").unwrap_or_default()).as_vector();
+            yields_to_touch(floor)
+                && Nature::of(floor) == Nature::Door
+                && direction(way.unwrap_or_default()).z < -0.5
+        })
+    }
+
     /// Whether a volume of the survey acts now. Plain hazards are left to the world, as they may have moved.
     pub(super) fn is_in_force(&self, survey: &Survey, id: FeatureId) -> bool {
         let feature = survey.feature(id);
@@ -81,9 +95,11 @@ impl<'w> Present<'w> {
             Effect::Hurt { .. } if Nature::of(twin) == Nature::Hazard && takes_everyone(twin) => {
                 false
             }
-            Effect::Hurt { .. } | Effect::Teleport { .. } | Effect::Push(_) | Effect::Boost(_) => {
-                is_on(twin)
-            }
+            Effect::Hurt { .. }
+            | Effect::Teleport { .. }
+            | Effect::Push(_)
+            | Effect::Boost(_)
+            | Effect::Trapdoor => is_on(twin),
             _ => false,
         }
     }
@@ -95,6 +111,7 @@ impl Nav<'_> {
         &self,
         present: Present,
         player: EntityId,
+        from: Walker,
         moves: &[Move],
         expects_teleports: bool,
         goal: &Goal,
@@ -107,7 +124,7 @@ impl Nav<'_> {
         };
         let mut stage = Stage::new(&self.survey, &self.physics, &end, Assumptions::default());
         stage.present = Some(present);
-        let mut body = LightBody::new(world.walker(player)?);
+        let mut body = LightBody::new(from);
         let mut ending = Ending::Done;
         for action in moves {
             ending = stage.perform(&mut body, action.clone(), false);
@@ -127,8 +144,8 @@ impl Nav<'_> {
             && stage.land(&mut stopped) != Ending::Died;
         Some(Verdict {
             body: body.walker,
-            at_rest: survives.then_some(stopped.walker),
-            damage: stopped.damage,
+            at_rest: (survives && stopped.damage <= body.damage + BRUISE).then_some(stopped.walker),
+            damage: body.damage,
             has_arrived: ending == Ending::Arrived,
         })
     }

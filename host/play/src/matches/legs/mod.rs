@@ -9,7 +9,7 @@ use super::strides::Stride;
 use super::way::{Standing, Way};
 use crate::goal::Goal;
 use crate::nature::signature;
-use crate::nav::Switch;
+use crate::nav::{Switch, yields_to_touch};
 use crate::pilot::{Move, is_supported};
 use dotbsp_plugin::component::{Buttons, Command, EntityId, World as _};
 use dotbsp_sim::movement::Walker;
@@ -28,6 +28,8 @@ const SHUT_SECONDS: f64 = 45.0;
 /// After so many setbacks in one spot it counts as stuck there, and after so many as lost.
 const STUCK_AFTER: u32 = 2;
 const LOST_AFTER: u32 = 3;
+/// On a course, giving up means starting again, so it tries for much longer.
+const LOST_ON_A_COURSE_AFTER: u32 = 24;
 const ONE_SPOT: f64 = 200.0;
 /// In units of running: what a place at which it got nowhere costs from then on.
 const TROUBLE: f32 = 500.0;
@@ -86,32 +88,6 @@ impl<'a> Legs<'a> {
         }
     }
 
-    pub fn debug(&self) -> String {
-        format!(
-            "goal {:?} way {:?} prog {:?} lost {} arr {} chore {:?} detour {:?} shut {} sb {} mv {}",
-            self.errand.as_ref().and_then(|e| e
-                .goal
-                .bounds()
-                .first()
-                .map(|b| b.centre().as_ivec3().to_array())),
-            self.way.as_ref().map(|w| (w.links.len(), w.is_whole)),
-            self.progress.map(|p| (p.0 as i32, p.1 as i32)),
-            self.is_lost,
-            self.has_arrived,
-            self.chore.map(|c| match c {
-                Chore::Use(i) => ("use", i.0),
-                Chore::Break(i) => ("break", i.0),
-            }),
-            self.detour.as_ref().map(|d| d.0),
-            self.shut.len(),
-            self.setbacks.1,
-            format!("{:?}", self.moves.front())
-                .chars()
-                .skip(18)
-                .take(8)
-                .collect::<String>()
-        )
-    } //DBG
     pub fn has_a_goal(&self) -> bool {
         self.errand.is_some()
     }
@@ -332,7 +308,8 @@ impl<'a> Legs<'a> {
             let survey = &ground.atlas.bot.nav.survey;
             let twin = ground.present.twin(gate);
             let now = twin.and_then(|twin| signature(ground.present.world, twin.id));
-            if !survey.restless.contains(&gate) && now == survey.signatures.get(&gate).copied() {
+            let opens_by_itself = survey.restless.contains(&gate) || twin.is_some_and(yields_to_touch);
+            if !opens_by_itself && now == survey.signatures.get(&gate).copied() {
                 self.shut.insert(gate);
                 self.shut_at = ground.present.world.time();
             }
@@ -340,10 +317,16 @@ impl<'a> Legs<'a> {
         for &place in way.places.iter().skip(standing.at + 1).take(3) {
             *ground.atlas.trouble.entry(place).or_default() += TROUBLE;
         }
-        self.count_setback(ground.body.origin);
+        self.count_setback(ground);
     }
 
-    fn count_setback(&mut self, origin: DVec3) {
+    fn is_on_a_course(&self, ground: &Ground) -> bool {
+        let errand = self.errand.as_ref();
+        errand.is_some_and(|errand| ground.atlas.is_a_course(errand))
+    }
+
+    fn count_setback(&mut self, ground: &Ground) {
+        let origin = ground.body.origin;
         if origin.distance(self.setbacks.0) > ONE_SPOT {
             self.setbacks = (origin, 0);
         }
@@ -351,7 +334,12 @@ impl<'a> Legs<'a> {
         if self.setbacks.1 == STUCK_AFTER {
             self.stuck_at = Some(origin.as_vec3());
         }
-        self.is_lost |= self.setbacks.1 >= LOST_AFTER;
+        let limit = if self.is_on_a_course(ground) {
+            LOST_ON_A_COURSE_AFTER
+        } else {
+            LOST_AFTER
+        };
+        self.is_lost |= self.setbacks.1 >= limit;
     }
 
     /// With no way under its feet, it takes any steps that do no harm, at first towards its goal.
@@ -360,7 +348,7 @@ impl<'a> Legs<'a> {
         let (_, since) = *self.progress.get_or_insert((f32::MAX, now));
         if now - since > PATIENCE {
             self.progress = None;
-            self.count_setback(ground.body.origin);
+            self.count_setback(ground);
         }
         let origin = ground.body.origin;
         let bounds = goal.bounds();

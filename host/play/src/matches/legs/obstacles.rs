@@ -61,9 +61,7 @@ impl<'a> Legs<'a> {
         } else if !blocker.is_loose && !is_a_door {
             return None;
         }
-        let towards = (DVec3::from(middle(world, blocker.id)?)
-            - ground.body.origin)
-            .truncate();
+        let towards = (DVec3::from(middle(world, blocker.id)?) - ground.body.origin).truncate();
         let push = ground.chooser(goal).steps(towards, Buttons::NONE, PAUSE);
         Some(push.unwrap_or_else(|| ground.pause()))
     }
