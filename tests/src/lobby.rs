@@ -6,7 +6,9 @@ use dotbsp_mapgen::MapFile;
 use dotbsp_world::component::{HudItem, facing};
 use dotbsp_world::kinds::events::{Feed, Hint};
 use dotbsp_world::replicate::{Record, Replica};
-use dotbsp_world::{Buttons, Command, EntityId, Motion, Players, Services, Space, Vec3, World, plain};
+use dotbsp_world::{
+    Buttons, Command, EntityId, Motion, Players, Services, Space, Vec3, World, plain,
+};
 use std::collections::BTreeMap;
 
 pub struct Lobby {

@@ -328,13 +328,14 @@ fn an_arena_gets_no_finish_and_is_said_to_be_one() {
     let goal = trigger("trigger_multiple", 4000, "name = 'ziel'");
     let other_team = "{ class = 'info_player_terrorist', at = [3900, 0, 1] },";
     let arena = format!("world = [{CORRIDORS}]\nentities = [{RUNNER}{other_team}{goal}]");
-    for game in ["wipeout", "g2gfast"] {
-        let sandbox = Sandbox::default();
-        assert_no_finish(&convert(&sandbox, game, &arena), "it is an arena");
-        let role = if game == "wipeout" { "finish" } else { "end" };
-        let explained = sandbox.run(&format!("explain {game}/m {role}"));
-        explained.succeeds().prints("it is an arena");
-    }
+    let sandbox = Sandbox::default();
+    assert_no_finish(&convert(&sandbox, "g2gfast", &arena), "it is an arena");
+    let explained = sandbox.run("explain g2gfast/m end");
+    explained.succeeds().prints("it is an arena");
+
+    // There it is played until one is left standing.
+    let map = convert(&sandbox, "wipeout", &arena);
+    assert!(places(&map, "finish").is_empty() && map.coverage.unsuited.is_empty());
 }
 
 #[test]

@@ -87,7 +87,9 @@ fn bots_act_on_a_player_in_sight_and_know_nothing_of_one_behind_a_wall() {
             let ears = ears.clone();
             move |world, call| ears.listen(world, call)
         });
-        let loaded = map.plugins().load(map.path(), Settings::default(), callables);
+        let loaded = map
+            .plugins()
+            .load(map.path(), Settings::default(), callables);
         let mut world = loaded.unwrap();
         let blueprint = world.blueprint().clone();
         let mut bots = Bots::seat(&mut world, &blueprint, ears, 2);
@@ -112,7 +114,7 @@ fn a_report_says_where_bots_died_and_which_pickups_they_never_reached() {
     let report = report(
         "zombie-zone",
         "info_player_counterterrorist | at 0 0 1\ninfo_player_terrorist | at 900 0 1
-weapon_ak47 near | at 100 0 8\nweapon_awp aloft | at 0 300 908\nworld -50 250 890 50 350 900
+weapon_ak47 near | at 10 0 8\nweapon_awp aloft | at 0 300 908\nworld -50 250 890 50 350 900
 logic_auto | OnMapSpawn gas,Enable,,8,-1
 trigger_hurt gas | box -4000 -4000 0 4000 4000 200 | spawnflags 1 | damage 1000 | StartDisabled 1",
         "prepare_seconds = 5",
@@ -120,7 +122,9 @@ trigger_hurt gas | box -4000 -4000 0 4000 4000 200 | spawnflags 1 | damage 1000 
     );
     assert_eq!(report["wins"], serde_json::json!({"zombies": 1}));
     assert_eq!(report["rounds"][0]["reason"], "elimination");
-    let causes = list(&report, "deaths").iter().map(|it| it["cause"].as_str());
+    let causes = list(&report, "deaths")
+        .iter()
+        .map(|it| it["cause"].as_str());
     assert!(causes.clone().count() == 2 && causes.flatten().all(|it| it.contains("gas")));
     let unreached = list(&report, "unreached_pickups");
     assert_eq!(report["pickups"], 2);
@@ -163,7 +167,12 @@ fn a_match_that_cannot_be_played_says_why() {
 #[test]
 fn served_bots_fill_the_seats_of_a_lone_player() {
     let sandbox = Sandbox::default();
-    prepare(&sandbox, "hide-n-seek", &sample("hedge_maze"), "hide_seconds = 1");
+    prepare(
+        &sandbox,
+        "hide-n-seek",
+        &sample("hedge_maze"),
+        "hide_seconds = 1",
+    );
     let manifest = sandbox.output("hide-n-seek/m").path();
     let served = Served::start(&sandbox, &manifest, "--play --bots 3");
     let mut client = served.join();

@@ -67,10 +67,8 @@ fn each_game_gets_its_own_plugins_rules() {
         sandbox.output("wipeout/m").manifest.plugins,
         ["wipeout", "wipeout-maps"]
     );
-    assert_eq!(
-        sandbox.output("wipeout/m").coverage.missing(Kind::Roles),
-        ["finish"]
-    );
+    let roles = |name| sandbox.output(name).coverage.missing(Kind::Roles).to_vec();
+    assert!(roles("wipeout/m").is_empty() && roles("deathrun/m").contains(&"finish".into()));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use dotbsp_manifest::space::Bounds;
 use dotbsp_tests::{Converted, Ran, Sandbox, shared};
-use dotbsp_world::{Motion, Players, Pose, Services, Space, Value, Vec3};
+use dotbsp_world::{Motion, Pose, Services, Space, Vec3};
 
 /// Each course, its folder under `maps`, and a box around the area in which it ends. The boxes are
 /// model-labelled, from the maps' entities and from pictures.
@@ -23,7 +23,12 @@ const ARENAS: [&str; 9] = [
 pub fn store(sandbox: &Sandbox, folder: &str, name: &str) {
     let (game, map) = name.split_once('/').unwrap();
     sandbox.adopt(game);
-    let file = shared(&format!("{folder}/{map}.bsp.bz2"));
+    let plain = format!("{}/{map}.bsp", shared(folder));
+    let file = if std::fs::exists(&plain).unwrap() {
+        plain
+    } else {
+        plain + ".bz2"
+    };
     let credit = ["--author", "A", "--page", "P"];
     Ran::of(sandbox.command(&[&["store", &file, "--game", game], &credit[..]].concat())).succeeds();
 }
@@ -43,19 +48,18 @@ fn lies_in(inner: &Bounds, outer: &Bounds) -> bool {
     outer.0.cmple(inner.0).all() && inner.1.cmple(outer.1).all()
 }
 
-/// Whether the round ends once the players are put there, and not before. A button is not pressed.
-fn is_won_at(map: &Converted, finish: &Bounds) -> bool {
+/// Whether somebody finishes once the players are put there, and not before. A button is not pressed.
+fn is_finished_at(map: &Converted, finish: &Bounds) -> bool {
     let mut world = map.world(0);
     let players = [(); 2].map(|()| world.add_body(0, Pose::default()));
     world.advance(100);
-    assert_eq!(world.fact(None, "winner"), Value::None);
+    assert!(!world.events().contains_key("finished"));
     let (origin, angles) = (finish.centre().with_z(finish.0.z + 2.0), None);
     for player in players {
         world.apply_motion(player, Motion::Teleport { origin, angles });
     }
     world.advance(10);
-    let winner = world.fact(None, "winner");
-    winner != Value::None && winner != "activator".into()
+    world.events().contains_key("finished")
 }
 
 #[test]
@@ -72,8 +76,8 @@ fn real_courses_get_their_finish() {
         let found = finishes(&map);
         if found.is_empty() || !found.iter().all(|it| lies_in(it, &Bounds(low, high))) {
             wrong.push(format!("{name}: {found:?}"));
-        } else if !name.contains("/kz_") && !is_won_at(&map, &found[0]) {
-            wrong.push(format!("{name}: nobody wins at {:?}", found[0]));
+        } else if !name.contains("/kz_") && !is_finished_at(&map, &found[0]) {
+            wrong.push(format!("{name}: nobody finishes at {:?}", found[0]));
         }
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
@@ -100,7 +104,7 @@ fn an_inferred_end_lies_in_the_public_zone() {
 
 #[test]
 #[ignore = "needs the shared real maps"]
-fn real_arenas_are_said_to_be_arenas() {
+fn real_arenas_get_no_finish() {
     for (folder, name) in ARENAS.map(|arena| arena.split_once(' ').unwrap()) {
         let sandbox = Sandbox::default();
         let map = convert(&sandbox, &format!("maps/{folder}"), name);
@@ -109,8 +113,24 @@ fn real_arenas_are_said_to_be_arenas() {
             .unsuited
             .iter()
             .any(|why| why.contains("it is an arena"));
-        assert!(is_said && finishes(&map).is_empty(), "{name}");
+        // An arena suits wipeout, which plays it until one is left standing.
+        assert_eq!(is_said, name.starts_with("g2gfast/"), "{name}");
+        assert!(finishes(&map).is_empty(), "{name}");
     }
+}
+
+#[test]
+#[ignore = "needs the shared real maps and zones"]
+fn a_slide_is_a_race_by_its_own_row_or_by_its_public_zones() {
+    let sandbox = Sandbox::default();
+    store(&sandbox, "maps/real", "wipeout/SlideRace_City");
+    let own = finishes(&sandbox.regen("wipeout/sliderace_city"));
+    std::fs::remove_dir_all(sandbox.path("games/wipeout/maps")).unwrap();
+    let zones = std::fs::read(shared("zones/sliderace_city.json")).unwrap();
+    sandbox.write("games/wipeout/zones/sliderace_city.json", zones);
+    let map = sandbox.regen("wipeout/sliderace_city");
+    let public = finishes(&map);
+    assert!(lies_in(&own[0], &public[0]) && is_finished_at(&map, &public[0]));
 }
 
 #[test]

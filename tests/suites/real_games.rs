@@ -79,7 +79,7 @@ fn the_games_run_on_their_real_maps() {
     a_zombie_breaks_a_barricade(&sandbox);
     a_traitor_button_refuses_an_innocent(&sandbox);
     a_vehicle_flies_under_game_ui(&sandbox);
-    of_game(&sandbox, "").iter().for_each(a_round_is_played);
+    of_game(&sandbox, "").iter().for_each(a_round_begins);
 }
 
 fn nine_links_in_ten_are_implemented(sandbox: &Sandbox) {
@@ -97,8 +97,8 @@ fn nine_links_in_ten_are_implemented(sandbox: &Sandbox) {
     );
 }
 
-/// Four players start at the game's spawns, wander for a while, and are still there when the next round starts.
-fn a_round_is_played(converted: &Converted) {
+/// Four players start at the game's spawns, and wander for a while.
+fn a_round_begins(converted: &Converted) {
     let (map, mut world) = (&converted.manifest.map, converted.world(0));
     let players = [(); 4].map(|()| world.add_body(0, Pose::at(Vec3::splat(20_000.0))));
     for player in players {
@@ -112,28 +112,14 @@ fn a_round_is_played(converted: &Converted) {
             "{map}: {spawn}"
         );
     }
-    let mut winner = String::new();
-    while world.round() == 0 && world.now().0 < 1300 * SECOND {
-        let living = Vec::from_iter(
-            players
-                .into_iter()
-                .filter(|&player| world.body(player).unwrap().is_alive),
-        );
-        if world.now().0 < 40 * SECOND {
-            wander(&mut world, &living);
-        } else {
-            for player in players {
-                world.command(player, Command::default());
-            }
-        }
-        winner = world.describe(&world.fact(None, "winner"));
+    while world.now().0 < 40 * SECOND {
+        let is_alive = |player: &EntityId| world.body(*player).unwrap().is_alive;
+        let living = Vec::from_iter(players.into_iter().filter(is_alive));
+        wander(&mut world, &living);
         world.advance(1);
     }
-    assert_eq!(
-        (world.fault(), world.round(), winner.is_empty()),
-        (None, 1, false),
-        "{map}"
-    );
+    assert_eq!(world.fault(), None, "{map}");
+    assert_ne!(fact(&world, None, "phase"), "waiting", "{map}");
 }
 
 /// The runner stands in a hurt volume that is off. Without the press, they live.

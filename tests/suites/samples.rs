@@ -64,7 +64,11 @@ fn the_samples_convert_whole_with_their_roles() {
                 && coverage.missing(Kind::GlassOpaque).is_empty()
         );
         assert!(coverage.unsuited.is_empty(), "{name}");
-        assert_eq!(coverage.missing(Kind::Callables), ["effect", "move_body"]);
+        let left_to_the_host: &[&str] = match game.as_str() {
+            "prop-hunt" => &["move_body"],
+            _ => &["effect", "move_body"],
+        };
+        assert_eq!(coverage.missing(Kind::Callables), left_to_the_host);
     }
     for name in COURSES {
         let converted = sandbox.output(&format!("wipeout/{name}"));

@@ -231,9 +231,9 @@ trigger_hurt spikes | box 450 -50 0 550 50 100 | spawnflags 1 | damage 1000 | St
 #[test]
 fn a_level_shot_of_the_profiles_gun_meets_a_standing_body() {
     let sandbox = Sandbox::default();
-    sandbox.adopt("zombie-zone");
-    sandbox.store("zombie-zone/m", &cases::map("info_player_start | at 0 0 1"));
-    let mut world = sandbox.regen("zombie-zone/m").world(0);
+    sandbox.adopt("g2gfast");
+    sandbox.store("g2gfast/m", &cases::map("info_player_start | at 0 0 1"));
+    let mut world = sandbox.regen("g2gfast/m").world(0);
     let [shooter, other] = [0.0, 200.0].map(|x| {
         let player = world.add_body(0, Pose::default());
         world.respawn(player, Pose::at(Vec3::new(x, 0.0, 0.5)));

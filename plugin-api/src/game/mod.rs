@@ -96,6 +96,9 @@ pub trait Game:
     }
 
     /// A player touches a weapon or an item. With false it stays where it is.
+    ///
+    /// It is not asked while a component of its own plugin runs. So one that wraps `pickup` must ask
+    /// the game itself, through [`Context::with_game`](crate::component::Context::with_game).
     fn may_pick_up(&mut self, _: &mut dyn World, _player: EntityId, _item: EntityId) -> bool {
         true
     }

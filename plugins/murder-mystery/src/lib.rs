@@ -163,11 +163,7 @@ impl Game for MurderMystery {
         match world.assailant(&damage) {
             None => world.apply_damage(damage),
             Some(attacker) if self.referee.round.is_playing() => {
-                let mut amount =
-                    damage.amount * loot::damage_factor(world, attacker, damage.victim);
-                if Role::of(world, damage.victim) == Some(Role::Traitor) {
-                    amount *= 1.0 - settings::TRAITOR_ARMOUR.get(world);
-                }
+                let amount = damage.amount * loot::damage_factor(world, attacker, damage.victim);
                 world.apply_damage(Damage { amount, ..damage });
             }
             Some(_) => {}

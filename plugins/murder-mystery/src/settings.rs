@@ -16,7 +16,7 @@ const ROUND_SECONDS: Setting<f32> = Setting::new(
 .between(1.0, 3600.0);
 pub const PLAYERS_PER_TRAITOR: Setting<i32> = Setting::new(
     "players_per_traitor",
-    4,
+    3,
     "One player in so many is a traitor, and at least one is.",
 )
 .between(2, 64);
@@ -28,16 +28,10 @@ pub const PLAYERS_PER_DETECTIVE: Setting<i32> = Setting::new(
 .between(2, 100);
 pub const RADAR_SECONDS: Setting<f32> = Setting::new(
     "radar_seconds",
-    180.0,
+    120.0,
     "For how long before the end the traitors see the others through walls.",
 )
 .between(0.0, 3600.0);
-pub const TRAITOR_ARMOUR: Setting<f32> = Setting::new(
-    "traitor_armour",
-    0.5,
-    "The share of other players' damage that a traitor is spared.",
-)
-.between(0.0, 1.0);
 
 pub fn declare(description: Description) -> Description {
     description
@@ -47,7 +41,6 @@ pub fn declare(description: Description) -> Description {
         .setting(&PLAYERS_PER_TRAITOR)
         .setting(&PLAYERS_PER_DETECTIVE)
         .setting(&RADAR_SECONDS)
-        .setting(&TRAITOR_ARMOUR)
 }
 
 pub fn pacing(world: &dyn World) -> Pacing {

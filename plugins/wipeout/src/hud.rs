@@ -87,7 +87,7 @@ impl Wipeout {
         world.set_hud(Audience::All, "sudden death", countdown);
         for player in world.players().to_vec() {
             if standing.contains(&player) || round.is_before_play() {
-                let identity = Identity::new("You are standing", colour_of(player));
+                let identity = Identity::new("You are still in", colour_of(player));
                 self.referee.brief(world, player, identity, objectives);
             } else {
                 self.referee.brief_the_benched(world, player);

@@ -84,6 +84,7 @@ impl Game for ZombieZone {
     fn round_started(&mut self, world: &mut dyn World) {
         self.referee.round.reset(world);
         world.clear_facts(&["armed", "ammo", "infections"]);
+        supplies::show(world);
         teams(world).deal(world);
     }
 

@@ -25,7 +25,7 @@ pub const RESPAWN_SECONDS: Setting<f32> = Setting::new(
 .between(0.0, 600.0);
 pub const SCENT_SECONDS: Setting<f32> = Setting::new(
     "scent_seconds",
-    120.0,
+    75.0,
     "For how long before the end the zombies see the humans through walls.",
 )
 .between(0.0, 3600.0);
@@ -33,7 +33,7 @@ pub const ZOMBIE_HEALTH: Setting<i32> =
     Setting::new("zombie_health", 400, "The health of a zombie.").between(1, 100_000);
 pub const ZOMBIE_SPEED: Setting<f32> = Setting::new(
     "zombie_speed",
-    290.0,
+    280.0,
     "How fast a zombie runs, in units a second.",
 )
 .between(1.0, 2000.0);

@@ -7,8 +7,6 @@ use crate::HUMANS;
 use dotbsp_plugin::kinds::events::KnownEvent;
 use dotbsp_plugin::prelude::*;
 
-dotbsp_plugin::register!(Supply);
-
 pub const AMMUNITION_MODEL: &str = "models/dotbsp/ammunition.mdl";
 pub const MEDICINE_MODEL: &str = "models/dotbsp/medicine.mdl";
 
@@ -16,6 +14,18 @@ const SHOTS_PER_BOX: u32 = 30;
 const HEALTH_PER_KIT: f32 = 25.0;
 /// With no table of weapons, a loaded one does this many times the damage of the plain gun.
 const WEAPON_DAMAGE_FACTOR: f32 = 3.0;
+
+/// Gives ammunition and health a model. A weapon has that of its row.
+pub fn show(world: &mut dyn World) {
+    if !has_weapons(world) {
+        return;
+    }
+    for (role, model) in [("ammo", AMMUNITION_MODEL), ("health", MEDICINE_MODEL)] {
+        for item in world.sites(role).into_iter().filter_map(|site| site.entity) {
+            world.set_model(item, model);
+        }
+    }
+}
 
 pub fn is_of_use(world: &dyn World, player: EntityId, item: EntityId) -> bool {
     let is_hurt = || {
@@ -84,25 +94,4 @@ pub fn damage_factor(world: &mut dyn World, human: EntityId) -> f32 {
 
 fn has_weapons(world: &dyn World) -> bool {
     world.weapon("claws").is_some()
-}
-
-/// Wraps every pickup, to give ammunition and health a model. A weapon has that of its row.
-#[derive(Serialize, Deserialize)]
-struct Supply;
-
-impl Component for Supply {
-    const NAME: &str = "pickup";
-    const WRAPS: Option<&str> = Some("pickup");
-
-    fn spawn(cx: &mut Context) -> Self {
-        let model = match cx.world.role(cx.me) {
-            Some("ammo") => AMMUNITION_MODEL,
-            Some("health") => MEDICINE_MODEL,
-            _ => return Self,
-        };
-        if has_weapons(cx.world) {
-            cx.world.set_model(cx.me, model);
-        }
-        Self
-    }
 }

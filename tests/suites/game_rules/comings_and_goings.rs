@@ -21,10 +21,7 @@ fn a_lone_player_warms_up_until_another_comes() {
         let [ann] = lobby.join(["Ann"]);
         lobby.world.kill_body(ann, None);
         lobby.wait(30.0);
-        assert!(
-            lobby.is_alive(ann) && !lobby.world.is_frozen(ann),
-            "{game}"
-        );
+        assert!(lobby.is_alive(ann) && !lobby.world.is_frozen(ann), "{game}");
         lobby.shows(ann, "Waiting for another player");
         lobby.join(["Bob"]);
         lobby.until("playing");
@@ -45,7 +42,12 @@ fn a_round_is_called_off_when_one_side_has_left_and_the_next_has_both() {
         lobby.until("playing");
         assert_eq!(lobby.with(fact, few).len(), 1, "{game}");
 
-        let other = *lobby.world.players().iter().find(|&&it| it != stayer).unwrap();
+        let other = *lobby
+            .world
+            .players()
+            .iter()
+            .find(|&&it| it != stayer)
+            .unwrap();
         lobby.leave(other);
         lobby.until("waiting");
         assert!(lobby.is_alive(stayer), "{game}");
@@ -90,7 +92,9 @@ fn a_reloaded_round_keeps_its_screens_and_its_scores() {
             lobby.reload();
             lobby.wait(0.3);
             assert_eq!(players.map(|player| lobby.screen(player)), before, "{game}");
-            let prey = players.into_iter().find(|&it| lobby.fact_of(it, fact) != few);
+            let prey = players
+                .into_iter()
+                .find(|&it| lobby.fact_of(it, fact) != few);
             lobby.world.kill_body(prey.unwrap(), None);
             lobby.until("over");
         }

@@ -22,7 +22,10 @@ fn traitors_know_each_other_and_the_rest_learn_at_the_end() {
     lobby.shows(traitors[0], &format!("{ally} | Traitor"));
     lobby.shows(traitors[0], "marker: Traitor");
     lobby.hides(innocents[0], "Traitor");
-    let sent = format!("{:?}", Vec::from_iter(lobby.client(innocents[0]).facts(Some(traitors[1]))));
+    let sent = format!(
+        "{:?}",
+        Vec::from_iter(lobby.client(innocents[0]).facts(Some(traitors[1])))
+    );
     assert!(!sent.contains("traitor"), "{sent}");
 
     for innocent in innocents {

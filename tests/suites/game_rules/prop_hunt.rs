@@ -22,7 +22,11 @@ fn worn(lobby: &mut Lobby, viewer: EntityId, player: EntityId) -> WornProp {
 
 #[test]
 fn the_worn_prop_is_what_a_hunter_sees_and_hits_and_it_can_be_held_still() {
-    let mut lobby = Lobby::new("prop-hunt", &format!("{SPAWNS}{BUCKET}"), "hide_seconds = 3");
+    let mut lobby = Lobby::new(
+        "prop-hunt",
+        &format!("{SPAWNS}{BUCKET}"),
+        "hide_seconds = 3",
+    );
     let [hunter, prop] = sides(&mut lobby);
     lobby.put(prop, [0.0, -350.0]);
     lobby.face(prop, lobby.named("bucket"));

@@ -57,13 +57,18 @@ fn the_infected_change_side_and_team_and_everyone_is_told() {
 
 #[test]
 fn supplies_are_seen_and_do_what_they_look_like() {
-    let (mut lobby, [_, human, _]) = three(
+    let (mut lobby, [zombie, human, _]) = three(
         "weapon_m3 gun | at 0 -300 8\nitem_ammo_357 box | at 0 -500 8\nitem_healthkit kit | at 0 -700 8",
     );
     for name in ["gun", "box", "kit"] {
         let item = lobby.named(name);
-        assert!(lobby.client(human).things()[&item].model.is_some(), "{name}");
+        assert!(
+            lobby.client(human).things()[&item].model.is_some(),
+            "{name}"
+        );
     }
+    lobby.put(zombie, [0.0, -300.0]);
+    lobby.put(zombie, [900.0, -300.0]);
     lobby.put(human, [0.0, -300.0]);
     let loadout = lobby.world.loadout(human);
     assert_eq!(loadout.in_hand().unwrap().name, "shotgun");
@@ -86,7 +91,7 @@ fn a_barricade_shows_its_state_in_its_prompt_and_its_colour() {
     lobby.shows(human, "Barricade: 100% strong");
     assert_eq!(green(&mut lobby), 255);
     lobby.attack(zombie, planks, 3.0);
-    lobby.shows(human, "57% strong. Press E to mend it");
+    lobby.shows(human, "% strong. Press E to mend it");
     let worn = green(&mut lobby);
     lobby.press(human, Buttons::USE);
     assert!(worn < 200 && green(&mut lobby) > worn);

@@ -64,15 +64,17 @@ pub(super) fn choose<'a>(
 /// Refuses two plugins that give a game the same role or setting. Overlapping table rows are
 /// refused later, as they are read.
 pub(super) fn refuse_overlap(game: &str, chosen: &[Chosen]) -> Result<()> {
-    let mut given_by = BTreeMap::new();
+    let (mut given_by, mut known) = (BTreeMap::new(), BTreeMap::new());
     for plugin in chosen {
         let name = &plugin.contribution.plugin;
         let roles = plugin.contribution.roles.iter();
         let roles = roles.map(|role| format!("the role \"{}\"", role.name));
         let settings = plugin.settings.given();
         let settings = settings.map(|key| format!("the setting {key}"));
-        let declared = plugin.declarations.declares.keys();
-        let declared = declared.map(|key| format!("the setting settings.{key}"));
+        // Two plugins may share a setting, if they declare it alike.
+        let declared = plugin.declarations.declares.iter();
+        let declared = declared.filter(|&(key, it)| known.insert(key, it) != Some(it));
+        let declared = declared.map(|(key, _)| format!("the setting settings.{key}"));
         for item in roles.chain(settings).chain(declared) {
             if let Some(other) = given_by.insert(item.clone(), name) {
                 return Err(Error(format!(

@@ -130,6 +130,8 @@ const SCRIPT_CLEANUP_MAP: String = "script.cleanup_map"
 const ROUND_OVER: String = "round_over"
 ## Variant. A side's name as text, or a player as an entity.
 const ROUND_OVER_WINNER: String = "winner"
+## String, optional. `elimination`, `objective` or `time`, if the game says.
+const ROUND_OVER_REASON: String = "reason"
 
 ## The player has reached the finish.
 const FINISHED: String = "finished"

@@ -308,7 +308,8 @@ impl<'a> Legs<'a> {
             let survey = &ground.atlas.bot.nav.survey;
             let twin = ground.present.twin(gate);
             let now = twin.and_then(|twin| signature(ground.present.world, twin.id));
-            let opens_by_itself = survey.restless.contains(&gate) || twin.is_some_and(yields_to_touch);
+            let opens_by_itself =
+                survey.restless.contains(&gate) || twin.is_some_and(yields_to_touch);
             if !opens_by_itself && now == survey.signatures.get(&gate).copied() {
                 self.shut.insert(gate);
                 self.shut_at = ground.present.world.time();

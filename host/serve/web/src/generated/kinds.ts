@@ -756,6 +756,8 @@ export interface EventValues {
   "round_over": {
     /** A side's name as text, or a player as an entity. */
     winner: Value;
+    /** `elimination`, `objective` or `time`, if the game says. */
+    reason?: string;
   };
   /** The player has reached the finish. */
   "finished": {
@@ -860,7 +862,7 @@ export const EVENT_FIELDS: Record<keyof EventValues, Field[]> = {
   "script.set_player_speed": [["run", "float", true], ["walk", "float", true]],
   "script.kill_players": [],
   "script.cleanup_map": [],
-  "round_over": [["winner", "any", false]],
+  "round_over": [["winner", "any", false], ["reason", "text", true]],
   "finished": [["place", "int", true], ["time", "float", true]],
   "split": [["stage", "int", false], ["time", "float", false]],
   "trap": [["by", "entity or none", false], ["does", "text", false]],
