@@ -87,7 +87,7 @@ fn refusal(world: &dyn World, button: EntityId, player: EntityId) -> Option<&'st
     }
 }
 
-/// It shares whether it is ready.
+/// It shares whether it is ready, from the first time that it is not.
 #[derive(Serialize, Deserialize)]
 struct TraitorButton {
     is_locked: bool,
@@ -161,6 +161,8 @@ impl TraitorButton {
 
     fn share_readiness(&self, cx: &mut Context) {
         let is_ready = !self.is_locked && !self.is_spent;
-        cx.world.set_shared_value(cx.me, is_ready.into());
+        if !is_ready || cx.world.shared_value(cx.me).is_some() {
+            cx.world.set_shared_value(cx.me, is_ready.into());
+        }
     }
 }

@@ -58,23 +58,20 @@ impl MurderMystery {
 
     fn show_to_traitors(&self, world: &mut dyn World) {
         let round = &self.referee.round;
-        let [mut traitors, mut others] = role::sides(world);
-        if round.is_playing() {
-            // A save of an earlier release has roles, and no sides.
-            for &traitor in &traitors {
-                TRAITORS.enlist_secretly(world, traitor);
-            }
-        }
+        let [traitors, mut others] = role::sides(world);
         let has_radar = round.is_playing()
             && round.seconds(world) >= pacing(world).play - RADAR_SECONDS.get(world);
-        traitors.retain(|&player| world.is_living(player));
+        let mut allies = traitors.clone();
+        allies.retain(|&player| world.is_living(player));
         others.retain(|&player| has_radar && world.is_living(player));
-        world.mark_players(TRAITORS, &traitors, "Traitor", TRAITORS.colour);
-        world.mark_players(TRAITORS, &others, "Target", INNOCENTS.colour);
-        self.referee
-            .show_scores(world, TRAITORS, "Role", |world, player| {
-                self.status(world, player, true)
-            });
+        for traitor in traitors {
+            world.mark_players(traitor, &allies, "Traitor", TRAITORS.colour);
+            world.mark_players(traitor, &others, "Target", INNOCENTS.colour);
+            self.referee
+                .show_scores(world, traitor, "Role", |world, player| {
+                    self.status(world, player, true)
+                });
+        }
     }
 
     /// A player's row of the scoreboard, as far as its reader may know it.

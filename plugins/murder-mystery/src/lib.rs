@@ -150,10 +150,6 @@ impl Game for MurderMystery {
         }
     }
 
-    fn may_pick_up(&mut self, world: &mut dyn World, player: EntityId, item: EntityId) -> bool {
-        loot::is_of_use(world, player, item)
-    }
-
     fn bot(&self, world: &dyn World, bot: &Bot) -> Option<Intent> {
         Some(self.intent(world, bot))
     }

@@ -35,7 +35,7 @@ pub fn stock(world: &mut dyn World) {
 }
 
 /// A player with a loaded gun leaves others lying, and one with no gun leaves ammunition.
-pub fn is_of_use(world: &dyn World, player: EntityId, item: EntityId) -> bool {
+fn is_of_use(world: &dyn World, player: EntityId, item: EntityId) -> bool {
     if is_weapon(world, item) {
         return shots_left(world, player) == 0;
     }
@@ -164,12 +164,12 @@ impl Component for Loot {
     }
 
     fn touched(&mut self, cx: &mut Context, contact: Contact) {
+        let Some(player) = cx.player().filter(|&it| is_of_use(cx.world, it, cx.me)) else {
+            return;
+        };
         let was_there = cx.is_enabled();
         cx.wrapped().touched(contact);
-        if was_there
-            && !cx.is_enabled()
-            && let Some(player) = cx.player()
-        {
+        if was_there && !cx.is_enabled() {
             take(cx.world, player, cx.me);
         }
     }

@@ -4,7 +4,7 @@ use crate::SPAWN;
 use crate::settings::{PLAYERS_PER_DETECTIVE, PLAYERS_PER_TRAITOR};
 use dotbsp_plugin::prelude::*;
 
-/// Until the round is over, only its members know who is on it.
+/// Until the round is over, nobody is on either side, and the secret fact `role` says who is what.
 pub const TRAITORS: Faction = Faction {
     side: Side {
         name: "traitors",
@@ -15,7 +15,6 @@ pub const TRAITORS: Faction = Faction {
     identity: "You are a traitor",
     victory: "The traitors win",
 };
-/// Until the round is over, nobody is on it.
 pub const INNOCENTS: Faction = Faction {
     side: Side {
         name: "innocents",
@@ -96,7 +95,6 @@ pub fn deal(world: &mut dyn World) {
     for (at, player) in players.into_iter().enumerate() {
         let role = if at < traitors {
             world.set_secret(player, "allies", Value::Int(traitors as i32 - 1));
-            TRAITORS.enlist_secretly(world, player);
             Role::Traitor
         } else if at < traitors + detectives {
             world.set_fact(Some(player), "detective", true.into());

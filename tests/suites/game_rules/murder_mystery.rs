@@ -73,7 +73,7 @@ fn a_death_is_secret_until_its_body_is_identified() {
 }
 
 #[test]
-fn loot_is_seen() {
+fn loot_is_seen_and_one_who_has_a_loaded_gun_leaves_another_lying() {
     let (mut lobby, _, [innocent, _]) = four(
         "ttt_random_weapon any | at 0 -300 8\nweapon_zm_shotgun gun | at 0 -400 8\nttt_random_ammo box | at 0 -500 8",
     );
@@ -82,4 +82,8 @@ fn loot_is_seen() {
         let seen = &lobby.client(innocent).things()[&item];
         assert!(seen.model.is_some() && seen.is_visible, "{name}");
     }
+    lobby.put(innocent, [0.0, -400.0]);
+    lobby.put(innocent, [0.0, -300.0]);
+    let are_there = ["gun", "any"].map(|name| lobby.world.is_enabled(lobby.named(name)));
+    assert_eq!(are_there, [false, true]);
 }
