@@ -1,5 +1,6 @@
 //! What the end-to-end suites share: a sandbox around the real binary, and small maps.
 
+pub mod art;
 pub mod cases;
 pub mod flags;
 pub mod kinds;

@@ -12,6 +12,7 @@ fn no_parser_panics_hangs_or_trusts_a_count() {
         ("fgd", 2000),
         ("datamap", 2000),
         ("gma", 2000),
+        ("vtf", 2000),
         ("manifest", 400),
         ("snapshot", 2000),
         ("wire", 2000),

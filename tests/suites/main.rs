@@ -3,6 +3,7 @@
 //! Those that need other people's maps or outside programs are ignored; `.ci/run` runs them.
 
 mod archives;
+mod art;
 mod audiences;
 mod base_game;
 mod behaviour;

@@ -1,22 +1,7 @@
 //! `dotbsp shot`, judged by its pixels.
 
+use dotbsp_tests::art::middle_hue;
 use dotbsp_tests::{Sandbox, compile, room_with};
-use image::RgbImage;
-
-fn shot(sandbox: &Sandbox, view: &str) -> RgbImage {
-    sandbox
-        .run(&format!(
-            "shot out/default/m/m.manifest.json --out shot.png --size 64x48 --exposure 1 {view}"
-        ))
-        .succeeds();
-    image::open(sandbox.path("shot.png")).unwrap().into_rgb8()
-}
-
-/// Which of red, green and blue is strongest in the middle of the picture.
-fn middle_hue(picture: &RgbImage) -> char {
-    let pixel = picture.get_pixel(32, 24);
-    ['r', 'g', 'b'][(0..3).max_by_key(|&channel| pixel[channel]).unwrap()]
-}
 
 #[test]
 fn a_wall_shows_behind_glass_and_not_behind_the_same_brush_made_opaque() {
@@ -29,7 +14,7 @@ fn a_wall_shows_behind_glass_and_not_behind_the_same_brush_made_opaque() {
               {{ class = 'func_breakable', brushes = [{{ box = [0, -64, 0, 4, 64, 128], texture = 'glass/pane' }}] }},
             ]"
         )));
-        shot(&sandbox, "").get_pixel(32, 24).0.map(i32::from)
+        sandbox.shot("").get_pixel(32, 24).0.map(i32::from)
     };
     let (red, green) = (middle([200, 0, 0]), middle([0, 200, 0]));
     assert!(
@@ -52,7 +37,7 @@ fn the_underside_of_a_lintel_is_wall_though_the_rooms_ceiling_is_sky() {
         "world = [{ room = [-128, -128, 0, 128, 128, 256], texture = 'red', down = 'tools/toolsskybox', less = [[128, -32, 0, 160, 32, 100]] }]
         textures = { red = { colour = [200, 0, 0] } }",
     ));
-    let above = |x: i32| middle_hue(&shot(&sandbox, &format!("--camera {x},0,90,-90,0")));
+    let above = |x: i32| middle_hue(&sandbox.shot(&format!("--camera {x},0,90,-90,0")));
     assert_eq!([above(0), above(136)], ['b', 'r']);
 }
 
@@ -81,7 +66,7 @@ fn each_view_shows_what_it_should() {
         ("--above --cut 999", 'g'),
     ];
     for (view, hue) in views {
-        assert_eq!(middle_hue(&shot(&sandbox, view)), hue, "{view}");
+        assert_eq!(middle_hue(&sandbox.shot(view)), hue, "{view}");
     }
     sandbox
         .run("shot out/default/m/m.manifest.json --out a.png --spawn 2")
@@ -97,7 +82,7 @@ fn baked_light_and_texture_show() {
     sandbox.convert(&room_with(
         "entities = [{ class = 'light', at = [200, 200, 64], _light = '255 255 255 400' }]",
     ));
-    let picture = shot(&sandbox, "--camera 0,0,64,0,0");
+    let picture = sandbox.shot("--camera 0,0,64,0,0");
     let brightness = |x: u32| {
         (16..24)
             .map(|y| u32::from(picture.get_pixel(x, y)[0]))
@@ -105,7 +90,7 @@ fn baked_light_and_texture_show() {
     };
     assert!(brightness(12) > 2 * brightness(52));
 
-    let close = shot(&sandbox, "--camera 240,0,128,0,0");
+    let close = sandbox.shot("--camera 240,0,128,0,0");
     let column: Vec<u8> = (0..48).map(|y| close.get_pixel(32, y)[0]).collect();
     assert!(
         column

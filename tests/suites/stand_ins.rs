@@ -4,7 +4,7 @@ use crate::geometry::assert_spans;
 use dotbsp_manifest::coverage::Kind;
 use dotbsp_manifest::space::{from_srgb, linear};
 use dotbsp_manifest::{Collision, FoundBy, Layer, SizedBy};
-use dotbsp_tests::{Sandbox, compile, files_under, room_with};
+use dotbsp_tests::{Sandbox, compile, room_with};
 
 #[test]
 fn a_texture_resolves_by_table_then_name_then_colour_then_flat() {
@@ -152,15 +152,7 @@ fn sounds_get_a_loop_or_a_one_shot_and_music_stays_silent() {
 #[test]
 fn a_games_own_files_are_used_and_credited() {
     let sandbox = Sandbox::default();
-    // Any glb will do as a model, so convert a cube and drop its outside textures.
-    let cube = sandbox.convert(&compile(
-        "world = [{ box = [-10, -20, 0, 10, 20, 30], texture = 'a' }]",
-    ));
-    let mut glb = gltf::Glb::from_slice(&cube.glb).unwrap();
-    let mut json: serde_json::Value = serde_json::from_slice(&glb.json).unwrap();
-    json["materials"] = serde_json::json!([{}]);
-    glb.json = serde_json::to_vec(&json).unwrap().into();
-    sandbox.write("games/default/art/thing.glb", glb.to_vec().unwrap());
+    sandbox.write("games/default/art/thing.glb", crate::art::box_glb());
     sandbox.write("games/default/art/beep.ogg", "sound");
     image::RgbImage::from_pixel(2, 2, image::Rgb([9, 8, 7]))
         .save(sandbox.path("games/default/art/wall.png"))
@@ -209,19 +201,4 @@ fn a_games_own_files_are_used_and_credited() {
     sandbox
         .run("fleet --out out")
         .exits(1, "games/default/art/thing.glb: not a valid glb");
-}
-
-#[test]
-fn none_of_the_authors_art_is_shipped() {
-    let sandbox = Sandbox::default();
-    let art = ["materials/brick/wall.vtf", "models/a.mdl", "sound/a.wav"]
-        .map(|path| format!("'{path}' = 'THE-AUTHORS-ART'"));
-    sandbox.convert(&room_with(&format!("props = [{{ model = 'models/a.mdl', at = [0, 0, 0] }}]\nentities = [{{ class = 'ambient_generic', message = 'a.wav' }}]\npak = {{ {} }}", art.join(", "))));
-    for path in files_under(&sandbox.path("out")).keys() {
-        assert!(
-            !String::from_utf8_lossy(&sandbox.read(&format!("out/{path}")))
-                .contains("THE-AUTHORS-ART"),
-            "{path}"
-        );
-    }
 }

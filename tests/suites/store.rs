@@ -132,7 +132,7 @@ fn credit_is_added_and_never_erased() {
     let expected = json!({
         "format": "dot-bsp-credit", "version": 1, "author": "Ann, \"Bo\"", "page": "https://example.org/m", "licence": "CC0",
         "no_share_date": null, "no_share_wording": null, "download_url": null, "archive_member": null,
-        "removal_contact": "ann@example.org", "games": ["default"], "imported": credit["imported"], "checksum": credit["checksum"],
+        "removal_contact": "ann@example.org", "art_permission": null, "games": ["default"], "imported": credit["imported"], "checksum": credit["checksum"],
         "superseded": [["author", "Ann"]],
     });
     assert_eq!(credit, expected);

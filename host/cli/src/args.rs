@@ -2,8 +2,9 @@
 
 use crate::commands;
 use crate::worker::Worker;
+use anyhow::{Context, ensure};
 use clap::{CommandFactory, Parser, Subcommand};
-use dotbsp_rules::base_game::BaseGame;
+use dotbsp_rules::base_game::{BaseGame, InstalledGame, installed_games};
 use dotbsp_store::Store;
 use std::path::{Path, PathBuf};
 
@@ -35,6 +36,9 @@ pub enum Command {
     /// Work with the folder of base-game definitions
     #[command(subcommand)]
     Defs(commands::defs::Args),
+    /// Work with art packs, which replace stand-ins
+    #[command(subcommand)]
+    Pack(commands::pack::Args),
     /// Rank the entity classes of maps, with their components
     Classes(commands::classes::Args),
     /// Draw a picture of a regenerated map, with no GPU
@@ -65,6 +69,12 @@ pub struct Places {
     /// Base-game records and entity definitions [default: ~/mapsrc/defs]
     #[arg(long, global = true, env = "DOTBSP_DEFS", value_name = "DIR")]
     defs: Option<PathBuf>,
+    /// Also read the base games that Steam has installed: all, or those whose title or folder holds GAME
+    #[arg(long, global = true, value_name = "GAME", num_args = 0..=1, require_equals = true, default_missing_value = "")]
+    pub steam: Option<String>,
+    /// Where Steam is installed [default: its usual place]
+    #[arg(long, global = true, env = "DOTBSP_STEAM_DIR", value_name = "DIR")]
+    steam_dir: Option<PathBuf>,
     /// Each game's settings, rules and committed coverage
     #[arg(
         long,
@@ -111,7 +121,31 @@ impl Places {
                 named.display()
             ));
         }
-        Ok(BaseGame::open(&self.defs())?)
+        let mut sources = vec![self.defs()];
+        if self.steam.is_some() {
+            let games = self.installed_games()?;
+            sources.extend(games.into_iter().flat_map(|game| game.content));
+        }
+        Ok(BaseGame::open_all(&sources)?)
+    }
+
+    /// Those that `--steam` names, or all. It is an error if there is none.
+    pub fn installed_games(&self) -> anyhow::Result<Vec<InstalledGame>> {
+        let root = self.steam_dir.clone().or_else(usual_steam_folder);
+        let root = root.context("Steam is not in its usual place; give --steam-dir")?;
+        ensure!(root.is_dir(), "{}: no such folder", root.display());
+        let mut games = installed_games(&root)?;
+        let titles = Vec::from_iter(games.iter().map(|game| game.title.clone()));
+        let root = root.display();
+        ensure!(!games.is_empty(), "{root}: Steam has no Source game here");
+        let wanted = self.steam.as_deref().unwrap_or_default();
+        games.retain(|game| game.is_called(wanted));
+        ensure!(
+            !games.is_empty(),
+            "{root}: no game is called \"{wanted}\"; Steam has {}",
+            titles.join(", ")
+        );
+        Ok(games)
     }
 
     pub fn worker(&self, plugin: &Path) -> Worker {
@@ -140,6 +174,19 @@ pub fn wrong_usage(message: &str) -> ! {
     Args::command()
         .error(clap::error::ErrorKind::ArgumentConflict, message)
         .exit()
+}
+
+fn usual_steam_folder() -> Option<PathBuf> {
+    const IN_HOME: [&str; 4] = [
+        ".steam/steam",
+        ".local/share/Steam",
+        ".var/app/com.valvesoftware.Steam/.local/share/Steam",
+        "Library/Application Support/Steam",
+    ];
+    let home = dirs::home_dir()?;
+    let on_windows = std::env::var_os("ProgramFiles(x86)").map(|it| Path::new(&it).join("Steam"));
+    let mut folders = IN_HOME.iter().map(|it| home.join(it)).chain(on_windows);
+    folders.find(|folder| folder.is_dir())
 }
 
 fn in_home(folder: &str) -> PathBuf {

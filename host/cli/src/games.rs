@@ -3,7 +3,9 @@
 use crate::args::Places;
 use crate::say;
 use anyhow::{Result, anyhow, bail};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use dotbsp_loader::{Cause, Found, Plugin, Summary};
+use dotbsp_manifest::ArtSource;
 use dotbsp_plugin::boundary::SendingMessage;
 use dotbsp_plugin::game::CALLABLES;
 use dotbsp_regen::{Inferrer, Runtime};
@@ -15,13 +17,24 @@ use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, Hasher};
 use std::io::{BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
 pub struct Games<'a> {
     places: &'a Places,
     pub found: Found,
     installed: Installed,
+}
+
+/// What the command line adds to a game's own choice of art.
+#[derive(clap::Args, Default)]
+pub struct ArtArgs {
+    /// Stand-ins alone; also what a map packs, with its author's permission; or also the base game's files, not for shipping [default: as game.toml says, or stand-ins]
+    #[arg(long, value_parser = PossibleValuesParser::new(["stand-ins", "author", "preview"]).try_map(|name| serde_json::from_value::<ArtSource>(name.into())))]
+    art: Option<ArtSource>,
+    /// An art pack, after those of game.toml; a later one wins
+    #[arg(long = "pack", value_name = "DIR")]
+    packs: Vec<PathBuf>,
 }
 
 /// A game, with all that regen needs of its plugins. None of them is open in this process.
@@ -90,8 +103,12 @@ impl<'a> Games<'a> {
         )?)
     }
 
-    pub fn ready(&self, name: &GameName) -> Result<Ready> {
-        let game = self.load(name)?;
+    pub fn ready(&self, name: &GameName, art: &ArtArgs) -> Result<Ready> {
+        let mut game = self.load(name)?;
+        game.art = art.art.unwrap_or(game.art);
+        for folder in &art.packs {
+            game.packs.add(folder)?;
+        }
         let plugins = self.named(&game.plugins)?;
         Ready::new(self.places, game, plugins)
             .map_err(|error| anyhow!("the game \"{name}\": {error}"))

@@ -14,6 +14,7 @@ pub mod mdl;
 pub mod number;
 pub mod pak;
 pub mod scripts;
+pub mod steam;
 pub mod targets;
 pub mod text;
 pub mod tsv;

@@ -10,7 +10,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::Read;
 
-/// The most that is unpacked of one entry. Only text and headers are ever read.
+/// The most that is unpacked of one entry.
 pub const MAX_READ: usize = 64 << 20;
 
 const END: &[u8] = b"PK\x05\x06";

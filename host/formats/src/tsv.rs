@@ -96,6 +96,17 @@ pub fn read_foreign(bytes: &[u8], columns: &[&'static str]) -> Result<Vec<Row>> 
     Ok(rows)
 }
 
+/// One row as [`read`] takes it, with its line end.
+pub fn line<'a>(cells: impl Iterator<Item = &'a str>) -> String {
+    let mut writer = csv::WriterBuilder::new()
+        .delimiter(b'\t')
+        .from_writer(Vec::new());
+    writer
+        .write_record(cells)
+        .expect("a row is written to memory");
+    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+}
+
 /// The known column that `name` spells, in any letter case.
 pub fn column(name: &str, columns: &[&'static str]) -> std::result::Result<&'static str, String> {
     let wanted = name.trim().to_lowercase().replace([' ', '-'], "_");

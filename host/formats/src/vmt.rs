@@ -4,7 +4,7 @@
 use crate::assets::material_name;
 use crate::keyvalues::Block;
 use crate::number;
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use std::collections::BTreeMap;
 
 /// Patches of patches go two or three deep in real maps.
@@ -37,6 +37,8 @@ pub struct Material {
     /// In lower case. `None` if no file was found at the end of the patches, so
     /// that the parameters are only what the patches add.
     pub shader: Option<String>,
+    /// In frames a second, if its base texture runs through its frames by itself.
+    pub frame_rate: Option<f32>,
     parameters: BTreeMap<String, String>,
     /// Values under conditions that do not hold on a current PC.
     other_branches: Vec<(String, String)>,
@@ -82,6 +84,13 @@ impl Material {
             1 => Some(Vec3::splat(number::float(inner)) / full),
             _ => Some(number::vector(inner) / full),
         }
+    }
+
+    /// The `scale` of a transform such as `center .5 .5 scale 2 2 rotate 0 translate 0 0`.
+    pub fn scale(&self, key: &str) -> Option<Vec2> {
+        let text = self.get(key)?.to_ascii_lowercase();
+        let scale = number::vector(text.split_once("scale")?.1).truncate();
+        (scale.is_finite() && scale.element_product() != 0.0).then_some(scale)
     }
 
     /// Every file that the material names, under any condition.
@@ -131,6 +140,7 @@ impl Material {
         if !shader.eq_ignore_ascii_case("patch") {
             material.shader = Some(shader.to_ascii_lowercase());
             material.add_parameters(body, |_| true);
+            material.frame_rate = frame_rate(body);
             // An author may keep their own materials under `maps/` too; only this copy is the compiler's.
             if material.name.ends_with("_wvt_patch") {
                 material.name = original.unwrap_or(material.name);
@@ -174,6 +184,17 @@ impl Material {
             }
         }
     }
+}
+
+fn frame_rate(body: &Block) -> Option<f32> {
+    const USUAL_RATE: f32 = 15.0;
+    let (_, proxy) = body.block("proxies")?.blocks().find(|(name, proxy)| {
+        let animated = proxy.text("animatedtexturevar").unwrap_or_default();
+        name.eq_ignore_ascii_case("animatedtexture")
+            && animated.eq_ignore_ascii_case("$basetexture")
+    })?;
+    let rate = proxy.text("animatedtextureframerate");
+    Some(rate.map_or(USUAL_RATE, number::float)).filter(|rate| (0.001..=1000.0).contains(rate))
 }
 
 /// The material inside a name that the compiler made: `maps/<map>/<material>` and

@@ -1,6 +1,6 @@
 //! Reads a map's files through Godot's file access. All that can fail does so here, before a node is made.
 
-use dotbsp_manifest::glb::{Geometry, Glb};
+use dotbsp_manifest::glb::{Geometry, Glb, MaterialImages};
 use dotbsp_manifest::{Manifest, MaterialExtras, NodeExtras, Plain, SurfaceKind, document};
 use glam::{Mat4, Vec3};
 use gltf::material::AlphaMode;
@@ -9,7 +9,7 @@ use godot::classes::file_access::ModeFlags;
 use godot::global::Error;
 use godot::prelude::*;
 use image::RgbaImage;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
 pub struct Source {
@@ -19,7 +19,8 @@ pub struct Source {
     pub meshes: Vec<Vec<(Geometry, usize)>>,
     pub materials: Vec<Finish>,
     pub images: Vec<RgbaImage>,
-    /// By the manifest's name for each file.
+    /// These two are by the manifest's name for each file: the sky's and the sprites' images, and the sounds.
+    pub pictures: BTreeMap<String, RgbaImage>,
     pub sounds: BTreeMap<String, PackedByteArray>,
 }
 
@@ -35,7 +36,11 @@ pub struct Placed {
 pub struct Finish {
     pub look: Plain,
     pub extras: MaterialExtras,
-    pub image: Option<usize>,
+    pub images: MaterialImages,
+    /// The images of its frames or skins.
+    pub frames: Vec<usize>,
+    pub roughness: f32,
+    pub metal: f32,
     pub repeat: [f32; 2],
     pub is_two_sided: bool,
 }
@@ -85,10 +90,20 @@ impl Source {
         });
         let sounds = manifest.sounds.iter().filter_map(|it| it.file.as_ref());
         let sounds = sounds.map(|name| Ok((name.clone(), read(&beside(name))?)));
+        let environment = &manifest.environment;
+        let panorama = environment.sky.panorama.iter().map(|it| &it.image);
+        let pictures = environment.sprites.iter().map(|it| &it.image);
+        let pictures = BTreeSet::from_iter(pictures.chain(panorama));
+        let pictures = pictures.into_iter().map(|name| {
+            let path = beside(name);
+            Ok((name.clone(), decode(&path, read(&path)?.as_slice())?))
+        });
+        let materials = glb.document().materials();
         Ok(Self {
+            pictures: pictures.collect::<Result<_, _>>()?,
             nodes: nodes(&glb),
             meshes: meshes.collect::<Result<_, _>>().map_err(damaged)?,
-            materials: glb.document().materials().map(finish).collect(),
+            materials: materials.map(|material| finish(&glb, material)).collect(),
             images: images.collect::<Result<_, _>>()?,
             sounds: sounds.collect::<Result<_, _>>()?,
             manifest,
@@ -122,12 +137,13 @@ fn nodes(glb: &Glb) -> Vec<Placed> {
     placed.collect()
 }
 
-fn finish(material: gltf::Material) -> Finish {
+fn finish(glb: &Glb, material: gltf::Material) -> Finish {
     let extras = Glb::material_extras(&material);
     let pbr = material.pbr_metallic_roughness();
     let [red, green, blue, alpha] = pbr.base_color_factor();
     let texture = pbr.base_color_texture();
     let transform = texture.as_ref().and_then(|it| it.texture_transform());
+    let images = MaterialImages::of(&material);
     Finish {
         look: Plain {
             tint: Vec3::new(red, green, blue),
@@ -138,10 +154,13 @@ fn finish(material: gltf::Material) -> Finish {
                 AlphaMode::Mask => SurfaceKind::AlphaTest,
                 AlphaMode::Blend => SurfaceKind::Translucent,
             },
-            emissive: material.emissive_factor() != [0.0; 3],
+            emissive: material.emissive_factor() != [0.0; 3] && images.emission.is_none(),
         },
+        images,
+        frames: Vec::from_iter(extras.frames.iter().filter_map(|&it| glb.image_of(it))),
+        roughness: pbr.roughness_factor(),
+        metal: pbr.metallic_factor(),
         extras,
-        image: texture.as_ref().map(|it| it.texture().source().index()),
         repeat: transform.map_or([1.0; 2], |transform| transform.scale()),
         is_two_sided: material.double_sided(),
     }

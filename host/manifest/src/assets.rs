@@ -6,6 +6,9 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+/// Stands where the id of a stand-in would, for what is the author's or the base game's own.
+pub const ORIGINAL: &str = "original";
+
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Material {
     /// The author's name for it, in lower case, without the compiler's wrapping.
@@ -54,6 +57,30 @@ pub struct Look {
     pub tint: Vec3,
     /// Repeats of the image for each repeat of the original.
     pub repeat: [f32; 2],
+    #[serde(flatten)]
+    pub maps: SurfaceMaps,
+    /// If the image is one of several frames, all of them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub frames: Vec<String>,
+    /// In frames a second, if it runs through them by itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub frame_rate: Option<f32>,
+}
+
+/// The images beside a colour image, each as glTF has it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct SurfaceMaps {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub normal: Option<String>,
+    /// Roughness in green and, where `metal` is above 0, metalness in blue.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub roughness: Option<String>,
+    /// Multiplies the metalness.
+    #[serde(skip_serializing_if = "crate::is_default")]
+    pub metal: f32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub emission: Option<String>,
 }
 
 #[derive(
@@ -66,12 +93,14 @@ pub enum FoundBy {
     Colour,
     /// Nothing fitted: a plain image in the original's colour.
     Flat,
+    /// It is no stand-in, but the author's or the base game's own.
+    Original,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Model {
     pub path: String,
-    /// A generated shape, or `file` for the game's own glb.
+    /// A generated shape; `file` for the glb of a row or a pack; or `original` for the author's or the base game's own.
     pub shape: String,
     pub bounds: Bounds,
     pub sized_by: SizedBy,
@@ -101,7 +130,7 @@ pub enum SizedBy {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Collision {
-    /// The solid parts of its shape.
+    /// The solid parts of its shape, or the original's own pieces.
     Hull,
     #[default]
     Box,
@@ -129,6 +158,7 @@ pub struct Sound {
     /// The file or sound script that the map names.
     pub name: String,
     pub looped: bool,
+    /// `original` for the author's or the base game's own.
     pub stand_in: String,
     /// `None` for silence.
     pub file: Option<String>,

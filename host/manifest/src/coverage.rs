@@ -1,7 +1,7 @@
 //! The report of what a regenerated map lacks.
 
-use crate::FoundBy;
 use crate::document::Document;
+use crate::{Art, FoundBy};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -13,6 +13,8 @@ pub struct Coverage {
     pub source: String,
     /// A fingerprint of the base-game records used; `None` without any.
     pub base_game: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub art: Option<Art>,
     pub geometry: Geometry,
     pub links: Links,
     pub stand_ins: StandIns,

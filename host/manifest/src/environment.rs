@@ -1,6 +1,6 @@
-//! Light, sky and weather.
+//! Light, sky, fog and sprites.
 
-use crate::space::Bounds;
+use crate::Precipitation;
 use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -71,6 +71,8 @@ pub struct Environment {
     pub projected_lights: Vec<ProjectedLight>,
     pub wind: Option<Wind>,
     pub precipitation: Vec<Precipitation>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sprites: Vec<Sprite>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -95,6 +97,22 @@ pub struct Sky {
     /// whatever else of the map lies behind them.
     #[schemars(with = "Vec<Vec<[f32; 3]>>")]
     pub openings: Vec<Vec<Vec3>>,
+    /// The way to the sun or the moon, if its disc is to be drawn on the two colours.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<[f32; 3]>")]
+    pub sun: Option<Vec3>,
+    /// It lies over the two colours and the sun, as far as its alpha says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub panorama: Option<Panorama>,
+}
+
+/// A picture of all directions. Its middle is +X, a quarter from its left is +Y, and its top is overhead.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Panorama {
+    pub image: String,
+    /// Multiplies the image.
+    #[schemars(with = "[f32; 3]")]
+    pub tint: Vec3,
 }
 
 /// A point `p` of the 3D skybox appears at `(p - origin) * scale`.
@@ -167,21 +185,29 @@ pub struct Wind {
     pub gusts: [f32; 2],
 }
 
+/// A picture that faces the viewer, while its entity's `sprite` effect is on.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-pub struct Precipitation {
+pub struct Sprite {
     pub entity: u32,
-    pub kind: PrecipitationKind,
-    /// 0 to 1.
-    pub density: f32,
-    pub bounds: Bounds,
+    pub image: String,
+    /// Its width and height at a `scale` of 1.
+    pub size: [f32; 2],
+    /// Adds its light to what lies behind.
+    pub additive: bool,
+    /// These four are as the map starts.
+    pub on: bool,
+    pub scale: f32,
+    #[schemars(with = "[f32; 3]")]
+    pub colour: Vec3,
+    pub alpha: f32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum PrecipitationKind {
-    Rain,
-    Snow,
-    Ash,
+impl Sprite {
+    /// From its key, where 0 is the usual size.
+    pub fn scale_for(key: Option<f32>) -> f32 {
+        key.filter(|&scale| scale > 0.0)
+            .map_or(1.0, |scale| scale.min(64.0))
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

@@ -1,7 +1,7 @@
 //! Reading a glb: a map's, or a model that a game supplies.
 
 use crate::{MaterialExtras, NodeExtras};
-use glam::{Mat4, Vec2, Vec3};
+use glam::{Mat4, Vec2, Vec3, Vec4};
 use gltf::accessor::{DataType, Dimensions};
 use gltf::{Accessor, Semantic};
 use serde::de::DeserializeOwned;
@@ -29,8 +29,39 @@ pub struct Geometry {
     pub normals: Vec<Vec3>,
     pub uvs: Vec<Vec2>,
     pub light_uvs: Vec<Vec2>,
-    pub alphas: Vec<f32>,
+    pub colours: Vec<Vec4>,
     pub triangles: Vec<[usize; 3]>,
+}
+
+/// The numbers of a material's images.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct MaterialImages {
+    pub colour: Option<usize>,
+    pub normal: Option<usize>,
+    pub roughness: Option<usize>,
+    /// Only if it is another than the colour's. With the same, all of the material glows.
+    pub emission: Option<usize>,
+}
+
+impl MaterialImages {
+    pub fn of(material: &gltf::Material) -> Self {
+        let number = |info: gltf::texture::Info| info.texture().source().index();
+        let surface = material.pbr_metallic_roughness();
+        let colour = surface.base_color_texture().map(number);
+        let normal = material.normal_texture();
+        let emission = material.emissive_texture().map(number);
+        Self {
+            colour,
+            normal: normal.map(|it| it.texture().source().index()),
+            roughness: surface.metallic_roughness_texture().map(number),
+            emission: emission.filter(|&image| Some(image) != colour),
+        }
+    }
+
+    pub fn all(self) -> impl Iterator<Item = usize> {
+        let all = [self.colour, self.normal, self.roughness, self.emission];
+        all.into_iter().flatten()
+    }
 }
 
 impl<'a> Glb<'a> {
@@ -181,10 +212,10 @@ impl<'a> Glb<'a> {
             ),
             uvs: uvs(0),
             light_uvs: uvs(1),
-            alphas: one_per_vertex(
+            colours: one_per_vertex(
                 reader
                     .read_colors(0)
-                    .map(|colours| colours.into_rgba_f32().map(|colour| colour[3])),
+                    .map(|colours| colours.into_rgba_f32().map(Vec4::from)),
                 positions.len(),
             ),
             triangles: indices.as_chunks().0.to_vec(),
@@ -197,6 +228,12 @@ impl<'a> Glb<'a> {
         let view = self.document.as_json().images[image.index()].buffer_view?;
         let view = self.document.views().nth(view.value())?;
         self.data.get(view.offset()..)?.get(..view.length())
+    }
+
+    /// The number of the image of a texture that [`MaterialExtras::frames`] names.
+    pub fn image_of(&self, texture: u32) -> Option<usize> {
+        let texture = self.document.as_json().textures.get(texture as usize)?;
+        Some(texture.source.value())
     }
 
     pub fn material_extras(material: &gltf::Material) -> MaterialExtras {

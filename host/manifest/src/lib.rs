@@ -11,6 +11,7 @@ pub mod glb;
 pub mod kept;
 pub mod space;
 
+mod art;
 mod assets;
 mod collision;
 mod entity;
@@ -20,7 +21,9 @@ mod mechanics;
 mod movement;
 mod path;
 mod script;
+mod weather;
 
+pub use art::*;
 pub use assets::*;
 pub use collision::*;
 pub use entity::*;
@@ -30,6 +33,7 @@ pub use mechanics::*;
 pub use movement::*;
 pub use path::*;
 pub use script::*;
+pub use weather::*;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -45,6 +49,8 @@ pub struct Manifest {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bsp_version: Option<u32>,
     pub credit: Credit,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub art: Option<Art>,
     pub plugins: Vec<String>,
     pub metres_per_unit: f32,
     pub allow_cvars: Vec<String>,
@@ -75,6 +81,9 @@ pub struct Manifest {
     pub static_props: Vec<StaticProp>,
     pub materials: Vec<Material>,
     pub models: Vec<Model>,
+    /// How players are drawn, if a pack says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub character: Option<CharacterModel>,
     pub sounds: Vec<Sound>,
     pub soundscapes: Vec<Soundscape>,
     pub lights: Vec<Light>,
@@ -140,6 +149,9 @@ pub struct NodeExtras {
     pub skybox: bool,
 }
 
+/// The light at which a vertex colour that holds baked light is white.
+pub const VERTEX_LIGHT: f32 = 2.0;
+
 /// What a glb material's `extras` say.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -154,6 +166,18 @@ pub struct MaterialExtras {
     /// Present where an entity's colour, alpha or being hidden has changed the material.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plain: Option<Plain>,
+    /// The glb's textures for its frames or skins, of which an entity's frame picks one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub frames: Vec<u32>,
+    /// In frames a second, if it runs through them by itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frame_rate: Option<f32>,
+    /// The vertex colours hold its baked light, as shares of [`VERTEX_LIGHT`].
+    #[serde(skip_serializing_if = "is_default")]
+    pub vertex_light: bool,
+    /// Its faces lie in the plane of others. The higher rank is to be drawn over the lower.
+    #[serde(skip_serializing_if = "is_default")]
+    pub rank: u8,
 }
 
 /// A material before its entity changed it: what a runtime that recolours the entity starts from.

@@ -1,5 +1,6 @@
-//! `CREDITS.md`: who made the map, and any files that the game's rows brought in.
+//! `CREDITS.md`: who made the map, which originals it holds, and the files that rows and packs brought in.
 
+use crate::originals::{Originals, Owner};
 use crate::stand_ins::StandIns;
 use crate::{Error, Job, Result};
 use dotbsp_formats::text::verbatim;
@@ -20,7 +21,7 @@ pub(crate) fn required(terms: &Terms) -> Result<Credit> {
     }
 }
 
-pub(crate) fn page(job: &Job, stand_ins: &StandIns) -> String {
+pub(crate) fn page(job: &Job, originals: &Originals, stand_ins: &StandIns) -> String {
     let terms = job.terms;
     let facts = [
         ("Author", terms.author.as_deref()),
@@ -38,7 +39,7 @@ pub(crate) fn page(job: &Job, stand_ins: &StandIns) -> String {
             .iter()
             .filter_map(|(label, text)| Some(format!("- {label}: {}", verbatim((*text)?)))),
     );
-    lines.push("\nThe layout, logic and lighting are the author's. None of the original textures, models or sounds is included.".into());
+    lines.extend(of_originals(originals));
     if !stand_ins.credits.is_empty() {
         lines.push("\n## Files that stand in for them\n".into());
     }
@@ -51,4 +52,38 @@ pub(crate) fn page(job: &Job, stand_ins: &StandIns) -> String {
         ));
     }
     lines.join("\n") + "\n"
+}
+
+fn of_originals(originals: &Originals) -> Vec<String> {
+    const LAYOUT: &str = "\nThe layout, logic and lighting are the author's.";
+    let Some(art) = &originals.art else {
+        return vec![format!(
+            "{LAYOUT} None of the original textures, models or sounds is included."
+        )];
+    };
+    let mut lines = vec![LAYOUT.to_owned()];
+    if art.not_for_shipping {
+        lines.push(
+            "\n**This is a preview, and not for shipping:** it may hold files of the base game."
+                .into(),
+        );
+    }
+    if let Some(permission) = &art.permission {
+        lines.push(format!(
+            "\nThe art that the map packs is used by permission: {}",
+            verbatim(permission)
+        ));
+    }
+    let used = originals.log().used;
+    for (owner, title) in [
+        (Owner::Author, "the map"),
+        (Owner::BaseGame, "the base game"),
+    ] {
+        let mut paths = used.iter().filter(|(_, own)| **own == owner).peekable();
+        if paths.peek().is_some() {
+            lines.push(format!("\n## Files of {title}\n"));
+        }
+        lines.extend(paths.map(|(path, _)| format!("- {}", verbatim(path))));
+    }
+    lines
 }

@@ -27,6 +27,8 @@ pub(crate) struct DrawnFace {
     pub bounds: Bounds,
     /// Only the world is split between the map and its skybox.
     pub in_skybox: bool,
+    /// Above 0 if it lies on another face; see [`crate::coplanar`].
+    pub rank: u8,
 }
 
 impl Drawn {
@@ -62,6 +64,7 @@ impl Drawn {
                         mesh,
                         bounds,
                         in_skybox,
+                        rank: 0,
                     });
                 }
             }
@@ -78,6 +81,11 @@ impl Drawn {
     /// In the order of the source's faces.
     pub fn of_model(&self, model: usize) -> &[DrawnFace] {
         &self.faces[self.by_model[model].clone()]
+    }
+
+    /// The places of a model's faces among all.
+    pub fn numbers_of(&self, model: usize) -> std::ops::Range<usize> {
+        self.by_model[model].clone()
     }
 
     /// The faces of a model whose bounds touch these.

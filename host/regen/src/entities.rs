@@ -28,6 +28,7 @@ pub(crate) fn describe(
         .filter(|placement| placement.is_drawn())
         .filter_map(|placement| placement.entity)
         .collect();
+    let portal_windows = map.portal_windows();
     let describe = |entity: &MapEntity| {
         let faces = match entity.brush_model {
             Some(model) if shown.contains(&entity.index) => drawn.of_model(model),
@@ -54,7 +55,8 @@ pub(crate) fn describe(
             brush_model: entity.brush_model.map(|model| model as u32),
             prop,
             render: if draws_something {
-                Some(render(entity, is_waiting))
+                let is_clear = portal_windows.get(&entity.index) == Some(&0.0);
+                Some(render(entity, is_waiting || is_clear))
             } else {
                 None
             },
@@ -122,7 +124,7 @@ fn link(source: dotbsp_formats::entities::Link) -> Link {
     }
 }
 
-fn render(entity: &MapEntity, is_waiting: bool) -> Render {
+fn render(entity: &MapEntity, is_hidden: bool) -> Render {
     const NO_DRAW_EFFECT: i32 = 32;
     let keys = entity.keys;
     let mode = RenderMode::numbered(keys.int("rendermode").unwrap_or(0));
@@ -135,7 +137,7 @@ fn render(entity: &MapEntity, is_waiting: bool) -> Render {
         .int("effects")
         .is_some_and(|effects| effects & NO_DRAW_EFFECT != 0);
     Render {
-        visible: !(is_off || is_waiting || has_no_draw || mode == RenderMode::None),
+        visible: !(is_off || is_hidden || has_no_draw || mode == RenderMode::None),
         mode,
         colour: keys.colour("rendercolor").unwrap_or([255; 3]),
         alpha: keys.int("renderamt").map_or(255, |alpha| alpha as u8),

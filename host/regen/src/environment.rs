@@ -1,17 +1,20 @@
-//! Sun, sky, fog, exposure, reflections and weather, as data for a game's renderer.
+//! Sun, fog, exposure, reflections and weather, as data for a game's renderer.
 
 use crate::lights::{SKY_AMBIENT, light_key};
 use crate::map::{Map, MapEntity};
+use crate::stand_ins::StandIns;
 use crate::surfaces::Surfaces;
-use dotbsp_formats::assets::material_name;
-use dotbsp_formats::bsp::Face;
-use dotbsp_formats::bsp::flags::surface;
 use dotbsp_formats::number;
-use dotbsp_manifest::space::{linear, luminance, rotation};
+use dotbsp_manifest::space::{Bounds, linear, rotation};
 use dotbsp_manifest::*;
 use glam::Vec3;
 
-pub(crate) fn describe(map: &Map, lights: &[Light], surfaces: &Surfaces) -> Environment {
+pub(crate) fn describe(
+    map: &Map,
+    lights: &[Light],
+    surfaces: &Surfaces,
+    stand_ins: &mut StandIns,
+) -> crate::Result<Environment> {
     const MASTER: i32 = 1;
     let all = |treatment| map.entities_of(treatment);
     let fog_controller = all(Treatment::Fog)
@@ -25,9 +28,11 @@ pub(crate) fn describe(map: &Map, lights: &[Light], surfaces: &Surfaces) -> Envi
             1 << (cubemap.size - 1).min(12)
         },
     });
-    Environment {
-        sun: sun(map, lights),
-        sky: sky(map, surfaces),
+    let sun = sun(map, lights);
+    Ok(Environment {
+        sky: crate::sky::describe(map, sun.as_ref(), surfaces, stand_ins)?,
+        sun,
+        sprites: crate::sprites::gather(map, stand_ins)?,
         skybox: map.skybox.as_ref().map(|skybox| Skybox {
             origin: skybox.origin,
             scale: skybox.scale,
@@ -48,7 +53,7 @@ pub(crate) fn describe(map: &Map, lights: &[Light], surfaces: &Surfaces) -> Envi
         precipitation: all(Treatment::Precipitation)
             .filter_map(|entity| precipitation(map, entity))
             .collect(),
-    }
+    })
 }
 
 fn sun(map: &Map, lights: &[Light]) -> Option<Sun> {
@@ -67,56 +72,6 @@ fn sun(map: &Map, lights: &[Light]) -> Option<Sun> {
         light: sun.colour * sun.brightness,
         ambient: ambient.or_else(from_keys).unwrap_or_default(),
     })
-}
-
-/// The sky's colours come from a game's or a map's row, or else from the original's textures, or
-/// else from a default row.
-fn sky(map: &Map, surfaces: &Surfaces) -> Sky {
-    let name = map
-        .entities
-        .first()
-        .and_then(|world| world.keys.get("skyname"))
-        .map(material_name)
-        .unwrap_or_default();
-    let rule = map.rules.texture(&format!("skybox/{name}"));
-    let row_overrides = rule.is_some_and(|rule| rule.origin.tier != dotbsp_rules::Tier::Default);
-    let side = |side: &str| {
-        let texture = map
-            .records
-            .material(&format!("skybox/{name}{side}"))
-            .texture("$basetexture")?;
-        let header = map.records.texture(&texture)?;
-        if row_overrides {
-            None
-        } else {
-            Some(header.reflectivity)
-        }
-    };
-    let zenith = side("up")
-        .or(rule.and_then(|rule| rule.row.tint))
-        .unwrap_or(Vec3::splat(0.3));
-    let hazy = zenith
-        .lerp(Vec3::splat(luminance(zenith) * 3.0), 0.6)
-        .min(Vec3::ONE);
-
-    let is_sky = |face: &Face| {
-        face.flags() & surface::ANY_SKY != 0
-            || face
-                .texture()
-                .is_some_and(|texture| surfaces[surfaces.of_texture(texture)].material.sky)
-    };
-    let openings = map
-        .bsp
-        .faces_of(0)
-        .filter(|face| is_sky(face) && !map.face_in_skybox(&map.placements[0], face));
-    Sky {
-        zenith,
-        horizon: side("ft").map_or(hazy, |side| side.midpoint(hazy)),
-        openings: openings
-            .map(|face| face.corners().rev().collect())
-            .collect(),
-        name,
-    }
 }
 
 fn skybox_fog(camera: &MapEntity) -> Option<Fog> {
@@ -187,6 +142,14 @@ fn wind(entity: &MapEntity) -> Wind {
 }
 
 fn precipitation(map: &Map, entity: &MapEntity) -> Option<Precipitation> {
+    let brushes = map
+        .bsp
+        .brushes()
+        .filter(|it| it.model() == entity.brush_model);
+    let boxes = brushes.filter_map(|brush| {
+        let corners = brush.shape().corners().into_iter();
+        Bounds::around(corners.map(|it| entity.pose().transform_point3(it.as_vec3())))
+    });
     Some(Precipitation {
         entity: entity.index,
         kind: match entity.keys.int("preciptype") {
@@ -196,6 +159,7 @@ fn precipitation(map: &Map, entity: &MapEntity) -> Option<Precipitation> {
         },
         density: (entity.keys.float("renderamt").unwrap_or(5.0) / 100.0).clamp(0.0, 1.0),
         bounds: entity.bounds(map.bsp)?,
+        boxes: boxes.collect(),
     })
 }
 

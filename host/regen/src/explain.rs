@@ -5,8 +5,9 @@ use crate::{Job, Result, sounds};
 use dotbsp_formats::assets::{material_name, sound_name};
 use dotbsp_formats::text::game_path;
 use dotbsp_manifest::space::Bounds;
-use dotbsp_manifest::{Credit, Inferred, Manifest, RolePlace};
-use dotbsp_rules::{Origin, Rule, Selector};
+use dotbsp_manifest::{Credit, Inferred, Look, Manifest, RolePlace};
+use dotbsp_rules::rows::TextureRow;
+use dotbsp_rules::{Origin, Rule, Selector, Tier};
 use serde::Serialize;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -138,8 +139,27 @@ fn assets(map: &Map, manifest: &Manifest, name: &str) -> Vec<Answer> {
     let path = game_path(name);
     let sound = sound_name(name);
     let model = manifest.models.iter().find(|model| model.path == path);
+    let mut of_texture = answer(
+        "textures",
+        &texture,
+        texture_rule(map, &texture, look),
+        look,
+    );
+    let sky = &manifest.environment.sky;
+    if texture == format!("skybox/{}", sky.name) {
+        let shown = dotbsp_manifest::Sky {
+            openings: Vec::new(),
+            ..sky.clone()
+        };
+        of_texture = answer(
+            "textures",
+            &texture,
+            map.rules.texture(&texture),
+            Some(shown),
+        );
+    }
     vec![
-        answer("textures", &texture, map.rules.texture(&texture), look),
+        of_texture,
         answer(
             "materials",
             &texture,
@@ -163,6 +183,18 @@ fn assets(map: &Map, manifest: &Manifest, name: &str) -> Vec<Answer> {
             manifest.sounds.iter().find(|known| known.name == sound),
         ),
     ]
+}
+
+/// A game's row for the id of its stand-in counts before a default row for its name.
+fn texture_rule<'a>(
+    map: &Map<'a>,
+    name: &str,
+    look: Option<&Look>,
+) -> Option<&'a Rule<TextureRow>> {
+    let by_name = map.rules.texture(name);
+    let own = by_name.filter(|rule| rule.origin.tier != Tier::Default);
+    own.or_else(|| map.rules.texture_stand_in(&look?.stand_in))
+        .or(by_name)
 }
 
 /// The class's row, and each role row that claims some of its entities.

@@ -4,12 +4,16 @@
 
 pub mod explain;
 pub mod measure;
+pub mod pack_check;
 pub mod ratchet;
 pub mod regions;
 
+mod character;
+mod coplanar;
 mod coverage;
 mod credits;
 mod decals;
+mod details;
 mod drawn;
 mod entities;
 mod environment;
@@ -20,16 +24,20 @@ mod lightmap;
 mod lights;
 mod map;
 mod mesh;
+mod originals;
 mod props;
 mod records;
 mod roles;
 mod ropes;
 mod scene;
+mod sky;
 mod skybox;
 mod sounds;
+mod sprites;
 mod srgb;
 mod stand_ins;
 mod surfaces;
+mod unlit;
 
 pub use coverage::Runtime;
 pub use entities::from_text as entities_from_text;
@@ -93,6 +101,8 @@ pub struct Regenerated {
     pub answers: String,
     /// What the game's plugins say of single entities, each after that entity's name, and then what they have inferred.
     pub notes: Vec<String>,
+    /// Each original that was wanted and could not be used, and why.
+    pub warnings: BTreeSet<String>,
 }
 
 impl Regenerated {
@@ -114,7 +124,9 @@ pub fn regenerate(job: &Job) -> Result<Regenerated> {
         notes.extend(inference::summary(&built.manifest));
         let manifest = document::compact(&built.manifest);
         let measured = measure::read_back(map, &built.surfaces, &built.glb, &manifest)?;
-        let base_paths = map.records.asked_of_base_game();
+        let log = map.originals.log();
+        let mut base_paths = map.records.asked_of_base_game();
+        base_paths.extend(log.asked_of_base_game);
         let base_game = job.base_game.fingerprint(&base_paths)?;
         let coverage = coverage::report(job, map, &built, measured, base_game);
         let files = vec![
@@ -123,7 +135,7 @@ pub fn regenerate(job: &Job) -> Result<Regenerated> {
             (coverage_file(job.id), document::pretty(&coverage)),
             (
                 "CREDITS.md".to_owned(),
-                credits::page(job, &built.stand_ins).into_bytes(),
+                credits::page(job, &map.originals, &built.stand_ins).into_bytes(),
             ),
         ];
         let asked = map.rules.asked();
@@ -135,6 +147,7 @@ pub fn regenerate(job: &Job) -> Result<Regenerated> {
             coverage,
             base_paths,
             notes,
+            warnings: log.warnings,
         })
     })
 }
@@ -209,10 +222,15 @@ fn build<'a>(
         None
     };
     let mut drawn = drawn::Drawn::new(map, &surfaces);
-    let atlas = match &lighting {
+    let mut atlas = match &lighting {
         Some(lighting) => lightmap::Atlas::bake(map, lighting, &mut drawn)?,
         None => None,
     };
+    if let Some(atlas) = &mut atlas {
+        unlit::light(&mut drawn, &mut surfaces, atlas);
+    }
+    coplanar::separate(map, &mut drawn);
+    let details = details::gather(map, atlas.is_some(), &mut stand_ins)?;
     let decals = decals::project(map, &drawn, &mut surfaces, &mut stand_ins)?;
     let props = props::Props::place(
         map,
@@ -233,6 +251,7 @@ fn build<'a>(
         surfaces: &surfaces,
         decals: &decals,
         props: &props,
+        details: details.as_ref(),
         ropes: &ropes,
         lights: &lights,
         atlas: atlas.as_ref(),
@@ -248,6 +267,7 @@ fn build<'a>(
         source: job.hash.to_string(),
         bsp_version: Some(map.bsp.version()),
         credit,
+        art: map.originals.art.clone(),
         plugins: job.game.plugins.clone(),
         metres_per_unit: job.game.metres_per_unit,
         allow_cvars: job.game.allow_cvars.clone(),
@@ -270,9 +290,10 @@ fn build<'a>(
         static_props: props.static_props,
         materials: surfaces.materials(),
         models: props.models.into_iter().map(|model| model.record).collect(),
+        character: character::of(map.packs, &mut stand_ins)?,
         sounds: sounds.sounds,
         soundscapes: sounds.soundscapes,
-        environment: environment::describe(map, &lights, &surfaces),
+        environment: environment::describe(map, &lights, &surfaces, &mut stand_ins)?,
         lights,
         lightmap,
         ropes,

@@ -26,6 +26,9 @@ pub(crate) struct Atlas {
     pub image: RgbImage,
     /// Each style's own light in the top rows, and whether it starts on.
     pub styles: Vec<(u8, bool, RgbImage)>,
+    /// The drawn faces that have no light of their own, and the first of the rows that are spare for them.
+    pub unlit_faces: Vec<usize>,
+    first_spare_row: usize,
 }
 
 struct Page<'a> {
@@ -51,7 +54,11 @@ impl Atlas {
         if pages.is_empty() || lighting.is_empty() {
             return Ok(None);
         }
-        let (width, height) = pack(&mut pages);
+        let lit = BTreeSet::from_iter(pages.iter().map(|page| page.face));
+        let unlit_faces = Vec::from_iter((0..drawn.faces.len()).filter(|face| !lit.contains(face)));
+        let swatches = BTreeSet::from_iter(unlit_faces.iter().map(|&it| drawn.faces[it].material));
+        let (width, first_spare_row) = pack(&mut pages);
+        let height = first_spare_row + swatches.len().div_ceil(width);
         if height > MAX_SIDE {
             return Err(Error::TooLarge(format!(
                 "its lightmaps do not fit {MAX_SIDE} x {MAX_SIDE} luxels; set baked_light = false in game.toml"
@@ -79,7 +86,26 @@ impl Atlas {
         Ok(Some(Self {
             image: paint(&pages, width, height, |style| !off.contains(&style)),
             styles: styles.into_iter().map(layer).collect(),
+            unlit_faces,
+            first_spare_row,
         }))
+    }
+
+    /// Paints one spare luxel, of which there is one for each material with unlit faces. Gives its place.
+    pub fn paint_swatch(&mut self, number: usize, light: Vec3) -> Vec2 {
+        let (width, height) = self.image.dimensions();
+        let (x, y) = (
+            number as u32 % width,
+            self.first_spare_row as u32 + number as u32 / width,
+        );
+        self.image[(x, y)].0 = encode(light);
+        (Vec2::new(x as f32, y as f32) + 0.5) / Vec2::new(width as f32, height as f32)
+    }
+
+    /// Whether a place is that of the unlit faces.
+    pub fn is_plain(&self, at: Vec2) -> bool {
+        let (width, height) = self.image.dimensions();
+        (at * Vec2::new(width as f32, height as f32)).max_element() < PLAIN_SIDE as f32
     }
 
     /// The light at a place in the atlas.

@@ -1,6 +1,7 @@
 //! The source map with its rules applied: what each entity is, and where each
 //! brush model stands.
 
+use crate::originals::Originals;
 use crate::records::Records;
 use crate::skybox::Skybox;
 use dotbsp_formats::bsp::{Bsp, Face};
@@ -8,8 +9,10 @@ use dotbsp_formats::entities::Entity;
 use dotbsp_manifest::Treatment;
 use dotbsp_manifest::space::{self, Bounds};
 use dotbsp_rules::Rules;
+use dotbsp_rules::pack::Packs;
 use dotbsp_rules::rows::ClassRow;
 use glam::{Affine3A, Vec3};
+use std::collections::BTreeMap;
 
 /// Far outside any map, and small enough that no scale overflows.
 pub(crate) const FAR: f32 = 1e7;
@@ -18,6 +21,8 @@ pub(crate) struct Map<'a> {
     pub bsp: &'a Bsp<'a>,
     pub rules: Rules<'a>,
     pub records: Records<'a>,
+    pub originals: Originals<'a>,
+    pub packs: &'a Packs,
     pub metres_per_unit: f32,
     pub solid_props: bool,
     /// The entity text as it was parsed, in the same order as `entities`.
@@ -77,6 +82,8 @@ impl<'a> Map<'a> {
             bsp,
             rules,
             records: Records::new(bsp.pak(), job.base_game),
+            originals: Originals::new(job, bsp.pak()),
+            packs: &job.game.packs,
             metres_per_unit: job.game.metres_per_unit,
             solid_props: job.game.solid_props,
             placements: placements(bsp, &entities),
@@ -90,6 +97,23 @@ impl<'a> Map<'a> {
         self.entities
             .iter()
             .filter(move |entity| entity.treatment == treatment)
+    }
+
+    /// For each brush entity that the window of an area portal fades in with distance: its opacity from near by.
+    pub fn portal_windows(&self) -> BTreeMap<u32, f32> {
+        let mut by_name = BTreeMap::new();
+        for keys in self.parsed_entities {
+            if keys.class().eq_ignore_ascii_case("func_areaportalwindow")
+                && let Some(target) = keys.filled("target")
+            {
+                let limit = keys.float("TranslucencyLimit").unwrap_or(0.0);
+                by_name.insert(target.to_lowercase(), limit.clamp(0.0, 1.0));
+            }
+        }
+        let brushes = self.entities.iter().filter(|it| it.brush_model.is_some());
+        let windows =
+            brushes.filter_map(|it| Some((it.index, *by_name.get(&it.name()?.to_lowercase())?)));
+        windows.collect()
     }
 
     pub fn face_in_skybox(&self, placement: &Placement, face: &Face) -> bool {

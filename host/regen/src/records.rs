@@ -5,12 +5,23 @@ use dotbsp_formats::pak::Pak;
 use dotbsp_formats::scripts::Scripts;
 use dotbsp_formats::text::game_path;
 use dotbsp_formats::{mdl, vmt, vtf};
+use dotbsp_manifest::space::linear;
 use dotbsp_rules::base_game::BaseGame;
+use glam::Vec3;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 /// The climbable surfaces of the engine's own scripts, for when those are not at hand.
 const STOCK_LADDERS: [&str; 2] = ["ladder", "woodladder"];
+
+/// What may be known of a packed texture without any of its pixels being shipped.
+#[derive(Clone, Copy)]
+pub(crate) struct TextureFacts {
+    /// Linear, of the parts that show.
+    pub mean: Vec3,
+    /// The share of it that is clear.
+    pub clear: f32,
+}
 
 pub(crate) struct Records<'a> {
     pak: &'a Pak<'a>,
@@ -42,6 +53,37 @@ impl<'a> Records<'a> {
 
     pub fn texture(&self, name: &str) -> Option<vtf::Header> {
         vtf::Header::read(&self.read(&format!("materials/{name}.vtf"), vtf::HEADER_SIZE)?)
+    }
+
+    /// From its header, unless that holds the placeholder of some tools; and then from the packed picture.
+    pub fn mean_colour(&self, texture: &str) -> Option<Vec3> {
+        match self.texture(texture)?.reflectivity {
+            Vec3::ONE => Some(self.texture_facts(texture)?.mean),
+            colour => Some(colour),
+        }
+    }
+
+    pub fn texture_facts(&self, name: &str) -> Option<TextureFacts> {
+        let bytes = self
+            .pak
+            .find(&format!("materials/{name}.vtf"))?
+            .bytes()
+            .ok()?;
+        let picture = vtf::Texture::read(&bytes).ok()?.thumbnail(32);
+        let all = picture.pixels.as_chunks::<4>().0;
+        let pixels = Vec::from_iter(all.iter().step_by(all.len() / 1021 + 1));
+        let shown = Vec::from_iter(pixels.iter().copied().filter(|pixel| pixel[3] >= 48));
+        // The alpha of an opaque texture may be a mask that is all but empty.
+        let counted = if shown.len() * 20 < pixels.len() {
+            &pixels
+        } else {
+            &shown
+        };
+        let colours = counted.iter().map(|it| linear([it[0], it[1], it[2]]));
+        Some(TextureFacts {
+            mean: colours.sum::<Vec3>() / counted.len() as f32,
+            clear: 1.0 - shown.len() as f32 / pixels.len() as f32,
+        })
     }
 
     pub fn model(&self, path: &str) -> Option<mdl::Header> {

@@ -1,13 +1,14 @@
-//! A stand-in for every sound and soundscape that the map names.
+//! A file for every sound and soundscape that the map names.
 
 use crate::map::{Map, MapEntity};
+use crate::originals;
 use crate::stand_ins::StandIns;
 use dotbsp_formats::assets::{self, Kind, Mention};
 use dotbsp_formats::scripts::Layer;
-use dotbsp_manifest::{Sound, SoundLayer, Soundscape};
-use dotbsp_rules::Rule;
+use dotbsp_manifest::{ORIGINAL, Sound, SoundLayer, Soundscape};
 use dotbsp_rules::library::Library;
 use dotbsp_rules::rows::{SILENCE, SoundRow};
+use dotbsp_rules::{Rule, Tier};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
@@ -76,23 +77,40 @@ impl Sounds {
     fn sound(&mut self, map: &Map, name: String, looped: bool, stand_ins: &mut StandIns) -> u32 {
         *self.known.entry((name.clone(), looped)).or_insert_with(|| {
             let script = map.records.script(|scripts| scripts.sound(&name));
-            let row = rule(map, &name).map(|rule| &rule.row);
+            let rule = rule(map, &name);
+            let row = rule.map(|rule| &rule.row);
             let stand_in = row
                 .and_then(|row| row.stand_in.as_deref())
                 .unwrap_or(&Library::get().sounds[0].id);
-            let file = match row.and_then(|row| row.file.as_ref()) {
-                Some(own) => Some(stand_ins.own(own)),
-                None if stand_in == SILENCE => None,
-                None => Some(stand_ins.sound(Library::get().sound(stand_in), looped)),
+            let own = row.and_then(|row| row.file.as_ref());
+            let is_silenced =
+                stand_in == SILENCE && rule.is_some_and(|it| it.origin.tier != Tier::Default);
+            let played = script.as_ref().and_then(|script| script.files.first());
+            let original = (own.is_none() && !is_silenced)
+                .then(|| originals::sound::read(&map.originals, played.unwrap_or(&name), stand_ins))
+                .flatten();
+            // What is silent by default stays so under a pack's `*`.
+            let art = map.packs.sounds.find(&name, &[stand_in]);
+            let art =
+                art.filter(|it| !is_silenced && (stand_in != SILENCE || it.origin.pattern != "*"));
+            let mut volume = row.and_then(|row| row.volume);
+            let file = match (own, &original, art) {
+                (Some(own), ..) => Some(stand_ins.own(own)),
+                (_, Some(original), _) => Some(original.file.clone()),
+                (_, _, Some(art)) => {
+                    volume = volume.or(art.row.volume);
+                    Some(stand_ins.own(&art.row.file))
+                }
+                _ if stand_in == SILENCE => None,
+                _ => Some(stand_ins.sound(Library::get().sound(stand_in), looped)),
             };
             let level = script.as_ref().and_then(|script| script.level);
             self.sounds.push(Sound {
                 name,
-                looped,
-                stand_in: stand_in.to_owned(),
+                looped: looped && original.as_ref().is_none_or(|it| it.can_loop),
+                stand_in: original.map_or(stand_in, |_| ORIGINAL).to_owned(),
                 file,
-                volume: row
-                    .and_then(|row| row.volume)
+                volume: volume
                     .or(script.and_then(|script| script.volume))
                     .unwrap_or(1.0),
                 radius: row.and_then(|row| row.radius).or(level
@@ -114,7 +132,7 @@ pub(crate) fn rule<'a>(map: &Map<'a>, name: &str) -> Option<&'a Rule<SoundRow>> 
     let of_file = file.and_then(|file| map.rules.sound(&file));
     // A default row only guesses from words, and a file's path has the better ones.
     match of_name {
-        Some(rule) if rule.origin.tier != dotbsp_rules::Tier::Default => of_name,
+        Some(rule) if rule.origin.tier != Tier::Default => of_name,
         _ => of_file.or(of_name),
     }
 }
@@ -125,7 +143,7 @@ fn radius(decibels: f32) -> f32 {
 }
 
 /// Guesses from the key whether a sound loops. Only the sound's file says for certain, and that
-/// is not at hand.
+/// is seldom at hand.
 fn is_looped(entity: &MapEntity, mention: &Mention) -> bool {
     const NOT_LOOPED: i32 = 32;
     let key = mention.key.to_ascii_lowercase();

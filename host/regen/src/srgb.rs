@@ -11,6 +11,15 @@ static BYTES: LazyLock<[u8; STEPS as usize + 1]> = LazyLock::new(|| {
 
 #[inline]
 pub(crate) fn byte(linear: f32) -> u8 {
-    let step = (linear * f32::from(STEPS) + 0.5) as u16;
-    BYTES[usize::from(step.min(STEPS))]
+    encoder()(linear)
+}
+
+/// As [`byte`], for a loop over many pixels.
+#[inline(always)]
+pub(crate) fn encoder() -> impl Fn(f32) -> u8 {
+    let bytes = &*BYTES;
+    move |linear| {
+        let step = (linear * f32::from(STEPS) + 0.5) as u16;
+        bytes[usize::from(step.min(STEPS))]
+    }
 }

@@ -8,6 +8,7 @@ pub mod catalogue;
 pub mod declared;
 pub mod game;
 pub mod library;
+pub mod pack;
 pub mod rows;
 pub mod scripts;
 pub mod survey;
@@ -16,6 +17,7 @@ mod asked;
 mod cells;
 mod map_tier;
 mod movement;
+mod own_file;
 mod roles;
 mod settings;
 mod table;
@@ -25,6 +27,7 @@ mod zones;
 
 pub use asked::Question;
 pub use movement::Profile;
+pub use own_file::{ImageFacts, NOT_STATED, OwnFile};
 pub use roles::{RoleRow, Selector};
 pub use table::{Origin, Rule, Tier};
 pub use tables::Tables;
@@ -80,9 +83,23 @@ impl<'a> Rules<'a> {
         Self { asked, ..self }
     }
 
+    /// The default tier alone.
+    pub fn defaults(&self) -> Self {
+        Self {
+            tiers: [Tables::defaults(); 3],
+            asked: None,
+        }
+    }
+
     pub fn texture(&self, name: &str) -> Option<&'a Rule<TextureRow>> {
         self.note(|| Question::Texture(name.into()));
         self.first(|tier| tier.textures.find(name))
+    }
+
+    /// A game's or a map's row whose `match` is the id of a stand-in.
+    pub fn texture_stand_in(&self, id: &str) -> Option<&'a Rule<TextureRow>> {
+        self.note(|| Question::StandIn(id.into()));
+        self.first(|tier| tier.textures.find_id(id))
     }
 
     /// Inside a tier, a row for the texture's name comes before one for its stand-in's id.
@@ -103,7 +120,11 @@ impl<'a> Rules<'a> {
 
     pub fn class(&self, class: &str) -> Option<&'a Rule<ClassRow>> {
         let class = class.to_ascii_lowercase();
-        self.first(|tier| tier.classes.find(&class))
+        let rule = self.first(|tier| tier.classes.find(&class));
+        if rule.is_some_and(|rule| rule.origin.is_in_a_file()) {
+            self.note(|| Question::Class(class));
+        }
+        rule
     }
 
     /// Every pattern of the class table, in the order in which they are tried.
@@ -119,6 +140,7 @@ impl<'a> Rules<'a> {
     /// A role that the map's zones give is no longer given by a lower tier.
     pub fn role(&self, entity: &Entity) -> Option<&'a Rule<RoleRow>> {
         let rule = self.first(|tier| roles::most_specific(&tier.roles, entity))?;
+        self.note(|| Question::Role(rule.origin.pattern.clone()));
         let is_zoned = self.tiers[0].zoned_roles.contains(&rule.row.role);
         (rule.origin.tier == Tier::Map || !is_zoned).then_some(rule)
     }

@@ -13,6 +13,9 @@ use std::sync::LazyLock;
 /// How far apart two colours may be, in sRGB from 0 to 1, to count as one material.
 const NEAR_COLOUR: f32 = 0.1;
 
+/// The kinds of sky.
+pub const SKIES: [&str; 5] = ["day", "overcast", "dusk", "night", "space"];
+
 pub struct Library {
     /// The first is `flat`, the fallback.
     pub textures: Vec<Texture>,
@@ -32,6 +35,9 @@ pub struct Texture {
     pub kind: SurfaceKind,
     /// Its opacity when it is drawn translucent.
     pub alpha: Option<f32>,
+    /// Of its surface: from 0 for a mirror to 1, and how deep its pattern is, from 0 for flat.
+    pub roughness: f32,
+    pub depth: f32,
     by_colour: bool,
     words: Vec<Word>,
 }
@@ -159,6 +165,8 @@ impl Library {
                 "friction",
                 "kind",
                 "alpha",
+                "roughness",
+                "depth",
                 "by_colour",
                 "words",
             ],
@@ -203,6 +211,8 @@ impl Texture {
             friction: row.number("friction", SHARE)?,
             kind: row.choice("kind")?.unwrap_or_default(),
             alpha: row.number("alpha", SHARE)?,
+            roughness: row.number("roughness", SHARE)?.unwrap_or(0.9),
+            depth: row.number("depth", NOT_NEGATIVE)?.unwrap_or(0.0),
             by_colour: row.switch("by_colour")?.unwrap_or(false),
             words: row.require("words")?.split(' ').map(word).collect(),
         })

@@ -2,6 +2,7 @@
 
 use crate::cells::{Cells, NOT_NEGATIVE, POSITIVE, SHARE};
 use crate::library::Library;
+use crate::own_file::{IMAGES, MODELS, OwnFile, SOUNDS};
 use crate::table::sound_pattern;
 use dotbsp_formats::Result;
 use dotbsp_formats::assets::material_name;
@@ -9,7 +10,7 @@ use dotbsp_formats::text::game_path;
 use dotbsp_formats::tsv::Row;
 use dotbsp_manifest::{Collision, Physics, SurfaceKind, Treatment};
 use glam::Vec3;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// The sound stand-in that plays nothing.
 pub const SILENCE: &str = "silence";
@@ -44,8 +45,11 @@ pub struct MaterialRow {
 #[derive(Debug, Default)]
 pub struct ModelRow {
     pub shape: Option<String>,
+    /// The id by which a pack replaces it, before its shape.
+    pub stand_in: Option<String>,
+    pub fit: Option<Fitting>,
     pub size: Option<Vec3>,
-    pub anchor: Anchor,
+    pub anchor: Option<Anchor>,
     pub texture: Option<String>,
     pub colour: Option<Vec3>,
     pub glb: Option<OwnFile>,
@@ -57,8 +61,20 @@ pub struct ModelRow {
     pub gibs: Option<String>,
 }
 
+/// What in a map tells the size and the facing of a model whose file is not at hand.
+#[derive(Debug, Clone, Copy, PartialEq, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fitting {
+    /// It spans the opening that it stands in.
+    Opening,
+    /// It reaches to the next of its kind, or else spans an opening.
+    Line,
+    /// It stands on the ground, however high its origin is.
+    Ground,
+}
+
 /// Where a model's origin lies in its box.
-#[derive(Debug, Clone, Copy, Default, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Anchor {
     #[default]
@@ -85,6 +101,10 @@ pub struct ClassRow {
     /// The engine resets its angles.
     pub upright: bool,
     pub hidden_by: Option<HiddenBy>,
+    /// What it is drawn as if it names no model itself.
+    pub model: Option<String>,
+    /// The key in which it names one, if that is not `model`.
+    pub model_key: Option<String>,
     pub reason: Option<String>,
 }
 
@@ -93,18 +113,6 @@ pub struct ClassRow {
 pub enum HiddenBy {
     Key(String),
     Flag(i32),
-}
-
-/// A game's own image, glb or sound.
-#[derive(Debug)]
-pub struct OwnFile {
-    /// As the row spells it, relative to the game's folder.
-    pub name: String,
-    pub extension: String,
-    pub path: PathBuf,
-    pub bytes: Vec<u8>,
-    pub author: String,
-    pub licence: String,
 }
 
 pub(crate) trait RowKind: Sized {
@@ -139,7 +147,7 @@ impl RowKind for TextureRow {
             blend_to: row.one_of("blend_to", &ids)?,
             tint: row.colour("tint")?,
             size: row.number("size", POSITIVE)?,
-            image: OwnFile::read(row, "image", &["png", "jpg", "jpeg"], folder)?,
+            image: OwnFile::read_credited(row, "image", IMAGES, folder)?,
         })
     }
 
@@ -194,6 +202,8 @@ impl RowKind for ModelRow {
     const COLUMNS: &[&str] = &[
         "match",
         "shape",
+        "stand_in",
+        "fit",
         "size",
         "anchor",
         "texture",
@@ -214,11 +224,13 @@ impl RowKind for ModelRow {
         let library = Library::get();
         Ok(Self {
             shape: row.one_of("shape", &library.shape_ids())?,
+            stand_in: row.name("stand_in")?,
+            fit: row.choice("fit")?,
             size: row.vector("size", POSITIVE)?,
-            anchor: row.choice("anchor")?.unwrap_or_default(),
+            anchor: row.choice("anchor")?,
             texture: row.one_of("texture", &library.texture_ids())?,
             colour: row.colour("colour")?,
-            glb: OwnFile::read(row, "glb", &["glb"], folder)?,
+            glb: OwnFile::read_credited(row, "glb", MODELS, folder)?,
             scale: row.number("scale", POSITIVE)?,
             collision: row.choice("collision")?,
             physics: row.choice("physics")?,
@@ -248,7 +260,7 @@ impl RowKind for SoundRow {
             stand_in: row.one_of("stand_in", &ids)?,
             volume: row.number("volume", SHARE)?,
             radius: row.number("radius", NOT_NEGATIVE)?,
-            file: OwnFile::read(row, "file", &["wav", "ogg", "mp3"], folder)?,
+            file: OwnFile::read_credited(row, "file", SOUNDS, folder)?,
         })
     }
 
@@ -264,6 +276,8 @@ impl RowKind for ClassRow {
         "component",
         "upright",
         "hidden_by",
+        "model",
+        "model_key",
         "reason",
         "note",
     ];
@@ -280,37 +294,12 @@ impl RowKind for ClassRow {
             hidden_by: row
                 .name("hidden_by")?
                 .map(|cell| cell.parse().map_or(HiddenBy::Key(cell), HiddenBy::Flag)),
+            model: row.parsed("model", |path| match game_path(path) {
+                path if path.ends_with(".mdl") => Ok(path),
+                _ => Err("name a model, such as models/items/healthkit.mdl".into()),
+            })?,
+            model_key: row.name("model_key")?,
             reason: row.get("reason").map(str::to_owned),
         })
-    }
-}
-
-impl OwnFile {
-    fn read(row: &Row, column: &str, extensions: &[&str], folder: &Path) -> Result<Option<Self>> {
-        let Some(name) = row.get(column).map(|name| name.replace('\\', "/")) else {
-            return Ok(None);
-        };
-        let extension = name.rsplit('.').next().unwrap_or_default().to_lowercase();
-        if !extensions.contains(&extension.as_str()) {
-            return Err(row.error(format!(
-                "{column} cannot be \"{name}\"; use a file that ends in .{}",
-                extensions.join(" or .")
-            )));
-        }
-        let (Some(author), Some(licence)) = (row.get("author"), row.get("licence")) else {
-            return Err(row.error(format!(
-                "{name} needs an author and a licence, for CREDITS.md"
-            )));
-        };
-        let path = folder.join(&name);
-        Ok(Some(Self {
-            bytes: std::fs::read(&path)
-                .map_err(|error| row.error(format!("{}: {error}", path.display())))?,
-            name,
-            extension,
-            path,
-            author: author.to_owned(),
-            licence: licence.to_owned(),
-        }))
     }
 }

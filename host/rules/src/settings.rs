@@ -3,7 +3,7 @@
 use crate::declared::{self, Declared};
 use crate::{Error, Profile, Result};
 use dotbsp_formats::text::{decode, line_of};
-use dotbsp_manifest::SettingValue;
+use dotbsp_manifest::{ArtSource, SettingValue};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -19,6 +19,10 @@ pub(crate) struct Settings {
     pub allow_cvars: Option<Vec<String>>,
     pub kept_classes: Option<Vec<String>>,
     pub restarts_before_play: Option<bool>,
+    /// These two come only from a `game.toml`. A plugin's are passed over.
+    pub art: Option<ArtSource>,
+    #[serde(default)]
+    pub packs: Vec<String>,
     movement: Option<Spanned<Table>>,
     #[serde(default)]
     settings: BTreeMap<String, Spanned<toml::Value>>,

@@ -5,6 +5,9 @@ use std::cmp::Reverse;
 use std::fmt;
 use wildmatch::WildMatch;
 
+/// How the name of a table that lies inside a plugin begins.
+pub(crate) const PLUGIN_FILE: &str = "plugin ";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Tier {
@@ -22,6 +25,13 @@ pub struct Origin {
     /// The row's `match` cell.
     #[serde(rename = "match")]
     pub pattern: String,
+}
+
+impl Origin {
+    /// Whether the user can edit it, as against a default row or a plugin's.
+    pub(crate) fn is_in_a_file(&self) -> bool {
+        self.tier != Tier::Default && !self.file.starts_with(PLUGIN_FILE)
+    }
 }
 
 impl fmt::Display for Origin {
@@ -143,9 +153,20 @@ impl<T> Table<T> {
 
     /// A row for `name`, else one for exactly `id`. A bare `*` comes after both.
     pub fn find_either(&self, name: &str, id: &str) -> Option<&Rule<T>> {
+        self.find_named(name)
+            .or_else(|| self.find_id(id))
+            .or_else(|| self.find_id("*"))
+    }
+
+    /// As [`Self::find`], without a bare `*`.
+    pub fn find_named(&self, name: &str) -> Option<&Rule<T>> {
         let matches = Pattern::matcher(name);
         self.find_where(|pattern| matches(pattern) && pattern.text != "*")
-            .or_else(|| self.find_where(|pattern| pattern.text == id || pattern.text == "*"))
+    }
+
+    /// The row whose pattern is exactly this.
+    pub fn find_id(&self, id: &str) -> Option<&Rule<T>> {
+        self.find_where(|pattern| pattern.text == id)
     }
 
     fn find_where(&self, holds: impl Fn(&Pattern) -> bool) -> Option<&Rule<T>> {

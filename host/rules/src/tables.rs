@@ -87,6 +87,31 @@ impl Tables {
         &TABLES
     }
 
+    /// The size in the first default row that has a model's stand-in, or else its shape, by this id.
+    pub fn usual_size_of(id: &str) -> Option<glam::Vec3> {
+        let mut rows = Self::defaults().models.rules.iter().map(|rule| &rule.row);
+        let is_it = |row: &&ModelRow| {
+            row.stand_in
+                .as_ref()
+                .or(row.shape.as_ref())
+                .is_some_and(|it| it == id)
+        };
+        rows.find(is_it)?.size
+    }
+
+    /// Of each row that matches by name or class.
+    pub(crate) fn origins(&self) -> Vec<&Origin> {
+        fn of<T>(table: &Table<T>) -> impl Iterator<Item = &Origin> {
+            table.rules.iter().map(|rule| &rule.origin)
+        }
+        let roles = self.roles.iter();
+        let roles = roles.filter(|rule| !matches!(rule.row.selector, roles::Selector::Box(_)));
+        let named = of(&self.textures).chain(of(&self.materials));
+        let named = named.chain(of(&self.models)).chain(of(&self.sounds));
+        let all = named.chain(of(&self.classes));
+        all.chain(roles.map(|rule| &rule.origin)).collect()
+    }
+
     pub(crate) fn fingerprint(&self) -> String {
         let roles = self.zoned_roles.iter();
         hex::encode(
@@ -148,8 +173,7 @@ impl Tables {
                 patterns.iter().map(|pattern| pattern.text.clone()),
             )?;
             let parsed = T::parse(row, source.folder)?;
-            let file = parsed.own_file().map_or(&[][..], |file| &file.bytes);
-            let file = Sha256::digest(file);
+            let file = parsed.own_file().map_or([0; 32], |file| file.digest);
             self.digest.update(file);
             rules.push((patterns, source.rule(row, parsed, &file)));
         }

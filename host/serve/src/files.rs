@@ -44,14 +44,13 @@ impl MapFiles {
         let bytes = std::fs::read(&glb_path).map_err(|error| fault(&glb_path, error))?;
         let glb = Glb::parse(&bytes).map_err(|cause| fault(&glb_path, cause))?;
         let images = glb.document().as_json().images.iter();
+        let environment = &manifest.environment;
         let names = images
             .filter_map(|image| image.uri.as_ref())
-            .chain(
-                manifest
-                    .sounds
-                    .iter()
-                    .filter_map(|sound| sound.file.as_ref()),
-            )
+            .chain(manifest.sounds.iter().filter_map(|it| it.file.as_ref()))
+            .chain(environment.sky.panorama.iter().map(|it| &it.image))
+            .chain(environment.sprites.iter().map(|it| &it.image))
+            .chain(manifest.character.iter().map(|it| &it.file))
             .chain([&manifest.glb]);
         let mut files = names
             .map(|name| named(name))

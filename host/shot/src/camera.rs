@@ -30,8 +30,8 @@ pub enum View {
 }
 
 pub(crate) struct Camera {
-    origin: Vec3,
-    orientation: Quat,
+    pub origin: Vec3,
+    pub orientation: Quat,
     centre: Vec2,
     /// How many units one pixel covers. In a perspective view, that is at a distance of 1.
     pixel_size: f32,

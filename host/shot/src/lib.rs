@@ -1,6 +1,8 @@
 //! A picture of a regenerated map, made by casting rays at its glb. No GPU is used.
 
 mod camera;
+mod floating;
+mod paint;
 mod paths;
 mod scene;
 mod texture;
@@ -19,6 +21,8 @@ use std::path::{Path, PathBuf};
 
 /// Neighbours that differ by more than this, in sRGB from 0 to 1, lie on an edge.
 const EDGE: f32 = 0.08;
+/// The most of an exposure that adapts which the sky gets.
+const MOST_FOR_THE_SKY: f32 = 1.3;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -50,15 +54,22 @@ pub struct Options {
 }
 
 pub fn render(manifest: &Path, options: &Options) -> Result<RgbImage, Error> {
-    let scene = Scene::load(manifest)?;
+    let mut scene = Scene::load(manifest)?;
     let camera = Camera::new(&scene, options).map_err(|cause| Error::at(manifest, cause))?;
+    floating::add(&mut scene, &camera, manifest)?;
+    scene.build_trees();
     let [width, height] = options.size.map(|side| side as usize);
     let exposure = options
         .exposure
         .unwrap_or_else(|| auto_exposure(&scene, &camera, options.size));
+    // An eye that has adapted to the shade would see a white sky, which says nothing of the map.
+    let sky_share = match options.exposure {
+        Some(_) => 1.0,
+        None => (MOST_FOR_THE_SKY / exposure).min(1.0),
+    };
     let sample = |pixel: usize, offset: Vec2| {
         let at = Vec2::new((pixel % width) as f32, (pixel / width) as f32) + 0.5 + offset;
-        tone_map(trace::light(&scene, &camera, at) * exposure)
+        tone_map(trace::light(&scene, &camera, at, sky_share) * exposure)
     };
     let first: Vec<Vec3> = (0..width * height)
         .into_par_iter()
@@ -108,7 +119,7 @@ fn auto_exposure(scene: &Scene, camera: &Camera, size: [u32; 2]) -> f32 {
     let pixels = (0..SAMPLES * SAMPLES)
         .map(|at| (UVec2::new(at % SAMPLES, at / SAMPLES).as_vec2() + 0.5) * step);
     let lights = pixels
-        .map(|pixel| trace::light(scene, camera, pixel))
+        .map(|pixel| trace::light(scene, camera, pixel, 1.0))
         .filter(|light| *light != trace::BACKDROP);
     let bright = camera::quantile(lights.map(luminance).collect(), 0.85);
     bright.map_or(1.0, |bright| {

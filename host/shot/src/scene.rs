@@ -1,16 +1,19 @@
 //! A manifest and its glb as triangles to cast rays at, in the map's own space.
 
 use crate::Error;
+use crate::paint::Paint;
 use crate::texture::Texture;
 use dotbsp_manifest::glb::{Geometry, Glb, PlacedNode};
 use dotbsp_manifest::space::{Bounds, from_gltf};
 use dotbsp_manifest::{Layer, Manifest, document};
-use glam::{Vec2, Vec3, Vec4};
-use gltf::material::AlphaMode;
+use glam::Vec3;
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use rayon::prelude::*;
 use std::path::Path;
+
+/// In map units: how far each rank of coplanar faces lies before the one below.
+const LIFT: f32 = 0.03;
 
 pub(crate) struct Scene {
     pub manifest: Manifest,
@@ -21,6 +24,7 @@ pub(crate) struct Scene {
     /// By the glb's image number; `None` for images that no material uses.
     pub textures: Vec<Option<Texture>>,
     pub lightmap: Option<Texture>,
+    pub panorama: Option<Texture>,
 }
 
 /// Triangles and the tree that finds them.
@@ -41,20 +45,10 @@ pub(crate) struct Triangle {
 pub(crate) struct Piece {
     pub geometry: Geometry,
     pub paint: usize,
-    /// Terrain's second texture, which `geometry.alphas` fades in.
+    /// Terrain's second texture, which the alpha of `geometry.colours` fades in.
     pub second_paint: Option<usize>,
     /// For a prop: the baked light around it.
     pub light: Option<Vec3>,
-}
-
-/// A glb material.
-pub(crate) struct Paint {
-    pub image: Option<usize>,
-    pub repeat: Vec2,
-    pub colour: Vec4,
-    pub glow: Vec3,
-    pub is_opaque: bool,
-    pub is_additive: bool,
 }
 
 impl Scene {
@@ -66,7 +60,7 @@ impl Scene {
         let paints: Vec<Paint> = glb
             .document()
             .materials()
-            .map(|material| paint(&material))
+            .map(|material| Paint::of(&material))
             .collect();
 
         let images: Vec<_> = glb.document().images().collect();
@@ -74,7 +68,7 @@ impl Scene {
         let is_used = |image: &gltf::Image| {
             paints
                 .iter()
-                .any(|paint| paint.image == Some(image.index()))
+                .any(|paint| paint.images.all().any(|it| it == image.index()))
         };
         let textures = images.par_iter().map(|image| {
             if !is_used(image) {
@@ -87,7 +81,11 @@ impl Scene {
             .as_ref()
             .and_then(|lightmap| images.get(lightmap.image as usize));
 
+        let panorama = manifest.environment.sky.panorama.as_ref();
+        let panorama = panorama.map(|it| open_image(&path.with_file_name(&it.image)));
+
         let mut scene = Self {
+            panorama: panorama.transpose()?.map(Texture::without_mipmaps),
             textures: textures.collect::<Result<_, Error>>()?,
             lightmap: atlas.map(load).transpose()?.map(Texture::without_mipmaps),
             manifest,
@@ -109,8 +107,12 @@ impl Scene {
                 two_sided: false,
             }));
         }
-        rayon::join(|| scene.world.build_tree(), || scene.skybox.build_tree());
         Ok(scene)
+    }
+
+    /// Call it once all triangles are there.
+    pub fn build_trees(&mut self) {
+        rayon::join(|| self.world.build_tree(), || self.skybox.build_tree());
     }
 
     fn add_node(&mut self, glb: &Glb, placed: &PlacedNode) -> Result<(), String> {
@@ -135,12 +137,13 @@ impl Scene {
             };
             let mut geometry = glb.geometry(&primitive)?;
             // A blend repeats the triangles of the primitive before it.
-            if Glb::material_extras(&material).layer == Layer::Blend {
+            let extras = Glb::material_extras(&material);
+            if extras.layer == Layer::Blend {
                 if let Some(under) = self.pieces.last_mut()
-                    && under.geometry.positions.len() == geometry.alphas.len()
+                    && under.geometry.positions.len() == geometry.colours.len()
                 {
                     under.second_paint = Some(paint);
-                    under.geometry.alphas = geometry.alphas;
+                    under.geometry.colours = geometry.colours;
                 }
                 continue;
             }
@@ -148,17 +151,15 @@ impl Scene {
                 *point =
                     from_gltf(placed.transform.transform_point3(*point)) / manifest.metres_per_unit;
             }
-            space
-                .triangles
-                .extend(
-                    (0..)
-                        .zip(&geometry.triangles)
-                        .map(|(number, triangle)| Triangle {
-                            corners: triangle.map(|at| geometry.positions[at]),
-                            source: Some((self.pieces.len() as u32, number)),
-                            two_sided: material.double_sided(),
-                        }),
-                );
+            for (number, triangle) in (0..).zip(&geometry.triangles) {
+                let corners @ [a, b, c] = triangle.map(|at| geometry.positions[at]);
+                let lift = (b - a).cross(c - a).normalize_or_zero() * f32::from(extras.rank) * LIFT;
+                space.triangles.push(Triangle {
+                    corners: corners.map(|corner| corner + lift),
+                    source: Some((self.pieces.len() as u32, number)),
+                    two_sided: material.double_sided(),
+                });
+            }
             self.pieces.push(Piece {
                 geometry,
                 paint,
@@ -184,30 +185,18 @@ impl Space {
     }
 }
 
-fn paint(material: &gltf::Material) -> Paint {
-    let surface = material.pbr_metallic_roughness();
-    let info = surface.base_color_texture();
-    Paint {
-        image: info.as_ref().map(|info| info.texture().source().index()),
-        repeat: info
-            .and_then(|info| Some(info.texture_transform()?.scale().into()))
-            .unwrap_or(Vec2::ONE),
-        colour: surface.base_color_factor().into(),
-        glow: material.emissive_factor().into(),
-        is_opaque: material.alpha_mode() == AlphaMode::Opaque,
-        is_additive: Glb::material_extras(material).additive,
-    }
+pub(crate) fn open_image(path: &Path) -> Result<image::RgbaImage, Error> {
+    let decoded = image::open(path).map_err(|error| Error::at(path, error))?;
+    Ok(decoded.into_rgba8())
 }
 
 /// From inside the glb, or from the shared file that it names.
 fn decode(glb: &Glb, image: &gltf::Image, glb_path: &Path) -> Result<image::RgbaImage, Error> {
-    let uri = glb.document().as_json().images[image.index()].uri.as_ref();
-    let path = uri.map_or(glb_path.to_owned(), |uri| glb_path.with_file_name(uri));
-    let decoded = match glb.image(image) {
-        Some(bytes) => image::load_from_memory(bytes),
-        None => image::open(&path),
-    };
+    if let Some(uri) = &glb.document().as_json().images[image.index()].uri {
+        return open_image(&glb_path.with_file_name(uri));
+    }
+    let decoded = image::load_from_memory(glb.image(image).unwrap_or_default());
     Ok(decoded
-        .map_err(|error| Error::at(&path, error))?
+        .map_err(|error| Error::at(glb_path, error))?
         .into_rgba8())
 }

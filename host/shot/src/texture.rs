@@ -2,8 +2,7 @@
 
 use dotbsp_manifest::space::from_srgb;
 use glam::{Vec2, Vec4};
-use image::RgbaImage;
-use image::imageops::{FilterType, resize};
+use image::{Rgba, RgbaImage};
 use std::sync::LazyLock;
 
 pub(crate) struct Texture {
@@ -19,7 +18,16 @@ impl Texture {
             if width == 0 || height == 0 {
                 return None;
             }
-            Some(resize(image, width, height, FilterType::Triangle))
+            let mean = |x: u32, y: u32| {
+                let four = [(0, 0), (1, 0), (0, 1), (1, 1)];
+                let four = four.map(|(right, down)| image[(2 * x + right, 2 * y + down)]);
+                let sum =
+                    |channel: usize| four.iter().map(|it| u16::from(it[channel])).sum::<u16>();
+                Rgba(std::array::from_fn(|channel| {
+                    ((sum(channel) + 2) / 4) as u8
+                }))
+            };
+            Some(RgbaImage::from_fn(width, height, mean))
         };
         Self {
             levels: std::iter::successors(Some(image), halve).collect(),
@@ -35,23 +43,35 @@ impl Texture {
 
     /// `footprint` is how much of the image's width one pixel of the picture covers.
     pub fn sample(&self, uv: Vec2, footprint: f32) -> Vec4 {
+        static FROM_SRGB: LazyLock<[f32; 256]> =
+            LazyLock::new(|| std::array::from_fn(|byte| from_srgb(byte as u8)));
+        self.filter(uv, footprint, &FROM_SRGB)
+    }
+
+    /// For an image that holds numbers, such as normals, and not colours.
+    pub fn sample_numbers(&self, uv: Vec2, footprint: f32) -> Vec4 {
+        static SHARES: LazyLock<[f32; 256]> =
+            LazyLock::new(|| std::array::from_fn(|byte| byte as f32 / 255.0));
+        self.filter(uv, footprint, &SHARES)
+    }
+
+    fn filter(&self, uv: Vec2, footprint: f32, values: &[f32; 256]) -> Vec4 {
         let level = (footprint * self.levels[0].width() as f32)
             .max(1.0)
             .log2()
             .min((self.levels.len() - 1) as f32);
-        let finer = bilinear(&self.levels[level as usize], uv);
+        let finer = bilinear(&self.levels[level as usize], uv, values);
         match self.levels.get(level as usize + 1) {
-            Some(coarser) if level > 0.0 => finer.lerp(bilinear(coarser, uv), level.fract()),
+            Some(coarser) if level > 0.0 => {
+                finer.lerp(bilinear(coarser, uv, values), level.fract())
+            }
             _ => finer,
         }
     }
 }
 
 /// Samples between four texels. The image repeats beyond its edges.
-fn bilinear(image: &RgbaImage, uv: Vec2) -> Vec4 {
-    static LINEAR: LazyLock<[f32; 256]> =
-        LazyLock::new(|| std::array::from_fn(|byte| from_srgb(byte as u8)));
-    let linear = &*LINEAR;
+fn bilinear(image: &RgbaImage, uv: Vec2, linear: &[f32; 256]) -> Vec4 {
     let (width, height) = image.dimensions();
     let size = Vec2::new(width as f32, height as f32);
     let at = (uv - uv.floor()) * size + size - 0.5;

@@ -1,10 +1,12 @@
 //! The light along one ray: through glass and decals to a wall, or out to the sky.
 
 use crate::camera::Camera;
-use crate::scene::{Paint, Scene, Space, Triangle};
-use dotbsp_manifest::Fog;
+use crate::paint::Spot;
+use crate::scene::{Scene, Space, Triangle};
+use dotbsp_manifest::{Fog, VERTEX_LIGHT};
 use glam::{Vec2, Vec3, Vec4};
 use parry3d::query::Ray;
+use std::f32::consts::{PI, TAU};
 
 /// The most see-through surfaces that one ray passes.
 const MAX_LAYERS: usize = 32;
@@ -13,7 +15,8 @@ const STEP: f32 = 0.02;
 /// What a plan shows where the map has nothing.
 pub(crate) const BACKDROP: Vec3 = Vec3::new(0.006, 0.007, 0.009);
 
-pub(crate) fn light(scene: &Scene, camera: &Camera, pixel: Vec2) -> Vec3 {
+/// `sky_share` multiplies the light of the sky.
+pub(crate) fn light(scene: &Scene, camera: &Camera, pixel: Vec2, sky_share: f32) -> Vec3 {
     let environment = &scene.manifest.environment;
     let mut path = Path {
         scene,
@@ -44,12 +47,25 @@ pub(crate) fn light(scene: &Scene, camera: &Camera, pixel: Vec2) -> Vec3 {
                 .as_ref()
                 .and_then(|skybox| skybox.fog.as_ref()),
         );
-        environment.sky.horizon.lerp(
-            environment.sky.zenith,
-            (path.ray.dir.z * 1.6).clamp(0.0, 1.0).sqrt(),
-        )
+        sky(scene, path.ray.dir) * sky_share
     };
     path.light + beyond * path.remaining
+}
+
+fn sky(scene: &Scene, way: Vec3) -> Vec3 {
+    let sky = &scene.manifest.environment.sky;
+    let height = (way.z * 1.6).clamp(0.0, 1.0).sqrt();
+    let towards = sky.sun.map_or(0.0, |sun| sun.dot(way).max(0.0));
+    let disc = ((towards - 0.9994) / 0.0002).clamp(0.0, 1.0);
+    let behind = sky.horizon.lerp(sky.zenith, height) + sky.horizon * 0.6 * towards.powi(48);
+    let behind = behind.lerp(Vec3::new(1.0, 0.96, 0.85), disc);
+    let Some((image, panorama)) = scene.panorama.as_ref().zip(sky.panorama.as_ref()) else {
+        return behind;
+    };
+    // The image repeats, so its two poles are kept apart.
+    let down = (way.z.acos() / PI).clamp(0.002, 0.998);
+    let texel = image.sample(Vec2::new(0.5 - way.y.atan2(way.x) / TAU, down), 0.0);
+    behind.lerp(texel.truncate() * panorama.tint, texel.w)
 }
 
 struct Path<'a> {
@@ -122,19 +138,17 @@ impl Path<'_> {
         let uvs = corners_of(&piece.geometry.uvs).unwrap_or_default();
         let uv_per_unit =
             ((uvs[1] - uvs[0]).perp_dot(uvs[2] - uvs[0]).abs() / across.length()).sqrt();
-        let footprint = self.camera.footprint(hit.distance) * uv_per_unit
-            / normal.dot(self.ray.dir).abs().max(0.02).sqrt();
+        let facing = normal.dot(self.ray.dir).abs();
+        let spot = Spot {
+            textures: &scene.textures,
+            uv: mix(uvs),
+            footprint: self.camera.footprint(hit.distance) * uv_per_unit / facing.max(0.02).sqrt(),
+            facing,
+        };
+        let colours = vertices.map(|at| piece.geometry.colours.get(at).unwrap_or(&Vec4::ONE));
+        let vertex_colour: Vec4 = (0..3).map(|at| colours[at] * hit.weights[at]).sum();
 
         let paint = &scene.paints[piece.paint];
-        let texel = self.texel(paint, mix(uvs), footprint);
-        let mut colour = texel * paint.colour;
-        if let Some(second) = piece.second_paint.map(|second| &scene.paints[second]) {
-            let share = Vec3::from(vertices.map(|at| piece.geometry.alphas[at])).dot(hit.weights);
-            colour = colour.lerp(
-                self.texel(second, mix(uvs), footprint) * second.colour,
-                share,
-            );
-        }
         let baked = scene
             .lightmap
             .as_ref()
@@ -144,6 +158,7 @@ impl Path<'_> {
             Some(((atlas, lightmap), uvs)) => {
                 atlas.sample(mix(uvs), 0.0).truncate() * lightmap.intensity
             }
+            None if paint.has_vertex_light => vertex_colour.truncate() * VERTEX_LIGHT,
             None => {
                 piece
                     .light
@@ -156,7 +171,11 @@ impl Path<'_> {
             }
         };
 
-        let shown = (colour.truncate() * light).max(texel.truncate() * paint.glow);
+        let mut colour = paint.shade(&spot, light);
+        if let Some(second) = piece.second_paint {
+            colour = colour.lerp(scene.paints[second].shade(&spot, light), vertex_colour.w);
+        }
+        let shown = colour.truncate();
         let alpha = if paint.is_opaque { 1.0 } else { colour.w };
         let (haze, density) = haze(fog, hit.distance);
         if paint.is_additive {
@@ -165,18 +184,6 @@ impl Path<'_> {
             self.light += shown.lerp(haze, density) * alpha * self.remaining;
             self.remaining *= 1.0 - alpha;
         }
-    }
-
-    fn texel(&self, paint: &Paint, uv: Vec2, footprint: f32) -> Vec4 {
-        let texture = paint
-            .image
-            .and_then(|image| self.scene.textures[image].as_ref());
-        texture.map_or(Vec4::ONE, |texture| {
-            texture.sample(
-                uv * paint.repeat,
-                footprint * paint.repeat.element_product().abs().sqrt(),
-            )
-        })
     }
 }
 

@@ -60,6 +60,8 @@ terms! {
     archive_member,
     /// Where the author can ask for the map to be taken down.
     removal_contact,
+    /// Who has allowed the art that the map packs to be shipped, and where.
+    art_permission,
 }
 
 impl Terms {

@@ -44,7 +44,6 @@ impl Plugin for MurderMystery {
             .table("roles", include_bytes!("../rules/roles.tsv"))
             .table("classes", include_bytes!("../rules/classes.tsv"))
             .table("weapons", include_bytes!("../rules/weapons.tsv"))
-            .table("models", include_bytes!("../rules/models.tsv"))
             .models(&[loot::AMMUNITION_MODEL])
             .restarts_before_play()
             .spawn_role(SPAWN)

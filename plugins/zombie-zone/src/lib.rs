@@ -52,9 +52,7 @@ impl Plugin for ZombieZone {
             .table("roles", include_bytes!("../rules/roles.tsv"))
             .table("classes", include_bytes!("../rules/classes.tsv"))
             .table("weapons", include_bytes!("../rules/weapons.tsv"))
-            .table("models", include_bytes!("../rules/models.tsv"))
             .table("sounds", include_bytes!("../rules/sounds.tsv"))
-            .models(&[supplies::AMMUNITION_MODEL, supplies::MEDICINE_MODEL])
             .movement_like("cs")
             .restarts_before_play()
             .spawn_role(HUMANS.spawn)
@@ -84,7 +82,6 @@ impl Game for ZombieZone {
     fn round_started(&mut self, world: &mut dyn World) {
         self.referee.round.reset(world);
         world.clear_facts(&["armed", "ammo", "infections"]);
-        supplies::show(world);
         teams(world).deal(world);
     }
 

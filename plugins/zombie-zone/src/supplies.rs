@@ -7,25 +7,10 @@ use crate::HUMANS;
 use dotbsp_plugin::kinds::events::KnownEvent;
 use dotbsp_plugin::prelude::*;
 
-pub const AMMUNITION_MODEL: &str = "models/dotbsp/ammunition.mdl";
-pub const MEDICINE_MODEL: &str = "models/dotbsp/medicine.mdl";
-
 const SHOTS_PER_BOX: u32 = 30;
 const HEALTH_PER_KIT: f32 = 25.0;
 /// With no table of weapons, a loaded one does this many times the damage of the plain gun.
 const WEAPON_DAMAGE_FACTOR: f32 = 3.0;
-
-/// Gives ammunition and health a model. A weapon has that of its row.
-pub fn show(world: &mut dyn World) {
-    if !has_weapons(world) {
-        return;
-    }
-    for (role, model) in [("ammo", AMMUNITION_MODEL), ("health", MEDICINE_MODEL)] {
-        for item in world.sites(role).into_iter().filter_map(|site| site.entity) {
-            world.set_model(item, model);
-        }
-    }
-}
 
 pub fn is_of_use(world: &dyn World, player: EntityId, item: EntityId) -> bool {
     let is_hurt = || {

@@ -61,9 +61,9 @@ fn supplies_are_seen_and_do_what_they_look_like() {
         "weapon_m3 gun | at 0 -300 8\nitem_ammo_357 box | at 0 -500 8\nitem_healthkit kit | at 0 -700 8",
     );
     for name in ["gun", "box", "kit"] {
-        let item = lobby.named(name);
+        let (item, drawn) = (lobby.named(name), lobby.map.entity(name).prop);
         assert!(
-            lobby.client(human).things()[&item].model.is_some(),
+            drawn.is_some() && lobby.client(human).things()[&item].is_visible,
             "{name}"
         );
     }

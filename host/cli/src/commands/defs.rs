@@ -5,7 +5,7 @@ use crate::{Status, say};
 use anyhow::{Result, ensure};
 use dotbsp_rules::base_game::BaseGame;
 use dotbsp_rules::catalogue::Catalogue;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Subcommand)]
 pub enum Args {
@@ -17,9 +17,38 @@ pub enum Args {
         #[arg(long, value_name = "FILE", default_value = "rules/entity_defs.json")]
         out: PathBuf,
     },
+    /// List the Source games that Steam has installed, which --steam reads
+    Find,
 }
 
-pub fn run(places: &Places, Args::Build { dir, out }: Args) -> Result<Status> {
+pub fn run(places: &Places, args: Args) -> Result<Status> {
+    match args {
+        Args::Build { dir, out } => build(places, dir, &out),
+        Args::Find => find(places),
+    }
+}
+
+fn find(places: &Places) -> Result<Status> {
+    let games = places.installed_games()?;
+    if places.json {
+        let games = games.iter().map(|game| {
+            let content = Vec::from_iter(game.content.iter().map(|it| it.to_string_lossy()));
+            let folder = game.folder.to_string_lossy();
+            serde_json::json!({ "title": game.title, "folder": folder, "content": content })
+        });
+        say::json(&serde_json::json!({ "games": Vec::from_iter(games) }));
+        return Ok(Status::Done);
+    }
+    for game in &games {
+        say::line(format_args!("{}: {}", game.title, game.folder.display()));
+        for source in &game.content {
+            say::line(format_args!("  {}", source.display()));
+        }
+    }
+    Ok(Status::Done)
+}
+
+fn build(places: &Places, dir: Option<PathBuf>, out: &Path) -> Result<Status> {
     let folder = dir.unwrap_or_else(|| places.defs());
     ensure!(folder.is_dir(), "{}: no such folder", folder.display());
     let built = Catalogue::build(&folder)?;
@@ -43,7 +72,7 @@ pub fn run(places: &Places, Args::Build { dir, out }: Args) -> Result<Status> {
     );
     // A folder of records alone must not empty the catalogue.
     if classes > 0 {
-        dotbsp_store::files::write_whole(&out, built.catalogue.to_json().as_bytes())?;
+        dotbsp_store::files::write_whole(out, built.catalogue.to_json().as_bytes())?;
     }
 
     if places.json {

@@ -1,7 +1,7 @@
 //! `dotbsp explain`.
 
 use crate::args::Places;
-
+use crate::games::ArtArgs;
 use crate::{Status, say};
 use anyhow::{Result, bail};
 use dotbsp_regen::explain::{self, Answer};
@@ -14,10 +14,12 @@ pub struct Args {
     map: String,
     /// A texture, model, sound, class or role
     name: String,
+    #[command(flatten)]
+    art: ArtArgs,
 }
 
 pub fn run(places: &Places, args: Args) -> Result<Status> {
-    let (name, answers) = super::with_job(places, &args.map, |job| {
+    let (name, answers) = super::with_job(places, &args.map, &args.art, |job| {
         Ok((
             format!("{}/{}", job.game.name, job.id),
             explain::name(job, &args.name)?,

@@ -3,6 +3,7 @@
 pub mod classes;
 pub mod defs;
 pub mod explain;
+pub mod pack;
 pub mod play;
 pub mod plugin;
 pub mod regen;
@@ -15,7 +16,7 @@ pub mod store;
 mod scripts;
 
 use crate::args::Places;
-use crate::games::Games;
+use crate::games::{ArtArgs, Games};
 use anyhow::{Result, bail};
 use dotbsp_regen::Job;
 use dotbsp_store::{MapHash, MapName, Store};
@@ -95,12 +96,17 @@ fn select(store: &Store, text: &str) -> Result<Vec<(MapName, MapHash)>> {
 }
 
 /// Calls regen on one stored map, under today's rules, without writing anything.
-fn with_job<T>(places: &Places, text: &str, work: impl FnOnce(&Job) -> Result<T>) -> Result<T> {
+fn with_job<T>(
+    places: &Places,
+    text: &str,
+    art: &ArtArgs,
+    work: impl FnOnce(&Job) -> Result<T>,
+) -> Result<T> {
     let store = places.store();
     let [(name, hash)] = &select(&store, text)?[..] else {
         bail!("{text} stands for several maps; name one as GAME/MAP");
     };
-    let ready = Games::find(places).ready(&name.game)?;
+    let ready = Games::find(places).ready(&name.game, art)?;
     let game = &ready.game;
     let result = work(&Job {
         id: &name.id,

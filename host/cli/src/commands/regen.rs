@@ -57,7 +57,7 @@ pub fn chosen(places: &Places, args: RegenArgs) -> Result<Status> {
         let maps = super::select(&store, &args.target.to_string_lossy())?;
         if args.import != ImportArgs::default() {
             wrong_usage(
-                "--game, --author, --page, --licence, --credits and --replace go with a FILE",
+                "--game, --author, --page, --licence, --art-permission, --credits and --replace go with a FILE",
             );
         }
         (maps, Vec::new())

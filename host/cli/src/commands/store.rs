@@ -35,6 +35,9 @@ pub struct ImportArgs {
     /// Their licence, as published
     #[arg(long, value_name = "TEXT", alias = "license")]
     licence: Option<String>,
+    /// Who has allowed the art that they pack to be shipped, and where; see `regen --art`
+    #[arg(long, value_name = "TEXT")]
+    art_permission: Option<String>,
     /// A table with a `map` column and any of `game`, `author`, `page`, `licence` and the other credit fields
     #[arg(long, value_name = "FILE.tsv")]
     credits: Option<PathBuf>,
@@ -110,6 +113,7 @@ pub fn import(store: &Store, paths: &[PathBuf], args: ImportArgs) -> Result<Impo
             author: args.author,
             page: args.page,
             licence: args.licence,
+            art_permission: args.art_permission,
             ..Terms::default()
         },
         credits: args

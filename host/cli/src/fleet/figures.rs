@@ -11,6 +11,7 @@ pub struct Figures {
     /// In the order of [`Kind::ALL`].
     pub counts: [usize; Kind::ALL.len()],
     pub unsuited: Vec<String>,
+    pub not_for_shipping: bool,
 }
 
 impl Figures {
@@ -21,6 +22,10 @@ impl Figures {
             links: coverage.links,
             counts: Kind::ALL.map(|(kind, _)| coverage.missing(kind).len()),
             unsuited: coverage.unsuited.clone(),
+            not_for_shipping: coverage
+                .art
+                .as_ref()
+                .is_some_and(|art| art.not_for_shipping),
         }
     }
 
@@ -37,6 +42,7 @@ impl Figures {
             },
             counts: std::array::from_fn(|kind| total(&|map| map.counts[kind])),
             unsuited: Vec::new(),
+            not_for_shipping: all.clone().any(|map| map.not_for_shipping),
         })
     }
 }

@@ -6,20 +6,21 @@ mod known_plugins;
 mod outputs;
 mod print;
 mod report;
+mod unused_rows;
 
 use crate::args::{Places, wrong_usage};
-use crate::games::{Games, Ready};
+use crate::games::{ArtArgs, Games, Ready};
 use crate::{Status, say};
 use anyhow::{Result, anyhow};
 use baseline::Verdict;
 use dotbsp_manifest::coverage::Coverage;
 use dotbsp_manifest::document;
 use dotbsp_regen::Job;
-use dotbsp_rules::Rules;
 use dotbsp_rules::base_game::BaseGame;
+use dotbsp_rules::{Origin, Rules};
 use dotbsp_store::{MapHash, MapName, Store};
 use figures::Figures;
-use outputs::Outputs;
+use outputs::{Made, Outputs};
 use rayon::prelude::*;
 use report::Report;
 use serde::Serialize;
@@ -40,6 +41,8 @@ pub struct OutputArgs {
     /// An earlier output folder to use as the baseline [default: <games>/<game>/coverage]
     #[arg(long, value_name = "DIR")]
     baseline: Option<PathBuf>,
+    #[command(flatten)]
+    art: ArtArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,6 +64,9 @@ struct Summary {
     removed: Vec<MapName>,
     /// Faults that belong to no one map.
     errors: Vec<String>,
+    /// The rows that match nothing in any map.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unused_rows: Vec<Origin>,
 }
 
 #[derive(Serialize)]
@@ -84,6 +90,11 @@ struct Done {
     /// Only for printing. They are left out of the JSON, as the manifest has them too.
     #[serde(skip)]
     notes: Vec<String>,
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    warnings: BTreeSet<String>,
+    /// The user's rows that answered nothing for this map.
+    #[serde(skip)]
+    unused_rows: Vec<Origin>,
     ratchet: Option<Verdict>,
 }
 
@@ -117,7 +128,11 @@ pub fn run(
         Mode::Fleet { .. } => known_plugins::find(places, &outputs),
     };
     let names = BTreeSet::from_iter(maps.iter().map(|(name, _)| &name.game));
-    let ready = |name| plugins.ready(name).map_err(|error| format!("{error:#}"));
+    let ready = |name| {
+        plugins
+            .ready(name, &args.art)
+            .map_err(|error| format!("{error:#}"))
+    };
     let games: BTreeMap<_, _> = names
         .into_par_iter()
         .map(|name| (name, ready(name)))
@@ -187,17 +202,17 @@ pub fn run(
     {
         note_error(error);
     }
-    if mode != Mode::Chosen
-        && let Err(error) = run.outputs.prune()
-    {
+    if let Err(error) = run.outputs.prune() {
         note_error(error);
     }
     let summary = Summary {
+        unused_rows: unused_rows::of(&maps, &run.store.maps()?),
         maps,
         removed,
         errors,
     };
 
+    print::warnings(&summary);
     print::ratchet(&summary, args.accept);
     if places.json {
         say::json(&summary);
@@ -271,8 +286,8 @@ impl Run<'_> {
                 .current(name, &inputs, rules, &entry, &self.base_game)
         };
         let unchanged = current.is_some();
-        let (coverage, notes) = match current {
-            Some(coverage) => (coverage, Vec::new()),
+        let (made, notes) = match current {
+            Some(made) => (made, Vec::new()),
             None => {
                 let job = Job {
                     id: &name.id,
@@ -287,9 +302,15 @@ impl Run<'_> {
                 let regenerated = dotbsp_regen::regenerate(&job)?;
                 ready.check()?;
                 self.outputs.write(name, inputs, rules, &regenerated)?;
-                (regenerated.coverage, regenerated.notes)
+                let made = Made {
+                    coverage: regenerated.coverage,
+                    asked: regenerated.asked,
+                    warnings: regenerated.warnings,
+                };
+                (made, regenerated.notes)
             }
         };
+        let coverage = made.coverage;
 
         let baseline = baseline::path(self.args.baseline.as_deref(), game, name);
         let ratchet = if self.args.ratchet {
@@ -328,6 +349,8 @@ impl Run<'_> {
             } else {
                 Vec::new()
             },
+            warnings: made.warnings,
+            unused_rows: rules.unused(&made.asked),
             ratchet,
         })
     }

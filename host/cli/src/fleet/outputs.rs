@@ -46,6 +46,15 @@ struct Stamp {
     base_paths: BTreeSet<String>,
     /// The size of each file that the map needs, by path under the output folder.
     files: BTreeMap<String, u64>,
+    #[serde(default)]
+    warnings: BTreeSet<String>,
+}
+
+/// What is known of a map whose files are current.
+pub struct Made {
+    pub coverage: Coverage,
+    pub asked: BTreeSet<Question>,
+    pub warnings: BTreeSet<String>,
 }
 
 impl Document for Stamp {
@@ -88,7 +97,7 @@ impl Outputs {
         hex::encode(self.program.clone().chain_update(inputs).finalize())
     }
 
-    /// The map's report, if its files are all there and were made from these inputs.
+    /// `None` unless the map's files are all there and were made from these inputs.
     pub fn current(
         &self,
         name: &MapName,
@@ -96,7 +105,7 @@ impl Outputs {
         rules: Rules,
         entry: &Entry,
         base_game: &BaseGame,
-    ) -> Option<Coverage> {
+    ) -> Option<Made> {
         let mut stamp: Stamp = document::read(&self.stamp_path(name)).ok()?;
         let is_whole = stamp.files.iter().all(|(path, &size)| {
             self.root
@@ -126,7 +135,11 @@ impl Outputs {
             stamp.tables = tables;
             files::write_whole(&self.stamp_path(name), &document::compact(&stamp)).ok()?;
         }
-        Some(report)
+        Some(Made {
+            coverage: report,
+            asked: stamp.asked,
+            warnings: stamp.warnings,
+        })
     }
 
     /// Files that already hold the right bytes are left untouched.
@@ -175,6 +188,7 @@ impl Outputs {
             answers: map.answers.clone(),
             base_paths: map.base_paths.clone(),
             files: sizes,
+            warnings: map.warnings.clone(),
         };
         files::write_whole(&self.stamp_path(name), &document::compact(&stamp))?;
         report::forget(&self.root, name)?;

@@ -83,6 +83,30 @@ pub fn summary(summary: &Summary, mode: Mode, out: &Path) {
     ));
 }
 
+pub fn warnings(summary: &Summary) {
+    for Outcome { name, done, .. } in &summary.maps {
+        let Some(done) = done else {
+            continue;
+        };
+        for warning in done.warnings.iter().take(NAMES_SHOWN) {
+            say::warning(format_args!("{name}: {warning}"));
+        }
+        if let more @ 1.. = done.warnings.len().saturating_sub(NAMES_SHOWN) {
+            say::warning(format_args!("{name}: {more} more, which --json lists"));
+        }
+    }
+    for row in &summary.unused_rows {
+        say::warning(format_args!(
+            "{}:{}: \"{}\" matches nothing in any map, or a more specific row always wins",
+            row.file, row.line, row.pattern
+        ));
+    }
+    let mut done = summary.maps.iter().filter_map(|it| it.done.as_ref());
+    if done.any(|done| done.figures.not_for_shipping) {
+        say::warning("this output is a preview with the base game's files: it is not for shipping");
+    }
+}
+
 /// With `--accept`, what the ratchet found is only a warning.
 pub fn ratchet(summary: &Summary, is_accepted: bool) {
     let complain: fn(String) = if is_accepted {

@@ -20,7 +20,7 @@ impl Component for Pickup {
     ];
 
     fn spawn(cx: &mut Context) -> Self {
-        if cx.world.model(cx.me).is_none()
+        if cx.world.key(cx.me, "model").is_empty()
             && let Some(model) = cx.world.weapon(&class(cx)).and_then(|it| it.model)
         {
             cx.world.set_model(cx.me, &model);

@@ -8,6 +8,7 @@ pub mod records;
 
 mod brush;
 mod check;
+mod detail_props;
 mod directory;
 mod displacement;
 mod face;
@@ -19,6 +20,7 @@ mod static_props;
 mod tree;
 
 pub use brush::Brush;
+pub use detail_props::{DetailProp, DetailSprite};
 pub use directory::{HEADER_SIZE, LUMP_COUNT, Lump};
 pub use displacement::Displacement;
 pub use face::{Face, Vertex};

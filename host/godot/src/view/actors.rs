@@ -95,7 +95,8 @@ impl Actors {
         changes
     }
 
-    pub fn update(&mut self, replica: &Replica, tick: u64) {
+    pub fn update(&mut self, replica: &Replica, tick: u64, seconds: f64) {
+        self.meshes.animate(seconds);
         for id in self.moving.clone() {
             self.place(id, replica.pose(id, tick as f64).unwrap_or_default());
         }

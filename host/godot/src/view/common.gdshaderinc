@@ -26,7 +26,3 @@ vec3 developed(vec3 colour) {
 	vec3 over = max(exposed - 0.6, vec3(0.0));
 	return handed_over(exposed - over + 0.4 * over / (over + 0.4));
 }
-
-vec3 sky_colour(vec3 horizon, vec3 zenith, vec3 way) {
-	return developed(mix(horizon, zenith, sqrt(clamp(way.y * 1.6, 0.0, 1.0))));
-}

@@ -1,8 +1,5 @@
 render_mode disable_fog;
 
-uniform vec3 horizon;
-uniform vec3 zenith;
-
 void sky() {
-	COLOR = sky_colour(horizon, zenith, EYEDIR);
+	COLOR = sky_colour(EYEDIR);
 }

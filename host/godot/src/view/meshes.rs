@@ -8,7 +8,7 @@ use dotbsp_manifest::glb::Geometry;
 use dotbsp_manifest::{Entity, Prop};
 use dotbsp_world::Pose;
 use dotbsp_world::replicate::EntityState;
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 use godot::classes::mesh::{ArrayType, PrimitiveType};
 use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::{ArrayMesh, MeshInstance3D, MultiMesh, MultiMeshInstance3D};
@@ -68,8 +68,18 @@ impl Meshes {
             let prop = node.extras.static_prop;
             match prop.and_then(|index| source.manifest.static_props.get(index as usize)) {
                 Some(placed) => {
-                    let same = props.entry((node.mesh, is_far)).or_default();
-                    same.push((node, self.light_of(Some(placed.prop))));
+                    let first = self.all[node.mesh].first();
+                    let has_own_light =
+                        first.is_some_and(|it| source.materials[it.1].extras.vertex_light);
+                    let light = if has_own_light {
+                        Vec3::ONE
+                    } else {
+                        self.light_of(Some(placed.prop))
+                    };
+                    props
+                        .entry((node.mesh, is_far))
+                        .or_default()
+                        .push((node, light));
                 }
                 None => {
                     let placed = transform(node.transform);
@@ -99,11 +109,17 @@ impl Meshes {
     pub fn refresh(&mut self, part: &mut EntityMesh, state: &EntityState) {
         part.node.set_visible(state.is_visible);
         let render = Some((state.colour, state.mode));
-        if part.paint.render != render {
+        let frame = usize::try_from(state.frame).ok();
+        if (part.paint.render, part.paint.frame) != (render, frame) {
             part.paint.render = render;
+            part.paint.frame = frame;
             part.node
                 .set_material_override(&self.paints.of(&part.paint));
         }
+    }
+
+    pub fn animate(&mut self, seconds: f64) {
+        self.paints.animate(seconds);
     }
 
     fn light_of(&self, prop: Option<Prop>) -> Vec3 {
@@ -130,7 +146,7 @@ impl Meshes {
         part.collect()
     }
 
-    /// Each copy's colour is the baked light around it.
+    /// Each copy's colour is the baked light around it, and multiplies that of its vertices.
     fn add_copies(
         &mut self,
         mesh: usize,
@@ -169,12 +185,8 @@ pub fn array_mesh(geometry: &Geometry) -> Gd<ArrayMesh> {
     let pairs =
         |all: &[Vec2]| PackedVector2Array::from_iter(all.iter().map(|it| Vector2::new(it.x, it.y)));
     // Some renderers take a copy's colour only where the mesh has its own.
-    let alphas = geometry
-        .alphas
-        .iter()
-        .copied()
-        .chain(std::iter::repeat(1.0));
-    let colours = alphas.map(|alpha| Color::from_rgba(1.0, 1.0, 1.0, alpha));
+    let colours = geometry.colours.iter().chain(std::iter::repeat(&Vec4::ONE));
+    let colours = colours.map(|it| Color::from_rgba(it.x, it.y, it.z, it.w));
     let colours = PackedColorArray::from_iter(colours.take(geometry.positions.len()));
     let corners = geometry.triangles.iter().flat_map(|&[a, b, c]| [a, c, b]);
     let corners = PackedInt32Array::from_iter(corners.map(|corner| corner as i32));

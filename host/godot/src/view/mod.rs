@@ -8,6 +8,8 @@ mod paint;
 mod sky;
 mod solids;
 mod sounds;
+mod sprites;
+mod weather;
 
 pub use actors::{Change, entity_of};
 
@@ -27,7 +29,9 @@ use meshes::Meshes;
 use sky::Sky;
 use solids::Solids;
 use sounds::Sounds;
+use sprites::Sprites;
 use std::rc::Rc;
+use weather::Weather;
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -45,6 +49,10 @@ pub struct View {
     lights: Lights,
     sky: Sky,
     sounds: Option<Sounds>,
+    sprites: Sprites,
+    weather: Weather,
+    /// The map's time.
+    seconds: f64,
 }
 
 impl View {
@@ -61,7 +69,20 @@ impl View {
         solids.add_fixed(&mut folder(&mut root, "Collision"));
         add_markers(&manifest, &mut folder(&mut root, "Roles"));
         let stages = [folder(&mut root, "Entities"), sky.stage()];
+        if manifest
+            .art
+            .as_ref()
+            .is_some_and(|art| art.not_for_shipping)
+        {
+            godot_warn!(
+                "{}: this is a preview with the base game's files, and is not for shipping",
+                manifest.map
+            );
+        }
         Self {
+            sprites: Sprites::new(&source),
+            weather: Weather::new(&manifest, folder(&mut root, "Weather")),
+            seconds: 0.0,
             lights: Lights::new(&manifest, &mut folder(&mut root, "Lights")),
             actors: Actors::new(manifest, meshes, solids, stages),
             root,
@@ -93,9 +114,9 @@ impl View {
     }
 
     pub fn update(&mut self, replica: &Replica, tick: u64) {
-        let seconds = replica.rate().map_or(0.0, |rate| tick as f64 / rate);
-        self.actors.update(replica, tick);
-        self.glow.update(seconds);
+        self.seconds = replica.rate().map_or(0.0, |rate| tick as f64 / rate);
+        self.actors.update(replica, tick, self.seconds);
+        self.glow.update(self.seconds);
         if let Some(sounds) = &mut self.sounds {
             sounds.update(replica, tick);
         }
@@ -105,9 +126,10 @@ impl View {
     pub fn draw(&mut self, exposure: f32) {
         self.glow.expose(exposure);
         self.sky.follow_camera(&self.root);
+        self.weather.follow_camera(self.seconds);
     }
 
-    /// Lights, fog and sounds are the node's own. Any other effect is for the game to draw.
+    /// Lights, fog, sprites and sounds are the node's own. Any other effect is for the game to draw.
     fn take_effect(&mut self, playing: &Playing, replica: &Replica) {
         let Some(known) = playing.effect.known() else {
             return;
@@ -127,6 +149,11 @@ impl View {
             KnownEffect::Fog(fog) => {
                 self.glow.change_fog(source, on, &fog);
                 self.sky.show_fog(self.glow.fog());
+            }
+            KnownEffect::Sprite(sprite) => {
+                if let Some((source, mut node)) = source.zip(self.node_of(playing.effect.entity)) {
+                    self.sprites.show(source, &mut node, on, &sprite);
+                }
             }
             other => {
                 if let Some(sounds) = &mut self.sounds {

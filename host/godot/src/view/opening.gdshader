@@ -1,12 +1,10 @@
 // Where the sky shows. It hides whatever of the map lies behind.
 render_mode unshaded, fog_disabled;
 
-uniform vec3 horizon;
-uniform vec3 zenith;
 uniform bool has_skybox = false;
 uniform sampler2D skybox : source_color, filter_linear, repeat_disable;
 
 void fragment() {
 	vec3 way = normalize(mat3(INV_VIEW_MATRIX) * VERTEX);
-	ALBEDO = has_skybox ? texture(skybox, SCREEN_UV).rgb : sky_colour(horizon, zenith, way);
+	ALBEDO = has_skybox ? texture(skybox, SCREEN_UV).rgb : sky_colour(way);
 }

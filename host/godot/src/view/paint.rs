@@ -1,4 +1,4 @@
-//! A glb material as Godot draws it: its stand-in under baked light, as `dotbsp shot` has it.
+//! A glb material as Godot draws it: its images under baked light, as `dotbsp shot` has it.
 
 use super::glow::Glow;
 use crate::source::{Finish, Source};
@@ -10,7 +10,7 @@ use godot::classes::image::Format;
 use godot::classes::{Image, ImageTexture, Shader, ShaderMaterial};
 use godot::prelude::*;
 use image::RgbaImage;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// The cache of materials is emptied at this size, because a colour that fades makes one each tick.
 const KEPT: usize = 4096;
@@ -24,6 +24,8 @@ pub struct PaintKey {
     is_far: bool,
     /// An entity's colour and mode; `None` keeps the glb's own.
     pub render: Option<([u8; 4], RenderMode)>,
+    /// An entity's frame or skin.
+    pub frame: Option<usize>,
 }
 
 pub struct Paints {
@@ -34,6 +36,8 @@ pub struct Paints {
     /// By the `#define` lines that each was compiled with.
     shaders: BTreeMap<String, Gd<Shader>>,
     made: HashMap<PaintKey, Gd<ShaderMaterial>>,
+    /// Those that run through their frames by themselves, each with the glb's number for it.
+    animated: Vec<(Gd<ShaderMaterial>, usize)>,
 }
 
 impl PaintKey {
@@ -43,23 +47,21 @@ impl PaintKey {
             light: light.to_array().map(f32::to_bits),
             is_far,
             render: None,
+            frame: None,
         }
     }
 }
 
 impl Paints {
     pub fn new(source: &Source, glow: &Glow) -> Self {
-        let mut textures = BTreeMap::new();
-        for number in source.materials.iter().filter_map(|finish| finish.image) {
-            if !textures.contains_key(&number) {
-                let mut image = image_of(&source.images[number]);
-                image.generate_mipmaps();
-                textures.extend(ImageTexture::create_from_image(&image).map(|it| (number, it)));
-            }
-        }
+        let finishes = source.materials.iter();
+        let used = finishes.flat_map(|it| it.images.all().chain(it.frames.iter().copied()));
+        let textures = BTreeSet::from_iter(used).into_iter();
+        let textures = textures.filter_map(|it| Some((it, texture_of(source.images.get(it)?)?)));
         Self {
             finishes: source.materials.clone(),
-            textures,
+            textures: textures.collect(),
+            animated: Vec::new(),
             shared: glow.uniforms(),
             has_lightmap: source.manifest.lightmap.is_some(),
             shaders: BTreeMap::new(),
@@ -73,10 +75,20 @@ impl Paints {
         }
         if self.made.len() >= KEPT {
             self.made.clear();
+            self.animated.retain(|(it, _)| it.get_reference_count() > 1);
         }
         let material = self.make(key);
         self.made.insert(key.clone(), material.clone());
         material
+    }
+
+    pub fn animate(&mut self, seconds: f64) {
+        for (material, number) in &mut self.animated {
+            let Finish { frames, extras, .. } = &self.finishes[*number];
+            let frame = (seconds * f64::from(extras.frame_rate.unwrap_or(0.0))) as usize;
+            let texture = self.textures.get(&frames[frame % frames.len()]);
+            material.set_shader_parameter("image", &texture.cloned().to_variant());
+        }
     }
 
     fn make(&mut self, key: &PaintKey) -> Gd<ShaderMaterial> {
@@ -91,7 +103,8 @@ impl Paints {
             ("CUTS_OUT", kind == SurfaceKind::AlphaTest),
             ("BLENDS", kind >= SurfaceKind::Translucent),
             ("ADDS", kind == SurfaceKind::Additive),
-            ("LAID_OVER", matches!(layer, Layer::Blend | Layer::Decal)),
+            ("VERTEX_LIGHT", finish.extras.vertex_light),
+            ("BUMPS", finish.images.normal.is_some()),
         ];
         let defined = defined.into_iter().filter(|(_, is_so)| *is_so);
         let defined = String::from_iter(defined.map(|(name, _)| format!("#define {name}\n")));
@@ -109,10 +122,23 @@ impl Paints {
             Layer::Decal => -1,
             _ => 0,
         });
-        let texture = finish.image.and_then(|image| self.textures.get(&image));
+        let texture = |image: Option<usize>| {
+            let texture = image.and_then(|image| self.textures.get(&image));
+            texture.cloned().to_variant()
+        };
+        let frame = key.frame.and_then(|it| it.checked_rem(finish.frames.len()));
+        let image = frame.map(|it| finish.frames[it]).or(finish.images.colour);
+        let is_laid_over = matches!(layer, Layer::Blend | Layer::Decal);
+        let nearer = f32::from(is_laid_over) * 0.002 + f32::from(finish.extras.rank) * 0.0002;
         let glows = look.emissive || kind == SurfaceKind::Additive;
         for (name, value) in [
-            ("image", texture.cloned().to_variant()),
+            ("image", texture(image)),
+            ("normals", texture(finish.images.normal)),
+            ("finishes", texture(finish.images.roughness)),
+            ("emission", texture(finish.images.emission)),
+            ("roughness", finish.roughness.to_variant()),
+            ("metal", finish.metal.to_variant()),
+            ("nearer", nearer.to_variant()),
             ("repeats", Vector2::from_array(finish.repeat).to_variant()),
             ("tint", vector(look.tint).to_variant()),
             ("alpha", look.alpha.to_variant()),
@@ -124,6 +150,9 @@ impl Paints {
             ("is_far", key.is_far.to_variant()),
         ] {
             material.set_shader_parameter(name, &value);
+        }
+        if finish.extras.frame_rate.is_some() && !finish.frames.is_empty() {
+            self.animated.push((material.clone(), key.material));
         }
         material
     }
@@ -143,6 +172,12 @@ pub fn material(shader: &Gd<Shader>, uniforms: &[(&str, Variant)]) -> Gd<ShaderM
         material.set_shader_parameter(*name, value);
     }
     material
+}
+
+pub fn texture_of(pixels: &RgbaImage) -> Option<Gd<ImageTexture>> {
+    let mut image = image_of(pixels);
+    image.generate_mipmaps();
+    ImageTexture::create_from_image(&image)
 }
 
 pub fn image_of(pixels: &RgbaImage) -> Gd<Image> {

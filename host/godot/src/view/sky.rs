@@ -36,6 +36,16 @@ impl Sky {
         let colours = &manifest.environment.sky;
         uniforms.push(("horizon", vector(colours.horizon).to_variant()));
         uniforms.push(("zenith", vector(colours.zenith).to_variant()));
+        uniforms.extend(
+            colours
+                .sun
+                .map(|sun| ("sun", vector(to_gltf(sun)).to_variant())),
+        );
+        if let Some(panorama) = &colours.panorama {
+            let image = paint::texture_of(&source.pictures[&panorama.image]);
+            uniforms.push(("panorama", image.to_variant()));
+            uniforms.push(("panorama_tint", vector(panorama.tint).to_variant()));
+        }
         let environment = environment(manifest, &uniforms);
         if options.sets_environment {
             let mut node = WorldEnvironment::new_alloc();
@@ -120,8 +130,12 @@ impl Sky {
     }
 }
 
+fn sky_shader(kind: &str, code: &str) -> Gd<classes::Shader> {
+    paint::shader(kind, &[include_str!("sky.gdshaderinc"), code].concat())
+}
+
 fn environment(manifest: &Manifest, uniforms: &[(&str, Variant)]) -> Gd<Environment> {
-    let shader = paint::shader("sky", include_str!("dome.gdshader"));
+    let shader = sky_shader("sky", include_str!("dome.gdshader"));
     let mut sky = classes::Sky::new_gd();
     let mut environment = Environment::new_gd();
     sky.set_material(&paint::material(&shader, uniforms));
@@ -150,7 +164,7 @@ fn add_openings(manifest: &Manifest, uniforms: &[(&str, Variant)], root: &mut Gd
     if geometry.triangles.is_empty() {
         return;
     }
-    let shader = paint::shader("spatial", include_str!("opening.gdshader"));
+    let shader = sky_shader("spatial", include_str!("opening.gdshader"));
     let mut node = MeshInstance3D::new_alloc();
     node.set_name("Openings");
     node.set_mesh(&array_mesh(&geometry));

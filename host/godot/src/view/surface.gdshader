@@ -8,6 +8,13 @@ render_mode blend_add;
 #endif
 
 uniform sampler2D image : hint_default_white, filter_linear_mipmap_anisotropic, repeat_enable;
+uniform sampler2D normals : filter_linear_mipmap, repeat_enable;
+uniform sampler2D finishes : hint_default_white, filter_linear_mipmap, repeat_enable;
+uniform sampler2D emission : hint_default_black, filter_linear_mipmap, repeat_enable;
+uniform float roughness = 1.0;
+uniform float metal = 0.0;
+// The share of its distance by which it is drawn nearer, to win over what lies in its plane.
+uniform float nearer = 0.0;
 uniform vec2 repeats = vec2(1.0);
 uniform vec3 tint = vec3(1.0);
 uniform float alpha = 1.0;
@@ -27,9 +34,11 @@ void vertex() {
 	// From a fixed direction, so that what has no lightmap still shows its form.
 	vec3 facing = normalize(mat3(MODEL_MATRIX) * NORMAL);
 	shade = around * COLOR.rgb * (0.68 + 0.32 * dot(facing, vec3(0.48, 0.82, -0.32)));
-#ifdef LAID_OVER
-	POSITION = PROJECTION_MATRIX * vec4((MODELVIEW_MATRIX * vec4(VERTEX, 1.0)).xyz * 0.998, 1.0);
+#ifdef VERTEX_LIGHT
+	shade = 2.0 * COLOR.rgb;
 #endif
+	vec3 seen = (MODELVIEW_MATRIX * vec4(VERTEX, 1.0)).xyz;
+	POSITION = PROJECTION_MATRIX * vec4(seen * (1.0 - nearer), 1.0);
 }
 
 void fragment() {
@@ -49,6 +58,18 @@ void fragment() {
 	lit *= intensity;
 #endif
 
+	float bump = 1.0;
+#ifdef BUMPS
+	// Baked light has no direction, so the normal map is lit from a fixed one.
+	bump = max(dot(texture(normals, UV * repeats).rgb * 2.0 - 1.0, vec3(-0.35, 0.45, 0.82)) / 0.82, 0.2);
+#endif
+	vec2 finish = vec2(roughness, metal) * texture(finishes, UV * repeats).gb;
+	float gloss = 1.0 - finish.x;
+	float facing = clamp(abs(dot(NORMAL, VIEW)) + 0.5 * (bump - 1.0), 0.001, 0.999);
+	float sheen = gloss * gloss * (0.04 * pow(facing, 12.0) + 0.3 * pow(1.0 - facing, 4.0));
+	vec3 shown = (colour * bump + sheen * mix(vec3(1.0), 6.0 * colour, finish.y)) * lit;
+	shown = max(shown, colour * glow) + decoded(texture(emission, UV * repeats).rgb);
+
 	// The original squares the fog's share.
 	vec3 haze = state_texel(is_far ? 3 : 1).rgb;
 	vec3 reach = state_texel(is_far ? 4 : 2).xyz;
@@ -56,7 +77,7 @@ void fragment() {
 #ifdef ADDS
 	haze = vec3(0.0);
 #endif
-	EMISSION = developed(mix(colour * max(lit, vec3(glow)), haze, share * share));
+	EMISSION = developed(mix(shown, haze, share * share));
 	ALBEDO = handed_over(colour * (1.0 - share * share));
 #ifdef CUTS_OUT
 	ALPHA = texel.a * alpha;

@@ -9,7 +9,7 @@ use crate::map::{Map, MapEntity};
 use crate::measure::Measured;
 use crate::{Built, Job, sounds};
 use dotbsp_manifest::coverage::{Coverage, Kind, StandIns};
-use dotbsp_manifest::{FoundBy, Manifest, SizedBy, Treatment};
+use dotbsp_manifest::{FoundBy, Manifest, ORIGINAL, SizedBy, Treatment};
 use dotbsp_rules::game::{Need, Role};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -60,6 +60,7 @@ pub(crate) fn report(
         map: manifest.map.clone(),
         source: manifest.source.clone(),
         base_game,
+        art: manifest.art.clone(),
         geometry: measured.geometry,
         links,
         stand_ins: stand_ins(built),
@@ -92,7 +93,7 @@ fn list_assets(map: &Map, manifest: &Manifest, missing: &mut Missing) {
     for material in &manifest.materials {
         let Some(look) = &material.look else { continue };
         let reason = match look.found_by {
-            FoundBy::Table => continue,
+            FoundBy::Table | FoundBy::Original => continue,
             FoundBy::Name => format!("{}, by name", look.stand_in),
             FoundBy::Colour => format!("{}, by colour or use", look.stand_in),
             FoundBy::Flat => "flat colour".to_owned(),
@@ -101,6 +102,7 @@ fn list_assets(map: &Map, manifest: &Manifest, missing: &mut Missing) {
     }
     for model in &manifest.models {
         match model.sized_by {
+            _ if model.shape == ORIGINAL => {}
             SizedBy::Default => missing.add(Kind::Models, &model.path, None),
             SizedBy::Record if map.rules.model(&model.path).is_none() => missing.add(
                 Kind::Models,
@@ -110,10 +112,16 @@ fn list_assets(map: &Map, manifest: &Manifest, missing: &mut Missing) {
             _ => {}
         }
     }
+    for entity in map.entities_of(Treatment::Pickup) {
+        if manifest.entities[entity.index as usize].prop.is_none() {
+            let reason = "a pickup that is not drawn; give its class a model in classes.tsv";
+            missing.add(Kind::Models, class(entity), Some(reason.into()));
+        }
+    }
     for sound in manifest
         .sounds
         .iter()
-        .filter(|sound| sounds::rule(map, &sound.name).is_none())
+        .filter(|sound| sound.stand_in != ORIGINAL && sounds::rule(map, &sound.name).is_none())
     {
         missing.add(Kind::Sounds, &sound.name, None);
     }

@@ -1,7 +1,9 @@
 //! The glb's binary chunk: one stream for each size of element, then the images.
 
 use crate::mesh::Mesh;
+use dotbsp_manifest::VERTEX_LIGHT;
 use dotbsp_manifest::space::{Bounds, to_gltf};
+use glam::Vec3;
 use gltf::json::accessor::{ComponentType, GenericComponentType, Type};
 use gltf::json::buffer::{Stride, Target, View};
 use gltf::json::validation::Checked::Valid;
@@ -12,6 +14,7 @@ enum Stream {
     Triples,
     Pairs,
     Colours,
+    FineColours,
     Indices,
 }
 
@@ -19,7 +22,7 @@ enum Stream {
 pub(super) struct Buffers {
     /// Each buffer view's bytes.
     views: Vec<Vec<u8>>,
-    streams: [Option<Index<View>>; 4],
+    streams: [Option<Index<View>>; 5],
 }
 
 /// The accessors of one mesh.
@@ -29,8 +32,8 @@ pub(crate) struct MeshAccessors {
     pub(super) normals: Index<Accessor>,
     pub(super) uvs: Index<Accessor>,
     pub(super) light_uvs: Option<Index<Accessor>>,
-    /// White, with terrain's second texture in alpha.
-    pub(super) blend: Option<Index<Accessor>>,
+    /// White, with terrain's second texture in alpha; or a prop's baked light.
+    pub(super) colours: Option<Index<Accessor>>,
     pub(super) indices: Index<Accessor>,
 }
 
@@ -87,9 +90,17 @@ impl Buffers {
             normals,
             uvs,
             light_uvs,
-            blend,
+            colours: blend,
             indices,
         }
+    }
+
+    pub fn add_light(&mut self, root: &mut Root, light: &[Vec3]) -> Index<Accessor> {
+        let words = light.iter().flat_map(|light| {
+            let shares = light.extend(VERTEX_LIGHT) / VERTEX_LIGHT * f32::from(u16::MAX);
+            bytemuck::cast::<_, [[u8; 4]; 2]>(shares.to_array().map(|it| (it as u16).to_le_bytes()))
+        });
+        self.words(root, Stream::FineColours, words)
     }
 
     pub fn add_view(&mut self, root: &mut Root, bytes: Vec<u8>) -> Index<View> {
@@ -146,6 +157,7 @@ impl Buffers {
             Stream::Triples => (12, Type::Vec3, ComponentType::F32),
             Stream::Pairs => (8, Type::Vec2, ComponentType::F32),
             Stream::Colours => (4, Type::Vec4, ComponentType::U8),
+            Stream::FineColours => (8, Type::Vec4, ComponentType::U16),
             Stream::Indices => (4, Type::Scalar, ComponentType::U32),
         };
         let view = self.streams[stream as usize].unwrap_or_else(|| {
@@ -170,7 +182,7 @@ impl Buffers {
             count: ((bytes.len() - offset) / size).into(),
             component_type: Valid(GenericComponentType(component)),
             type_: Valid(form),
-            normalized: matches!(stream, Stream::Colours),
+            normalized: matches!(stream, Stream::Colours | Stream::FineColours),
             min: None,
             max: None,
             name: None,

@@ -107,10 +107,18 @@ impl Writer {
             .add_mesh(&mut self.root, mesh, self.metres_per_unit, is_lit)
     }
 
+    /// A stored mesh with the baked light at each of its vertices.
+    pub fn lit(&mut self, stored: MeshAccessors, light: &[Vec3]) -> MeshAccessors {
+        MeshAccessors {
+            colours: Some(self.buffers.add_light(&mut self.root, light)),
+            ..stored
+        }
+    }
+
     /// `None` for no parts: glTF has no empty mesh.
     pub fn add_mesh(&mut self, name: &str, parts: Vec<(Finish, MeshAccessors)>) -> Option<MeshId> {
         let shown = parts.into_iter().filter(|(finish, accessors)| {
-            finish.layer != Layer::Blend || accessors.blend.is_some()
+            finish.layer != Layer::Blend || accessors.colours.is_some()
         });
         let primitives: Vec<_> = shown
             .map(|(finish, accessors)| self.primitive(finish, accessors))
@@ -206,8 +214,8 @@ impl Writer {
     }
 
     fn primitive(&mut self, finish: Finish, accessors: MeshAccessors) -> Primitive {
-        let blend = if finish.layer == Layer::Blend {
-            accessors.blend
+        let colours = if finish.layer == Layer::Blend || finish.vertex_light {
+            accessors.colours
         } else {
             None
         };
@@ -216,7 +224,7 @@ impl Writer {
             (Semantic::Normals, Some(accessors.normals)),
             (Semantic::TexCoords(0), Some(accessors.uvs)),
             (Semantic::TexCoords(1), accessors.light_uvs),
-            (Semantic::Colors(0), blend),
+            (Semantic::Colors(0), colours),
         ];
         Primitive {
             attributes: attributes
@@ -236,8 +244,7 @@ impl Writer {
         if let Some(known) = self.finishes.iter().position(|known| *known == finish) {
             return Index::new(known as u32);
         }
-        let texture = finish.image.as_ref().map(|uri| self.outside_texture(uri));
-        let mut material = finish.to_gltf(texture);
+        let mut material = finish.to_gltf(|uri| self.outside_texture(uri));
         if let Some(lightmap) = self.lightmap
             && finish.layer != Layer::Prop
         {

@@ -14,9 +14,7 @@ const SUNK: f32 = 4.0;
 
 /// How high above the floor the origin of a model's upright props usually stands, in the model's units.
 pub(super) fn usual_clearance(drawn: &Drawn, props: &[&Placed]) -> Option<f32> {
-    let upright = props
-        .iter()
-        .filter(|prop| prop.pose.matrix3.z_axis.z > 0.98);
+    let upright = props.iter().filter(|prop| prop.is_upright());
     let clearances = upright.filter_map(|prop| {
         let origin = Vec3::from(prop.pose.translation);
         let (height, _) = below(drawn, origin + Vec3::Z * SUNK)?;

@@ -1,168 +1,256 @@
-//! What stands in for one model: its size, shape, collision and what breaks it.
+//! One model: its size, what is drawn for it, its collision and what breaks it.
 
-use super::{own_glb, shapes};
+use super::fit::Surroundings;
+use super::{bounds, own_glb, pack_model, shapes};
 use crate::Result;
 use crate::glb::Finish;
 use crate::hulls::tidy;
 use crate::map::{FAR, Map};
 use crate::mesh::Mesh;
+use crate::originals;
 use crate::stand_ins::StandIns;
 use dotbsp_formats::convex::{Convex, HalfSpace};
-use dotbsp_formats::{mdl, number};
+use dotbsp_formats::mdl::{self, BodyChoice};
+use dotbsp_formats::number;
 use dotbsp_manifest::space::Bounds;
-use dotbsp_manifest::{Breakable, Collision, Shape, SizedBy};
-use dotbsp_rules::library::Library;
-use dotbsp_rules::rows::{Anchor, ModelRow};
-use glam::Vec3;
+use dotbsp_manifest::{Breakable, Collision, ORIGINAL, Shape, SizedBy};
+use dotbsp_rules::library::{Library, Texture};
+use dotbsp_rules::rows::ModelRow;
+use dotbsp_rules::{OwnFile, Tier};
+use glam::{Affine3A, Vec3};
 
-/// The side of a model that nothing is known about: too small to bar a way or a view.
-const UNKNOWN_SIZE: f32 = 16.0;
+/// Where a model's `shape` is the glb of a row or a pack.
+const FILE: &str = "file";
 
 pub(crate) struct Model {
     pub record: dotbsp_manifest::Model,
-    pub parts: Vec<(Finish, Mesh)>,
+    pub parts: Vec<Part>,
+    /// Nothing but a word of its name speaks for its size.
+    pub is_a_guess: bool,
+}
+
+/// Triangles of one material.
+pub(crate) struct Part {
+    /// At least one.
+    pub skins: Vec<Finish>,
+    /// `None` for a part that every prop of the model has.
+    pub body: Option<BodyChoice>,
+    pub mesh: Mesh,
 }
 
 /// What is drawn, and the convex pieces of it that are solid.
-pub(super) struct ModelGeometry {
+pub(crate) struct ModelGeometry {
     pub parts: Vec<(Finish, Mesh)>,
     pub solids: Vec<Convex>,
     pub bounds: Bounds,
 }
 
+/// What a model is without an original or a pack.
+struct StandIn<'a> {
+    shape: &'a str,
+    geometry: ModelGeometry,
+    sized_by: SizedBy,
+    is_turned: bool,
+    is_a_guess: bool,
+}
+
 impl Model {
-    /// `clearance` is how high above the floor the map usually puts its origin.
     pub(super) fn resolve(
         map: &Map,
         path: &str,
-        clearance: Option<f32>,
+        surroundings: &Surroundings,
         stand_ins: &mut StandIns,
     ) -> Result<Self> {
-        let library = Library::get();
-        let blank = ModelRow::default();
-        let row = map.rules.model(path).map_or(&blank, |rule| &rule.row);
-        let header = map
-            .records
-            .model(path)
-            .filter(|header| header.bounds.iter().all(|corner| corner.length() < FAR));
-        let scale = row.scale.unwrap_or(1.0);
-
-        // If the row names no texture, the model's surface or its name says what it is made of.
-        let clues = header
-            .iter()
-            .map(|header| header.surface.as_str())
-            .chain([path]);
-        let by_name = || {
-            clues
-                .flat_map(|clue| library.by_name(clue))
-                .find(|texture| texture.kind == Default::default())
+        let (rule, blank) = (map.rules.model(path), ModelRow::default());
+        let row = rule.map_or(&blank, |rule| &rule.row);
+        let is_vague = rule.is_none_or(|rule| rule.origin.tier == Tier::Default);
+        let header = map.records.model(path);
+        let header = header.filter(|it| it.bounds.iter().all(|corner| corner.length() < FAR));
+        let recorded = header.as_ref().map(|header| {
+            let [mins, maxs] = header.bounds.map(|it| it * row.scale.unwrap_or(1.0));
+            Bounds(mins, maxs.max(mins + 0.25))
+        });
+        let texture = texture_of(path, row, header.as_ref());
+        let original = match row.glb {
+            None => originals::model::read(map, path, texture, stand_ins)?,
+            Some(_) => None,
         };
-        let texture = row
-            .texture
-            .as_ref()
-            .map(|id| library.texture(id))
-            .or_else(by_name)
-            .unwrap_or(&library.textures[0]);
+        let shape = row.shape.as_deref().unwrap_or("box");
+        let ids = [row.stand_in.as_deref().unwrap_or(shape), shape];
+        let art = map.packs.models.find(path, &ids);
+        let art = art.filter(|_| row.glb.is_none() && original.is_none() && shape != "none");
 
-        let (shape, sized_by, geometry) = match &row.glb {
-            Some(file) => (
-                "file",
-                SizedBy::Table,
-                own_glb::read(file, scale, map.metres_per_unit, stand_ins)?,
-            ),
+        // A stand-in that is not drawn still gives its collision, and none of its files.
+        let mut unused = StandIns::default();
+        let files = if original.is_some() || art.is_some() {
+            &mut unused
+        } else {
+            &mut *stand_ins
+        };
+        let stand_in = match &row.glb {
+            Some(file) => StandIn::of_file(map, file, row, recorded, surroundings, files)?,
             None => {
-                let shape = row.shape.as_deref().unwrap_or("box");
-                let (Bounds(mins, maxs), sized_by) =
-                    bounds(header.as_ref(), row, clearance.map(|height| height / scale));
-                let builder = shapes::ShapeBuilder {
-                    bounds: Bounds(mins * scale, maxs * scale),
-                    is_turned: row.size.is_some_and(|size| {
-                        (size.x - size.y) * ((maxs - mins).x - (maxs - mins).y) < 0.0
-                    }),
-                    texture,
-                    colour: row.colour,
-                };
-                (
-                    shape,
-                    sized_by,
-                    builder.geometry(&library.shapes[shape], stand_ins),
-                )
+                StandIn::generated(map, row, (is_vague, texture), recorded, surroundings, files)?
             }
         };
-
-        let collision = row.collision.unwrap_or_default();
-        let hulls = match collision {
-            Collision::Hull => geometry.solids.iter().map(hull).collect(),
-            Collision::Box => vec![hull(&Convex::new(&HalfSpace::of_box(
-                geometry.bounds.0.as_dvec3(),
-                geometry.bounds.1.as_dvec3(),
-            )))],
-            Collision::None => Vec::new(),
+        let StandIn {
+            geometry,
+            is_turned,
+            ..
+        } = stand_in;
+        let mut collision = row.collision.unwrap_or_default();
+        let (bounds, mut hulls) = (geometry.bounds, geometry.hulls(collision));
+        let (shape, parts) = match (original, art) {
+            (Some(original), _) => {
+                if let Some(own) = original
+                    .hulls
+                    .filter(|_| is_vague || row.collision.is_none())
+                {
+                    (collision, hulls) = (Collision::Hull, own);
+                }
+                (ORIGINAL, original.parts)
+            }
+            (None, Some(art)) => {
+                let fitted = pack_model::fitted(&art.row, bounds, is_turned, stand_ins)?;
+                (FILE, fitted.into_parts())
+            }
+            (None, None) => (stand_in.shape, geometry.into_parts()),
         };
-        let recorded_surface = header
-            .as_ref()
-            .map(|header| header.surface.clone())
-            .filter(|surface| !surface.is_empty());
+        let surface = header.as_ref().map(|header| header.surface.clone());
+        let surface = surface.filter(|surface| !surface.is_empty());
+        let mass = header.as_ref().map(|header| header.mass);
         let record = dotbsp_manifest::Model {
             path: path.to_owned(),
             shape: shape.to_owned(),
-            bounds: geometry.bounds,
-            sized_by,
+            bounds,
+            sized_by: stand_in.sized_by,
             collision,
             hulls,
             physics: row.physics,
-            mass: header
+            mass: mass.filter(|mass| (0.01..FAR).contains(mass)).or(row.mass),
+            climbable: surface
                 .as_ref()
-                .map(|header| header.mass)
-                .filter(|mass| (0.01..FAR).contains(mass))
-                .or(row.mass),
-            climbable: recorded_surface
-                .as_ref()
-                .is_some_and(|surface| map.records.is_climbable(surface)),
-            surface: recorded_surface.unwrap_or(texture.surface.clone()),
+                .is_some_and(|it| map.records.is_climbable(it)),
+            surface: surface.unwrap_or(texture.surface.clone()),
             breakable: breakable(map, header.as_ref(), row),
         };
         Ok(Self {
             record,
-            parts: geometry.parts,
+            parts,
+            is_a_guess: stand_in.is_a_guess,
         })
     }
 }
 
-fn bounds(
-    header: Option<&mdl::Header>,
-    row: &ModelRow,
-    clearance: Option<f32>,
-) -> (Bounds, SizedBy) {
-    if let Some(mdl::Header {
-        bounds: [mins, maxs],
-        ..
-    }) = header
-    {
-        return (Bounds(*mins, maxs.max(mins + 0.25)), SizedBy::Record);
+impl<'a> StandIn<'a> {
+    /// It keeps its own origin unless the row has an anchor, and stands where the original did.
+    fn of_file(
+        map: &Map,
+        file: &OwnFile,
+        row: &ModelRow,
+        recorded: Option<Bounds>,
+        surroundings: &Surroundings,
+        stand_ins: &mut StandIns,
+    ) -> Result<Self> {
+        let units = row.scale.unwrap_or(1.0) / map.metres_per_unit;
+        let mut geometry = own_glb::read(file, units, stand_ins)?;
+        let own = geometry.bounds;
+        let anchored = row.anchor.map(|it| bounds::around_origin(own.size(), it));
+        let mut low = bounds::on_the_floor(anchored.unwrap_or(own), row, surroundings).0;
+        if let (Some(recorded), None) = (recorded, anchored) {
+            low.z = recorded.0.z;
+        }
+        geometry.transform(Affine3A::from_translation(low - own.0));
+        Ok(Self {
+            shape: FILE,
+            geometry,
+            sized_by: SizedBy::Table,
+            is_turned: false,
+            is_a_guess: false,
+        })
     }
-    let size = row.size.unwrap_or(Vec3::splat(UNKNOWN_SIZE));
-    let mut origin_at = match row.anchor {
-        Anchor::Base => Vec3::new(0.5, 0.5, 0.0),
-        Anchor::Centre => Vec3::splat(0.5),
-        Anchor::Top => Vec3::new(0.5, 0.5, 1.0),
-        Anchor::Hinge => Vec3::new(0.5, 0.0, 0.5),
-    };
-    // A row can only guess where the origin is. If the floor is within reach, the prop stands on it.
-    if let Some(height) = clearance
-        && height / size.z < 0.8
-    {
-        origin_at.z = height / size.z;
+
+    fn generated(
+        map: &Map,
+        row: &'a ModelRow,
+        (is_vague, texture): (bool, &'static Texture),
+        recorded: Option<Bounds>,
+        surroundings: &Surroundings,
+        stand_ins: &mut StandIns,
+    ) -> Result<Self> {
+        let (bounds, sized_by, is_a_guess) = match recorded {
+            Some(bounds) => (bounds, SizedBy::Record, false),
+            None => {
+                let guess = bounds::guess(row, is_vague, surroundings);
+                let sized_by = row.size.map_or(SizedBy::Default, |_| SizedBy::Table);
+                (guess.bounds, sized_by, is_vague && !guess.is_a_barrier)
+            }
+        };
+        let shape = row.shape.as_deref().unwrap_or("box");
+        let longer = |size: Vec3| size.x - size.y;
+        let builder = shapes::ShapeBuilder {
+            bounds,
+            is_turned: row
+                .size
+                .is_some_and(|it| longer(it) * longer(bounds.size()) < 0.0),
+            texture,
+            colour: row.colour,
+        };
+        Ok(Self {
+            shape,
+            geometry: builder.geometry(&Library::get().shapes[shape], map.packs, stand_ins)?,
+            sized_by,
+            is_turned: builder.is_turned,
+            is_a_guess,
+        })
     }
-    let sized_by = if row.size.is_some() {
-        SizedBy::Table
-    } else {
-        SizedBy::Default
-    };
-    (
-        Bounds(Vec3::ZERO - size * origin_at, size * (1.0 - origin_at)),
-        sized_by,
-    )
+}
+
+impl ModelGeometry {
+    /// For one whose solids are boxes along the axes, and by a step that keeps them so.
+    pub fn transform(&mut self, step: Affine3A) {
+        let for_normals = step.matrix3.inverse().transpose();
+        for vertex in self.parts.iter_mut().flat_map(|(_, it)| &mut it.vertices) {
+            vertex.position = step.transform_point3(vertex.position);
+            vertex.normal = (for_normals * vertex.normal).normalize_or(Vec3::Z);
+        }
+        for solid in &mut self.solids {
+            let own = Bounds::around(solid.corners().into_iter().map(tidy));
+            *solid = solid_box(own.unwrap_or_default().moved(step));
+        }
+        self.bounds = self.bounds.moved(step);
+    }
+
+    fn hulls(&self, collision: Collision) -> Vec<Shape> {
+        match collision {
+            Collision::Hull => self.solids.iter().map(hull).collect(),
+            Collision::Box => vec![hull(&solid_box(self.bounds))],
+            Collision::None => Vec::new(),
+        }
+    }
+
+    fn into_parts(self) -> Vec<Part> {
+        let parts = self.parts.into_iter().map(|(finish, mesh)| Part {
+            skins: vec![finish],
+            body: None,
+            mesh,
+        });
+        parts.collect()
+    }
+}
+
+pub(super) fn solid_box(Bounds(mins, maxs): Bounds) -> Convex {
+    Convex::new(&HalfSpace::of_box(mins.as_dvec3(), maxs.as_dvec3()))
+}
+
+/// If the row names no texture, the model's surface or its name says what it is made of.
+fn texture_of(path: &str, row: &ModelRow, header: Option<&mdl::Header>) -> &'static Texture {
+    let library = Library::get();
+    let clues = header.iter().map(|it| it.surface.as_str()).chain([path]);
+    let mut named = clues.flat_map(|clue| library.by_name(clue));
+    let of_row = row.texture.as_ref().map(|id| library.texture(id));
+    let found = of_row.or_else(|| named.find(|texture| texture.kind == Default::default()));
+    found.unwrap_or(&library.textures[0])
 }
 
 fn hull(solid: &Convex) -> Shape {

@@ -7,6 +7,7 @@ use crate::stand_ins::StandIns;
 use dotbsp_formats::convex::{Convex, HalfSpace};
 use dotbsp_manifest::space::Bounds;
 use dotbsp_rules::library::{Form, Library, Part, Texture};
+use dotbsp_rules::pack::Packs;
 use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 
 /// How many sides a round part has.
@@ -21,7 +22,12 @@ pub(super) struct ShapeBuilder {
 }
 
 impl ShapeBuilder {
-    pub fn geometry(&self, shape: &[Part], stand_ins: &mut StandIns) -> ModelGeometry {
+    pub fn geometry(
+        &self,
+        shape: &[Part],
+        packs: &Packs,
+        stand_ins: &mut StandIns,
+    ) -> crate::Result<ModelGeometry> {
         let mut geometry = ModelGeometry {
             parts: Vec::new(),
             solids: Vec::new(),
@@ -33,7 +39,7 @@ impl ShapeBuilder {
                 .as_ref()
                 .map_or(self.texture, |id| Library::get().texture(id));
             let colour = part.colour.or(self.colour).unwrap_or(texture.colour);
-            let finish = Finish::of_stand_in(texture, colour, stand_ins);
+            let finish = Finish::of_stand_in(packs, texture, colour, stand_ins)?;
             let (solid, bounds) = self.solid(part);
             let mut mesh = Mesh::default();
             mesh.add_solid(&solid, |point, normal| {
@@ -51,7 +57,7 @@ impl ShapeBuilder {
                 geometry.solids.push(solid);
             }
         }
-        geometry
+        Ok(geometry)
     }
 
     fn solid(&self, part: &Part) -> (Convex, Bounds) {

@@ -45,9 +45,11 @@ impl Evidence {
 pub(super) fn gather(map: &Map, of_texture: &[u32], count: usize) -> Vec<Evidence> {
     let mut all = vec![Evidence::default(); count];
     for (texture, &material) in map.bsp.textures().iter().zip(of_texture) {
-        // The compiler leaves zeros, or junk, for a texture that it could not read.
+        // The compiler leaves zeros, or junk, for a texture that it could not read. Some tools write
+        // ones into every texture.
         let colour = texture.reflectivity;
         if colour.is_finite()
+            && colour != Vec3::ONE
             && colour.min_element() >= 0.0
             && (f32::MIN_POSITIVE..=1.0).contains(&colour.max_element())
         {

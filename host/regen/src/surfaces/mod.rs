@@ -1,15 +1,18 @@
 //! The map's materials: what is known of each, its stand-in and its properties.
 
+mod cut_outs;
 mod evidence;
 mod look;
 mod properties;
+
+pub(crate) use properties::recorded_kind;
 
 use crate::Result;
 use crate::map::Map;
 use crate::stand_ins::StandIns;
 use dotbsp_formats::bsp::Face;
 use dotbsp_formats::vmt;
-use dotbsp_manifest::Material;
+use dotbsp_manifest::{FoundBy, Material};
 use evidence::Evidence;
 use std::collections::BTreeMap;
 
@@ -27,6 +30,8 @@ pub(crate) struct Surface {
     pub should_be_see_through: bool,
     /// Its image has transparent parts of its own.
     pub has_holes: bool,
+    /// If it has no baked light, that is no sign that it is a source of light.
+    pub may_be_dimmed: bool,
     /// Drawn area, in square units.
     pub area: f64,
     /// The width and height of a decal made from it.
@@ -108,6 +113,12 @@ impl<'a> Surfaces<'a> {
         }
     }
 
+    /// For a material whose unlit faces have been given less than full light.
+    pub fn dim(&mut self, index: u32) {
+        let surface = &mut self.list[index as usize];
+        surface.material.emissive &= !surface.may_be_dimmed;
+    }
+
     pub fn is_climbable(&self, texture: usize) -> bool {
         self.list[self.of_texture(texture) as usize]
             .material
@@ -156,12 +167,18 @@ fn resolve(
     let mut has_holes = false;
     let is_drawn = (evidence.area > 0.0 || evidence.is_decal) && !material.nodraw;
     if is_drawn {
-        has_holes = choice.assign_looks(&mut material, stand_ins)?;
+        has_holes = choice.assign_looks(&mut material, row, stand_ins)?;
     }
+    let look = material.look.as_ref();
+    let is_original = look.is_some_and(|look| look.found_by == FoundBy::Original);
+    let is_a_source = row
+        .and_then(|row| row.emissive)
+        .unwrap_or(properties::is_a_light(record, evidence));
     Ok(Surface {
         material,
         should_be_see_through,
         has_holes,
+        may_be_dimmed: !is_original && !is_a_source,
         area: if is_drawn { evidence.area } else { 0.0 },
         decal_size: choice.decal_size(),
     })

@@ -71,9 +71,9 @@ pub(super) fn derive(
                 .unwrap_or(USUAL_ALPHA),
         },
         two_sided: row.two_sided.unwrap_or(record.is_on("$nocull")),
-        emissive: row.emissive.unwrap_or(
-            record.is_on("$selfillum") || is_shader("unlitgeneric") || evidence.has(surface::LIGHT),
-        ),
+        emissive: row
+            .emissive
+            .unwrap_or(is_a_light(record, evidence) || is_shader("unlitgeneric")),
         water,
         sky,
         nodraw: sky || row.nodraw.unwrap_or(is_unseen || record.is_on("$no_draw")),
@@ -97,8 +97,12 @@ pub(super) fn derive(
     )
 }
 
+pub(super) fn is_a_light(record: &vmt::Material, evidence: &Evidence) -> bool {
+    record.is_on("$selfillum") || evidence.has(surface::LIGHT)
+}
+
 /// `None` if the record is missing or says opaque.
-fn recorded_kind(record: &vmt::Material) -> Option<SurfaceKind> {
+pub(crate) fn recorded_kind(record: &vmt::Material) -> Option<SurfaceKind> {
     let fades = record.float("$alpha").is_some_and(|alpha| alpha < 1.0);
     if record.is_on("$additive") {
         Some(SurfaceKind::Additive)

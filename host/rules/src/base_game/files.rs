@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// The folders at the top of a game's content. What lies above them is the user's own arrangement.
-const ROOTS: [&str; 3] = ["materials", "models", "scripts"];
+const ROOTS: [&str; 4] = ["materials", "models", "scripts", "sound"];
 
 pub(super) enum Place {
     Loose(PathBuf),
@@ -34,12 +34,19 @@ pub(crate) fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Each record by its game path. A loose file wins over a packed one, and else the first found.
+/// Each record in a folder or an archive, by its game path. A loose file wins over a packed one, and
+/// else the first found.
 pub(super) fn index(folder: &Path) -> Result<BTreeMap<String, Place>> {
     let mut index = BTreeMap::new();
     let mut archives = Vec::new();
     for file in files_under(folder)? {
-        let path = game_path(&file.strip_prefix(folder).unwrap_or(&file).to_string_lossy());
+        let above = if folder.is_file() {
+            folder.parent()
+        } else {
+            Some(folder)
+        };
+        let inside = above.and_then(|above| file.strip_prefix(above).ok());
+        let path = game_path(&inside.unwrap_or(&file).to_string_lossy());
         if is_vpk_directory(&path) {
             archives.push(Arc::<Path>::from(file));
         } else if is_record(&path) {
@@ -99,9 +106,11 @@ impl Place {
 }
 
 fn is_record(path: &str) -> bool {
-    [".vmt", ".vtf", ".mdl"]
-        .iter()
-        .any(|ending| path.ends_with(ending))
+    [
+        ".vmt", ".vtf", ".mdl", ".vvd", ".vtx", ".phy", ".wav", ".mp3",
+    ]
+    .iter()
+    .any(|ending| path.ends_with(ending))
         || Scripts::is_script(path)
 }
 

@@ -1,16 +1,21 @@
 //! The user's own copy of a base game's records: materials, texture and model
-//! headers, and scripts. They are read in place and never copied anywhere.
+//! headers, and scripts. They are read in place, and only a preview takes more of them.
 
 mod files;
+mod steam;
 
 pub(crate) use files::files_under;
+pub use steam::{InstalledGame, installed_games};
 
 use crate::Result;
 use dotbsp_formats::scripts::Scripts;
 use files::Place;
 use sha2::{Digest, Sha256};
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+/// Before a path that is given to [`BaseGame::read`]: all of the file is wanted, even of a texture.
+pub const WHOLE: &str = "whole:";
 
 #[derive(Default)]
 pub struct BaseGame {
@@ -24,9 +29,14 @@ pub struct BaseGame {
 impl BaseGame {
     /// Indexes the loose files and VPK archives under `folder`, which need not exist.
     pub fn open(folder: &Path) -> Result<Self> {
+        Self::open_all(&[folder.to_owned()])
+    }
+
+    /// As [`Self::open`], for several folders and archives. Of two files with one path, the earlier one's wins.
+    pub fn open_all(sources: &[PathBuf]) -> Result<Self> {
         let mut base = Self::default();
-        if folder.exists() {
-            base.files = files::index(folder)?;
+        for source in sources.iter().rev().filter(|source| source.exists()) {
+            base.files.extend(files::index(source)?);
         }
         for (path, place) in base
             .files
@@ -54,15 +64,16 @@ impl BaseGame {
             .count()
     }
 
-    /// The file at a game path; of a texture, only the header.
+    /// The file at a game path; of a texture, only the header, unless the path begins with [`WHOLE`].
     pub fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
-        let length = if path.ends_with(".vtf") {
+        let whole = path.strip_prefix(WHOLE);
+        let length = if whole.is_none() && path.ends_with(".vtf") {
             dotbsp_formats::vtf::HEADER_SIZE
         } else {
             usize::MAX
         };
         self.files
-            .get(path)
+            .get(whole.unwrap_or(path))
             .map(|place| place.read(length))
             .transpose()
     }

@@ -3,13 +3,14 @@
 mod plugins;
 
 use crate::declared::Declared;
+use crate::pack::Packs;
 use crate::settings::{Declarations, Settings};
-use crate::table::Tier;
+use crate::table::{PLUGIN_FILE, Tier};
 use crate::tables::{NAMES, Source, Tables};
 use crate::weapons::{self, Weapons};
 use crate::{Error, Profile, Result, map_tier, zones};
 use dotbsp_formats::text::game_path;
-use dotbsp_manifest::{SettingValue, Weapon};
+use dotbsp_manifest::{ArtSource, SettingValue, Weapon};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -78,6 +79,8 @@ pub struct Game {
     pub kept_classes: Vec<String>,
     /// Whether the first round counts as restarted.
     pub restarts_before_play: bool,
+    pub art: ArtSource,
+    pub packs: Packs,
     pub profile: Profile,
     pub roles: Vec<Role>,
     pub tables: Tables,
@@ -135,7 +138,13 @@ impl Game {
         let models = declared.models.keys().chain(of_weapons.flatten());
         let of_weapons = weapons.iter().filter_map(|weapon| weapon.sound.as_ref());
         let sounds = declared.sounds.keys().chain(of_weapons);
+        let mut packs = Packs::default();
+        for pack in &settings.packs {
+            packs.add(&folder.join(pack.replace('\\', "/")))?;
+        }
         Ok(Self {
+            art: settings.art.unwrap_or_default(),
+            packs,
             settings: settings.values_of(&declared.declares)?,
             models: models.map(|path| game_path(path)).collect(),
             sounds: sounds.map(|name| game_path(name)).collect(),
@@ -194,7 +203,7 @@ impl Game {
                 &self.kept_classes,
                 self.restarts_before_play,
                 self.profile,
-                &self.roles,
+                (&self.roles, self.art, self.packs.fingerprint()),
                 (&self.weapons, &self.settings, &self.models, &self.sounds),
             )
         )
@@ -234,7 +243,7 @@ fn game_tier(
     };
     for contribution in contributions {
         for (table, bytes) in &contribution.tables {
-            let file = format!("plugin {}: rules/{table}.tsv", contribution.plugin);
+            let file = format!("{PLUGIN_FILE}{}: rules/{table}.tsv", contribution.plugin);
             add(&mut all, table, &file, bytes)?;
         }
     }
@@ -267,7 +276,7 @@ fn game_tier(
 }
 
 /// What a folder holds, by lower-case name, less hidden files. Empty if it does not exist.
-fn entries(folder: &Path) -> Result<BTreeMap<String, PathBuf>> {
+pub(crate) fn entries(folder: &Path) -> Result<BTreeMap<String, PathBuf>> {
     let listing = match std::fs::read_dir(folder) {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(BTreeMap::new()),
         listing => listing.map_err(|error| Error::at(folder, error))?,

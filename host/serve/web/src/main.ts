@@ -7,6 +7,7 @@ import { hasHadSeat } from "./net/identity";
 import { Page } from "./page";
 import { askToJoin, dropCurtain, showProgress } from "./ui/curtain";
 import { byId, write } from "./ui/dom";
+import { loadImages } from "./view/images";
 import { Scenery } from "./view/scenery";
 import { Stage } from "./view/stage";
 
@@ -26,9 +27,10 @@ try {
   document.title = `${name} · dotbsp`;
   write("name", `${game}/${name}`);
   write("credit", `by ${credit.author}`);
+  byId("preview").hidden = !map.manifest.art?.not_for_shipping;
   showProgress(0.1);
 
-  const stage = new Stage(byId("view"), environment);
+  const stage = new Stage(byId("view"), environment, await loadImages(environment));
   const scenery = await Scenery.load(map, stage, (share) => showProgress(0.1 + 0.8 * share));
   const page = new Page(map, stage, scenery, connection.ask);
   page.tools = isPlay ? undefined : new Designer(map, page, connection.ask);

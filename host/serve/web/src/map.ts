@@ -69,10 +69,44 @@ export interface Weapon {
   model: string | null;
 }
 
+export interface Sky {
+  zenith: Triple;
+  horizon: Triple;
+  openings: Triple[][];
+  sun?: Triple;
+  panorama?: { image: string; tint: Triple };
+}
+
+export interface Sprite {
+  entity: number;
+  image: string;
+  size: [number, number];
+  additive: boolean;
+}
+
+export interface Precipitation {
+  kind: "rain" | "snow" | "ash";
+  density: number;
+  bounds: [Triple, Triple];
+  boxes?: [Triple, Triple][];
+}
+
+export type Motion = "idle" | "aim" | "walk" | "run" | "crouch" | "crouch_walk" | "jump" | "dead";
+
+export interface CharacterModel {
+  file: string;
+  turn: number;
+  animations: { [motion in Motion]?: string };
+  hand: string | null;
+  side_material: string | null;
+}
+
 export interface Manifest {
   game: string;
   map: string;
   credit: { author: string };
+  art?: { not_for_shipping: boolean };
+  character?: CharacterModel;
   metres_per_unit: number;
   movement: { height: number; eye_height: number };
   weapons?: Weapon[];
@@ -82,7 +116,7 @@ export interface Manifest {
   brush_models: { bounds: [Triple, Triple]; hulls: Hull[] }[];
   static_props: { prop: Prop; skybox: boolean }[];
   materials: { name: string; look: { found_by: string } | null }[];
-  models: { path: string; bounds: [Triple, Triple] }[];
+  models: { path: string; shape: string; bounds: [Triple, Triple] }[];
   sounds: Sound[];
   soundscapes: { name: string; layers: SoundLayer[] }[];
   lightmap: {
@@ -92,7 +126,9 @@ export interface Manifest {
     styles: { style: number; image: number; on: boolean }[];
   } | null;
   environment: {
-    sky: { zenith: Triple; horizon: Triple; openings: Triple[][] };
+    sky: Sky;
+    sprites?: Sprite[];
+    precipitation: Precipitation[];
     skybox: { origin: Triple; scale: number; fog: Fog | null } | null;
     fog: Fog | null;
   };

@@ -21,6 +21,7 @@ import { Effects } from "./view/effects";
 import { Eyes } from "./view/eyes";
 import { Floors } from "./view/floors";
 import { Hands } from "./view/hands";
+import { time } from "./view/paint";
 import type { Scenery } from "./view/scenery";
 import type { Stage } from "./view/stage";
 import { Walls } from "./view/walls";
@@ -63,7 +64,7 @@ export class Page implements Listener {
     const floors = new Floors(scenery);
     this.controls = new Controls(stage.renderer.domElement, ask);
     this.actors = new Actors(manifest, replica, stage, scenery, floors);
-    this.effects = new Effects(replica, stage, scenery.lightmap);
+    this.effects = new Effects(manifest.environment, replica, stage, scenery.lightmap);
     this.walls = new Walls(manifest, replica);
     this.eyes = new Eyes(replica, this.controls, this.walls, floors);
     this.hands = new Hands(manifest, replica, stage, scenery, floors);
@@ -171,7 +172,8 @@ export class Page implements Listener {
     this.hands.update(isFirstPerson);
     this.effects.update(isFlying);
     this.tools?.update();
-    this.scenery.lightmap?.update(stage.renderer, replica.clock.secondsSince(0));
+    time.seconds = replica.clock.secondsSince(0);
+    this.scenery.lightmap?.update(stage.renderer, time.seconds);
     stage.draw(isDark);
 
     this.sounds.update(stage.camera, seconds);

@@ -27,8 +27,9 @@ impl Source {
             Some(game) => format!("{game}/{map}"),
             None => map.to_owned(),
         };
-        let map =
-            crate::commands::with_job(places, &name, |job| Ok(dotbsp_regen::regenerate(job)?));
+        let map = crate::commands::with_job(places, &name, &Default::default(), |job| {
+            Ok(dotbsp_regen::regenerate(job)?)
+        });
         let map = map.with_context(|| {
             format!(
                 "{}: its map must be stored, or given with --manifest",

@@ -8,6 +8,7 @@ import type { EntityState, Replica } from "../net/replica";
 import { Character } from "./character";
 import type { Floors } from "./floors";
 import type { Haze } from "./haze";
+import { PackCharacter } from "./pack-character";
 import { Paint } from "./paint";
 import type { Scenery } from "./scenery";
 
@@ -63,7 +64,7 @@ export function paintsIn(root: THREE.Object3D): Paint[] {
 export class Actor extends THREE.Group {
   readonly drawn = new THREE.Group();
   private paints: Paint[] = [];
-  private character: Character | undefined;
+  private character: Character | PackCharacter | undefined;
   /** It takes its light from the floor, and not from the manifest. */
   private isRelit = false;
   private litAt: THREE.Vector3 | undefined;
@@ -90,7 +91,10 @@ export class Actor extends THREE.Group {
     if (worn) {
       this.drawn.add(this.wear(worn));
     } else if (body || (typeof appearance === "object" && "Character" in appearance)) {
-      this.character = new Character(haze);
+      this.character =
+        scenery.character && manifest.character
+          ? new PackCharacter(scenery.character, manifest.character, haze)
+          : new Character(haze);
       const held = manifest.weapons?.find((row) => row.name === weapon)?.model;
       addAll(this.character.hand, held ? scenery.meshesOfModel(held) : []);
       this.drawn.add(this.character);
@@ -142,9 +146,11 @@ export class Actor extends THREE.Group {
     for (const paint of this.paints) {
       paint.dispose();
     }
-    // What it holds shares its geometry with the scenery.
+    // What it holds shares its geometry with the scenery, as a pack's character does.
     this.character?.hand.clear();
-    this.character?.traverse((part) => part instanceof THREE.Mesh && part.geometry.dispose());
+    if (this.character instanceof Character) {
+      this.character.traverse((part) => part instanceof THREE.Mesh && part.geometry.dispose());
+    }
     this.drawn.clear();
     this.character = undefined;
     this.litAt = undefined;
@@ -194,6 +200,7 @@ export class Actor extends THREE.Group {
       height: body ? Math.max(body.height, body.eyeHeight + 8) : fullHeight,
       pitch: body?.pitch ?? 0,
       moved,
+      rose: place.z - this.lastPlace.z,
       seconds,
       recoil: recoilOf(replica, this.state),
     });

@@ -24,8 +24,9 @@ export interface Stance {
   height: number;
   /** In degrees; above 0 looks down. */
   pitch: number;
-  /** How far it has moved since the last frame, and in how many seconds. */
+  /** How far it has moved since the last frame, over the ground and up, and in how many seconds. */
   moved: number;
+  rose: number;
   seconds: number;
   /** From 1 as it attacks, to 0. */
   recoil: number;

@@ -1,13 +1,16 @@
 // The effects that are on: those in the world, and those on the lights, the fog and the screen.
 
 import { Matrix4, Vector3 } from "three";
+import type { Manifest } from "../map";
 import { type Effect, type EffectKind, numberIn } from "../net/kinds";
 import type { Replica } from "../net/replica";
 import { byId } from "../ui/dom";
 import type { Lightmap } from "./lightmap";
 import { LOOKS, WHITE } from "./looks";
 import { Puffs } from "./puffs";
+import { Sprites } from "./sprites";
 import type { Stage } from "./stage";
+import { Weather } from "./weather";
 
 /** Effects farther off than this are left out. */
 const SIGHT = 6000;
@@ -20,15 +23,20 @@ const FADE_STAYS = 8;
 export class Effects {
   private readonly running = new Map<string, Effect>();
   private readonly puffs = new Puffs();
+  private readonly sprites: Sprites;
+  private readonly weather: Weather[];
   private passed = 0;
   private fade: Effect<"fade"> | undefined;
 
   constructor(
+    { sprites = [], precipitation }: Manifest["environment"],
     private readonly replica: Replica,
     private readonly stage: Stage,
     private readonly lightmap: Lightmap | undefined,
   ) {
-    stage.world.scene.add(this.puffs);
+    this.sprites = new Sprites(sprites, stage.images);
+    this.weather = precipitation.map((it) => new Weather(it));
+    stage.world.scene.add(this.puffs, this.sprites, ...this.weather);
   }
 
   startRound(): void {
@@ -59,10 +67,16 @@ export class Effects {
   /** Call it once the camera is in place, because a shake moves the camera. */
   update(isFlying: boolean): void {
     this.puffs.wipe();
+    this.sprites.wipe();
+    for (const weather of this.weather) {
+      weather.update(this.stage.camera.position, this.replica.clock.secondsSince(0));
+    }
     for (const [key, effect] of this.running) {
       const age = Math.max(0, this.replica.clock.secondsSince(effect.since));
       if (this.isOver(effect, age)) {
         this.running.delete(key);
+      } else if (effect.kind === "sprite") {
+        this.drawSprite(effect, age);
       } else if (effect.kind !== "shake") {
         this.draw(effect, age);
       } else if (!isFlying) {
@@ -89,6 +103,20 @@ export class Effects {
     const origin = new Vector3().setFromMatrixPosition(matrix);
     if (origin.distanceTo(this.stage.camera.position) < SIGHT) {
       look?.draw({ age, origin, matrix, puffs: this.puffs }, effect.data);
+    }
+  }
+
+  /** One that the manifest has no picture for, such as a game's own, is a plain glow. */
+  private drawSprite(effect: Effect<"sprite">, age: number): void {
+    const sprite = this.sprites.of(this.replica.entities.get(effect.entity)?.source ?? -1);
+    if (!sprite) {
+      this.draw(effect, age);
+      return;
+    }
+    const at = new Vector3().setFromMatrixPosition(this.replica.matrix(effect.entity));
+    const eyes = this.stage.camera.position;
+    if (at.distanceTo(eyes) < SIGHT) {
+      this.sprites.put(sprite, at, eyes, numberIn(effect.data.scale), effect.data.colour ?? WHITE);
     }
   }
 

@@ -50,7 +50,7 @@ export const LOOKS: { [Kind in EffectKind]?: Look<EffectValues[Kind]> } = {
 };
 
 /** A number from 0 to 1 that looks random, but is the same in every frame. */
-function dice(number: number): number {
+export function dice(number: number): number {
   return MathUtils.euclideanModulo(Math.sin(number * 12.9898) * 43758.5453, 1);
 }
 

@@ -1,4 +1,4 @@
-// A glb material as the page draws it: its stand-in under baked light, as `dotbsp shot` has it.
+// A glb material as the page draws it: its images under baked light, as `dotbsp shot` has it.
 
 import * as THREE from "three";
 import type { Colour } from "../generated/kinds";
@@ -22,6 +22,12 @@ export interface Extras {
   material?: number;
   additive?: boolean;
   plain?: Look;
+  /** The glb's textures for its frames or skins. */
+  frames?: number[];
+  frame_rate?: number;
+  vertex_light?: boolean;
+  /** Among faces in one plane, the higher rank is on top. */
+  rank?: number;
 }
 
 export interface Setting {
@@ -31,9 +37,14 @@ export interface Setting {
   light: Triple;
   /** No rule chose its stand-in. */
   isDefault: boolean;
+  /** It is the author's or the base game's own. */
+  isOriginal?: boolean;
+  frames?: THREE.Texture[];
 }
 
 export const showsDefaults: THREE.IUniform<number> = { value: 0 };
+/** The map's time, by which textures run through their frames. */
+export const time: { seconds: number } = { seconds: 0 };
 
 const WHITE = new THREE.DataTexture(new Uint8Array([255, 255, 255, 255]), 1, 1);
 WHITE.needsUpdate = true;
@@ -42,21 +53,40 @@ export class Paint extends THREE.ShaderMaterial {
   private readonly look: Look;
   private readonly isLaidOver: boolean;
   private readonly fixed: Record<string, boolean>;
+  private readonly frames: THREE.Texture[];
+  private readonly frameRate: number | undefined;
+  private readonly isOriginal: boolean;
 
   constructor(source: THREE.MeshStandardMaterial, setting: Setting) {
     super({ vertexShader, fragmentShader, side: source.side, forceSinglePass: true });
-    const { layer, plain }: Extras = source.userData;
+    const { layer, plain, frame_rate, vertex_light = false, rank = 0 }: Extras = source.userData;
     this.look = plain ?? lookOf(source);
+    this.frames = setting.frames ?? [];
+    this.frameRate = frame_rate;
+    this.isOriginal = setting.isOriginal ?? false;
     this.isLaidOver = layer === "blend" || layer === "decal";
-    this.fixed = { BAKED: layer !== "prop" && !!setting.lightmap, FADES: layer === "blend" };
-    this.vertexColors = layer === "blend";
-    this.polygonOffset = this.isLaidOver;
-    this.polygonOffsetFactor = this.polygonOffsetUnits = -1;
+    this.fixed = {
+      BAKED: layer !== "prop" && !!setting.lightmap,
+      FADES: layer === "blend",
+      VERTEX_LIGHT: vertex_light,
+      BUMPS: !!source.normalMap,
+      HAS_FINISHES: !!source.roughnessMap,
+      EMITS: emitsInParts(source),
+    };
+    this.vertexColors = layer === "blend" || vertex_light;
+    this.polygonOffset = this.isLaidOver || rank > 0;
+    this.polygonOffsetFactor = -Number(this.isLaidOver) - rank / 4;
+    this.polygonOffsetUnits = -Number(this.isLaidOver) - rank * 2;
     if (source.map) {
       source.map.anisotropy = 8;
     }
     this.uniforms = {
       image: { value: source.map ?? WHITE },
+      normals: { value: source.normalMap },
+      finishes: { value: source.roughnessMap },
+      emission: { value: source.emissiveMap },
+      roughness: { value: source.roughness },
+      metal: { value: source.metalness },
       repeat: { value: source.map?.repeat ?? new THREE.Vector2(1, 1) },
       light: { value: new THREE.Vector3(...setting.light) },
       isDefault: { value: Number(setting.isDefault) },
@@ -94,7 +124,18 @@ export class Paint extends THREE.ShaderMaterial {
 
   /** A stand-in has one picture, so each frame or skin but the first gives it a hue of its own. */
   showFrame(frame: number): void {
-    Object.assign(this.uniforms.frame ?? {}, { value: frame });
+    const image = this.frames[frame % this.frames.length];
+    if (image) {
+      Object.assign(this.uniforms.image ?? {}, { value: image });
+    } else if (!this.isOriginal) {
+      Object.assign(this.uniforms.frame ?? {}, { value: frame });
+    }
+  }
+
+  override onBeforeRender(): void {
+    if (this.frameRate) {
+      this.showFrame(Math.floor(time.seconds * this.frameRate));
+    }
   }
 
   recolour([red, green, blue, amount]: Colour, mode: RenderMode): void {
@@ -130,8 +171,13 @@ function lookOf(source: THREE.MeshStandardMaterial): Look {
     tint: [source.color.r, source.color.g, source.color.b],
     alpha: source.opacity,
     kind: kindOf(source),
-    emissive: source.emissive.getHex() !== 0,
+    emissive: source.emissive.getHex() !== 0 && !emitsInParts(source),
   };
+}
+
+/** It has an image of its own for what glows. Without one, all of it does or none. */
+function emitsInParts({ emissiveMap, map }: THREE.MeshStandardMaterial): boolean {
+  return !!emissiveMap && emissiveMap.source !== map?.source;
 }
 
 function kindOf(source: THREE.MeshStandardMaterial): SurfaceKind {

@@ -1,7 +1,7 @@
 // Reads the glb: puts what never moves on the stage, and keeps the meshes of each entity and model to make copies of.
 
 import * as THREE from "three";
-import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import { type GLTF, GLTFLoader, type GLTFParser } from "three/addons/loaders/GLTFLoader.js";
 import { addressOf, type Entity, type MapData, type Prop } from "../map";
 import { placed } from "../net/replica";
 import { Lightmap } from "./lightmap";
@@ -35,6 +35,10 @@ export class Scenery {
   private constructor(
     private readonly map: MapData,
     readonly lightmap: Lightmap | undefined,
+    /** By the glb's number for each. */
+    private readonly frames: Map<number, THREE.Texture>,
+    /** A pack's, to make copies of. */
+    readonly character: GLTF | undefined,
   ) {
     this.defaultModels = new Set(map.coverage.missing.models);
   }
@@ -51,7 +55,13 @@ export class Scenery {
       .loadAsync(map.manifest.glb, ({ loaded, total }) => progress((0.5 * loaded) / total));
     manager.onProgress = (_, done, all) => progress(0.5 + (0.5 * done) / all);
     const glb = await new GLTFLoader(manager).parseAsync(bytes, "");
-    const scenery = new Scenery(map, await Lightmap.load(map.manifest, glb.parser));
+    const character = map.manifest.character?.file;
+    const scenery = new Scenery(
+      map,
+      await Lightmap.load(map.manifest, glb.parser),
+      await loadFrames(glb.parser),
+      character ? await new GLTFLoader().loadAsync(addressOf(character)) : undefined,
+    );
     scenery.arrange(glb.scene.children, stage);
     return scenery;
   }
@@ -151,18 +161,30 @@ export class Scenery {
 
   private setting({ mesh, space, prop }: Part): Setting {
     const { materials, models } = this.map.manifest;
-    const { material = -1 }: Extras = mesh.material.userData;
+    const { material = -1, frames = [] }: Extras = mesh.material.userData;
     const foundBy = materials[material]?.look?.found_by;
     const dim = this.lightmap ? 0.5 : 1;
     return {
       haze: space.haze,
       lightmap: this.lightmap,
       light: prop?.light ?? [dim, dim, dim],
+      frames: frames.flatMap((number) => this.frames.get(number) ?? []),
+      isOriginal: (prop ? models[prop.model]?.shape : foundBy) === "original",
       isDefault: prop
         ? this.defaultModels.has(models[prop.model]?.path ?? "")
-        : foundBy !== undefined && foundBy !== "table",
+        : foundBy !== undefined && foundBy !== "table" && foundBy !== "original",
     };
   }
+}
+
+async function loadFrames(parser: GLTFParser): Promise<Map<number, THREE.Texture>> {
+  const materials: { extras?: Extras }[] = parser.json.materials ?? [];
+  const numbers = new Set(materials.flatMap((material) => material.extras?.frames ?? []));
+  const load = async (number: number): Promise<[number, THREE.Texture]> => {
+    const texture: THREE.Texture = await parser.getDependency("texture", number);
+    return [number, Object.assign(texture, { colorSpace: THREE.SRGBColorSpace, anisotropy: 8 })];
+  };
+  return new Map(await Promise.all([...numbers].map(load)));
 }
 
 function isMesh(object: THREE.Object3D): object is Written {

@@ -2,8 +2,9 @@
 // All is in map units, with Z up.
 
 import * as THREE from "three";
-import type { Manifest } from "../map";
+import type { Manifest, Sky } from "../map";
 import { Haze } from "./haze";
+import type { Images } from "./images";
 import fragmentShader from "./sky.fragment.glsl";
 import vertexShader from "./sky.vertex.glsl";
 
@@ -31,6 +32,7 @@ export class Stage {
   constructor(
     canvas: HTMLCanvasElement,
     private readonly environment: Manifest["environment"],
+    readonly images: Images,
   ) {
     const { fog, skybox, sky } = environment;
     this.renderer = new THREE.WebGLRenderer({ canvas, antialias: true });
@@ -38,7 +40,7 @@ export class Stage {
     this.world = { scene: new THREE.Scene(), haze: new Haze(fog) };
     this.skybox = { scene: new THREE.Scene(), haze: new Haze(skybox?.fog ?? null, skybox?.scale) };
     this.world.scene.add(openings(sky.openings));
-    this.skybox.scene.add(dome(sky));
+    this.skybox.scene.add(dome(sky, images));
   }
 
   lookFrom(eyes: THREE.Matrix4): void {
@@ -77,11 +79,20 @@ export class Stage {
   }
 }
 
-function dome({ horizon, zenith }: Manifest["environment"]["sky"]): THREE.Mesh {
+function dome({ horizon, zenith, sun, panorama }: Sky, images: Images): THREE.Mesh {
+  const clear = new THREE.DataTexture(new Uint8Array(4), 1, 1);
+  const image = (panorama && images.get(panorama.image)?.clone()) ?? clear;
+  Object.assign(image, { flipY: false, wrapS: THREE.RepeatWrapping, needsUpdate: true });
   const material = new THREE.ShaderMaterial({
     vertexShader,
     fragmentShader,
-    uniforms: { horizon: { value: horizon }, zenith: { value: zenith } },
+    uniforms: {
+      horizon: { value: horizon },
+      zenith: { value: zenith },
+      sun: { value: sun ?? [0, 0, 0] },
+      panorama: { value: image },
+      tint: { value: panorama?.tint ?? [1, 1, 1] },
+    },
     side: THREE.BackSide,
     depthTest: false,
   });
@@ -90,7 +101,7 @@ function dome({ horizon, zenith }: Manifest["environment"]["sky"]): THREE.Mesh {
 }
 
 /** The map's sky faces. They write only depth, so the sky that is already drawn hides what lies behind them. */
-function openings(polygons: Manifest["environment"]["sky"]["openings"]): THREE.Mesh {
+function openings(polygons: Sky["openings"]): THREE.Mesh {
   const corners = polygons.flatMap((polygon) =>
     polygon.slice(2).flatMap((last, at) => [polygon[0], polygon[at + 1], last]),
   );

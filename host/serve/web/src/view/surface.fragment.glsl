@@ -1,5 +1,10 @@
 uniform sampler2D image;
+uniform sampler2D normals;
+uniform sampler2D finishes;
+uniform sampler2D emission;
 uniform vec4 tint;
+uniform float roughness;
+uniform float metal;
 uniform float glow;
 uniform float additive;
 uniform float cutOff;
@@ -20,6 +25,7 @@ varying vec2 vUv;
 varying vec2 vLightUv;
 varying vec4 vShade;
 varying vec3 vFromEye;
+varying vec3 vNormal;
 
 void main() {
   vec4 colour = texture2D(image, vUv) * tint;
@@ -38,7 +44,24 @@ void main() {
 #else
   vec3 light = vShade.rgb;
 #endif
-  vec3 shown = colour.rgb * max(light, glow);
+  float bump = 1.0;
+#ifdef BUMPS
+  // Baked light has no direction, so the normal map is lit from a fixed one.
+  bump = max(dot(texture2D(normals, vUv).rgb * 2.0 - 1.0, vec3(-0.35, 0.45, 0.82)) / 0.82, 0.2);
+#endif
+  vec2 finish = vec2(roughness, metal);
+#ifdef HAS_FINISHES
+  finish *= texture2D(finishes, vUv).gb;
+#endif
+  float gloss = 1.0 - finish.x;
+  float facing = abs(dot(normalize(vNormal), normalize(vFromEye)));
+  facing = clamp(facing + 0.5 * (bump - 1.0), 0.001, 0.999);
+  float sheen = gloss * gloss * (0.04 * pow(facing, 12.0) + 0.3 * pow(1.0 - facing, 4.0));
+  vec3 shown = (colour.rgb * bump + sheen * mix(vec3(1.0), 6.0 * colour.rgb, finish.y)) * light;
+  shown = max(shown, colour.rgb * glow);
+#ifdef EMITS
+  shown += texture2D(emission, vUv).rgb;
+#endif
   float stripe = step(0.5, fract((gl_FragCoord.x + gl_FragCoord.y) / 12.0));
   shown = mix(shown, vec3(1.0, 0.05, 0.6), 0.4 * stripe * isDefault * showsDefaults);
 

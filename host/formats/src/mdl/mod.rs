@@ -1,8 +1,25 @@
-//! The header of a model: its bounds, mass and prop data. The mesh is never read.
+//! Models: the header with its bounds, mass and prop data; the mesh; its collision; and its baked light.
+//!
+//! The `vmdl` crate panics on a model whose animations lie in another file, and reads no collision,
+//! so the files are read here.
+
+pub mod phy;
+pub mod vhv;
+
+mod bones;
+mod fields;
+mod studio;
+mod vtx;
+mod vvd;
+
+pub use studio::{BodyChoice, Piece, Studio};
 
 use crate::cursor::{Cursor, until_nul};
 use crate::keyvalues::Block;
 use glam::Vec3;
+
+/// In units: no part of a model lies so far from its origin.
+const FARTHEST: f32 = 1e6;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Header {

@@ -1,4 +1,11 @@
-//! The header of a texture: its size and mean colour. The picture is never read.
+//! Textures: the header with its size and mean colour, and the pictures.
+//!
+//! The `vtf` crate reads 8 of the 26 pixel formats, so the container is read here.
+
+mod pixels;
+mod texture;
+
+pub use texture::{Picture, Texture};
 
 use crate::cursor::Cursor;
 use glam::Vec3;

@@ -1,7 +1,10 @@
 //! Arranges the converted map as glb nodes: the world, each entity at its pivot,
 //! props, ropes, lights, and the 3D skybox under one enlarging root.
 
+mod props;
+
 use crate::decals::Decal;
+use crate::details::Details;
 use crate::drawn::Drawn;
 use crate::glb::{Finish, MeshAccessors, MeshId, Node, NodeId, Writer};
 use crate::lightmap::{Atlas, INTENSITY};
@@ -13,7 +16,8 @@ use crate::surfaces::Surfaces;
 use crate::{Job, Result, ropes};
 use dotbsp_manifest::space::rotation;
 use dotbsp_manifest::{
-    Credit, Entity, Layer, Light, LightStyle, Lightmap, NodeExtras, Prop, Render, RenderMode, Rope,
+    Credit, Entity, Layer, Light, LightStyle, Lightmap, NodeExtras, Render, RenderMode, Rope,
+    SurfaceKind,
 };
 use dotbsp_rules::library::Library;
 use glam::Vec3;
@@ -33,20 +37,23 @@ pub(crate) struct Scene<'a> {
     pub surfaces: &'a Surfaces<'a>,
     pub decals: &'a [Decal],
     pub props: &'a Props,
+    pub details: Option<&'a Details>,
     pub ropes: &'a [Rope],
     pub lights: &'a [Light],
     pub atlas: Option<&'a Atlas>,
 }
 
-/// The meshes of one node, by layer and material.
-type Groups = BTreeMap<(Layer, u32), Mesh>;
+/// The meshes of one node, by layer, material and rank.
+type Groups = BTreeMap<(Layer, u32, u8), Mesh>;
 
 struct Arranger<'a> {
     scene: &'a Scene<'a>,
     writer: Writer,
     skybox: Option<NodeId>,
-    model_parts: BTreeMap<u32, Vec<(Finish, MeshAccessors)>>,
-    model_meshes: BTreeMap<u32, Vec<(Render, Option<MeshId>)>>,
+    /// By the numbers of a model and of its part.
+    model_parts: BTreeMap<(u32, usize), MeshAccessors>,
+    model_meshes: BTreeMap<u32, Vec<(props::Variant, Option<MeshId>)>>,
+    portal_windows: BTreeMap<u32, f32>,
 }
 
 impl Scene<'_> {
@@ -75,12 +82,14 @@ impl Scene<'_> {
             skybox,
             model_parts: BTreeMap::new(),
             model_meshes: BTreeMap::new(),
+            portal_windows: self.map.portal_windows(),
         };
         arranger.add_brush_models();
         arranger.add_waiting_decals();
         arranger.add_props();
         arranger.add_prepared_models();
-        arranger.add_ropes(stand_ins);
+        arranger.add_details();
+        arranger.add_ropes(stand_ins)?;
         arranger.add_lights();
         let glb = arranger.writer.finish(
             job.id.as_str(),
@@ -109,17 +118,23 @@ impl Arranger<'_> {
             } else {
                 &[]
             };
-            let faces = faces
-                .iter()
-                .map(|face| (Layer::Surface, face.material, &face.mesh, face.in_skybox));
-            let on_faces = decals
-                .remove(&at)
-                .into_iter()
-                .flatten()
-                .map(|decal| (Layer::Decal, decal.material, &decal.mesh, decal.in_skybox));
-            for (layer, material, mesh, in_skybox) in faces.chain(on_faces) {
+            let faces = faces.iter().map(|face| {
+                (
+                    (Layer::Surface, face.material, face.rank),
+                    &face.mesh,
+                    face.in_skybox,
+                )
+            });
+            let on_faces = decals.remove(&at).into_iter().flatten().map(|decal| {
+                (
+                    (Layer::Decal, decal.material, 0),
+                    &decal.mesh,
+                    decal.in_skybox,
+                )
+            });
+            for (group, mesh, in_skybox) in faces.chain(on_faces) {
                 let groups = if in_skybox { &mut in_sky } else { &mut in_map };
-                groups.entry((layer, material)).or_default().append(mesh);
+                groups.entry(group).or_default().append(mesh);
             }
             let (node, render) = match placement.entity {
                 Some(entity) => self.entity_node(&scene.entities[entity as usize]),
@@ -159,7 +174,7 @@ impl Arranger<'_> {
                 waiting
                     .entry(entity)
                     .or_default()
-                    .entry((Layer::Decal, decal.material))
+                    .entry((Layer::Decal, decal.material, 0))
                     .or_default()
                     .append(&decal.mesh);
             }
@@ -180,12 +195,22 @@ impl Arranger<'_> {
 
     fn add_surfaces(&mut self, node: Node, groups: Groups, render: &Render) {
         let mut parts = Vec::new();
-        for ((layer, index), mesh) in groups {
+        let window = node
+            .extras
+            .entity
+            .and_then(|it| self.portal_windows.get(&it).copied());
+        for ((layer, index, rank), mesh) in groups {
             let material = &self.scene.surfaces[index].material;
             let accessors = self.writer.store(&mesh, layer);
             let mut add_part = |look, layer| {
-                let finish = Finish::of_material(index, material, look, layer).rendered(render);
-                parts.push((finish, accessors.clone()));
+                let mut finish = Finish::of_material(index, material, look, layer);
+                finish.rank = rank;
+                // In the material itself, as the entity's own logic may show it again.
+                if let Some(opacity) = window {
+                    finish.kind = finish.kind.max(SurfaceKind::Translucent);
+                    finish.alpha *= opacity;
+                }
+                parts.push((finish.rendered(render), accessors.clone()));
             };
             if let Some(look) = &material.look {
                 add_part(look, layer);
@@ -200,87 +225,7 @@ impl Arranger<'_> {
         self.writer.add_node(Node { mesh, ..node });
     }
 
-    fn add_props(&mut self) {
-        let scene = self.scene;
-        for (index, placed) in (0..).zip(&scene.props.static_props) {
-            let node = Node {
-                origin: placed.origin,
-                rotation: rotation(placed.angles),
-                extras: NodeExtras {
-                    static_prop: Some(index),
-                    ..NodeExtras::default()
-                },
-                ..Node::new(format!("static_prop_{index}"), self.parent(placed.skybox))
-            };
-            self.add_prop(
-                node,
-                &placed.prop,
-                Render {
-                    colour: placed.colour,
-                    ..DEFAULT_RENDER
-                },
-            );
-        }
-        for (&entity, prop) in &scene.props.of_entity {
-            let (node, render) = self.entity_node(&scene.entities[entity as usize]);
-            self.add_prop(node, prop, render);
-        }
-    }
-
-    /// Each is a hidden node at the origin, for a client to make copies of.
-    fn add_prepared_models(&mut self) {
-        for &model in &self.scene.props.prepared {
-            let node = Node {
-                extras: NodeExtras {
-                    model: Some(model),
-                    hidden: true,
-                    ..NodeExtras::default()
-                },
-                ..Node::new(format!("prepared_model_{model}"), None)
-            };
-            let unseen = Render {
-                visible: false,
-                ..DEFAULT_RENDER
-            };
-            self.add_model(node, model, unseen);
-        }
-    }
-
-    fn add_prop(&mut self, node: Node, prop: &Prop, render: Render) {
-        let scale = prop.scale;
-        self.add_model(Node { scale, ..node }, prop.model, render);
-    }
-
-    /// Props of one model share its vertices, and its mesh too when they are drawn alike.
-    fn add_model(&mut self, node: Node, index: u32, render: Render) {
-        let model = &self.scene.props.models[index as usize];
-        let writer = &mut self.writer;
-        let parts = self.model_parts.entry(index).or_insert_with(|| {
-            let filled = model
-                .parts
-                .iter()
-                .filter(|(_, mesh)| !mesh.triangles.is_empty());
-            filled
-                .map(|(finish, mesh)| (finish.clone(), writer.store(mesh, Layer::Prop)))
-                .collect()
-        });
-        let meshes = self.model_meshes.entry(index).or_default();
-        let known = meshes
-            .iter()
-            .find(|(known, _)| *known == render)
-            .map(|&(_, mesh)| mesh);
-        let mesh = known.unwrap_or_else(|| {
-            let parts = parts
-                .iter()
-                .map(|(finish, accessors)| (finish.clone().rendered(&render), accessors.clone()));
-            let mesh = writer.add_mesh(&model.record.path, parts.collect());
-            meshes.push((render, mesh));
-            mesh
-        });
-        writer.add_node(Node { mesh, ..node });
-    }
-
-    fn add_ropes(&mut self, stand_ins: &mut StandIns) {
+    fn add_ropes(&mut self, stand_ins: &mut StandIns) -> Result<()> {
         let rubber = Library::get().texture("rubber");
         for rope in self.scene.ropes {
             let (node, _) = self.entity_node(&self.scene.entities[rope.entity as usize]);
@@ -290,7 +235,7 @@ impl Arranger<'_> {
             let mesh = self.writer.add_mesh(
                 &node.name,
                 vec![(
-                    Finish::of_stand_in(rubber, rubber.colour, stand_ins),
+                    Finish::of_stand_in(self.scene.map.packs, rubber, rubber.colour, stand_ins)?,
                     accessors,
                 )],
             );
@@ -300,6 +245,7 @@ impl Arranger<'_> {
                 ..node
             });
         }
+        Ok(())
     }
 
     fn add_lights(&mut self) {

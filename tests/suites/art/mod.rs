@@ -1,0 +1,11 @@
+//! The three kinds of art: better stand-ins, packs, and the originals.
+
+mod clients;
+mod defaults;
+mod fitting;
+mod formats;
+mod originals;
+mod packs;
+mod preview;
+
+pub use packs::box_glb;
