@@ -67,6 +67,24 @@ impl Sandbox {
         Ran::of(self.command(&permit)).succeeds();
     }
 
+    /// `arguments` begin with the manifest. Each client has its own way with bright light and with
+    /// adding a glow, hence the margins.
+    #[track_caller]
+    pub fn assert_drawn_as_by_shot(&self, picture: &str, arguments: &str) {
+        let shot = format!("shot {arguments} --out shot.png --size 640x360 --exposure 1");
+        self.run(&shot).succeeds();
+        let [drawn, cast] = [picture, "shot.png"].map(|file| {
+            let picture = image::open(self.path(file)).unwrap();
+            picture.thumbnail_exact(80, 45).into_rgb8().into_raw()
+        });
+        let far = drawn
+            .iter()
+            .zip(&cast)
+            .filter(|(a, b)| a.abs_diff(**b) > 12);
+        let share = far.count() as f64 / cast.len() as f64;
+        assert!(share < 0.02, "{arguments}: {share} of the picture differs");
+    }
+
     /// Of `default/m`, at 64 by 48 pixels and with its light as it is.
     pub fn shot(&self, view: &str) -> image::RgbImage {
         let shot = "shot out/default/m/m.manifest.json --out shot.png --size 64x48 --exposure 1";

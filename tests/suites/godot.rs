@@ -161,18 +161,7 @@ fn what_godot_draws_agrees_with_shot() {
     let flags = format!("--audio-driver Dummy --script {script}");
     Ran::of(sandbox.godot("xvfb-run -a", &flags)).is_clean();
     for (number, path) in [first, second].iter().enumerate() {
-        let shot = format!("shot {path} --out shot.png --size 640x360 --exposure 1");
-        sandbox.run(&shot).succeeds();
-        let [drawn, cast] = [&format!("godot{number}.png"), "shot.png"].map(|file| {
-            let picture = image::open(sandbox.path(file)).unwrap();
-            picture.thumbnail_exact(80, 45).into_rgb8().into_raw()
-        });
-        let far = drawn
-            .iter()
-            .zip(&cast)
-            .filter(|(a, b)| a.abs_diff(**b) > 12);
-        let share = far.count() as f64 / cast.len() as f64;
-        assert!(share < 0.02, "{path}: {share} of the picture differs");
+        sandbox.assert_drawn_as_by_shot(&format!("godot{number}.png"), path);
     }
 }
 

@@ -51,22 +51,6 @@ fn yard() -> Sandbox {
     sandbox
 }
 
-/// Each client has its own way with bright light and with adding a glow, hence the margins.
-fn assert_agrees_with_shot(sandbox: &Sandbox, kind: &str, view: &str) {
-    let shot = format!("shot {MANIFEST} --out shot.png --size 640x360 --exposure 1 {view}");
-    sandbox.run(&shot).succeeds();
-    let [drawn, cast] = ["drawn.png", "shot.png"].map(|file| {
-        let picture = image::open(sandbox.path(file)).unwrap();
-        picture.thumbnail_exact(80, 45).into_rgb8().into_raw()
-    });
-    let far = drawn
-        .iter()
-        .zip(&cast)
-        .filter(|(a, b)| a.abs_diff(**b) > 12);
-    let share = far.count() as f64 / cast.len() as f64;
-    assert!(share < 0.02, "{kind}: {share} of the picture differs");
-}
-
 #[test]
 #[ignore = "needs Godot and xvfb-run"]
 fn godot_shows_each_kind_of_art() {
@@ -84,7 +68,7 @@ fn godot_shows_each_kind_of_art() {
             kind.contains("preview")
         );
         assert!(!ran.stderr.contains("ERROR"), "{ran:?}");
-        assert_agrees_with_shot(&sandbox, kind, "");
+        sandbox.assert_drawn_as_by_shot("drawn.png", MANIFEST);
     }
 }
 
@@ -103,7 +87,7 @@ fn the_page_shows_each_kind_of_art() {
             &[served.address(), out, kind.contains("preview").to_string()],
         );
         // The page's camera sees 74 degrees from top to bottom.
-        assert_agrees_with_shot(&sandbox, kind, "--fov 106.5");
+        sandbox.assert_drawn_as_by_shot("drawn.png", &format!("{MANIFEST} --fov 106.5"));
     }
 }
 

@@ -107,6 +107,7 @@ fn read_back<S: serde::Serializer>(path: &Path, to: S) -> Result<S::Ok, S::Error
 struct Run<'a> {
     args: &'a OutputArgs,
     mode: Mode,
+    has_one_map: bool,
     store: Store,
     base_game: BaseGame,
     outputs: Outputs,
@@ -155,6 +156,7 @@ pub fn run(
     let run = Run {
         args,
         mode,
+        has_one_map: maps.len() == 1,
         store,
         base_game,
         outputs,
@@ -301,6 +303,9 @@ impl Run<'_> {
                 };
                 let regenerated = dotbsp_regen::regenerate(&job)?;
                 ready.check()?;
+                if self.has_one_map {
+                    self.outputs.write_shared_in_parallel(&regenerated)?;
+                }
                 self.outputs.write(name, inputs, rules, &regenerated)?;
                 let made = Made {
                     coverage: regenerated.coverage,

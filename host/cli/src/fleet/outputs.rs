@@ -4,10 +4,11 @@ use super::report;
 use anyhow::{Context, Result};
 use dotbsp_manifest::coverage::Coverage;
 use dotbsp_manifest::document::{self, Document};
-use dotbsp_regen::Regenerated;
+use dotbsp_regen::{Regenerated, SharedFile};
 use dotbsp_rules::base_game::BaseGame;
 use dotbsp_rules::{Question, Rules};
 use dotbsp_store::{Entry, MapName, files};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::collections::{BTreeMap, BTreeSet};
@@ -150,26 +151,9 @@ impl Outputs {
         rules: Rules,
         map: &Regenerated,
     ) -> Result<()> {
-        let mut sizes = BTreeMap::new();
-        for (path, file) in &map.shared {
-            let slot = self
-                .shared
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .entry(path.clone())
-                .or_default()
-                .clone();
-            let mut written_size = slot.lock().unwrap_or_else(PoisonError::into_inner);
-            let size = match *written_size {
-                Some(size) => size,
-                None => {
-                    let bytes = file.bytes();
-                    files::write_whole(&self.root.join(path), &bytes)?;
-                    *written_size.insert(bytes.len() as u64)
-                }
-            };
-            sizes.insert(path.clone(), size);
-        }
+        let shared = map.shared.iter();
+        let sizes = shared.map(|(path, file)| Ok((path.clone(), self.write_shared(path, file)?)));
+        let mut sizes: BTreeMap<_, _> = sizes.collect::<Result<_>>()?;
         sizes.extend(
             map.files
                 .iter()
@@ -200,6 +184,27 @@ impl Outputs {
             &self.stamp_path(name),
             &document::compact(&stamp),
         )?)
+    }
+
+    /// Spreads the making of a map's shared files over the cores. Among several maps that would
+    /// gain nothing, and a thread that waited would take on a second map and its memory.
+    pub fn write_shared_in_parallel(&self, map: &Regenerated) -> Result<()> {
+        let shared = map.shared.par_iter();
+        shared.try_for_each(|(path, file)| self.write_shared(path, file).map(drop))
+    }
+
+    /// Makes the file only for the first map of this run that needs it. Gives its size.
+    fn write_shared(&self, path: &str, file: &SharedFile) -> Result<u64> {
+        let mut slots = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let slot = slots.entry(path.to_owned()).or_default().clone();
+        drop(slots);
+        let mut written_size = slot.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(size) = *written_size {
+            return Ok(size);
+        }
+        let bytes = file.bytes();
+        files::write_whole(&self.root.join(path), &bytes)?;
+        Ok(*written_size.insert(bytes.len() as u64))
     }
 
     /// Deletes the files that were written for this map alone, and says whether there were any.

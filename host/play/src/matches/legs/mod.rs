@@ -280,7 +280,7 @@ impl<'a> Legs<'a> {
         if stride.is_none() {
             stride = self.clear_the_way(ground, goal, &way, standing);
         }
-        if stride.is_none() && !(is_at_the_end && !way.is_whole) {
+        if stride.is_none() && (way.is_whole || !is_at_the_end) {
             stride = ground.chooser(goal).guessed(&way, standing);
         }
         self.way = Some(way);
