@@ -39,9 +39,14 @@ export async function withBrowser(work) {
   process.exitCode = faults.length > 0 ? 1 : 0;
 }
 
-export function untilText(page, id, pattern) {
+export async function untilText(page, id, pattern) {
   const holds = ([id, source]) => new RegExp(source).test(document.getElementById(id).textContent);
-  return page.waitForFunction(holds, [id, pattern.source], { polling: 20 });
+  try {
+    await page.waitForFunction(holds, [id, pattern.source], { polling: 20 });
+  } catch (cause) {
+    const text = await page.textContent(`#${id}`);
+    throw new Error(`#${id} does not match ${pattern}: ${text.slice(-2000)}`, { cause });
+  }
 }
 
 export function nextFrames(page) {

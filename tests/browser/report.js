@@ -16,9 +16,10 @@ await withBrowser(async (open) => {
   assert((await page.textContent("#missing-classes table")).includes(markup));
   assert((await page.textContent("td.worse")).includes(markup));
 
-  await page.click("#missing-textures pre");
+  await page.selectOption("#missing-textures select", { label: "wood" });
+  await page.click("#missing-textures .row");
   const copied = await page.evaluate(() => getSelection().toString());
-  assert.match(copied, /^match\tstand_in\tnote\n\?zq\?<\/pre>\t\w+\t1 map/);
+  assert.match(copied, /^match\tstand_in\n\?zq\?<\/pre>\twood/);
 
   await page.click("text=c#&%20");
   assert.equal(await page.textContent("h1"), "default/c#&%20");

@@ -189,7 +189,7 @@ fn the_catalogue_keeps_names_types_and_defaults_only() {
         .exits(0, "game.fgd: includes gone.fgd, which is not here");
     let expected = json!({ "format": "dot-bsp-entity-defs", "version": 1, "classes": { "lamp": {
         "keys": { "hidden": {}, "rate": { "type": "float", "default": "0.5" }, "spawnflags": { "type": "flags", "default": "5" }, "targetname": { "type": "target_source" } },
-        "inputs": ["Kill"], "outputs": ["OnLit"],
+        "inputs": ["Kill"], "outputs": ["OnLit"], "output_types": { "onlit": "void" },
     } } });
     assert_eq!(read_json(&sandbox.path("rules/entity_defs.json")), expected);
 

@@ -76,6 +76,7 @@ fn only_maps_whose_inputs_changed_are_regenerated() {
     regenerated(3);
     sandbox.write("games/default/game.toml", "metres_per_unit = 0.03");
     regenerated(3);
+    regenerated(0);
 
     sandbox.run("fleet --out cold --jobs 1").succeeds();
     assert_eq!(
@@ -118,6 +119,8 @@ fn an_edit_to_one_row_regenerates_only_the_maps_that_it_reaches() {
         sandbox.write(&format!("games/default/rules/{table}.tsv"), rows);
         let ran = sandbox.run("fleet --out out").succeeds();
         ran.prints(&format!("3 maps: {count} regenerated"));
+        // The report tells of a change once.
+        sandbox.run("fleet --out out").succeeds();
         sandbox.run(&format!("fleet --out cold{number}")).succeeds();
         let [warm, cold] =
             ["out", &format!("cold{number}")].map(|it| files_under(&sandbox.path(it)));
@@ -171,13 +174,13 @@ fn the_ratchet_holds_until_a_rise_is_accepted() {
     assert_eq!(accepted, sandbox.read("out/default/m0/m0.coverage.json"));
 
     sandbox.write(
-        "games/default/rules/textures.tsv",
-        "match\ttint\nbrick/*\t#ffffff\n",
+        "games/default/rules/classes.tsv",
+        "match\ttreatment\nworldspawn\tgeneric\n",
     );
     for _first_then_unchanged in 0..2 {
         sandbox
             .run("fleet --out out --ratchet")
-            .exits(3, "default/m0: textures rose from 0 to 1; new: brick/wall");
+            .exits(3, "default/m0: classes rose from 0 to 1; new: worldspawn");
     }
     assert_eq!(sandbox.read(baseline), accepted);
     sandbox

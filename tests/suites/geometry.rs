@@ -161,9 +161,10 @@ fn coverage_falls_with_a_lost_face_or_hull() {
         (0.5, 1.0)
     );
     assert_eq!(
-        shares(|_, manifest| manifest.entities[1].origin.z += 1.0),
+        shares(|_, manifest| manifest.entities[1].origin.z += 64.0),
         (1.0, 0.5)
     );
+    assert!(shares(|_, manifest| manifest.entities[1].origin.z += 1.0).1 < 1.0);
     assert_eq!(
         shares(|_, manifest| manifest.brush_models[0].hulls[0].solid = false),
         (1.0, 0.5)

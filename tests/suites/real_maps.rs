@@ -138,8 +138,13 @@ fn every_map_regenerates_whole_validly_and_repeatably() {
             "{name}: {:?}",
             coverage.geometry
         );
+        let mut opaque = coverage
+            .reasons
+            .get(&Kind::GlassOpaque)
+            .into_iter()
+            .flatten();
         assert!(
-            coverage.missing(Kind::GlassOpaque).is_empty() && coverage.base_game.is_none(),
+            opaque.all(|(_, why)| why.contains("no record")) && coverage.base_game.is_none(),
             "{name}"
         );
         assert_eq!(
@@ -171,7 +176,7 @@ fn every_map_regenerates_whole_validly_and_repeatably() {
         area_known * 100 >= area * 90 && props_sized * 100 >= props * 70,
         "{area_known}/{area}, {props_sized}/{props}"
     );
-    assert_eq!(resolved, 7_147);
+    assert_eq!(resolved, 7_222);
     assert!(implemented * 100 >= resolved * 83, "{implemented}");
     validate_glbs(&sandbox, 51);
 

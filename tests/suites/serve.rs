@@ -141,13 +141,9 @@ fn the_inspector_gets_links_as_the_map_delivers_them() {
         client.ask(&json!({ "find": text }).to_string());
         client.until("found")["entities"].clone()
     };
-    let [source, namesake, hidden, by_class] = ["SOURCE", "math_counter", "hidden", "by_class"]
-        .map(|name| {
-            let found = find(name);
-            assert_eq!(found.as_array().unwrap().len(), 1, "{name}");
-            found[0].clone()
-        });
-    assert_ne!(namesake, hidden);
+    let [source, namesake, hidden, by_class] =
+        ["SOURCE", "math_counter", "hidden", "by_class"].map(|name| find(name)[0].clone());
+    assert_eq!(find("math_counter"), json!([namesake, hidden]));
     assert_eq!(find("nobody"), json!([]));
 
     let mut inspect = |id: &Value| {

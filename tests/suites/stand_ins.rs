@@ -24,7 +24,7 @@ fn a_texture_resolves_by_table_then_name_then_colour_then_flat() {
         );
         assert_eq!(
             converted.coverage.missing(Kind::Textures).is_empty(),
-            found_by == FoundBy::Table
+            matches!(found_by, FoundBy::Table | FoundBy::Name)
         );
 
         let image = image::open(converted.folder.join(&look.image))

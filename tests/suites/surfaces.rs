@@ -128,12 +128,12 @@ fn a_row_overrides_the_record_by_name_or_by_stand_in() {
         (Translucent, 0.4, "snow", "metal", 0.2)
     );
     assert!(plank.two_sided && plank.emissive && plank.water && plank.glass && plank.reflective);
-    // What a rule hides is not missed.
     assert!(
         converted.triangles("world", Layer::Surface).is_empty()
             && !converted.manifest.environment.sky.openings.is_empty()
     );
-    assert_eq!(converted.coverage.geometry.drawn, 1.0);
+    // The engine draws what these rows hide.
+    assert!(converted.coverage.geometry.drawn < 0.01);
 }
 
 #[test]

@@ -36,6 +36,8 @@ pub enum Command {
     /// Work with the folder of base-game definitions
     #[command(subcommand)]
     Defs(commands::defs::Args),
+    /// Add a row to one of a game's rule tables
+    Row(commands::row::Args),
     /// Work with art packs, which replace stand-ins
     #[command(subcommand)]
     Pack(commands::pack::Args),
@@ -153,6 +155,14 @@ impl Places {
             plugin: plugin.to_owned(),
             seconds: self.plugin_timeout,
         }
+    }
+
+    /// This program again, which finds the same plugins.
+    pub fn command(&self) -> std::io::Result<std::process::Command> {
+        let mut command = std::process::Command::new(std::env::current_exe()?);
+        command.envs(self.plugins.iter().map(|folder| ("DOTBSP_PLUGINS", folder)));
+        command.env("DOTBSP_PLUGIN_TIMEOUT", self.plugin_timeout.to_string());
+        Ok(command)
     }
 
     /// Where to look for plugins. This never defaults to the current folder, because opening a

@@ -39,6 +39,7 @@ fn main() -> ExitCode {
         Command::Fleet(args) => commands::regen::fleet(&places, args),
         Command::Explain(args) => commands::explain::run(&places, args),
         Command::Defs(args) => commands::defs::run(&places, args),
+        Command::Row(args) => commands::row::run(&places, &args),
         Command::Pack(args) => commands::pack::run(&places, args),
         Command::Classes(args) => commands::classes::run(&places, args),
         Command::Shot(args) => commands::shot::run(&places, args),

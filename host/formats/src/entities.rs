@@ -179,6 +179,21 @@ impl Pair<'_> {
             times: number::int(times),
         })
     }
+
+    /// The value as the engine reads it under an output's name: missing fields are empty, and extra
+    /// ones are ignored.
+    pub fn as_output(&self) -> Link<'_> {
+        let mut fields = dotbsp_keys::link_fields(&self.value);
+        let mut field = || fields.next().unwrap_or_default();
+        Link {
+            output: self.name(),
+            target: field(),
+            input: field(),
+            param: field(),
+            delay: number::float(field()),
+            times: number::int(field()),
+        }
+    }
 }
 
 impl Link<'_> {

@@ -11,7 +11,7 @@ pub struct Targets {
     classes: Directory,
 }
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Receivers {
     /// One entity of each class that the link reaches.
     pub entities: Vec<usize>,

@@ -34,16 +34,34 @@ impl Row {
     }
 }
 
-/// Reads a table. Its header may name any of `columns`, and must name the first of them.
-/// Blank rows and rows that start with `#` are passed over.
+/// Reads a table. Its header may name any of `columns`, and must name the first of them. A later
+/// header applies to the rows below it. Blank rows and rows that start with `#` are passed over.
 pub fn read(bytes: &[u8], columns: &[&'static str]) -> Result<Vec<Row>> {
-    let mut records = records(&text::decode(bytes)?)?.into_iter();
-    let Some((header_line, header)) = records.next() else {
-        return Ok(Vec::new());
-    };
-    let header = read_header(&header, columns).map_err(|why| Error::at_line(header_line, why))?;
+    read_pasted(bytes, columns, &[])
+}
 
-    let row = |(line, cells): (usize, Vec<String>)| {
+/// As [`read`], for a table that has the `usual` columns if it was pasted without its header.
+pub fn read_pasted(
+    bytes: &[u8],
+    columns: &[&'static str],
+    usual: &[&'static str],
+) -> Result<Vec<Row>> {
+    let mut header = Vec::from_iter(usual.iter().copied().map(Some));
+    let mut rows = Vec::new();
+    for (at, (line, cells)) in records(&text::decode(bytes)?)?.into_iter().enumerate() {
+        let names_a_column = |cell: &String| column(cell, columns).is_ok();
+        let filled = || cells.iter().filter(|cell| !cell.is_empty());
+        let is_header = if at == 0 {
+            usual.is_empty() || filled().count() < 2 || filled().any(names_a_column)
+        } else {
+            filled().count() > 1
+                && filled().all(names_a_column)
+                && read_header(&cells, columns).is_ok()
+        };
+        if is_header {
+            header = read_header(&cells, columns).map_err(|why| Error::at_line(line, why))?;
+            continue;
+        }
         let filled = cells
             .into_iter()
             .enumerate()
@@ -55,9 +73,9 @@ pub fn read(bytes: &[u8], columns: &[&'static str]) -> Result<Vec<Row>> {
                 format!("\"{text}\" stands under no column; look for a stray tab"),
             )),
         });
-        Ok(Row::new(line, named.collect::<Result<_>>()?))
-    };
-    records.map(row).collect()
+        rows.push(Row::new(line, named.collect::<Result<_>>()?));
+    }
+    Ok(rows)
 }
 
 /// Reads a table that another program wrote. Its header must name all of `columns`, and any other column is passed over.

@@ -97,6 +97,12 @@ pub enum FoundBy {
     Original,
 }
 
+impl FoundBy {
+    pub fn is_a_guess(self) -> bool {
+        matches!(self, Self::Colour | Self::Flat)
+    }
+}
+
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Model {
     pub path: String,

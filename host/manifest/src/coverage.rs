@@ -8,6 +8,9 @@ use std::collections::BTreeMap;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Coverage {
+    /// The revision of the measure. Reports of different revisions list different things.
+    #[serde(default = "first_measure")]
+    pub measure: u32,
     pub game: String,
     pub map: String,
     pub source: String,
@@ -15,6 +18,9 @@ pub struct Coverage {
     pub base_game: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub art: Option<Art>,
+    /// The first measure had none.
+    #[serde(default)]
+    pub verdict: Option<Verdict>,
     pub geometry: Geometry,
     pub links: Links,
     pub stand_ins: StandIns,
@@ -28,6 +34,58 @@ pub struct Coverage {
     pub missing: BTreeMap<Kind, Vec<String>>,
     /// Why a name is listed, or what was used in its place, where there is more to say.
     pub reasons: BTreeMap<Kind, BTreeMap<String, String>>,
+    /// What a missing name costs: links for an input, an output, a target or a class; square units for a
+    /// texture; props for a model.
+    #[serde(default)]
+    pub costs: BTreeMap<Kind, BTreeMap<String, u64>>,
+    /// The cells of a row that would help, for the names that have one.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub suggestions: BTreeMap<Kind, BTreeMap<String, BTreeMap<String, String>>>,
+    /// The author's own, which the engine drops too: each `class.input` or `class.output`, and why.
+    #[serde(default)]
+    pub mistakes: BTreeMap<String, String>,
+    /// How many places were found for each role, borrowed spawns aside.
+    #[serde(default)]
+    pub found_roles: BTreeMap<String, usize>,
+}
+
+pub const MEASURE: u32 = 2;
+
+fn first_measure() -> u32 {
+    1
+}
+
+/// How far the map can be played in its game, judged without running it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Verdict {
+    pub grade: Grade,
+    pub reasons: Vec<String>,
+}
+
+/// From the worst to the best.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Grade {
+    /// Nobody can spawn.
+    Unstartable,
+    /// It lacks a role that its game requires.
+    Unwinnable,
+    /// A trap or a door is dead, or the game finds it unsuited.
+    Flawed,
+    Playable,
+}
+
+impl Grade {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Unstartable => "unstartable",
+            Self::Unwinnable => "unwinnable",
+            Self::Flawed => "flawed",
+            Self::Playable => "playable",
+        }
+    }
 }
 
 impl Document for Coverage {
@@ -88,10 +146,13 @@ pub struct Geometry {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Links {
     pub total: usize,
-    /// The target exists.
+    /// Those that work in the engine: the target exists, and the author made no mistake.
     pub resolved: usize,
-    /// The target's component acts on the input.
+    /// Of those: the output is raised, and the input has an effect that a client shows.
     pub implemented: usize,
+    /// The target exists, but the engine has no such output or input, or cannot convert the value.
+    #[serde(default)]
+    pub mistakes: usize,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -101,4 +162,25 @@ pub struct StandIns {
     pub props: usize,
     /// Props whose size comes from a record or a row.
     pub props_sized: usize,
+    /// Props that are more than the fallback's plain box.
+    #[serde(default)]
+    pub props_shaped: usize,
+    #[serde(default)]
+    pub pickups: usize,
+    #[serde(default)]
+    pub pickups_drawn: usize,
+}
+
+impl StandIns {
+    /// The area whose stand-in is no guess from its colour or use, and all area.
+    pub fn matched_area(&self) -> [u64; 2] {
+        let matched = self
+            .area
+            .iter()
+            .filter(|(found_by, _)| !found_by.is_a_guess());
+        [
+            matched.map(|(_, area)| area).sum(),
+            self.area.values().sum(),
+        ]
+    }
 }

@@ -14,6 +14,9 @@ pub struct Entity {
     pub parentname: Option<String>,
     /// Every pair that is not a link, in file order, repeats kept.
     pub keys: Vec<(String, String)>,
+    /// For a class with no component: the catalogue's defaults for the keys that it lacks.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub defaults: Vec<(String, String)>,
     pub links: Vec<Link>,
     pub treatment: Treatment,
     /// The class table's answer; `generic` if it names none.

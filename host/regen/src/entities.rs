@@ -9,6 +9,7 @@ use crate::surfaces::Surfaces;
 use dotbsp_manifest::{
     Entity, GENERIC_COMPONENT, GENERIC_SPAWN, Link, Render, RenderMode, Treatment,
 };
+use dotbsp_rules::catalogue::{Catalogue, is_quiet_key};
 use dotbsp_rules::rows::HiddenBy;
 use dotbsp_rules::{Rules, scripts};
 use std::collections::BTreeSet;
@@ -98,6 +99,7 @@ fn without_geometry(entity: &MapEntity, rules: Rules) -> Entity {
         keys: plain
             .map(|pair| (pair.key.to_string(), pair.value.to_string()))
             .collect(),
+        defaults: defaults(entity),
         links: keys.links().map(link).collect(),
         treatment: entity.treatment,
         component: entity
@@ -111,6 +113,37 @@ fn without_geometry(entity: &MapEntity, rules: Rules) -> Entity {
         script: scripts::recognise(keys),
         ..Entity::default()
     }
+}
+
+/// A component has defaults of its own. Those of the keys that every entity has are left out too.
+fn defaults(entity: &MapEntity) -> Vec<(String, String)> {
+    const OF_EVERY_ENTITY: [&str; 8] = [
+        "origin",
+        "angles",
+        "model",
+        "rendermode",
+        "rendercolor",
+        "renderamt",
+        "skin",
+        "teamnum",
+    ];
+    let is_run = entity.row.is_some_and(|row| row.component.is_some());
+    let class = Catalogue::built_in().class(entity.keys.class());
+    let Some(class) = class.filter(|_| !is_run && entity.treatment != Treatment::Dropped) else {
+        return Vec::new();
+    };
+    let has = |name: &str| {
+        entity
+            .keys
+            .pairs
+            .iter()
+            .any(|it| it.name().eq_ignore_ascii_case(name))
+    };
+    let keys = class.keys.iter().filter(|(name, _)| {
+        !OF_EVERY_ENTITY.contains(&name.as_str()) && !is_quiet_key(name) && !has(name)
+    });
+    keys.filter_map(|(name, key)| Some((name.clone(), key.default.clone()?)))
+        .collect()
 }
 
 fn link(source: dotbsp_formats::entities::Link) -> Link {

@@ -5,23 +5,21 @@ use crate::mesh::Mesh;
 use crate::surfaces::Surfaces;
 use dotbsp_formats::bsp::Brush;
 use dotbsp_formats::bsp::flags::contents;
-use dotbsp_formats::convex::Convex;
 use dotbsp_manifest::space::Bounds;
 use dotbsp_manifest::{BrushModel, Hull, HullKind, Terrain, Treatment};
 use glam::Vec3;
 
 /// A brush of the source, with its shape and the kind of collision that it gives.
-pub(crate) struct PlacedBrush<'a> {
-    pub brush: Brush<'a>,
-    pub placement: &'a Placement,
-    pub shape: Convex,
-    pub points: Vec<Vec3>,
-    pub kind: HullKind,
-    pub solid: bool,
+struct PlacedBrush<'a> {
+    brush: Brush<'a>,
+    placement: &'a Placement,
+    points: Vec<Vec3>,
+    kind: HullKind,
+    solid: bool,
 }
 
 /// Every brush that the engine can meet and that has a shape.
-pub(crate) fn placed_brushes<'a>(
+fn placed_brushes<'a>(
     map: &'a Map,
     surfaces: &Surfaces,
 ) -> impl Iterator<Item = PlacedBrush<'a>> + use<'a> {
@@ -32,8 +30,7 @@ pub(crate) fn placed_brushes<'a>(
     }
     map.bsp.brushes().filter_map(move |brush| {
         let (placement, treatment) = owners[brush.model()?]?;
-        let shape = brush.shape();
-        let points: Vec<Vec3> = shape.corners().into_iter().map(tidy).collect();
+        let points: Vec<Vec3> = brush.shape().corners().into_iter().map(tidy).collect();
         let bounds = Bounds::around(points.iter().copied())?;
         let in_skybox = match &map.skybox {
             Some(skybox) if placement.model == 0 => skybox.holds(bounds),
@@ -45,7 +42,6 @@ pub(crate) fn placed_brushes<'a>(
         Some(PlacedBrush {
             brush,
             placement,
-            shape,
             points,
             kind,
             solid,
@@ -65,7 +61,6 @@ pub(crate) fn brush_models(map: &Map, surfaces: &Surfaces) -> Vec<BrushModel> {
         points,
         kind,
         solid,
-        ..
     } in placed_brushes(map, surfaces)
     {
         let top = brush

@@ -39,7 +39,7 @@ mod stand_ins;
 mod surfaces;
 mod unlit;
 
-pub use coverage::Runtime;
+pub use coverage::{Runtime, UNSEEN_COMPONENTS};
 pub use entities::from_text as entities_from_text;
 pub use inference::Inferrer;
 pub use stand_ins::SharedFile;

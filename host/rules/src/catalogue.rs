@@ -4,10 +4,13 @@
 use crate::{Error, Result};
 use dotbsp_formats::catalogue::fgd::{self, Item};
 use dotbsp_formats::catalogue::{ClassDef, KeyDef, datamap};
+use dotbsp_formats::tsv;
 use dotbsp_manifest::document::{self, Document};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use wildmatch::WildMatch;
 
 /// Classes and keys are in lower case. Where games differ, a class has what any of them gives it.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -25,6 +28,9 @@ pub struct Class {
     pub keys: BTreeMap<String, Key>,
     pub inputs: BTreeSet<String>,
     pub outputs: BTreeSet<String>,
+    /// The type of each output's value, such as `void` or `float`, by its name in lower case.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub output_types: BTreeMap<String, String>,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -46,9 +52,16 @@ pub struct Built {
 
 impl Catalogue {
     /// The one that is compiled into the host.
-    pub fn built_in() -> Self {
-        document::parse(include_bytes!("../../../rules/entity_defs.json"))
-            .expect("the committed catalogue is tested")
+    pub fn built_in() -> &'static Self {
+        static BUILT_IN: LazyLock<Catalogue> = LazyLock::new(|| {
+            document::parse(include_bytes!("../../../rules/entity_defs.json"))
+                .expect("the committed catalogue is tested")
+        });
+        &BUILT_IN
+    }
+
+    pub fn class(&self, name: &str) -> Option<&Class> {
+        self.classes.get(&name.to_lowercase())
     }
 
     /// Reads every FGD file and datamap dump under `folder`.
@@ -126,6 +139,12 @@ impl Catalogue {
                     },
                 });
         }
+        for (name, kind) in &definition.output_types {
+            let known = class.output_types.entry(name.to_lowercase()).or_default();
+            if matches!(known.as_str(), "" | "void") {
+                known.clone_from(kind);
+            }
+        }
         for (known, names) in [
             (&mut class.inputs, &definition.inputs),
             (&mut class.outputs, &definition.outputs),
@@ -151,6 +170,19 @@ impl Class {
     pub fn has_output(&self, output: &str) -> bool {
         has_name(&self.outputs, output)
     }
+}
+
+/// Whether a key, in lower case, is one of those in `quiet_keys.tsv`, which change nothing for a player.
+pub fn is_quiet_key(key: &str) -> bool {
+    static PATTERNS: LazyLock<Vec<WildMatch>> = LazyLock::new(|| {
+        let table = include_bytes!("../../../rules/quiet_keys.tsv");
+        let rows = tsv::read(table, &["keys", "note"]).expect("the table is tested");
+        let keys = rows.iter().filter_map(|row| row.get("keys"));
+        keys.flat_map(str::split_whitespace)
+            .map(WildMatch::new)
+            .collect()
+    });
+    PATTERNS.iter().any(|pattern| pattern.matches(key))
 }
 
 fn has_name(names: &BTreeSet<String>, name: &str) -> bool {
@@ -227,6 +259,7 @@ impl<'a> Scope<'a> {
 
 /// Later keys override earlier ones, but flags merge bit by bit.
 fn inherit(into: &mut ClassDef, from: &ClassDef) {
+    into.output_types.extend(from.output_types.iter().cloned());
     for key in &from.keys {
         let Some(earlier) = into
             .keys

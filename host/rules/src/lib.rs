@@ -30,7 +30,7 @@ pub use movement::Profile;
 pub use own_file::{ImageFacts, NOT_STATED, OwnFile};
 pub use roles::{RoleRow, Selector};
 pub use table::{Origin, Rule, Tier};
-pub use tables::Tables;
+pub use tables::{Tables, usual_columns};
 
 use dotbsp_formats::entities::Entity;
 use dotbsp_manifest::{ClassRule, GENERIC_COMPONENT};

@@ -129,7 +129,8 @@ impl Tables {
     pub(crate) fn add_tsv(&mut self, source: &Source, bytes: &[u8]) -> Result<()> {
         let columns =
             columns(source.table).map_err(|why| Error(format!("{}: {why}", source.file)))?;
-        let rows = tsv::read(bytes, columns).map_err(|error| Error::within(source.file, error))?;
+        let rows = tsv::read_pasted(bytes, columns, usual_columns(source.table));
+        let rows = rows.map_err(|error| Error::within(source.file, error))?;
         self.add_rows(source, rows.into_iter().map(|row| (row, None)).collect())
     }
 
@@ -237,6 +238,17 @@ impl Source<'_> {
 }
 
 /// The columns of the table with this name.
+/// Those of the rows that the report drafts. A file that has no header is read by them.
+pub fn usual_columns(table: &str) -> &'static [&'static str] {
+    match table {
+        "textures" | "sounds" => &["match", "stand_in", "note"],
+        "materials" => &["match", "kind", "note"],
+        "models" => &["match", "shape", "size", "note"],
+        "classes" => &["match", "treatment", "component", "note"],
+        _ => &[],
+    }
+}
+
 pub(crate) fn columns(table: &str) -> std::result::Result<&'static [&'static str], String> {
     let all = [
         TextureRow::COLUMNS,

@@ -5,7 +5,7 @@ use crate::lobby::Lobby;
 use crate::message::{Notice, Request};
 use crate::seat::Seat;
 use crate::warm_up::{Advice, WarmUp};
-use crate::{Host, Mode, links};
+use crate::{Host, Mode, search};
 use dotbsp_plugin::component::{Call, EntityId, Event, Motion, Players, Space, Value, World as _};
 use dotbsp_plugin::kinds::events::Chat;
 use dotbsp_plugin::map::Map;
@@ -88,6 +88,8 @@ impl<'a> Authority<'a> {
         self.lobby.expire(&mut self.world, self.host);
         if std::mem::take(&mut self.is_restart_due) {
             self.restart();
+            // So that the log has the restart before the new round's inputs.
+            self.report();
         }
         if self.is_held && self.lobby.lone().is_none_or(|(_, has_moved)| has_moved) {
             self.is_held = false;
@@ -133,15 +135,22 @@ impl<'a> Authority<'a> {
 
     fn report(&mut self) {
         self.world.replicate();
-        let trace = self.world.take_trace();
-        let (lines, rest) = trace.split_at(trace.len().min(LOG_LINES_A_TICK));
-        let left_out = rest.len();
+        let trace = self.world.take_trace_with_ends().into_iter();
+        let left_out = trace.len().saturating_sub(LOG_LINES_A_TICK);
+        let (lines, ends): (Vec<_>, Vec<_>) = trace.take(LOG_LINES_A_TICK).unzip();
+        let (lines, ends) = (&lines[..], &ends[..]);
+        for seat in self.lobby.seats.values() {
+            if seat.wants_log && !lines.is_empty() {
+                seat.outbox.notice(&Notice::Log {
+                    lines,
+                    ends,
+                    left_out,
+                });
+            }
+        }
         let is_still = self.is_paused || self.is_held;
         for seat in self.lobby.seats.values_mut() {
             seat.send_view(&self.world);
-            if seat.wants_log && !lines.is_empty() {
-                seat.outbox.notice(&Notice::Log { lines, left_out });
-            }
             if is_still || self.world.now().0.is_multiple_of(TICKS_AN_INSPECTION) {
                 seat.send_inspection(&self.world);
             }
@@ -237,8 +246,12 @@ impl<'a> Authority<'a> {
             }
             Request::Inspect(id) => seat.inspect(world, &self.map, id),
             Request::Find(text) => {
-                let entities = links::find(world, &self.map, player, &text);
-                seat.outbox.notice(&Notice::Found { text, entities });
+                let (entities, absent) = search::find(world, &self.map, player, &text);
+                seat.outbox.notice(&Notice::Found {
+                    text,
+                    entities,
+                    absent,
+                });
             }
             Request::Log(is_wanted) => seat.wants_log = is_wanted,
             Request::Restart => self.is_restart_due = true,

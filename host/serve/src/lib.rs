@@ -11,6 +11,7 @@ mod links;
 mod lobby;
 mod message;
 mod routes;
+mod search;
 mod seat;
 mod warm_up;
 

@@ -1,8 +1,8 @@
-//! Links and names resolved for the inspector, so that the page needs no rule of its own.
+//! Links resolved for the inspector, so that the page needs no rule of its own.
 
 use dotbsp_keys::{Target, name_matches};
 use dotbsp_plugin::component::{EntityId, World};
-use dotbsp_plugin::map::{Entity, Link, Map};
+use dotbsp_plugin::map::{Entity, Map};
 use serde::Serialize;
 
 /// One of an entity's links as it now stands.
@@ -55,31 +55,4 @@ fn may_reach(entity: &Entity, target: &str) -> bool {
     matches!(Target::of(target), Target::Caller | Target::Itself)
         || name_matches(target, &entity.name)
         || name_matches(target, &entity.class)
-}
-
-/// The entities that a link with this target would reach now. If there are none, those that it
-/// stood for as the map started: they may have been renamed since, as a template's copies are.
-pub(crate) fn find(
-    world: &dotbsp_world::World,
-    map: &Map,
-    asker: EntityId,
-    target: &str,
-) -> Vec<EntityId> {
-    let now = <dyn World>::receivers(world, asker, target);
-    if !now.is_empty() {
-        return now;
-    }
-    let link = Link {
-        target: target.to_owned(),
-        ..Link::default()
-    };
-    // The sender matters only to `!self` and `!caller`, which have been answered.
-    let numbers = map.receivers(0, &link);
-    let ids = world.entities().into_iter().map(|entity| entity.id);
-    ids.filter(|&id| {
-        world
-            .number(id)
-            .is_some_and(|number| numbers.contains(&number))
-    })
-    .collect()
 }

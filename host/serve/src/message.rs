@@ -93,13 +93,17 @@ pub(crate) enum Notice<'a> {
     Carried(f32),
     Log {
         lines: &'a [trace::Line],
+        /// For each line.
+        ends: &'a [dotbsp_sim::logic::TraceEnds],
         left_out: usize,
     },
     /// `None` once the entity has gone.
     Inspection(&'a Option<Inspection>),
-    /// The answer to [`Request::Find`], oldest first.
+    /// The answer to [`Request::Find`].
     Found {
         text: String,
         entities: Vec<EntityId>,
+        /// Indices into the manifest, of those that are not in the running map.
+        absent: Vec<usize>,
     },
 }

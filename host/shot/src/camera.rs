@@ -7,7 +7,7 @@ use dotbsp_manifest::space::{Bounds, rotation};
 use glam::{Quat, Vec2, Vec3};
 use parry3d::query::Ray;
 
-const EYE_HEIGHT: f32 = 64.0;
+pub(crate) const EYE_HEIGHT: f32 = 64.0;
 /// Above a spawn's feet: over doors and furniture, and under most ceilings.
 const CUT_HEIGHT: f32 = 100.0;
 /// Steep enough to read as a plan, and tilted enough to show the walls.
@@ -17,6 +17,8 @@ const ABOVE_PITCH: f32 = 62.0;
 pub enum View {
     /// The first spawn, or from above if the map has none.
     Usual,
+    /// Of the views from the spawns, that which shows the most.
+    Widest,
     /// Counted from 0, in the map's order.
     Spawn(usize),
     Camera {
@@ -82,7 +84,7 @@ impl Camera {
             )
         };
         match options.view {
-            View::Usual => {
+            View::Usual | View::Widest => {
                 if options.paths.paths.is_empty()
                     && let Some(camera) = at_spawn(0)
                 {

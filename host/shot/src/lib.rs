@@ -7,6 +7,7 @@ mod paths;
 mod scene;
 mod texture;
 mod trace;
+mod widest;
 
 pub use camera::View;
 
@@ -55,7 +56,12 @@ pub struct Options {
 
 pub fn render(manifest: &Path, options: &Options) -> Result<RgbImage, Error> {
     let mut scene = Scene::load(manifest)?;
-    let camera = Camera::new(&scene, options).map_err(|cause| Error::at(manifest, cause))?;
+    let mut options = options.clone();
+    if matches!(options.view, View::Widest) {
+        scene.build_trees();
+        options.view = widest::view(&scene);
+    }
+    let camera = Camera::new(&scene, &options).map_err(|cause| Error::at(manifest, cause))?;
     floating::add(&mut scene, &camera, manifest)?;
     scene.build_trees();
     let [width, height] = options.size.map(|side| side as usize);

@@ -52,6 +52,16 @@ pub(crate) fn light(scene: &Scene, camera: &Camera, pixel: Vec2, sky_share: f32)
     path.light + beyond * path.remaining
 }
 
+/// To the first surface; `None` if that is the sky, or there is none.
+pub(crate) fn distance_seen(space: &Space, ray: &Ray) -> Option<f32> {
+    let distance_to = |index: u32, _| {
+        let hit = intersect(ray, &space.triangles[index as usize])?;
+        (hit.distance > 0.0).then_some(hit.distance)
+    };
+    let (index, distance) = space.tree.cast_ray(ray, f32::MAX, distance_to)?;
+    space.triangles[index as usize].source.map(|_| distance)
+}
+
 fn sky(scene: &Scene, way: Vec3) -> Vec3 {
     let sky = &scene.manifest.environment.sky;
     let height = (way.z * 1.6).clamp(0.0, 1.0).sqrt();

@@ -71,7 +71,7 @@ pub(crate) fn create(sim: &mut Sim, recipes: &[Recipe]) -> Vec<EntityId> {
         space::add_entity(sim, id, text.angles);
         logic::inherit_instigator(sim, id);
         logic::set_key(sim, id, "classname", &text.classname);
-        for (key, value) in &text.keys {
+        for (key, value) in text.defaults.iter().chain(&text.keys) {
             logic::set_key(sim, id, dotbsp_keys::key_name(key), value);
         }
     }

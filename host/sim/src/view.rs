@@ -23,7 +23,7 @@ pub(crate) fn of_parts(
         name: entity.targetname.clone().unwrap_or_default(),
         component: entity.component.clone(),
         pose: Pose::new(entity.origin, entity.angles),
-        keys: entity.keys.clone(),
+        keys: [&entity.defaults[..], &entity.keys].concat(),
         links: Vec::from_iter(entity.links.iter().map(|link| map::Link {
             output: link.output.clone(),
             target: link.target.clone(),

@@ -23,6 +23,8 @@ pub struct DeclaredInput {
     /// Why it is deliberately not acted on, if it is not.
     pub ignored: Option<&'static str>,
     pub(crate) check: Option<Check>,
+    /// Whether a value converts to its type, where that is known.
+    takes: Option<fn(&super::Value) -> bool>,
 }
 
 #[derive(Clone, Copy)]
@@ -77,7 +79,21 @@ impl DeclaredInput {
             name,
             ignored,
             check: None,
+            takes: None,
         }
+    }
+
+    #[doc(hidden)]
+    pub const fn taking(self, takes: fn(&super::Value) -> bool) -> Self {
+        Self {
+            takes: Some(takes),
+            ..self
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn drops(&self, value: &super::Value) -> bool {
+        self.takes.is_some_and(|takes| !takes(value))
     }
 
     /// Why this link would come to nothing; `None` if it is acted on.

@@ -89,8 +89,16 @@ impl<C> Input<C> {
     }
 
     const fn new(name: &'static str, handler: Handler<C>) -> Self {
+        let takes: fn(&Value) -> bool = match handler {
+            Handler::Void(_) | Handler::Any(_) => |_| true,
+            Handler::Bool(_) => |value| value.as_bool().is_some(),
+            Handler::Int(_) | Handler::Float(_) => |value| value.as_int().is_some(),
+            Handler::Text(_) => {
+                |value| matches!(value, Value::Entity(_)) || value.as_text().is_some()
+            }
+        };
         Self {
-            declared: DeclaredInput::new(name, None),
+            declared: DeclaredInput::new(name, None).taking(takes),
             handler,
         }
     }

@@ -58,7 +58,7 @@ impl Plugin for PropHunt {
             .restarts_before_play()
             .spawn_role(HUNTERS.spawn)
             .spawn_role(PROPS.spawn)
-            .required_role("wearable")
+            .optional_role("wearable")
     }
 
     fn inspect(map: &Map, findings: &mut Findings) {

@@ -54,10 +54,10 @@ const HEADER: [&str; 6] = [
 
 pub fn run(places: &Places, args: Args) -> Result<Status> {
     let catalogue = match &args.catalogue {
-        Some(path) => document::read(path)?,
+        Some(path) => &document::read(path)?,
         None => Catalogue::built_in(),
     };
-    let (survey, errors) = survey(&places.store(), &args.maps, &catalogue)?;
+    let (survey, errors) = survey(&places.store(), &args.maps, catalogue)?;
     errors.iter().for_each(say::error);
     if survey.maps == 0 {
         anyhow::ensure!(

@@ -7,6 +7,7 @@ pub mod pack;
 pub mod play;
 pub mod plugin;
 pub mod regen;
+pub mod row;
 pub mod run;
 pub mod schema;
 pub mod serve;

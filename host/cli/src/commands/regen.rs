@@ -32,6 +32,9 @@ pub struct FleetArgs {
     /// Draw each map that the report has no picture of
     #[arg(long)]
     pictures: bool,
+    /// Have the bot or a match try each map that has not been tried, and add that to its verdict
+    #[arg(long)]
+    play: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -95,6 +98,7 @@ pub fn fleet(places: &Places, args: FleetArgs) -> Result<Status> {
         Mode::Fleet {
             has_all_maps: args.shard.is_none(),
             draws_pictures: args.pictures,
+            plays: args.play,
         },
         maps.collect(),
         Vec::new(),

@@ -10,15 +10,16 @@ use serde::Serialize;
 use std::path::{Path, PathBuf};
 
 #[derive(Serialize)]
-pub struct Verdict {
+pub struct Ratchet {
     pub baseline: String,
     pub has_baseline: bool,
     /// The two reports were made with different base-game records.
     pub base_game_differs: bool,
+    pub measure_differs: bool,
     pub rises: Vec<Rise>,
 }
 
-impl Verdict {
+impl Ratchet {
     pub fn of(path: &Path, report: &Coverage) -> Result<Self> {
         let baseline: Option<Coverage> = document::read_if_present(path)?;
         Ok(Self {
@@ -27,6 +28,9 @@ impl Verdict {
             base_game_differs: baseline
                 .as_ref()
                 .is_some_and(|baseline| baseline.base_game != report.base_game),
+            measure_differs: baseline
+                .as_ref()
+                .is_some_and(|it| it.measure != report.measure),
             rises: baseline
                 .map(|baseline| ratchet::compare(&baseline, report))
                 .unwrap_or_default(),

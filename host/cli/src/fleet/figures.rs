@@ -8,6 +8,8 @@ pub struct Figures {
     pub drawn: f64,
     pub solid: f64,
     pub links: Links,
+    /// Each is a part and the whole: the area with a real match, the props with a shape, and the pickups that are drawn.
+    pub seen: [[u64; 2]; 3],
     /// In the order of [`Kind::ALL`].
     pub counts: [usize; Kind::ALL.len()],
     pub unsuited: Vec<String>,
@@ -16,7 +18,13 @@ pub struct Figures {
 
 impl Figures {
     pub fn of(coverage: &Coverage) -> Self {
+        let stand_ins = &coverage.stand_ins;
         Self {
+            seen: [
+                stand_ins.matched_area(),
+                [stand_ins.props_shaped as u64, stand_ins.props as u64],
+                [stand_ins.pickups_drawn as u64, stand_ins.pickups as u64],
+            ],
             drawn: coverage.geometry.drawn,
             solid: coverage.geometry.solid,
             links: coverage.links,
@@ -39,7 +47,10 @@ impl Figures {
                 total: total(&|map| map.links.total),
                 resolved: total(&|map| map.links.resolved),
                 implemented: total(&|map| map.links.implemented),
+                mistakes: total(&|map| map.links.mistakes),
             },
+            seen: [0, 1, 2]
+                .map(|what| [0, 1].map(|part| all.clone().map(|map| map.seen[what][part]).sum())),
             counts: std::array::from_fn(|kind| total(&|map| map.counts[kind])),
             unsuited: Vec::new(),
             not_for_shipping: all.clone().any(|map| map.not_for_shipping),

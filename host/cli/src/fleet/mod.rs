@@ -4,6 +4,7 @@ mod baseline;
 mod figures;
 mod known_plugins;
 mod outputs;
+mod played;
 mod print;
 mod report;
 mod unused_rows;
@@ -12,8 +13,8 @@ use crate::args::{Places, wrong_usage};
 use crate::games::{ArtArgs, Games, Ready};
 use crate::{Status, say};
 use anyhow::{Result, anyhow};
-use baseline::Verdict;
-use dotbsp_manifest::coverage::Coverage;
+use baseline::Ratchet;
+use dotbsp_manifest::coverage::{Coverage, Grade, Verdict};
 use dotbsp_manifest::document;
 use dotbsp_regen::Job;
 use dotbsp_rules::base_game::BaseGame;
@@ -21,6 +22,7 @@ use dotbsp_rules::{Origin, Rules};
 use dotbsp_store::{MapHash, MapName, Store};
 use figures::Figures;
 use outputs::{Made, Outputs};
+use played::Played;
 use rayon::prelude::*;
 use report::Report;
 use serde::Serialize;
@@ -54,6 +56,7 @@ pub enum Mode {
         /// A shard has only some of the maps, and so writes no report.
         has_all_maps: bool,
         draws_pictures: bool,
+        plays: bool,
     },
 }
 
@@ -95,7 +98,9 @@ struct Done {
     /// The user's rows that answered nothing for this map.
     #[serde(skip)]
     unused_rows: Vec<Origin>,
-    ratchet: Option<Verdict>,
+    /// That of its coverage, with what playing it has found.
+    verdict: Option<Verdict>,
+    ratchet: Option<Ratchet>,
 }
 
 /// Serialises the coverage file's content in place of its path, so that only one report is in
@@ -105,6 +110,7 @@ fn read_back<S: serde::Serializer>(path: &Path, to: S) -> Result<S::Ok, S::Error
 }
 
 struct Run<'a> {
+    places: &'a Places,
     args: &'a OutputArgs,
     mode: Mode,
     has_one_map: bool,
@@ -154,6 +160,7 @@ pub fn run(
         _ => None,
     };
     let run = Run {
+        places,
         args,
         mode,
         has_one_map: maps.len() == 1,
@@ -225,7 +232,7 @@ pub fn run(
         .maps
         .iter()
         .filter_map(|outcome| outcome.done.as_ref()?.ratchet.as_ref())
-        .any(Verdict::fails);
+        .any(Ratchet::fails);
     if rose && !args.accept {
         return Ok(Status::Diverged);
     }
@@ -319,7 +326,7 @@ impl Run<'_> {
 
         let baseline = baseline::path(self.args.baseline.as_deref(), game, name);
         let ratchet = if self.args.ratchet {
-            Some(Verdict::of(&baseline, &coverage)?)
+            Some(Ratchet::of(&baseline, &coverage)?)
         } else {
             None
         };
@@ -332,13 +339,11 @@ impl Run<'_> {
         ) {
             report::draw(&self.args.out, name)?;
         }
+        let verdict = self.verdict(name, &coverage, !game.plugins.is_empty())?;
         if let Some(report) = &self.report {
-            let before = document::read_if_present(&baseline);
-            report.add(
-                name,
-                &coverage,
-                before.map_err(|error| error.cause.to_string()),
-            )?;
+            let before =
+                document::read_if_present(&baseline).map_err(|error| error.cause.to_string());
+            report.add(name, &coverage, verdict.as_ref(), before)?;
         }
         if self.args.accept {
             baseline::accept(&baseline, &coverage)?;
@@ -356,7 +361,36 @@ impl Run<'_> {
             },
             warnings: made.warnings,
             unused_rows: rules.unused(&made.asked),
+            verdict,
             ratchet,
         })
+    }
+
+    /// What playing has found is kept until the map is regenerated. A game with no plugin has nothing to win.
+    fn verdict(
+        &self,
+        name: &MapName,
+        coverage: &Coverage,
+        has_plugins: bool,
+    ) -> Result<Option<Verdict>> {
+        let Some(mut verdict) = coverage.verdict.clone() else {
+            return Ok(None);
+        };
+        let path = report::played(&self.args.out, name);
+        let mut played = document::read::<Played>(&path).ok();
+        let can_be_played = has_plugins && verdict.grade > Grade::Unstartable;
+        if played.is_none() && can_be_played && matches!(self.mode, Mode::Fleet { plays: true, .. })
+        {
+            let manifest = self
+                .outputs
+                .folder(name)
+                .join(format!("{}.manifest.json", name.id));
+            let found = played.insert(Played::of(self.places, &manifest, coverage)?);
+            dotbsp_store::files::write_whole(&path, &document::compact(found))?;
+        }
+        if let Some(played) = played {
+            played.add_to(&mut verdict);
+        }
+        Ok(Some(verdict))
     }
 }

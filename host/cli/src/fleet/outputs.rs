@@ -176,6 +176,10 @@ impl Outputs {
         };
         files::write_whole(&self.stamp_path(name), &document::compact(&stamp))?;
         report::forget(&self.root, name)?;
+        let coverage = self
+            .folder(name)
+            .join(dotbsp_regen::coverage_file(&name.id));
+        report::keep_previous(&self.root, name, &coverage)?;
         for (file, bytes) in &map.files {
             files::write_whole(&self.folder(name).join(file), bytes)?;
         }
@@ -221,6 +225,7 @@ impl Outputs {
             files::remove(&self.folder(name).join(file))?;
         }
         report::forget(&self.root, name)?;
+        files::remove(&report::previous(&self.root, name))?;
         files::remove(&self.stamp_path(name))?;
         // These fail if anything else is left in them, which then stays.
         for folder in [self.folder(name), self.root.join(name.game.as_str())] {

@@ -5,6 +5,7 @@ use crate::say;
 use dotbsp_manifest::coverage::{Coverage, Kind, Links};
 use dotbsp_manifest::document;
 use dotbsp_regen::ratchet::Rise;
+use std::cmp::Ordering;
 use std::path::Path;
 
 /// How many names of one kind are printed; the report has them all.
@@ -23,6 +24,16 @@ pub fn summary(summary: &Summary, mode: Mode, out: &Path) {
             for why in &done.figures.unsuited {
                 say::line(format_args!("  does not suit the game: {why}"));
             }
+            if let Some(verdict) = &done.verdict {
+                say::line(format_args!("  verdict: {}", verdict.grade.name()));
+                for reason in verdict
+                    .reasons
+                    .iter()
+                    .filter(|it| !done.figures.unsuited.contains(it))
+                {
+                    say::line(format_args!("    {reason}"));
+                }
+            }
             say::line(format_args!("The files are in {}", done.folder));
         }
         return;
@@ -38,7 +49,7 @@ pub fn summary(summary: &Summary, mode: Mode, out: &Path) {
         let header = [
             &[game[0].name.game.as_str(), "drawn", "solid", "links"],
             &kinds[..],
-            &[""],
+            &["verdict", ""],
         ]
         .concat();
         say::table(
@@ -115,36 +126,43 @@ pub fn ratchet(summary: &Summary, is_accepted: bool) {
         say::error
     };
     for Outcome { name, done, .. } in &summary.maps {
-        let Some(verdict) = done.as_ref().and_then(|done| done.ratchet.as_ref()) else {
+        let Some(ratchet) = done.as_ref().and_then(|done| done.ratchet.as_ref()) else {
             continue;
         };
-        if !verdict.has_baseline && !is_accepted {
+        if !ratchet.has_baseline && !is_accepted {
             complain(format!(
                 "{name}: there is no baseline at {}; --accept writes it",
-                verdict.baseline
+                ratchet.baseline
             ));
         }
-        if verdict.base_game_differs {
+        if ratchet.base_game_differs {
             say::warning(format_args!(
                 "{name}: the baseline was made with other base-game records, so its counts may differ for that reason; see --defs"
             ));
         }
-        for rise in &verdict.rises {
+        if ratchet.measure_differs && !is_accepted {
+            say::warning(format_args!(
+                "{name}: the baseline was made by an earlier measure, so only its counts are compared; --accept renews it"
+            ));
+        }
+        for rise in &ratchet.rises {
             let Rise {
                 what,
                 before,
                 after,
                 ..
             } = rise;
-            let verb = if after > before { "rose" } else { "fell" };
+            let change = match after.total_cmp(before) {
+                Ordering::Greater => format!("rose from {before} to {after}"),
+                _ if !rise.new.is_empty() => "has a name that the baseline lacks".to_owned(),
+                _ => format!("fell from {before} to {after}"),
+            };
             let new = if rise.new.is_empty() {
                 String::new()
             } else {
                 format!("; new: {}", rise.new.join(", "))
             };
-            complain(format!(
-                "{name}: {what} {verb} from {before} to {after}{new}"
-            ));
+            complain(format!("{name}: {what} {change}{new}"));
         }
     }
 }
@@ -152,7 +170,10 @@ pub fn ratchet(summary: &Summary, is_accepted: bool) {
 fn row(outcome: &Outcome, columns: usize) -> Vec<String> {
     let mut row = vec![outcome.name.id.to_string()];
     let Some(Done {
-        figures, ratchet, ..
+        figures,
+        ratchet,
+        verdict,
+        ..
     }) = &outcome.done
     else {
         row.resize(columns - 1, "-".into());
@@ -163,13 +184,15 @@ fn row(outcome: &Outcome, columns: usize) -> Vec<String> {
         total,
         resolved,
         implemented,
+        ..
     } = figures.links;
     row.extend([figures.drawn, figures.solid].map(share));
     row.push(format!("{implemented}/{resolved}/{total}"));
     row.extend(figures.counts.map(|count| count.to_string()));
+    row.push(verdict.as_ref().map_or("", |it| it.grade.name()).into());
     let mark = match ratchet {
-        Some(verdict) if !verdict.has_baseline => "no baseline",
-        Some(verdict) if verdict.fails() => "rose",
+        Some(ratchet) if !ratchet.has_baseline => "no baseline",
+        Some(ratchet) if ratchet.fails() => "rose",
         _ => "",
     };
     row.push(mark.into());
@@ -181,6 +204,7 @@ fn report(coverage: &Coverage) {
         total,
         resolved,
         implemented,
+        mistakes,
     } = coverage.links;
     say::line(format_args!(
         "  geometry: drawn {}, solid {}",
@@ -190,6 +214,12 @@ fn report(coverage: &Coverage) {
     say::line(format_args!(
         "  links: {total} in all, {resolved} resolved, {implemented} implemented"
     ));
+    if mistakes > 0 {
+        let links = say::count(mistakes, "link");
+        say::line(format_args!(
+            "  the author's mistakes, which the engine drops too: {links}"
+        ));
+    }
     for (kind, label) in Kind::ALL {
         let names = coverage.missing(kind);
         let more = if names.len() > NAMES_SHOWN {

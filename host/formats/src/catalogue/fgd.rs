@@ -143,6 +143,7 @@ impl<'a> Parser<'a> {
         } else if first.eq_ignore_ascii_case("input") {
             class.inputs.push(name);
         } else {
+            class.output_types.push((name.clone(), kind));
             class.outputs.push(name);
         }
         Ok(())

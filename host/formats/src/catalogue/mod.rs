@@ -13,6 +13,8 @@ pub struct ClassDef {
     pub keys: Vec<KeyDef>,
     pub inputs: Vec<String>,
     pub outputs: Vec<String>,
+    /// The type of the value that an output carries, by its name. A datamap dump has none.
+    pub output_types: Vec<(String, String)>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]

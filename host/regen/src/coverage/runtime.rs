@@ -3,8 +3,9 @@
 
 use crate::Inferrer;
 use crate::map::MapEntity;
+use dotbsp_formats::entities::{Link, Pair};
 use dotbsp_manifest::Manifest;
-use dotbsp_plugin::component::{Declaration, Sending};
+use dotbsp_plugin::component::{Declaration, DeclaredInput};
 use dotbsp_plugin::game::CALLABLES;
 use dotbsp_plugin::map::Findings;
 use std::sync::Arc;
@@ -34,24 +35,20 @@ impl Runtime {
         self.declarations_of(entity.row.and_then(|row| row.component.as_deref()))
     }
 
-    /// Whether a component acts on an input. `Err(None)` means that it has no such input, and
-    /// `Err(Some(reason))` that it has the input but refuses this use of it.
-    pub(super) fn acts_on(
-        &self,
-        component: &str,
-        input: &str,
-        sending: &Sending,
-    ) -> Result<(), Option<&'static str>> {
-        let declared = self
-            .declarations_of(Some(component))
-            .find_map(|declared| Some(declared.inputs[declared.input(input)?]));
-        let Some(declared) = declared else {
-            return Err(None);
+    pub(super) fn input(&self, component: &str, input: &str) -> Option<DeclaredInput> {
+        let mut declarations = self.declarations_of(Some(component));
+        declarations.find_map(|declared| Some(declared.inputs[declared.input(input)?]))
+    }
+
+    /// A pair that the runtime takes for a link. Under an output's name, that may have more or fewer than five fields.
+    pub(super) fn link_of<'a>(&self, entity: &MapEntity, pair: &'a Pair) -> Option<Link<'a>> {
+        let is_a_list = dotbsp_keys::link_fields(&pair.value).nth(1).is_some();
+        let is_output = || {
+            dotbsp_keys::name_matches("On*", pair.name())
+                || self.declarations(entity).any(|it| it.raises(pair.name()))
         };
-        match declared.refusal(sending) {
-            Some(why) => Err(Some(why)),
-            None => Ok(()),
-        }
+        pair.link()
+            .or_else(|| (is_a_list && is_output()).then(|| pair.as_output()))
     }
 
     pub(super) fn absent_callables(&self) -> impl Iterator<Item = &'static str> {

@@ -35,6 +35,8 @@ pub(super) fn mean(id: &str) -> f32 {
     match id {
         "flat" | "halo" => 1.0,
         "snow" | "light" | "plaster" | "marble" | "ceiling" | "glass" | "cloud" => 0.87,
+        // The gaps between leaves are dark, so the leaves need more room above the mean.
+        "leaves" => 0.5,
         _ => MEAN,
     }
 }

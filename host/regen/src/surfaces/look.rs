@@ -64,16 +64,24 @@ impl<'a> StandInChoice<'a> {
                 .find_map(|name| library.by_name(&name.to_lowercase()).first().copied())
         };
         let by_colour = || library.by_colour(measured?);
-        let (stand_in, found_by) = if let Some(id) = row.and_then(|row| row.stand_in.as_ref()) {
-            (library.texture(id), FoundBy::Table)
-        } else if let Some(named) = by_name() {
-            (named, FoundBy::Name)
-        } else if let Some(id) = implied_by_use(record, evidence, facts) {
-            (library.texture(id), FoundBy::Colour)
-        } else if let Some(near) = by_colour() {
-            (near, FoundBy::Colour)
-        } else {
-            (&library.textures[0], FoundBy::Flat)
+        let fallback = || {
+            if let Some(named) = by_name() {
+                (named, FoundBy::Name)
+            } else if let Some(id) = implied_by_use(record, evidence, facts) {
+                (library.texture(id), FoundBy::Colour)
+            } else if let Some(near) = by_colour() {
+                (near, FoundBy::Colour)
+            } else {
+                (&library.textures[0], FoundBy::Flat)
+            }
+        };
+        let (stand_in, found_by) = match row.and_then(|row| row.stand_in.as_ref()) {
+            // A user's row that only repeats the guess changes nothing, and so is no match.
+            Some(id) if is_only_a_stand_in(map, &record.name) && *id == fallback().0.id => {
+                fallback()
+            }
+            Some(id) => (library.texture(id), FoundBy::Table),
+            None => fallback(),
         };
         // A game's row for the stand-in's id counts for every texture that has no row of the game's own.
         let by_id = map
@@ -294,4 +302,15 @@ fn implied_by_use(
     } else {
         None
     }
+}
+
+/// Whether a game's or a map's row answers for a texture that no default row knows, and gives it nothing but a stand-in.
+fn is_only_a_stand_in(map: &Map, name: &str) -> bool {
+    let Some(rule) = map.rules.texture(name) else {
+        return false;
+    };
+    let row = &rule.row;
+    let has_more =
+        row.blend_to.is_some() || row.tint.is_some() || row.size.is_some() || row.image.is_some();
+    rule.origin.tier != Tier::Default && !has_more && map.rules.defaults().texture(name).is_none()
 }

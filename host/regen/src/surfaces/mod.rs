@@ -12,7 +12,7 @@ use crate::map::Map;
 use crate::stand_ins::StandIns;
 use dotbsp_formats::bsp::Face;
 use dotbsp_formats::vmt;
-use dotbsp_manifest::{FoundBy, Material};
+use dotbsp_manifest::{FoundBy, Material, SurfaceKind};
 use evidence::Evidence;
 use std::collections::BTreeMap;
 
@@ -28,6 +28,8 @@ pub(crate) struct Surface {
     pub material: Material,
     /// The compiled map or the record calls it see-through, and no row says otherwise.
     pub should_be_see_through: bool,
+    /// It is named as glass, and is opaque only because no record or row says otherwise.
+    pub is_unrecorded_glass: bool,
     /// Its image has transparent parts of its own.
     pub has_holes: bool,
     /// If it has no baked light, that is no sign that it is a source of light.
@@ -175,6 +177,10 @@ fn resolve(
         .and_then(|row| row.emissive)
         .unwrap_or(properties::is_a_light(record, evidence));
     Ok(Surface {
+        is_unrecorded_glass: choice.stand_in.id == "glass"
+            && material.kind == SurfaceKind::Opaque
+            && record.shader.is_none()
+            && row.is_none_or(|row| row.kind.is_none()),
         material,
         should_be_see_through,
         has_holes,

@@ -1,7 +1,7 @@
 // What a designer has beyond a player: guides, the inspector, facts, the log, flying and the clock.
 
-import { Vector2, Vector3 } from "three";
-import type { MapData } from "./map";
+import { Box3, Vector2, Vector3 } from "three";
+import type { MapData, Triple } from "./map";
 import type { Ask } from "./net/connection";
 import type { Change, Id, Notice } from "./net/protocol";
 import type { Page, Tools } from "./page";
@@ -11,6 +11,7 @@ import { copyFinishRow } from "./ui/finish";
 import { Inspector } from "./ui/inspector";
 import type { Label } from "./ui/labels";
 import { listLacks } from "./ui/lacks";
+import { showLegend } from "./ui/legend";
 import { Log } from "./ui/log";
 import { onKey, onPress, onToggle } from "./ui/toolbar";
 import { GUIDES, type Guide, Guides } from "./view/guides";
@@ -22,6 +23,7 @@ export class Designer implements Tools {
   private readonly inspector: Inspector;
   private readonly log: Log;
   private isPaused = false;
+  private hasBegun = false;
 
   constructor(
     private readonly map: MapData,
@@ -33,11 +35,12 @@ export class Designer implements Tools {
     this.guides = new Guides(map, stage);
     actors.guides = this.guides;
     this.picker = new Picker(stage, scenery, actors, replica);
-    this.inspector = new Inspector(map, replica, ask, (id) => this.flyTo(id));
-    this.log = new Log(this.inspector);
+    this.inspector = new Inspector(map, replica, ask, (where) => this.flyTo(where));
+    this.log = new Log(map.manifest, replica, this.inspector);
   }
 
   begin(): void {
+    this.hasBegun = true;
     this.bindKeys();
     const { entities, brush_models } = this.map.manifest;
     if (!entities.some((entity) => entity.treatment === "spawn")) {
@@ -50,6 +53,8 @@ export class Designer implements Tools {
     this.inspector.take(change);
     if (change.type === "Event") {
       this.log.event(tick, change.value);
+    } else if (change.type === "Round" && this.hasBegun) {
+      this.log.round(tick);
     }
   }
 
@@ -58,9 +63,9 @@ export class Designer implements Tools {
       this.isPaused = notice.clock.is_paused;
       this.showClock();
     } else if (notice.log) {
-      this.log.inputs(notice.log.lines, notice.log.left_out);
+      this.log.inputs(notice.log);
     } else if (notice.found) {
-      this.inspector.showFound(notice.found.text, notice.found.entities);
+      this.inspector.showFound(notice.found);
     } else if (notice.inspection !== undefined) {
       this.inspector.show(notice.inspection);
     }
@@ -101,6 +106,7 @@ export class Designer implements Tools {
       onToggle(guide, (on) => {
         this.guides.show(guide, on);
         byId("lacks").hidden = !this.guides.isShown("defaults");
+        showLegend((it) => this.guides.isShown(it));
       });
     }
     onToggle("showing-facts", (on) => {
@@ -131,8 +137,10 @@ export class Designer implements Tools {
   }
 
   /** Flies to where the entity fills the view, without turning. */
-  private flyTo(id: Id): void {
-    const bounds = this.picker.boundsOf(id);
+  private flyTo(where: Id | Triple): void {
+    const bounds = Array.isArray(where)
+      ? new Box3().expandByPoint(new Vector3(...where))
+      : this.picker.boundsOf(where);
     const distance = 64 + 0.6 * bounds.getSize(new Vector3()).length();
     const back = this.page.stage.camera.getWorldDirection(new Vector3()).multiplyScalar(-distance);
     this.page.controls.fly(bounds.getCenter(new Vector3()).add(back));

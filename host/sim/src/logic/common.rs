@@ -85,12 +85,22 @@ static DECLARATION: LazyLock<Declaration> = LazyLock::new(|| {
         ],
         inputs: INPUTS
             .iter()
-            .map(|(name, _)| DeclaredInput::new(name, None))
+            .map(|(name, _)| DeclaredInput::new(name, None).taking(taken_by(name)))
             .chain(ignored)
             .collect(),
         outputs: USER_OUTPUTS,
     }
 });
+
+/// Which values an input's handler can convert.
+fn taken_by(input: &str) -> fn(&Value) -> bool {
+    match input {
+        "Kill" | "KillHierarchy" | "ClearParent" => |_| true,
+        "Color" => |value| value.as_colour().is_some(),
+        "Alpha" | "SetTeam" => |value| value.as_int().is_some(),
+        _ => |value| matches!(value, Value::Entity(_)) || value.as_text().is_some(),
+    }
+}
 
 /// What every entity has, with or without a component.
 pub(crate) fn declaration() -> &'static Declaration {

@@ -184,7 +184,7 @@ fn record_in_trace(sim: &mut Sim, receiver: EntityId, event: &Event) {
         return;
     };
     let label = |id: Option<EntityId>| id.map_or("", |id| sim.entities.label(id)).to_owned();
-    trace.push(trace::Line {
+    let line = trace::Line {
         tick: sim.clock.now.0,
         caller: Some(label(event.roles.caller)),
         output: Some(event.wire.output.clone()),
@@ -196,5 +196,6 @@ fn record_in_trace(sim: &mut Sim, receiver: EntityId, event: &Event) {
             other => other.to_string(),
         }),
         activator: Some(label(event.roles.activator)),
-    });
+    };
+    trace.push((line, (event.roles.caller, receiver)));
 }

@@ -66,7 +66,7 @@ pub(crate) struct Logic {
     #[serde(skip)]
     chains: chains::Chains,
     #[serde(skip)]
-    trace: Option<Vec<trace::Line>>,
+    trace: Option<Vec<(trace::Line, TraceEnds)>>,
     /// The player behind the input that is being delivered.
     #[serde(skip)]
     instigator: Option<EntityId>,
@@ -111,7 +111,10 @@ pub fn start_trace(sim: &mut Sim) {
     sim.logic.trace.get_or_insert_default();
 }
 
-pub fn take_trace(sim: &mut Sim) -> Vec<trace::Line> {
+/// The caller and the receiver of a line of the trace.
+pub type TraceEnds = (Option<EntityId>, EntityId);
+
+pub fn take_trace(sim: &mut Sim) -> Vec<(trace::Line, TraceEnds)> {
     let lines = sim.logic.trace.as_mut();
     lines.map(std::mem::take).unwrap_or_default()
 }

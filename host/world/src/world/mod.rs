@@ -161,6 +161,12 @@ impl World {
 
     /// The inputs that have reached an entity since the last call.
     pub fn take_trace(&mut self) -> Vec<trace::Line> {
+        let lines = self.take_trace_with_ends().into_iter();
+        lines.map(|(line, _)| line).collect()
+    }
+
+    #[doc(hidden)]
+    pub fn take_trace_with_ends(&mut self) -> Vec<(trace::Line, logic::TraceEnds)> {
         logic::take_trace(&mut self.sim)
     }
 }

@@ -1,4 +1,4 @@
-//! What has changed against a map's baseline, for better and for worse.
+//! What has changed against a map's baseline or its previous run, for better and for worse.
 
 use dotbsp_manifest::coverage::{Coverage, Kind};
 use serde::Serialize;
@@ -25,15 +25,19 @@ pub struct Tally {
 }
 
 impl Changes {
-    pub fn between(baseline: Result<Option<Coverage>, String>, now: &Coverage) -> Self {
+    pub fn between(baseline: Result<Coverage, String>, now: &Coverage) -> Self {
         let mut changes = Self::default();
-        let before = match baseline.and_then(|found| found.ok_or("no baseline".into())) {
+        let before = match baseline {
             Ok(before) => before,
             Err(why) => {
                 changes.tally.without = Some(why);
                 return changes;
             }
         };
+        if before.measure != now.measure {
+            changes.tally.without = Some("its baseline is of an earlier measure".into());
+            return changes;
+        }
         let [was, is] = [&before, now].map(|report| {
             let kinds = Kind::ALL.map(|(kind, label)| (label, report.missing(kind)));
             let lists = kinds

@@ -1,13 +1,15 @@
 //! The HTML report of a fleet: a page for each map as it is done, and the overview at the end.
 
 mod changes;
+mod drafts;
 mod rows;
 
 use super::{Figures, Outcome};
 use crate::say::escape_controls;
 use anyhow::Result;
 use changes::Changes;
-use dotbsp_manifest::coverage::{Coverage, Kind};
+use dotbsp_manifest::coverage::{Coverage, Grade, Kind, Verdict};
+use dotbsp_manifest::document;
 use dotbsp_store::{MapName, files};
 use minijinja::{Environment, context};
 use rows::Ranking;
@@ -19,6 +21,8 @@ use std::sync::{Mutex, PoisonError};
 pub const OVERVIEW: &str = "report.html";
 const FOLDER: &str = "_report";
 const PICTURE: [u32; 2] = [640, 360];
+/// Of 255: less light than this shows nothing.
+const BLACK: u8 = 24;
 
 pub struct Report {
     out: PathBuf,
@@ -34,6 +38,7 @@ struct Line<'a> {
     id: &'a str,
     has_picture: bool,
     figures: Option<&'a Figures>,
+    verdict: Option<&'a Verdict>,
     changes: Option<&'a changes::Tally>,
     error: Option<String>,
 }
@@ -55,6 +60,17 @@ impl Report {
                 "–".to_owned()
             }
         });
+        pages.add_global(
+            "grades",
+            [
+                Grade::Unstartable,
+                Grade::Unwinnable,
+                Grade::Flawed,
+                Grade::Playable,
+            ]
+            .map(Grade::name)
+            .to_vec(),
+        );
         pages.add_global("kinds", Vec::from(Kind::ALL.map(|(_, name)| name)));
         Ok(Self {
             out: out.into(),
@@ -64,19 +80,28 @@ impl Report {
         })
     }
 
-    /// `baseline` is `None` if there is none, and an error if it cannot be read.
+    /// `baseline` is an error if it cannot be read. If there is none, the previous run takes its place.
     pub fn add(
         &self,
         name: &MapName,
         coverage: &Coverage,
+        verdict: Option<&Verdict>,
         baseline: Result<Option<Coverage>, String>,
     ) -> Result<()> {
-        let changes = Changes::between(baseline, coverage);
+        let has_baseline = !matches!(baseline, Ok(None));
+        let kept = previous(&self.out, name);
+        let of_previous_run = || document::read(&kept).unwrap_or_else(|_| coverage.clone());
+        let before = baseline.map(|it| it.unwrap_or_else(of_previous_run));
+        let changes = Changes::between(before, coverage);
+        files::remove(&kept)?;
         locked(&self.ranking).add(coverage);
         locked(&self.changes).insert(name.clone(), changes.tally.clone());
         let page = self.pages.get_template("map.html")?.render(context! {
             coverage,
+            verdict,
             changes,
+            has_baseline,
+            seen => Figures::of(coverage).seen,
             has_picture => picture(&self.out, name).is_file(),
         })?;
         Ok(files::write_whole(
@@ -95,6 +120,7 @@ impl Report {
                 id: name.id.as_str(),
                 has_picture: picture(&self.out, name).is_file(),
                 figures: done.as_ref().map(|done| &done.figures),
+                verdict: done.as_ref().and_then(|done| done.verdict.as_ref()),
                 changes: changes.get(name),
                 error: error.clone(),
             });
@@ -108,12 +134,14 @@ impl Report {
             }
         });
         let tables = ranking.tables();
+        let folder = self.out.join(FOLDER);
         for table in &tables {
-            if let Some(rows) = &table.rows {
-                let path = self.out.join(FOLDER).join(format!("{}.tsv", table.kind));
-                files::write_whole(&path, rows.as_bytes())?;
-            }
+            files::write_whole(
+                &folder.join(format!("{}.tsv", table.file)),
+                table.text.as_bytes(),
+            )?;
         }
+        files::write_whole(&folder.join("report.js"), include_bytes!("report.js"))?;
         let overview = self.pages.get_template("overview.html")?;
         let page = overview.render(context! { games => Vec::from_iter(games), tables })?;
         Ok(files::write_whole(
@@ -127,27 +155,52 @@ impl Report {
 pub fn draw(out: &Path, name: &MapName) -> Result<()> {
     let path = picture(out, name);
     if !path.is_file() {
-        let options = dotbsp_shot::Options {
-            view: dotbsp_shot::View::Usual,
+        let mut options = dotbsp_shot::Options {
+            view: dotbsp_shot::View::Widest,
             size: PICTURE,
             field_of_view: 100.0,
             exposure: None,
             paths: Default::default(),
         };
         let manifest = out.join(format!("{name}/{}.manifest.json", name.id));
+        let mut image = dotbsp_shot::render(&manifest, &options)?;
+        // Some maps start in a black room.
+        if image.iter().all(|&light| light < BLACK) {
+            options.view = dotbsp_shot::View::Above { cut: None };
+            image = dotbsp_shot::render(&manifest, &options)?;
+        }
         let mut jpeg = Vec::new();
-        dotbsp_shot::render(&manifest, &options)?.write_with_encoder(
-            image::codecs::jpeg::JpegEncoder::new_with_quality(&mut jpeg, 85),
-        )?;
+        let encoder = image::codecs::jpeg::JpegEncoder::new_with_quality(&mut jpeg, 85);
+        image.write_with_encoder(encoder)?;
         files::write_whole(&path, &jpeg)?;
     }
     Ok(())
 }
 
-/// Deletes a map's page and picture. Call it before the map's files are replaced or deleted.
+/// Deletes a map's page, its picture and what playing it found. Call it before the map's files are replaced or deleted.
 pub fn forget(out: &Path, name: &MapName) -> Result<()> {
     files::remove(&picture(out, name))?;
+    files::remove(&played(out, name))?;
     Ok(files::remove(&page_of(out, name))?)
+}
+
+/// Keeps the coverage that the last report showed, or would have shown, until the next has compared with it.
+pub fn keep_previous(out: &Path, name: &MapName, coverage: &Path) -> Result<()> {
+    let kept = previous(out, name);
+    if !kept.exists()
+        && let Ok(bytes) = std::fs::read(coverage)
+    {
+        files::write_whole(&kept, &bytes)?;
+    }
+    Ok(())
+}
+
+pub fn previous(out: &Path, name: &MapName) -> PathBuf {
+    out.join(format!("{FOLDER}/{name}.previous.json"))
+}
+
+pub fn played(out: &Path, name: &MapName) -> PathBuf {
+    out.join(format!("{FOLDER}/{name}.played.json"))
 }
 
 fn picture(out: &Path, name: &MapName) -> PathBuf {

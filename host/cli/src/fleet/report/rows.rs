@@ -1,131 +1,167 @@
-//! What is missing, ranked by the maps that lack it, and the rows that would answer for it.
+//! What is missing, ranked by the maps of one game that lack it, as one table serves one game.
 
-use crate::say::is_terminal_control;
+use super::drafts::{self, Cells, Choice, pattern};
+use crate::say;
 use dotbsp_manifest::coverage::{Coverage, Kind};
 use serde::Serialize;
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-/// How many of a kind the page shows. The TSV files have all.
-const SHOWN: usize = 40;
+/// How many of a kind the page shows. It says so, and the TSV files have all.
+const SHOWN: usize = 200;
 
+/// By kind, and then by name and game.
 #[derive(Default)]
-pub struct Ranking(BTreeMap<Kind, BTreeMap<String, Missing>>);
+pub struct Ranking(BTreeMap<Kind, BTreeMap<(String, String), Missing>>);
 
 #[derive(Default)]
 struct Missing {
     maps: usize,
-    games: BTreeSet<String>,
+    cost: u64,
     /// How many maps give each reason.
     reasons: BTreeMap<String, usize>,
+    suggestion: Option<Cells>,
 }
 
 #[derive(Serialize)]
 pub struct Table<'a> {
-    pub kind: &'static str,
+    kind: &'static str,
+    /// The rule table that answers for it.
+    rules: Option<&'static str>,
+    /// What its costs count.
+    unit: Option<&'static str>,
     count: usize,
     top: Vec<Ranked<'a>>,
-    /// For a kind that a rule table answers: all its rows, and those of `top`.
+    choices: Vec<Choice>,
+    /// The name and the text of the TSV file that has all of it.
+    pub file: &'static str,
     #[serde(skip)]
-    pub rows: Option<String>,
-    top_rows: Option<String>,
+    pub text: String,
 }
 
 #[derive(Serialize)]
 struct Ranked<'a> {
     name: &'a str,
+    game: &'a str,
+    pattern: String,
     maps: usize,
-    games: &'a BTreeSet<String>,
+    cost: u64,
     reason: &'a str,
+    suggestion: Option<Choice>,
 }
 
 impl Ranking {
     pub fn add(&mut self, coverage: &Coverage) {
-        for (&kind, names) in &coverage.missing {
-            let of_kind = self.0.entry(kind).or_default();
+        for (kind, names) in &coverage.missing {
+            let of_kind = self.0.entry(*kind).or_default();
             for name in names {
-                let missing = of_kind.entry(name.clone()).or_default();
+                let missing = of_kind
+                    .entry((name.clone(), coverage.game.clone()))
+                    .or_default();
                 missing.maps += 1;
-                missing.games.insert(coverage.game.clone());
-                let reason = coverage.reasons.get(&kind).and_then(|all| all.get(name));
+                missing.cost += coverage
+                    .costs
+                    .get(kind)
+                    .and_then(|it| it.get(name))
+                    .unwrap_or(&0);
+                let reason = coverage.reasons.get(kind).and_then(|it| it.get(name));
                 *missing
                     .reasons
                     .entry(reason.cloned().unwrap_or_default())
                     .or_default() += 1;
+                if let Some(cells) = coverage.suggestions.get(kind).and_then(|it| it.get(name)) {
+                    missing.suggestion = Some(cells.clone());
+                }
             }
         }
     }
 
     pub fn tables(&self) -> Vec<Table<'_>> {
-        let tables = Kind::ALL.into_iter().map(|(kind, label)| {
-            let of_kind = self.0.get(&kind).into_iter().flatten();
-            let mut all = Vec::from_iter(of_kind.map(|(name, missing)| {
-                let usual = missing.reasons.iter().max_by_key(|(_, maps)| **maps);
-                Ranked {
-                    name,
-                    maps: missing.maps,
-                    games: &missing.games,
-                    reason: usual.map_or("", |(reason, _)| reason),
-                }
-            }));
-            all.sort_by_key(|ranked| Reverse(ranked.maps));
-            let count = all.len();
-            let every_row = rows(kind, &all);
-            all.truncate(SHOWN);
-            Table {
-                kind: label,
-                count,
-                rows: every_row,
-                top_rows: rows(kind, &all),
-                top: all,
-            }
-        });
-        tables.collect()
+        Kind::ALL
+            .map(|(kind, label)| self.table(kind, label))
+            .into()
     }
-}
 
-/// Draft rows, as TSV, for the rule table that answers this kind. Each row's cells hold what the
-/// fallback chose. `None` for a kind that no table answers.
-fn rows(kind: Kind, ranked: &[Ranked]) -> Option<String> {
-    let (columns, cells): (_, fn(&str) -> Option<&str>) = match kind {
-        Kind::Textures => ("stand_in", |reason| reason.split([',', ' ']).next()),
-        Kind::Models => ("shape\tsize", |_| Some("box\t16 16 16")),
-        Kind::Sounds => ("stand_in", |_| Some("neutral")),
-        // A class with a reason has a row already, and needs a component.
-        Kind::Classes => ("treatment\tcomponent", |reason| {
-            if reason.is_empty() {
-                Some("generic\t")
-            } else {
-                None
+    fn table(&self, kind: Kind, label: &'static str) -> Table<'_> {
+        let rules = drafts::table_for(kind);
+        let of_kind = self.0.get(&kind).into_iter().flatten();
+        let mut all = Vec::from_iter(of_kind.map(|((name, game), missing)| {
+            let usual = missing.reasons.iter().max_by_key(|(_, maps)| **maps);
+            let suggestion = rules.zip(missing.suggestion.as_ref());
+            Ranked {
+                name,
+                game,
+                pattern: pattern(name),
+                maps: missing.maps,
+                cost: missing.cost,
+                reason: usual.map_or("", |(reason, _)| reason),
+                suggestion: suggestion.map(|(table, cells)| drafts::suggested(table, cells)),
             }
-        }),
-        _ => return None,
-    };
-    let mut seen = BTreeSet::new();
-    let mut text = format!("match\t{columns}\tnote\n");
-    for missing in ranked {
-        let Some(cells) = cells(missing.reason) else {
-            continue;
+        }));
+        all.sort_by_key(|ranked| Reverse((ranked.maps, ranked.cost)));
+        let text = match rules {
+            Some(table) => rows(table, &all),
+            None => list(&all),
         };
-        let pattern = pattern(missing.name);
-        if !pattern.is_empty() && seen.insert(pattern.clone()) {
-            let maps = crate::say::count(missing.maps, "map");
-            text += &format!("{pattern}\t{cells}\t{maps}\n");
+        let count = all.len();
+        all.truncate(SHOWN);
+        Table {
+            kind: label,
+            rules,
+            unit: match kind {
+                Kind::Textures | Kind::GlassOpaque => Some("area"),
+                Kind::Models => Some("props"),
+                Kind::Classes | Kind::Inputs | Kind::Outputs | Kind::Targets => Some("links"),
+                _ => None,
+            },
+            count,
+            top: all,
+            choices: drafts::choices(kind),
+            file: rules.unwrap_or(label),
+            text,
         }
     }
-    Some(text)
 }
 
-/// A `match` cell for this name. A character that is special to a table or a spreadsheet becomes
-/// the wildcard `?`, so the cell still matches the name.
-fn pattern(name: &str) -> String {
-    let last = name.chars().count().saturating_sub(1);
-    let plain = name.chars().enumerate().map(|(at, c)| {
-        let is_special = is_terminal_control(c)
-            || matches!(c, '*' | '|' | '"' | '\\')
-            || (at == 0 && matches!(c, '#' | '=' | '+' | '-' | '@'))
-            || ((at == 0 || at == last) && c.is_whitespace());
-        if is_special { '?' } else { c }
+/// Draft rows of a rule table, one for each name. One that would not help as it stands is a comment.
+fn rows(table: &str, ranked: &[Ranked]) -> String {
+    let mut by_pattern = BTreeMap::<&str, Vec<&Ranked>>::new();
+    for missing in ranked.iter().filter(|it| !it.pattern.is_empty()) {
+        by_pattern
+            .entry(&missing.pattern)
+            .or_default()
+            .push(missing);
+    }
+    let columns = dotbsp_rules::usual_columns(table);
+    let mut text = columns.join("\t") + "\n";
+    for games in ranked
+        .iter()
+        .filter_map(|it| by_pattern.remove(it.pattern.as_str()))
+    {
+        let maps = games
+            .iter()
+            .map(|it| format!("{} of {}", say::count(it.maps, "map"), it.game));
+        let note = Vec::from_iter(maps).join(", ");
+        let (mark, cells) = match games.iter().find_map(|it| it.suggestion.as_ref()) {
+            Some(choice) => (
+                "",
+                Vec::from_iter(choice.cells.iter().map(|it| it.1.as_str())),
+            ),
+            None => ("# ", vec!["?"; columns.len() - 2]),
+        };
+        text += &format!("{mark}{}\t{}\t{note}\n", games[0].pattern, cells.join("\t"));
+    }
+    text
+}
+
+/// For a kind that no rule table answers.
+fn list(ranked: &[Ranked]) -> String {
+    let lines = ranked.iter().map(|it| {
+        let reason = say::escape_controls(it.reason);
+        format!(
+            "{}\t{}\t{}\t{}\t{reason}\n",
+            it.pattern, it.game, it.maps, it.cost
+        )
     });
-    plain.collect()
+    "name\tgame\tmaps\tlinks\treason\n".to_owned() + &String::from_iter(lines)
 }

@@ -46,6 +46,20 @@ export interface Inspection {
   state: [string, string][];
 }
 
+export interface LogNotice {
+  lines: TraceLine[];
+  /** For each line. */
+  ends: [caller: Id | null, receiver: Id][];
+  left_out: number;
+}
+
+export interface Found {
+  text: string;
+  entities: Id[];
+  /** Indices into the manifest, of those that are not in the running map. */
+  absent: number[];
+}
+
 /** Exactly one key is present. */
 export interface Notice {
   welcome?: Id;
@@ -56,9 +70,9 @@ export interface Notice {
   silent?: boolean;
   face?: [pitch: number, yaw: number];
   carried?: number;
-  log?: { lines: TraceLine[]; left_out: number };
+  log?: LogNotice;
   inspection?: Inspection | null;
-  found?: { text: string; entities: Id[] };
+  found?: Found;
 }
 
 export interface Input {

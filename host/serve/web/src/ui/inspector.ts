@@ -1,12 +1,18 @@
 // The panel of the picked entity: its state, what it lacks, its links both ways, and its keys.
 
-import { type Entity, labelOf, type MapData } from "../map";
+import { type Entity, labelOf, type MapData, type Triple } from "../map";
 import type { Ask } from "../net/connection";
-import type { Change, Id, Inspection, Output } from "../net/protocol";
+import type { Change, Found, Id, Inspection, Output } from "../net/protocol";
 import type { Replica } from "../net/replica";
 import type { Picked } from "../view/picker";
 import { button, byId, type Child, make, pairs, section } from "./dom";
 import { lacksOfEntity, lacksOfLook } from "./lacks";
+
+/** An entity by its id in the running map, by its index in the manifest, or by both. */
+interface Which {
+  id?: Id | undefined;
+  source?: number | undefined;
+}
 
 export class Inspector {
   picked: Picked | undefined;
@@ -15,25 +21,78 @@ export class Inspector {
   /** What the panel shows apart from the state. It is redrawn only when that changes, because a
    * click on a button that is replaced is lost. */
   private drawn = "";
+  /** The picked entity's index in the manifest. After a restart, it has another id. */
+  private source: number | undefined;
+  /** What a search has found, and which of those is shown. */
+  private found: { text: string; all: Which[]; at: number } | undefined;
 
   constructor(
     private readonly map: MapData,
     private readonly replica: Replica,
     private readonly ask: Ask,
-    private readonly flyTo: (id: Id) => void,
+    private readonly flyTo: (where: Id | Triple) => void,
   ) {
     const find = byId<HTMLInputElement>("find");
     for (const name of new Set(map.manifest.entities.map(labelOf).sort())) {
       byId("names").append(new Option(name));
     }
     find.addEventListener("change", () => {
-      this.find(find.value.trim());
+      this.ask({ find: find.value.trim() });
       find.value = "";
       find.blur();
     });
   }
 
   pick(picked: Picked | undefined): void {
+    this.found = undefined;
+    this.open(picked);
+  }
+
+  pickOne(which: Which): void {
+    this.found = undefined;
+    this.openOne(which);
+  }
+
+  /** Asking for the same text again steps to the next. */
+  showFound({ text, entities, absent }: Found): void {
+    const live = entities.map((id) => ({ id, source: this.sourceOf(id) }));
+    const all = [...live, ...absent.map((source) => ({ source }))];
+    if (all.length === 0) {
+      this.pick({ id: undefined });
+      this.fill(text, [make("div", "dim", "Nothing in the running map has this name.")]);
+      return;
+    }
+    this.found = { text, all, at: this.found?.text === text ? this.found.at : -1 };
+    this.step(1);
+  }
+
+  private step(by: number): void {
+    if (this.found) {
+      const { all, at } = this.found;
+      this.found.at = (at + by + all.length) % all.length;
+      this.openOne(all[this.found.at] ?? {});
+    }
+  }
+
+  private sourceOf(id: Id | undefined): number | undefined {
+    return this.replica.entities.get(id ?? 0)?.source ?? undefined;
+  }
+
+  /** If its id has gone, whatever has been made from the same entity of the map takes its place. */
+  private openOne({ id, source }: Which): void {
+    const isIt = (it: { source: number | null }): boolean => it.source === source;
+    const live =
+      this.replica.entities.get(id ?? 0) ?? [...this.replica.entities.values()].find(isIt);
+    this.open({ id: live?.id });
+    const entity = this.map.manifest.entities[source ?? -1];
+    if (!live) {
+      this.source = source;
+      this.fill(entity ? labelOf(entity) : "", this.describeAbsent(entity));
+    }
+  }
+
+  private open(picked: Picked | undefined): void {
+    this.source = this.sourceOf(picked?.id);
     this.picked = picked;
     this.inspection = undefined;
     this.drawn = "";
@@ -48,30 +107,23 @@ export class Inspector {
     }
   }
 
-  /** Asks the server whom a name stands for. It answers with `showFound`. */
-  find(text: string): void {
-    this.ask({ find: text });
-  }
-
-  /** If one of them is picked already, the next one is. */
-  showFound(text: string, entities: Id[]): void {
-    const next = entities.find((id) => id > (this.picked?.id ?? 0)) ?? entities[0];
-    this.pick({ id: next });
-    if (next === undefined) {
-      this.fill(text, [make("div", "dim", "Nothing in the running map has this name.")]);
-    }
-  }
-
   /** After the replica has taken the change in. */
   take(change: Change): void {
     if (change.type === "Framed" && change.value[0] === this.inspection?.id) {
       this.showState(this.inspection);
     }
+    const isBack = change.type === "Spawned" && this.sourceOf(change.value[0]) === this.source;
+    if (isBack && this.source !== undefined && !this.replica.entities.has(this.picked?.id ?? 0)) {
+      this.openOne({ source: this.source });
+    }
   }
 
   show(now: Inspection | null): void {
     if (!now) {
-      this.state.replaceChildren(make("h3", "", "It has been removed"));
+      // This may be the last word on an id that has since been replaced.
+      if (this.picked?.id !== undefined && !this.replica.entities.has(this.picked.id)) {
+        this.openOne({ source: this.source });
+      }
       return;
     }
     if (now.id !== this.picked?.id) {
@@ -86,10 +138,6 @@ export class Inspector {
     }
   }
 
-  nameButton(name: string): Child {
-    return name.startsWith("!") ? name : button("link", name, () => this.find(name));
-  }
-
   private showState({ id, state }: Inspection): void {
     const frame = this.replica.entities.get(id)?.frame;
     const rows = frame ? pairs([...state, ["frame", String(frame)]]) : pairs(state);
@@ -101,11 +149,33 @@ export class Inspector {
   }
 
   private senderButton(sender: Entity): Child {
-    return button("link", labelOf(sender), () => {
-      const all = [...this.replica.entities.values()];
-      const built = all.filter(({ source }) => source === sender.index).map(({ id }) => id);
-      this.showFound(labelOf(sender), built);
+    return button("link", labelOf(sender), () => this.pickOne({ source: sender.index }));
+  }
+
+  /** It gives up the focus however it was pressed, as Space then flies upward. */
+  private flyButton(where: Id | Triple): Child {
+    const fly = button("link", "Fly there", () => {
+      fly.blur();
+      this.flyTo(where);
     });
+    return fly;
+  }
+
+  private describeAbsent(entity: Entity | undefined): Child[] {
+    if (!entity) {
+      return [make("h3", "", "It has been removed")];
+    }
+    const links = entity.links.map(({ output, target, input }) => [
+      [output],
+      [`${target}.${input}`],
+    ]);
+    return [
+      make("div", "dim", entity.classname),
+      make("h3", "", "It has been removed, or a template has not spawned it yet"),
+      this.flyButton(entity.origin),
+      ...section("Outputs", links),
+      ...section("Keys", pairs(entity.keys)),
+    ];
   }
 
   private describe(now: Inspection): Child[] {
@@ -137,7 +207,7 @@ export class Inspector {
     const remarks = notes.filter((note) => note.entity === entity?.index);
     return [
       make("div", "dim", about.filter(Boolean).join(", ")),
-      button("link", "Fly there", () => this.flyTo(now.id)),
+      this.flyButton(now.id),
       this.state,
       ...section("Lacks", pairs([...lacks]), "lacking"),
       ...section("Notes", pairs(remarks.map((note) => [note.plugin, note.text]))),
@@ -149,6 +219,15 @@ export class Inspector {
 
   private fill(title: string, children: Child[]): void {
     const close = button("close", "Close", () => this.pick(undefined));
-    byId("inspector").replaceChildren(close, make("h2", "", title), ...children);
+    const { all = [], at = 0 } = this.found ?? {};
+    const stepper = make(
+      "div",
+      "",
+      button("link", "Previous", () => this.step(-1)),
+      ` ${at + 1} of ${all.length} found `,
+      button("link", "Next", () => this.step(1)),
+    );
+    const top = [close, make("h2", "", title), ...(all.length > 1 ? [stepper] : [])];
+    byId("inspector").replaceChildren(...top, ...children);
   }
 }

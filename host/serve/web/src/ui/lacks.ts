@@ -26,7 +26,7 @@ export function listLacks({ coverage }: MapData): void {
   });
   byId("lacks").replaceChildren(
     make("h2", "", "What fell to a default"),
-    make("div", "dim", `${total} links: ${resolved} reach an entity, ${implemented} act on it.`),
+    make("div", "dim", `${total} links: ${resolved} work in the engine, ${implemented} here.`),
     ...coverage.unsuited.map((why) => make("div", "", why)),
     ...kinds,
   );

@@ -12,7 +12,7 @@ import type { Stage } from "./stage";
 export const GUIDES = { triggers: 1, clips: 2, roles: 3, defaults: 4 };
 export type Guide = keyof typeof GUIDES;
 
-const COLOURS = {
+export const COLOURS = {
   trigger: 0xffa030,
   off: 0x8890a0,
   clip: 0xff4050,
@@ -21,7 +21,7 @@ const COLOURS = {
   role: 0x40e080,
   lack: 0xff40c0,
 };
-type Ink = keyof typeof COLOURS;
+export type Ink = keyof typeof COLOURS;
 
 export class Guides {
   /** Those of the world itself. */

@@ -172,7 +172,7 @@ export class Scenery {
       isOriginal: (prop ? models[prop.model]?.shape : foundBy) === "original",
       isDefault: prop
         ? this.defaultModels.has(models[prop.model]?.path ?? "")
-        : foundBy !== undefined && foundBy !== "table" && foundBy !== "original",
+        : foundBy === "colour" || foundBy === "flat",
     };
   }
 }
