@@ -54,6 +54,7 @@ pub fn with_source<T>(source: &[u8], runtime: &Runtime, work: impl FnOnce(&Job) 
         id: &"m".parse().unwrap(),
         hash: &dotbsp_store::MapHash::of(source),
         source,
+        patches: &[],
         terms: &dotbsp_store::Terms {
             author: Some("A".into()),
             page: Some("P".into()),

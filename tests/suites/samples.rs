@@ -89,7 +89,7 @@ fn an_independent_reader_finds_the_same_in_what_we_generate() {
                 ours.entities().unwrap().len(),
                 ours.brushes().len(),
                 ours.models().len(),
-                ours.displacements().len(),
+                ours.displacements().count(),
                 ours.static_props().len()
             ],
             [

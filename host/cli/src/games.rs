@@ -109,6 +109,8 @@ impl<'a> Games<'a> {
         for folder in &art.packs {
             game.packs.add(folder)?;
         }
+        let warnings = game.tables.warnings.iter().chain(&game.packs.warnings);
+        warnings.for_each(say::warning);
         let plugins = self.named(&game.plugins)?;
         Ready::new(self.places, game, plugins)
             .map_err(|error| anyhow!("the game \"{name}\": {error}"))

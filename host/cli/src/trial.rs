@@ -78,6 +78,7 @@ pub fn manifest(plugin: &Summary, ready: &Ready) -> Result<Manifest> {
         id: &"trial".parse().map_err(|error| anyhow!("{error}"))?,
         hash: &dotbsp_store::MapHash::of(&source),
         source: &source,
+        patches: &[],
         terms: &dotbsp_store::Terms {
             author: Some("dotbsp".into()),
             page: Some("none".into()),

@@ -2,12 +2,12 @@
 //! console: chat and allowed variables become events, and the rest is reported.
 
 use dotbsp_plugin::component::{Component, Context, Event, Input};
-use dotbsp_plugin::kinds::events;
+use dotbsp_plugin::kinds::{effects, events};
 use serde::{Deserialize, Serialize};
 
 dotbsp_plugin::register!(Console<false>, Console<true>);
 
-const NOT_ALLOWED: &str = "only say and the game's allowed cvars are carried out";
+const NOT_ALLOWED: &str = "only chat, overlays and the game's allowed cvars are carried out";
 
 /// `FOR_CLIENT` commands are for the activating player alone.
 #[derive(Serialize, Deserialize)]
@@ -20,7 +20,7 @@ impl<const FOR_CLIENT: bool> Component for Console<FOR_CLIENT> {
         "point_servercommand"
     };
     const INPUTS: &[Input<Self>] = &[Input::text("Command", Self::command).unless(|sending| {
-        event(split(sending.param).0, sending.allowed_cvars)
+        meaning(split(sending.param).0, sending.allowed_cvars)
             .is_none()
             .then_some(NOT_ALLOWED)
     })];
@@ -33,14 +33,21 @@ impl<const FOR_CLIENT: bool> Component for Console<FOR_CLIENT> {
 impl<const FOR_CLIENT: bool> Console<FOR_CLIENT> {
     fn command(&mut self, cx: &mut Context, line: &str) {
         let (first, rest) = split(line);
-        if let Some(event) = event(first, cx.world.allowed_cvars()) {
-            if !FOR_CLIENT {
-                cx.event(event);
-            } else if let Some(player) = cx.player() {
-                cx.event(Event {
-                    player: Some(player),
-                    ..event
-                });
+        if let Some(meaning) = meaning(first, cx.world.allowed_cvars()) {
+            let player = cx
+                .player()
+                .filter(|_| FOR_CLIENT || matches!(meaning, Meaning::Private(_)));
+            match meaning {
+                _ if FOR_CLIENT && player.is_none() => {}
+                Meaning::Public(event) | Meaning::Private(event) => {
+                    cx.event(Event { player, ..event })
+                }
+                Meaning::Overlay(material) => {
+                    let is_shown = !["", "0", "off"].contains(&material);
+                    let mut overlay = effects::Overlay::new(material.into());
+                    overlay.player = player;
+                    cx.raise_effect(is_shown, overlay);
+                }
             }
         } else if !first.is_empty() {
             cx.world.refuse(&format!("command {first}"), NOT_ALLOWED);
@@ -60,20 +67,37 @@ fn split(line: &str) -> (&str, &str) {
     (first.trim(), rest.trim())
 }
 
-/// The event for everyone that a command stands for; `None` if the command is not allowed.
-fn event(command: &str, allowed_cvars: &[String]) -> Option<Event> {
-    let (word, argument) = command.split_once([' ', '\t'])?;
+enum Meaning<'a> {
+    Public(Event),
+    /// For the activator, if that is a player.
+    Private(Event),
+    Overlay(&'a str),
+}
+
+/// `None` if the command is not allowed.
+fn meaning<'a>(command: &'a str, allowed_cvars: &[String]) -> Option<Meaning<'a>> {
+    let (word, argument) = command.split_once([' ', '\t']).unwrap_or((command, ""));
     let word = word.to_ascii_lowercase();
     let argument = argument.trim();
-    if word == "say" {
-        return Some(Event::of(None, events::Chat::new(argument.into())));
+    let mut known = crate::table::rows::<3>(include_str!("../../../rules/commands.tsv"));
+    if let Some([_, means, skip]) = known.find(|[name, ..]| *name == word) {
+        let skipped = skip.parse().ok()?;
+        let text = argument.splitn(skipped + 1, ' ').nth(skipped)?;
+        let chat = Event::of(None, events::Chat::new(text.into()));
+        return match means {
+            "overlay" => Some(Meaning::Overlay(text)),
+            _ if text.is_empty() => None,
+            "private" => Some(Meaning::Private(chat)),
+            _ => Some(Meaning::Public(chat)),
+        };
     }
     // One plain word, so that a game can hand it on without quoting.
     let is_plain = argument
         .chars()
         .all(|c| c.is_ascii_alphanumeric() || "._+-".contains(c));
-    if !is_plain || !allowed_cvars.contains(&word) {
+    if argument.is_empty() || !is_plain || !allowed_cvars.contains(&word) {
         return None;
     }
-    Some(Event::of(None, events::Command::new(word, argument.into())))
+    let command = events::Command::new(word, argument.into());
+    Some(Meaning::Public(Event::of(None, command)))
 }

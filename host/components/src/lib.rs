@@ -14,9 +14,11 @@ mod mover;
 mod player;
 mod player_facing;
 mod portal_door;
+mod round;
 mod script;
 mod sound;
 mod soundscape;
+mod table;
 mod template;
 mod volume;
 

@@ -1,10 +1,10 @@
 //! Entities that raise events about players: text, hints, score and equipment.
 
-use dotbsp_plugin::component::{Component, Context, Event, Input};
+use dotbsp_plugin::component::{Audience, Component, Context, Event, Input, Marker};
 use dotbsp_plugin::kinds::{EventData, events};
 use serde::{Deserialize, Serialize};
 
-dotbsp_plugin::register!(Text, Hint, Score, Equip, Strip);
+dotbsp_plugin::register!(Notice, Message, Highlight, Text, Hint, Score, Equip, Strip);
 
 const TO_ALL_PLAYERS: i32 = 1;
 
@@ -52,6 +52,91 @@ impl Text {
             .color2(cx.colour("color2"));
         raise_for_audience(cx, text);
     }
+}
+
+/// Team Fortress's line for one team, or for all.
+#[derive(Serialize, Deserialize)]
+struct Notice;
+
+impl Component for Notice {
+    const NAME: &str = "team_notice";
+    const KEYS: &[&str] = &["message", "display_to_team"];
+    const INPUTS: &[Input<Self>] = &[Input::void("Display", |_, cx| {
+        let (team, text) = (cx.int("display_to_team"), cx.text("message").to_owned());
+        for player in cx.world.players().to_vec() {
+            if team == 0 || cx.world.team(player) == team {
+                cx.world.hint(player, text.clone());
+            }
+        }
+    })];
+
+    fn spawn(_: &mut Context) -> Self {
+        Self
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Message;
+
+impl Component for Message {
+    const NAME: &str = "env_message";
+    const KEYS: &[&str] = &["message", "spawnflags"];
+    const OUTPUTS: &[&str] = &["OnShowMessage"];
+    const INPUTS: &[Input<Self>] = &[Input::void("ShowMessage", |_, cx| {
+        const ONCE: i32 = 1;
+        const TO_ALL: i32 = 2;
+        let player = cx.player().filter(|_| !cx.flag(TO_ALL));
+        cx.event(Event::of(
+            player,
+            events::Hint::new(cx.text("message").into()),
+        ));
+        cx.fire("OnShowMessage");
+        if cx.flag(ONCE) {
+            cx.world.kill(cx.me);
+        }
+    })];
+
+    fn spawn(_: &mut Context) -> Self {
+        Self
+    }
+}
+
+/// The original outlines its target through walls. Here a marker does.
+#[derive(Serialize, Deserialize)]
+struct Highlight;
+
+impl Component for Highlight {
+    const NAME: &str = "highlight";
+    const KEYS: &[&str] = &["target", "GlowColor", "StartDisabled"];
+    const INPUTS: &[Input<Self>] = &[
+        Input::void("Enable", |_, cx| highlight(cx, true)),
+        Input::void("Disable", |_, cx| highlight(cx, false)),
+        Input::any("SetGlowColor", |_, cx, colour| {
+            cx.world.set_key(cx.me, "GlowColor", &colour.to_string());
+            highlight(cx, cx.is_enabled());
+        }),
+    ];
+
+    fn spawn(_: &mut Context) -> Self {
+        Self
+    }
+
+    fn activate(&mut self, cx: &mut Context) {
+        highlight(cx, cx.is_enabled());
+    }
+
+    fn removed(&mut self, cx: &mut Context) {
+        highlight(cx, false);
+    }
+}
+
+fn highlight(cx: &mut Context, is_on: bool) {
+    cx.set_enabled(is_on);
+    let [red, green, blue, _] = cx.colour("GlowColor");
+    let target = cx.named_by(cx.me, "target").filter(|_| is_on);
+    let marker = target.map(|it| Marker::above(it, 0.0, "", [red, green, blue]).into());
+    cx.world
+        .set_hud(Audience::All, &format!("highlight {}", cx.me.0), marker);
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,5 +1,5 @@
 //! `lua_run`. No Lua is ever run: what regen recognised is checked again here,
-//! and replayed as a `script.<operation>` event.
+//! and replayed as an input or as a `script.<operation>` event.
 
 use dotbsp_plugin::component::{Component, Context, Event, Input, Operation};
 use dotbsp_plugin::kinds::events;
@@ -20,7 +20,8 @@ impl Component for Script {
     const INPUTS: &[Input<Self>] = &[
         Input::void("RunCode", Self::think)
             .unless(|sending| (!sending.has_operation).then_some(NEVER_RUN)),
-        Input::ignored("RunPassedCode", "Lua is never run"),
+        Input::text("RunPassedCode", |_, cx, code| replay(cx, code))
+            .unless(|sending| (!sending.has_operation).then_some(NEVER_RUN)),
     ];
 
     fn spawn(cx: &mut Context) -> Self {
@@ -33,23 +34,34 @@ impl Component for Script {
 
     fn think(&mut self, cx: &mut Context) {
         let code = cx.text("Code").to_owned();
-        let Some(operation) = cx.world.operation(cx.me, &code) else {
-            return cx.world.refuse(&format!("script {code}"), NEVER_RUN);
-        };
-        let Some(event) = whitelisted(&operation) else {
-            return cx.world.refuse(
-                &format!("script {code}"),
-                "its operation is not on the whitelist",
-            );
-        };
-        if !operation.activator_only {
-            cx.event(event);
-        } else if let Some(player) = cx.player() {
-            cx.event(Event {
-                player: Some(player),
-                ..event
-            });
+        replay(cx, &code);
+    }
+}
+
+fn replay(cx: &mut Context, code: &str) {
+    let Some(operation) = cx.world.operation(cx.me, code) else {
+        return cx.world.refuse(&format!("script {code}"), NEVER_RUN);
+    };
+    if let Some((input, param)) = operation.as_input() {
+        if let Some(player) = cx.player() {
+            cx.world
+                .send_with(player, input, param.as_str().into(), 0.0, cx.roles);
         }
+        return;
+    }
+    let Some(event) = whitelisted(&operation) else {
+        return cx.world.refuse(
+            &format!("script {code}"),
+            "its operation is not on the whitelist",
+        );
+    };
+    if !operation.activator_only {
+        cx.event(event);
+    } else if let Some(player) = cx.player() {
+        cx.event(Event {
+            player: Some(player),
+            ..event
+        });
     }
 }
 

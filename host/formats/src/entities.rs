@@ -33,6 +33,12 @@ pub struct Link<'a> {
     pub times: i32,
 }
 
+/// Whether a file that starts so is entity text, as an editor or a spreadsheet may have saved it.
+pub fn is_text(start: &[u8]) -> bool {
+    let start = crate::text::decode_lossy(&start[..start.len().min(1024)]);
+    matches!(Tokens::new(start.as_bytes()).next(), Some((Token::Open, _)))
+}
+
 pub fn parse(text: &[u8]) -> Result<Vec<Entity<'_>>> {
     let text = text.split(|&byte| byte == 0).next().unwrap_or_default();
     let mut tokens = Tokens::new(text);

@@ -13,6 +13,7 @@ pub mod limits;
 pub mod mdl;
 pub mod number;
 pub mod pak;
+pub mod patch;
 pub mod scripts;
 pub mod steam;
 pub mod targets;

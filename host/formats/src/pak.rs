@@ -49,10 +49,7 @@ impl<'a> Pak<'a> {
         let mut is_listed = true;
         while directory.starts_with(RECORD) {
             let (entry, padding, rest) = Entry::read(directory, bytes, is_listed)?;
-            pak.by_path
-                .entry(game_path(&entry.name))
-                .or_insert(pak.entries.len());
-            pak.entries.push(entry);
+            pak.add(entry);
             let lacks_padding = padding > 0 && rest.starts_with(RECORD);
             is_listed &= !lacks_padding;
             directory = if lacks_padding {
@@ -62,6 +59,22 @@ impl<'a> Pak<'a> {
             };
         }
         Ok(pak)
+    }
+
+    /// The files that are whole in an archive that has lost its end, and with it its directory.
+    pub fn salvage(bytes: &'a [u8]) -> Self {
+        let (mut pak, mut cursor) = (Self::default(), Cursor::at(bytes, 0, SUBJECT));
+        while let Ok(Some(entry)) = Entry::read_in_place(&mut cursor) {
+            pak.add(entry);
+        }
+        pak
+    }
+
+    fn add(&mut self, entry: Entry<'a>) {
+        self.by_path
+            .entry(game_path(&entry.name))
+            .or_insert(self.entries.len());
+        self.entries.push(entry);
     }
 
     pub fn entries(&self) -> &[Entry<'a>] {
@@ -113,6 +126,25 @@ impl<'a> Entry<'a> {
                 "it is packed with ZIP method {other}"
             ))),
         }
+    }
+
+    /// Reads a file by the header before its data. `None` if there is no such header.
+    fn read_in_place(cursor: &mut Cursor<'a>) -> Result<Option<Self>> {
+        if cursor.take(4)? != b"PK\x03\x04" {
+            return Ok(None);
+        }
+        let [_version, _flags, method, _time, _date] = cursor.read::<[u16; 5]>()?;
+        let [_checksum, stored_size, size] = cursor.read::<[u32; 3]>()?;
+        let [name, extra] = cursor.read::<[u16; 2]>()?.map(usize::from);
+        let name = String::from_utf8_lossy(cursor.take(name)?).into_owned();
+        cursor.take(extra)?;
+        Ok(Some(Self {
+            name,
+            size: size.into(),
+            is_listed: true,
+            method,
+            stored: Some(cursor.take(stored_size as usize)?),
+        }))
     }
 
     /// Reads one directory record. Also returns how much padding it claims to have after its name,

@@ -37,16 +37,42 @@ impl Row {
 /// Reads a table. Its header may name any of `columns`, and must name the first of them. A later
 /// header applies to the rows below it. Blank rows and rows that start with `#` are passed over.
 pub fn read(bytes: &[u8], columns: &[&'static str]) -> Result<Vec<Row>> {
-    read_pasted(bytes, columns, &[])
+    let sheet = read_sheet(bytes, columns, &[])?;
+    match sheet.extra_columns.first() {
+        Some((line, name)) => Err(Error::at_line(*line, unknown_column(name, columns))),
+        None => Ok(sheet.rows),
+    }
 }
 
-/// As [`read`], for a table that has the `usual` columns if it was pasted without its header.
-pub fn read_pasted(
-    bytes: &[u8],
-    columns: &[&'static str],
-    usual: &[&'static str],
-) -> Result<Vec<Row>> {
-    let mut header = Vec::from_iter(usual.iter().copied().map(Some));
+/// A table that people edit in a spreadsheet, where it may gain columns of their own.
+pub struct Sheet {
+    pub rows: Vec<Row>,
+    /// Each with the line of its header.
+    extra_columns: Vec<(usize, String)>,
+}
+
+impl Sheet {
+    pub fn warnings(&self, file: impl std::fmt::Display) -> Vec<String> {
+        let warning = |(line, name): &(usize, String)| {
+            format!("{file}:{line}: the column \"{name}\" means nothing here, and is passed over")
+        };
+        self.extra_columns.iter().map(warning).collect()
+    }
+}
+
+/// What stands at one place of a header.
+#[derive(Clone, Copy, PartialEq)]
+enum Heading {
+    Known(&'static str),
+    Extra,
+    Blank,
+}
+
+/// As [`read`], but an unknown column is passed over unless it is a near miss of a known one. The
+/// table has the `usual` columns if it was pasted without its header.
+pub fn read_sheet(bytes: &[u8], columns: &[&'static str], usual: &[&'static str]) -> Result<Sheet> {
+    let mut header = Vec::from_iter(usual.iter().copied().map(Heading::Known));
+    let mut extra_columns = Vec::new();
     let mut rows = Vec::new();
     for (at, (line, cells)) in records(&text::decode(bytes)?)?.into_iter().enumerate() {
         let names_a_column = |cell: &String| column(cell, columns).is_ok();
@@ -54,20 +80,26 @@ pub fn read_pasted(
         let is_header = if at == 0 {
             usual.is_empty() || filled().count() < 2 || filled().any(names_a_column)
         } else {
+            let is_extra = |cell: &String| extra_columns.iter().any(|(_, name)| name == cell);
             filled().count() > 1
-                && filled().all(names_a_column)
+                && filled().all(|cell| names_a_column(cell) || is_extra(cell))
                 && read_header(&cells, columns).is_ok()
         };
         if is_header {
             header = read_header(&cells, columns).map_err(|why| Error::at_line(line, why))?;
+            let extra = cells
+                .into_iter()
+                .zip(&header)
+                .filter(|(_, it)| **it == Heading::Extra);
+            extra_columns.extend(extra.map(|(name, _)| (line, name)));
             continue;
         }
         let filled = cells
             .into_iter()
             .enumerate()
-            .filter(|(_, text)| !text.is_empty());
+            .filter(|(at, text)| !text.is_empty() && header.get(*at) != Some(&Heading::Extra));
         let named = filled.map(|(at, text)| match header.get(at) {
-            Some(&Some(column)) => Ok((column, text)),
+            Some(&Heading::Known(column)) => Ok((column, text)),
             _ => Err(Error::at_line(
                 line,
                 format!("\"{text}\" stands under no column; look for a stray tab"),
@@ -75,7 +107,11 @@ pub fn read_pasted(
         });
         rows.push(Row::new(line, named.collect::<Result<_>>()?));
     }
-    Ok(rows)
+    rows.retain(|row| !row.cells.is_empty());
+    Ok(Sheet {
+        rows,
+        extra_columns,
+    })
 }
 
 /// Reads a table that another program wrote. Its header must name all of `columns`, and any other column is passed over.
@@ -127,38 +163,59 @@ pub fn line<'a>(cells: impl Iterator<Item = &'a str>) -> String {
 
 /// The known column that `name` spells, in any letter case.
 pub fn column(name: &str, columns: &[&'static str]) -> std::result::Result<&'static str, String> {
-    let wanted = name.trim().to_lowercase().replace([' ', '-'], "_");
+    let wanted = as_column(name);
     let found = columns.iter().find(|&&column| column == wanted);
-    found.copied().ok_or_else(|| {
-        let words = name.split([',', ';', ' ', '|']);
-        let known = words.filter(|word| columns.contains(&word.to_lowercase().as_str()));
-        if known.count() > 1 {
-            return format!("the columns of \"{name}\" must be separated by tabs");
-        }
-        format!(
-            "unknown column \"{name}\"; {}",
-            text::suggestion(&wanted, columns)
-        )
-    })
+    found.copied().ok_or_else(|| unknown_column(name, columns))
+}
+
+fn as_column(name: &str) -> String {
+    name.trim().to_lowercase().replace([' ', '-'], "_")
+}
+
+fn unknown_column(name: &str, columns: &[&str]) -> String {
+    if is_several_columns(name, columns) {
+        return format!("the columns of \"{name}\" must be separated by tabs");
+    }
+    format!(
+        "unknown column \"{name}\"; {}",
+        text::suggestion(&as_column(name), columns)
+    )
+}
+
+fn is_several_columns(name: &str, columns: &[&str]) -> bool {
+    let words = name.split([',', ';', ' ', '|']);
+    words
+        .filter(|word| columns.contains(&word.to_lowercase().as_str()))
+        .count()
+        > 1
+}
+
+/// One letter may be wrong in a short name, and two in a long one.
+fn is_a_near_miss(name: &str, columns: &[&str]) -> bool {
+    let is_near = |column: &&str| {
+        strsim::damerau_levenshtein(&as_column(name), column)
+            <= if column.len() < 6 { 1 } else { 2 }
+    };
+    columns.iter().any(is_near) || is_several_columns(name, columns)
 }
 
 fn read_header(
     names: &[String],
     columns: &[&'static str],
-) -> std::result::Result<Vec<Option<&'static str>>, String> {
+) -> std::result::Result<Vec<Heading>, String> {
     let mut header = Vec::new();
     for name in names {
-        if name.is_empty() {
-            header.push(None);
-            continue;
-        }
-        let found = Some(column(name, columns)?);
-        if header.contains(&found) {
-            return Err(format!("the column \"{name}\" appears twice"));
-        }
-        header.push(found);
+        header.push(match column(name, columns).map(Heading::Known) {
+            Ok(known) if header.contains(&known) => {
+                return Err(format!("the column \"{name}\" appears twice"));
+            }
+            Ok(known) => known,
+            Err(_) if name.is_empty() => Heading::Blank,
+            Err(why) if is_a_near_miss(name, columns) => return Err(why),
+            Err(_) => Heading::Extra,
+        });
     }
-    if !header.contains(&Some(columns[0])) {
+    if !header.contains(&Heading::Known(columns[0])) {
         return Err(format!("the header has no \"{}\" column", columns[0]));
     }
     Ok(header)

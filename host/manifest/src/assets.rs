@@ -121,6 +121,20 @@ pub struct Model {
     #[serde(default, skip_serializing_if = "crate::is_default")]
     pub climbable: bool,
     pub breakable: Option<Breakable>,
+    /// Known only where its file is at hand, and listed only if an entity has the model.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sequences: Vec<Sequence>,
+    /// The file with the bones' weights and poses, for an original that moves.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rig: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Sequence {
+    /// In lower case.
+    pub name: String,
+    pub seconds: f32,
+    pub loops: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -18,6 +18,9 @@ pub struct Coverage {
     pub base_game: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub art: Option<Art>,
+    /// Each `.lmp` or Stripper file that was applied to the source, and what it did.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub patches: Vec<String>,
     /// The first measure had none.
     #[serde(default)]
     pub verdict: Option<Verdict>,
@@ -153,6 +156,15 @@ pub struct Links {
     /// The target exists, but the engine has no such output or input, or cannot convert the value.
     #[serde(default)]
     pub mistakes: usize,
+}
+
+impl std::ops::AddAssign for Links {
+    fn add_assign(&mut self, more: Self) {
+        self.total += more.total;
+        self.resolved += more.resolved;
+        self.implemented += more.implemented;
+        self.mistakes += more.mistakes;
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

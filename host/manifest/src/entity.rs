@@ -45,6 +45,9 @@ pub struct Entity {
     pub skybox: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub script: Option<Script>,
+    /// Those of the snippets that its links send which matched a template.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sent_scripts: Vec<Script>,
 }
 
 /// When `output` fires, send `input` to `target`.
@@ -162,7 +165,7 @@ pub struct StaticProp {
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct RolePlace {
     pub role: String,
-    /// `None` for a box.
+    /// `None` for a box, or for the spawn that a map with none is given.
     pub entity: Option<u32>,
     #[schemars(with = "[f32; 3]")]
     pub origin: Vec3,
@@ -175,6 +178,13 @@ pub struct RolePlace {
     /// Present if no row or zone gave the role, and a plugin guessed it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub inferred: Option<Inferred>,
+}
+
+impl RolePlace {
+    /// It stands in for the spawn entities that the map lacks.
+    pub fn is_inferred_spawn(&self) -> bool {
+        self.entity.is_none() && self.bounds.is_none()
+    }
 }
 
 /// The grounds for a guess.

@@ -4,13 +4,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// A Lua snippet that matched a template, and the operation that it stands for.
+/// A snippet that matched a template, and the operation that it stands for.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Script {
     pub text: String,
-    /// `set_player_speed`, `kill_players` or `cleanup_map`.
+    /// As in `rules/scripts.tsv`.
     pub operation: String,
-    /// It applies to the activator, not to every player.
+    /// It applies to the activator, not to every player or to the receiver.
     pub activator_only: bool,
     pub numbers: BTreeMap<String, f32>,
 }

@@ -2,8 +2,7 @@
 
 use crate::route::Body;
 use dotbsp_manifest::Treatment;
-use dotbsp_plugin::component::{EntityId, World as _};
-use dotbsp_sim::Entity;
+use dotbsp_plugin::component::{EntityId, Pose, World as _};
 use dotbsp_world::{Players as _, World};
 
 /// The roles that games give to where a course begins.
@@ -63,7 +62,12 @@ pub(crate) fn phase(world: &World) -> Option<String> {
     Some(world.fact(None, "phase").to_string()).filter(|phase| !phase.is_empty())
 }
 
-fn first_spawn<'a>(world: &'a World, role: Option<&str>) -> Option<&'a Entity> {
+struct Spawn {
+    pose: Pose,
+    team: i32,
+}
+
+fn first_spawn(world: &World, role: Option<&str>) -> Option<Spawn> {
     let players = world.players().iter();
     let taken: Vec<_> = players.filter_map(|&id| world.spawn_of(id)).collect();
     let blueprint = world.blueprint();
@@ -82,10 +86,21 @@ fn first_spawn<'a>(world: &'a World, role: Option<&str>) -> Option<&'a Entity> {
         .into_iter()
         .filter(|entity| entity.enabled && entity.source.is_some_and(is_one));
     // Where a map has team spawns, a plain start is most often only the editor's camera.
-    spawns.min_by_key(|spawn| {
+    let best = spawns.min_by_key(|spawn| {
         (
             taken.contains(&spawn.pose),
             spawn.class == "info_player_start",
         )
+    });
+    let inferred = || {
+        Some(Spawn {
+            pose: *world.spawns(role).first()?,
+            team: 0,
+        })
+    };
+    best.map(|it| Spawn {
+        pose: it.pose,
+        team: it.team,
     })
+    .or_else(inferred)
 }

@@ -83,7 +83,7 @@ pub fn from_text(text: &[u8], rules: Rules) -> dotbsp_formats::Result<Vec<Entity
         .collect())
 }
 
-fn without_geometry(entity: &MapEntity, rules: Rules) -> Entity {
+pub(crate) fn without_geometry(entity: &MapEntity, rules: Rules) -> Entity {
     let keys = entity.keys;
     let role = match rules.role(keys) {
         Some(rule) => Some(rule.row.role.clone()),
@@ -111,6 +111,7 @@ fn without_geometry(entity: &MapEntity, rules: Rules) -> Entity {
         origin: entity.origin,
         angles: entity.angles,
         script: scripts::recognise(keys),
+        sent_scripts: scripts::recognise_sent(keys),
         ..Entity::default()
     }
 }

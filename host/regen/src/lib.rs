@@ -29,6 +29,7 @@ mod props;
 mod records;
 mod roles;
 mod ropes;
+mod safe_spawn;
 mod scene;
 mod sky;
 mod skybox;
@@ -39,7 +40,7 @@ mod stand_ins;
 mod surfaces;
 mod unlit;
 
-pub use coverage::{Runtime, UNSEEN_COMPONENTS};
+pub use coverage::{LinkCount, Runtime, UNSEEN_COMPONENTS, count_links};
 pub use entities::from_text as entities_from_text;
 pub use inference::Inferrer;
 pub use stand_ins::SharedFile;
@@ -80,7 +81,9 @@ pub enum Error {
 pub struct Job<'a> {
     pub id: &'a MapId,
     pub hash: &'a MapHash,
+    /// With its patches applied, and a line on what each did.
     pub source: &'a [u8],
+    pub patches: &'a [String],
     pub terms: &'a Terms,
     pub game: &'a Game,
     pub map_tables: &'a Tables,
@@ -101,7 +104,7 @@ pub struct Regenerated {
     pub answers: String,
     /// What the game's plugins say of single entities, each after that entity's name, and then what they have inferred.
     pub notes: Vec<String>,
-    /// Each original that was wanted and could not be used, and why.
+    /// What of the source was read only in part, and each original that could not be used.
     pub warnings: BTreeSet<String>,
 }
 
@@ -138,6 +141,8 @@ pub fn regenerate(job: &Job) -> Result<Regenerated> {
                 credits::page(job, &map.originals, &built.stand_ins).into_bytes(),
             ),
         ];
+        let mut warnings = log.warnings;
+        warnings.extend(map.bsp.warnings().iter().cloned());
         let asked = map.rules.asked();
         Ok(Regenerated {
             answers: map.rules.fingerprint_of(&asked, map.parsed_entities),
@@ -147,7 +152,7 @@ pub fn regenerate(job: &Job) -> Result<Regenerated> {
             coverage,
             base_paths,
             notes,
-            warnings: log.warnings,
+            warnings,
         })
     })
 }
@@ -305,6 +310,7 @@ fn build<'a>(
             .collect(),
         notes: Vec::new(),
     };
+    safe_spawn::add_if_needed(map, &job.game.roles, &mut manifest);
     Ok(Built {
         unsuited: inference::add_roles(&job.runtime.inferrers, map, &mut manifest)?,
         manifest,

@@ -90,6 +90,14 @@ impl<'a> Records<'a> {
         mdl::Header::read(&self.read(path, dotbsp_formats::pak::MAX_READ)?)
     }
 
+    /// None if the model's file is not at hand, or they cannot be read.
+    pub fn sequences(&self, path: &str) -> Vec<mdl::animation::Sequence> {
+        let bytes = self.read(path, dotbsp_formats::pak::MAX_READ);
+        bytes
+            .and_then(|it| mdl::animation::sequences(&it).ok())
+            .unwrap_or_default()
+    }
+
     /// The first answer from the map's own scripts or the base game's.
     pub fn script<'s, T>(&'s self, ask: impl Fn(&'s Scripts) -> Option<T>) -> Option<T> {
         ask(&self.packed_scripts).or_else(|| ask(self.base_game.scripts()))

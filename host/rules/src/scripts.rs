@@ -1,7 +1,7 @@
-//! The scripts in a map, and the few Lua snippets that stand for a known operation.
+//! The scripts in a map, and the snippets that stand for a known operation.
 //! Nothing is ever run: a snippet is compared, word for word, with `rules/scripts.tsv`.
 
-use dotbsp_formats::entities::Entity;
+use dotbsp_formats::entities::{Entity, Link};
 use dotbsp_formats::tsv::{self, Row};
 use dotbsp_manifest::{Language, Script, UnhandledScript};
 use regex::Regex;
@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 
 /// The engine's own speed limit. No template takes a larger number.
 const LARGEST: f32 = 3500.0;
-/// The inputs whose parameter is script text.
+/// The inputs whose parameter is script text. The first two take code, and the others a name.
 const SCRIPT_INPUTS: [(&str, Language); 4] = [
     ("RunPassedCode", Language::Lua),
     ("RunScriptCode", Language::Vscript),
@@ -20,23 +20,67 @@ const SCRIPT_INPUTS: [(&str, Language); 4] = [
 
 /// The operation that an entity's snippet stands for, if it matches a template whole.
 pub fn recognise(entity: &Entity) -> Option<Script> {
+    matching(Language::Lua, snippet(entity)?)
+}
+
+/// Those of the snippets that its links send which match a template whole.
+pub fn recognise_sent(entity: &Entity) -> Vec<Script> {
+    entity
+        .links()
+        .filter_map(|link| matching_sent(&link))
+        .collect()
+}
+
+fn matching_sent(link: &Link) -> Option<Script> {
+    let mut with_code = SCRIPT_INPUTS[..2].iter();
+    let (_, language) = with_code.find(|(input, _)| input.eq_ignore_ascii_case(link.input))?;
+    matching(*language, link.param)
+}
+
+fn matching(language: Language, text: &str) -> Option<Script> {
     static TEMPLATES: LazyLock<Vec<Row>> = LazyLock::new(|| {
         tsv::read(
             include_bytes!("../../../rules/scripts.tsv"),
-            &["template", "operation", "who"],
+            &["template", "operation", "who", "language"],
         )
         .expect("the table is tested")
     });
-    let text = snippet(entity)?;
     let found = words(text);
-    TEMPLATES.iter().find_map(|row| {
+    let found = without_guard(&found);
+    let is_vscript = |row: &Row| row.get("language") == Some("vscript");
+    let mut templates = TEMPLATES
+        .iter()
+        .filter(|row| is_vscript(row) == (language == Language::Vscript));
+    templates.find_map(|row| {
         Some(Script {
-            numbers: numbers(&words(row.get("template")?), &found)?,
+            numbers: numbers(&words(row.get("template")?), found)?,
             text: text.to_owned(),
             operation: row.get("operation")?.to_owned(),
             activator_only: row.get("who")? == "activator",
         })
     })
+}
+
+/// What stands in `if IsValid(ACTIVATOR) then … end` and its like. No operation acts on an activator who has gone.
+fn without_guard<'a, 'w>(words: &'a [&'w str]) -> &'a [&'w str] {
+    const OF_A_GUARD: [&str; 8] = [
+        "(",
+        ")",
+        ":",
+        "and",
+        "ACTIVATOR",
+        "IsValid",
+        "ValidEntity",
+        "IsPlayer",
+    ];
+    if let ["if", rest @ .., "end"] = words
+        && let Some(then) = rest.iter().position(|word| !OF_A_GUARD.contains(word))
+        && rest[then] == "then"
+        && rest[..then].contains(&"ACTIVATOR")
+    {
+        return &rest[then + 1..];
+    }
+    words
 }
 
 /// Every script that an entity holds, names or sends, apart from a recognised one.
@@ -48,7 +92,8 @@ pub fn unhandled(index: u32, entity: &Entity) -> Vec<UnhandledScript> {
     let files = entity
         .filled("vscripts")
         .map(|names| (Language::Vscript, names));
-    let sent = entity.links().filter_map(|link| {
+    let unknown = entity.links().filter(|link| matching_sent(link).is_none());
+    let sent = unknown.filter_map(|link| {
         let (_, language) = SCRIPT_INPUTS
             .iter()
             .find(|(input, _)| input.eq_ignore_ascii_case(link.input))?;
@@ -72,7 +117,7 @@ fn snippet<'a>(entity: &'a Entity) -> Option<&'a str> {
 
 fn words(text: &str) -> Vec<&str> {
     static WORD: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"<[a-z]+>|[0-9][0-9A-Za-z_.]*|\$?[0-9A-Za-z_]+|[^\s;]")
+        Regex::new(r"<[a-z_]+>|-?[0-9][0-9A-Za-z_.]*|\$?[0-9A-Za-z_]+|[^\s;]")
             .expect("the pattern is fixed")
     });
     let plain = |word| match word {
@@ -94,13 +139,17 @@ fn numbers(template: &[&str], found: &[&str]) -> Option<BTreeMap<String, f32>> {
     let mut numbers = BTreeMap::new();
     let mut variables = BTreeMap::new();
     for (&wanted, &word) in template.iter().zip(found) {
-        let starts_with_digit = word.starts_with(|c: char| c.is_ascii_digit());
         let agrees = if let Some(name) = wanted
             .strip_prefix('<')
             .and_then(|rest| rest.strip_suffix('>'))
         {
             let number: f32 = word.parse().ok()?;
-            if !starts_with_digit || number > LARGEST {
+            let is_an_axis = ["x", "y", "z"].contains(&name);
+            let digits = word
+                .strip_prefix('-')
+                .filter(|_| is_an_axis)
+                .unwrap_or(word);
+            if !digits.starts_with(|c: char| c.is_ascii_digit()) || number.abs() > LARGEST {
                 return None;
             }
             numbers.insert(name.to_owned(), number).is_none()
@@ -140,7 +189,12 @@ mod tests {
             operation("TRIGGER_PLAYER:SetRunSpeed(420.5)").unwrap(),
             r#"set_player_speed true {"run": 420.5}"#
         );
+        assert_eq!(
+            operation("if(ValidEntity(ACTIVATOR)) then ACTIVATOR:Ignite( 10,0 ); end").unwrap(),
+            r#"ignite true {"radius": 0.0, "seconds": 10.0}"#
+        );
         for near_miss in [
+            "if not IsValid(ACTIVATOR) then ACTIVATOR:Kill() end",
             "game.CleanUpMap() os.exit()",
             "-- game.CleanUpMap()",
             "game.CleanUpMap(",

@@ -40,6 +40,8 @@ pub struct Tables {
     pub(crate) roles: Vec<Rule<RoleRow>>,
     /// The roles that a zone file gives.
     pub(crate) zoned_roles: BTreeSet<String>,
+    /// Of columns that were passed over.
+    pub warnings: Vec<String>,
     digest: Sha256,
     /// For each table and pattern, the file and line of its row, by which a repeat is refused.
     /// [`Self::allow_overrides`] clears it.
@@ -129,9 +131,13 @@ impl Tables {
     pub(crate) fn add_tsv(&mut self, source: &Source, bytes: &[u8]) -> Result<()> {
         let columns =
             columns(source.table).map_err(|why| Error(format!("{}: {why}", source.file)))?;
-        let rows = tsv::read_pasted(bytes, columns, usual_columns(source.table));
-        let rows = rows.map_err(|error| Error::within(source.file, error))?;
-        self.add_rows(source, rows.into_iter().map(|row| (row, None)).collect())
+        let sheet = tsv::read_sheet(bytes, columns, usual_columns(source.table));
+        let sheet = sheet.map_err(|error| Error::within(source.file, error))?;
+        self.warnings.extend(sheet.warnings(source.file));
+        self.add_rows(
+            source,
+            sheet.rows.into_iter().map(|row| (row, None)).collect(),
+        )
     }
 
     /// Each row comes with the box that it gives instead of a match, if any.

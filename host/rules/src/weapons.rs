@@ -45,9 +45,11 @@ pub(crate) struct Weapons {
 }
 
 impl Weapons {
-    pub fn add_tsv(&mut self, file: &str, bytes: &[u8]) -> Result<()> {
-        let rows = tsv::read(bytes, COLUMNS).map_err(|error| Error::within(file, error))?;
-        for row in rows {
+    pub fn add_tsv(&mut self, file: &str, bytes: &[u8], warnings: &mut Vec<String>) -> Result<()> {
+        let sheet =
+            tsv::read_sheet(bytes, COLUMNS, &[]).map_err(|error| Error::within(file, error))?;
+        warnings.extend(sheet.warnings(file));
+        for row in sheet.rows {
             self.add(file, &row)
                 .map_err(|error| Error::within(file, error))?;
         }

@@ -40,6 +40,8 @@ pub struct Blueprint {
     /// As the manifest numbers them.
     pub models: Vec<ReadyModel>,
     pub static_props: Vec<dotbsp_manifest::StaticProp>,
+    /// The recognised snippets that links send, by their text.
+    pub sent_scripts: BTreeMap<String, dotbsp_manifest::Script>,
 }
 
 /// A model that a plugin can give to an entity.
@@ -49,10 +51,12 @@ pub struct ReadyModel {
     pub shape: PhysicalShape,
     /// Its shape on an entity whose class is a physics prop.
     loose_shape: PhysicalShape,
+    pub(crate) sequences: Vec<dotbsp_manifest::Sequence>,
 }
 
 impl From<Manifest> for Blueprint {
     fn from(manifest: Manifest) -> Self {
+        let sent = manifest.entities.iter().flat_map(|it| &it.sent_scripts);
         Self {
             bulk: manifest
                 .entities
@@ -62,6 +66,7 @@ impl From<Manifest> for Blueprint {
             scenery: Scenery::new(&manifest),
             zones: crate::games::zones(&manifest),
             models: manifest.models.iter().map(ReadyModel::of).collect(),
+            sent_scripts: sent.map(|it| (it.text.clone(), it.clone())).collect(),
             static_props: manifest.static_props,
             settings: manifest.settings,
             weapons: manifest.weapons,
@@ -144,6 +149,7 @@ impl ReadyModel {
         Self {
             path: model.path.clone(),
             shape: shape(false),
+            sequences: model.sequences.clone(),
             loose_shape: shape(model.physics != Some(Physics::Static)),
         }
     }

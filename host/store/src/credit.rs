@@ -106,26 +106,32 @@ impl Credit {
 
 /// A credits file. A map that several games ship has a row for each.
 #[derive(Debug, Default)]
-pub struct Credits(BTreeMap<MapId, Vec<(Option<GameName>, Terms)>>);
+pub struct Credits {
+    rows: BTreeMap<MapId, Vec<(Option<GameName>, Terms)>>,
+    /// Of columns that were passed over.
+    pub warnings: Vec<String>,
+}
 
 impl Credits {
     pub fn read(path: &Path) -> Result<Self> {
         let bytes = std::fs::read(path).at(path)?;
-        Self::parse(&bytes).map_err(|error| Error::Refused(error.in_file(path.display())))
+        Self::parse(path, &bytes).map_err(|error| Error::Refused(error.in_file(path.display())))
     }
 
     pub fn has(&self, id: &MapId) -> bool {
-        self.0.contains_key(id)
+        self.rows.contains_key(id)
     }
 
     pub(crate) fn of(&self, id: &MapId) -> &[(Option<GameName>, Terms)] {
-        self.0.get(id).map_or(&[], Vec::as_slice)
+        self.rows.get(id).map_or(&[], Vec::as_slice)
     }
 
-    fn parse(bytes: &[u8]) -> dotbsp_formats::Result<Self> {
+    fn parse(path: &Path, bytes: &[u8]) -> dotbsp_formats::Result<Self> {
         let mut credits = Self::default();
         let mut lines = BTreeMap::new();
-        for row in tsv::read(bytes, COLUMNS)? {
+        let sheet = tsv::read_sheet(bytes, COLUMNS, &[])?;
+        credits.warnings = sheet.warnings(path.display());
+        for row in sheet.rows {
             let id = MapId::of_file(row.require("map")?).map_err(|why| row.error(why))?;
             let game = row
                 .get("game")
@@ -139,7 +145,7 @@ impl Credits {
             for (column, field) in terms.fields() {
                 *field = row.get(column).map(str::to_owned);
             }
-            credits.0.entry(id).or_default().push((game, terms));
+            credits.rows.entry(id).or_default().push((game, terms));
         }
         Ok(credits)
     }

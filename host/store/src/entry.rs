@@ -38,6 +38,7 @@ impl Entry {
     /// Rebuilds every derived file and returns what differs.
     pub(crate) fn check(&self) -> Vec<Error> {
         let mut faults = self.check_credit();
+        faults.extend(self.check_patches());
         let derived = match self.source().and_then(|source| self.derive(&source)) {
             Ok(derived) => derived,
             Err(error) => return faults.into_iter().chain([error]).collect(),
@@ -66,10 +67,16 @@ impl Entry {
     pub(crate) fn mend(&self) -> Vec<Error> {
         files::sweep(&self.folder, usize::MAX);
         let credit = sealed::repair(&self.folder.join(CREDIT));
+        let patches = sealed::repair(&self.folder.join(crate::patches::LIST));
         let rebuilt =
             (self.source()).and_then(|source| self.repair(&source, &self.derive(&source)?));
-        let faults = [credit, rebuilt].into_iter().filter_map(Result::err);
-        faults.chain(self.check_credit()).collect()
+        let faults = [credit, patches, rebuilt]
+            .into_iter()
+            .filter_map(Result::err);
+        faults
+            .chain(self.check_credit())
+            .chain(self.check_patches())
+            .collect()
     }
 
     fn check_credit(&self) -> Vec<Error> {

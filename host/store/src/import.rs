@@ -8,6 +8,7 @@ use crate::sources::{self, Input, Source};
 use crate::{
     Credit, Credits, Entry, Error, GameName, MapHash, MapId, MapName, Result, Store, Terms,
 };
+use dotbsp_formats::patch::{self, Patch};
 use rayon::prelude::*;
 
 /// How many inputs are built before they are named, and so the most that a killed run loses.
@@ -36,6 +37,8 @@ pub struct Stored {
 pub enum Change {
     Added,
     Replaced,
+    /// Its patches have changed.
+    Patched,
     Credited,
     Unchanged,
 }
@@ -47,6 +50,7 @@ struct Staged {
     member: Option<String>,
     /// In the scratch folder, unless the store already had these bytes.
     entry: Entry,
+    patches: Vec<Patch>,
     warnings: Vec<String>,
 }
 
@@ -66,10 +70,14 @@ impl Store {
             let scratch = self.scratch()?;
             let stage_input = |(number, input): (usize, &Input)| {
                 let mut staged = Vec::new();
-                sources::unpack(input, &mut |source| {
+                let packed = sources::unpack(input, &mut |source| {
                     let folder = format!("{number}-{}", staged.len());
                     staged.push(source.and_then(|source| self.stage(source, &scratch, &folder)));
                 });
+                let staged = staged
+                    .into_iter()
+                    .map(|map| map?.with_patches(input, &packed));
+                let staged = Vec::from_iter(staged);
                 progress();
                 staged
             };
@@ -133,6 +141,7 @@ impl Store {
             id: source.id,
             member: source.member,
             entry,
+            patches: Vec::new(),
             warnings: derived.warnings,
         })
     }
@@ -226,9 +235,14 @@ impl Store {
         credit.games = index.games_of(&entry.hash);
         credit.games.insert(name.game.clone());
 
+        let mut is_patched = false;
         if entry.folder.exists() {
             entry.write_credit(&credit)?;
+            is_patched = entry.keep_patches(&name.id, &staged.patches, replace)?;
         } else if staged.entry.folder.exists() {
+            staged
+                .entry
+                .keep_patches(&name.id, &staged.patches, replace)?;
             staged.entry.write_credit(&credit)?;
             std::fs::rename(&staged.entry.folder, &entry.folder).at(&entry.folder)?;
         } else {
@@ -240,6 +254,7 @@ impl Store {
         let change = match &previous {
             None => Change::Added,
             Some(_) if displaced.is_some() => Change::Replaced,
+            Some(_) if is_patched => Change::Patched,
             Some(_) if before != Some(credit) => Change::Credited,
             Some(_) => Change::Unchanged,
         };
@@ -250,6 +265,21 @@ impl Store {
             change,
             warnings: staged.warnings.clone(),
         })
+    }
+}
+
+impl Staged {
+    /// Takes its own from the patches that came in its archive, and those beside its file. They must apply.
+    fn with_patches(mut self, input: &Input, packed: &[Patch]) -> Result<Self> {
+        let is_own = |it: &&Patch| patch::map_of(&it.name).as_deref() == Some(self.id.as_str());
+        self.patches = packed.iter().filter(is_own).cloned().collect();
+        self.patches
+            .extend(sources::patches_beside(input, &self.id)?);
+        if !self.patches.is_empty() {
+            let applied = patch::apply(self.entry.source()?, &self.patches);
+            applied.map_err(|why| Error::refused(&self.origin, why))?;
+        }
+        Ok(self)
     }
 }
 

@@ -4,6 +4,7 @@
 pub mod files;
 pub mod sources;
 
+mod archives;
 mod credit;
 mod derived;
 mod entry;
@@ -11,6 +12,7 @@ mod error;
 mod import;
 mod index;
 mod name;
+mod patches;
 mod rar;
 mod sealed;
 mod upkeep;
@@ -21,6 +23,7 @@ pub use entry::Entry;
 pub use error::{Error, Result};
 pub use import::{Change, Import, Stored};
 pub use name::{GameName, MapHash, MapId, MapName};
+pub use patches::Patched;
 pub use upkeep::Checked;
 
 use error::At;

@@ -6,7 +6,7 @@ use std::fmt;
 use std::str::FromStr;
 
 const MAX_NAME: usize = 200;
-const ARCHIVE_SUFFIXES: &[&str] = &[".bz2", ".zip", ".7z", ".gma", ".rar"];
+const ARCHIVE_SUFFIXES: &[&str] = &[".bz2", ".zip", ".7z", ".gma", ".rar", ".gz", ".xz"];
 
 macro_rules! text_types {
     ($($(#[$doc:meta])* $name:ident;)*) => {$(

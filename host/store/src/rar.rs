@@ -1,7 +1,7 @@
 //! RAR archives, through a program on PATH. It is asked only to print members, never to write
 //! them to disk.
 
-use crate::sources::{Fault, Members, deliver, may_hold_map};
+use crate::sources::{Fault, Members, Wanted, deliver};
 use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -34,7 +34,7 @@ const TOOLS: [Tool; 2] = [
     },
 ];
 
-pub(crate) fn members(bytes: &[u8], members: Members) -> Result<(), Fault> {
+pub(crate) fn members(bytes: &[u8], wanted: Wanted, members: Members) -> Result<(), Fault> {
     let mut archive = tempfile::Builder::new().suffix(".rar").tempfile()?;
     archive.write_all(bytes)?;
     // An uncompressed map ends in a ZIP directory, and bsdtar would take the whole file for that ZIP.
@@ -55,9 +55,9 @@ pub(crate) fn members(bytes: &[u8], members: Members) -> Result<(), Fault> {
         }
         for name in String::from_utf8_lossy(&listing.stdout)
             .lines()
-            .filter(|name| may_hold_map(name))
+            .filter(|name| wanted.takes(name))
         {
-            tool.print_member(archive.path(), name, members)?;
+            tool.print_member(archive.path(), name, wanted, members)?;
         }
         return Ok(());
     }
@@ -71,7 +71,13 @@ impl Tool {
         command
     }
 
-    fn print_member(&self, archive: &Path, name: &str, members: Members) -> Result<(), Fault> {
+    fn print_member(
+        &self,
+        archive: &Path,
+        name: &str,
+        wanted: Wanted,
+        members: Members,
+    ) -> Result<(), Fault> {
         let mut command = self.command(self.print, archive);
         let mut child = command
             .arg((self.select)(name))
@@ -80,10 +86,16 @@ impl Tool {
             .spawn()?;
         let output = child.stdout.take().ok_or("no output")?;
         // A checksum fault shows only in the exit status, after the bytes.
-        deliver(name, 0, output, &mut |name, contents| match child.wait() {
-            Ok(status) if status.success() || contents.is_err() => members(name, contents),
-            _ => members(name, Err(format!("{} failed on it", self.program).into())),
-        });
+        deliver(
+            name,
+            0,
+            output,
+            wanted,
+            &mut |name, contents| match child.wait() {
+                Ok(status) if status.success() || contents.is_err() => members(name, contents),
+                _ => members(name, Err(format!("{} failed on it", self.program).into())),
+            },
+        );
         Ok(())
     }
 }

@@ -2,29 +2,34 @@
 //! never written out, so a name inside an archive cannot become a path.
 
 use crate::error::At;
-use crate::{Error, MapId, Result, rar};
+use crate::{Error, MapId, Result, archives};
 use dotbsp_formats::bsp::{Bsp, HEADER_SIZE};
-use dotbsp_formats::{gma, limits};
-use std::io::{Cursor, Read};
+use dotbsp_formats::patch::{self, Patch};
+use dotbsp_formats::{entities, limits};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-/// A `.zip` of `.bsp.bz2` files is two deep.
+/// A `.zip` of `.bsp.bz2` files is two deep, and a `.tar.gz` of them three.
 const MAX_NESTING: usize = 3;
-const MAX_7Z_UNPACKED: u64 = 64 << 30;
-const ARCHIVES: [(&[u8], &str, Opener); 5] = [
-    (b"BZh", "bzip2", bzip2_member),
-    (b"PK", "ZIP", zip_members),
-    (b"7z\xBC\xAF", "7z", seven_zip_members),
-    (gma::MAGIC, "GMA", gma_members),
-    (b"Rar!", "RAR", rar::members),
+
+const ENDINGS: &[&str] = &[
+    ".bsp", ".bsp.bz2", ".zip", ".7z", ".gma", ".rar", ".tar", ".tar.bz2", ".tbz2", ".tar.gz",
+    ".tgz", ".tar.xz",
 ];
-const ENDINGS: &[&str] = &[".bsp", ".bsp.bz2", ".zip", ".7z", ".gma", ".rar"];
+
+/// What is taken from folders and archives.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wanted {
+    MapsAndPatches,
+    MapsAndEntityText,
+}
 
 /// A file to read.
 pub struct Input {
     path: PathBuf,
     /// The user named it, so it is a fault if it holds no map.
     named: bool,
+    wanted: Wanted,
 }
 
 /// One map's bytes and where they came from.
@@ -38,11 +43,12 @@ pub struct Source<'a> {
 
 /// The file itself, or the maps and archives under a folder, in name order.
 /// The store's own folder is passed over.
-pub fn find(path: &Path, store: &Path) -> Result<Vec<Input>> {
+pub fn find(path: &Path, store: &Path, wanted: Wanted) -> Result<Vec<Input>> {
     if !path.metadata().at(path)?.is_dir() {
         return Ok(vec![Input {
             path: path.into(),
             named: true,
+            wanted,
         }]);
     }
     let store = store.canonicalize().ok();
@@ -56,10 +62,11 @@ pub fn find(path: &Path, store: &Path) -> Result<Vec<Input>> {
         .filter_entry(|item| !is_store(item))
     {
         let item = item.map_err(|error| Error::refused(path.display(), error))?;
-        if may_hold_map(&item.file_name().to_string_lossy()) && !item.path().is_dir() {
+        if wanted.may_hold_map(&item.file_name().to_string_lossy()) && !item.path().is_dir() {
             inputs.push(Input {
                 path: item.into_path(),
                 named: false,
+                wanted,
             });
         }
     }
@@ -73,7 +80,9 @@ pub fn find(path: &Path, store: &Path) -> Result<Vec<Input>> {
 }
 
 /// Calls `visit` with each map in the file, or with the reason why one cannot be had.
-pub fn unpack(input: &Input, visit: &mut dyn FnMut(Result<Source>)) {
+/// Returns the files in its archives that may be patches.
+pub fn unpack(input: &Input, visit: &mut dyn FnMut(Result<Source>)) -> Vec<Patch> {
+    let mut patches = Vec::new();
     let origin = input.path.display().to_string();
     let mut seen = 0;
     let mut counting = |source: Result<Source>| {
@@ -84,15 +93,42 @@ pub fn unpack(input: &Input, visit: &mut dyn FnMut(Result<Source>)) {
         origin: origin.clone(),
         member: None,
         depth: 0,
+        wanted: input.wanted,
     };
     let file = std::fs::File::open(&input.path).map_err(Fault::from);
-    match file.and_then(|file| read_within_limits(&file, file.metadata()?.len())) {
-        Ok(bytes) => place.open(&origin, &bytes, &mut counting),
+    match file.and_then(|file| read_within_limits(&file, file.metadata()?.len(), input.wanted)) {
+        Ok(bytes) => place.open(&origin, &bytes, &mut patches, &mut counting),
         Err(fault) => counting(Err(Error::refused(&origin, fault))),
     }
     if seen == 0 && input.named {
         visit(Err(Error::refused(origin, "the archive holds no map")));
     }
+    patches
+}
+
+/// The patches that lie beside a map's file, or where a server keeps those of its `maps` folder.
+pub(crate) fn patches_beside(input: &Input, id: &MapId) -> Result<Vec<Patch>> {
+    let folder = input.path.parent().unwrap_or(Path::new(""));
+    let file = input.path.file_name().unwrap_or_default().to_string_lossy();
+    let as_spelled = file.get(..id.as_str().len());
+    let as_spelled = as_spelled.filter(|it| it.to_lowercase() == id.as_str());
+    let mut stems = Vec::from_iter([as_spelled, Some(id.as_str())].into_iter().flatten());
+    stems.dedup();
+    let mut patches = Vec::new();
+    for stem in stems {
+        let of_a_server = format!("../addons/stripper/maps/{stem}.cfg");
+        for name in patch::names(stem).chain([of_a_server]) {
+            let path = folder.join(&name);
+            if path.is_file() {
+                let bytes = std::fs::File::open(&path)
+                    .map_err(Fault::from)
+                    .and_then(read_patch);
+                let bytes = bytes.map_err(|fault| Error::refused(path.display(), fault))?;
+                patches.extend(Patch::new(&name, bytes));
+            }
+        }
+    }
+    Ok(patches)
 }
 
 /// Why an archive cannot be read.
@@ -100,20 +136,24 @@ pub(crate) type Fault = Box<dyn std::error::Error>;
 /// Takes a member's name and its contents.
 pub(crate) type Members<'a> = &'a mut dyn FnMut(&str, std::result::Result<&[u8], Fault>);
 
-type Opener = fn(&[u8], Members) -> std::result::Result<(), Fault>;
-
 struct Place {
     origin: String,
     member: Option<String>,
     depth: usize,
+    wanted: Wanted,
 }
 
 impl Place {
     /// Visits a map, or the maps in an archive. The kind of file is taken from its first bytes, as
     /// downloads are often misnamed.
-    fn open(&self, name: &str, bytes: &[u8], visit: &mut dyn FnMut(Result<Source>)) {
-        let Some((_, kind, opener)) = ARCHIVES.iter().find(|(magic, ..)| bytes.starts_with(magic))
-        else {
+    fn open(
+        &self,
+        name: &str,
+        bytes: &[u8],
+        patches: &mut Vec<Patch>,
+        visit: &mut dyn FnMut(Result<Source>),
+    ) {
+        let Some((kind, opener)) = archives::kind_of(bytes) else {
             let id = MapId::of_file(name).map_err(|why| Error::refused(&self.origin, why));
             return visit(id.map(|id| Source {
                 origin: self.origin.clone(),
@@ -128,12 +168,18 @@ impl Place {
                 format!("archives nest more than {MAX_NESTING} deep"),
             )));
         }
-        let opened = opener(bytes, &mut |member, contents| {
+        let opened = opener(bytes, self.wanted, &mut |member, contents| {
             let inner = self.inside(member);
             match contents {
-                Ok(bytes) => {
-                    inner.open(if member.is_empty() { name } else { member }, bytes, visit)
+                Ok(bytes) if patch::map_of(member).is_some() => {
+                    patches.extend(Patch::new(member, bytes.to_vec()));
                 }
+                Ok(bytes) => inner.open(
+                    if member.is_empty() { name } else { member },
+                    bytes,
+                    patches,
+                    visit,
+                ),
                 Err(fault) => visit(Err(Error::refused(
                     &inner.origin,
                     format!("the {kind} data does not unpack: {fault}"),
@@ -151,48 +197,80 @@ impl Place {
     /// The place of a member of this archive.
     fn inside(&self, member: &str) -> Self {
         let depth = self.depth + 1;
-        // A bzip2 stream's one member has no name.
+        // A compressed stream's one member has no name.
         if member.is_empty() {
             return Self {
                 origin: self.origin.clone(),
                 member: self.member.clone(),
                 depth,
+                wanted: self.wanted,
             };
         }
         Self {
             origin: format!("{} ({member})", self.origin),
             member: Some(member.to_owned()),
             depth,
+            wanted: self.wanted,
         }
     }
 }
 
-/// Hidden files are passed over: macOS leaves a `._name.bsp` beside each map.
-pub(crate) fn may_hold_map(path: &str) -> bool {
-    let name = path
-        .rsplit(['/', '\\'])
-        .next()
-        .unwrap_or(path)
-        .to_lowercase();
-    !name.starts_with('.') && ENDINGS.iter().any(|ending| name.ends_with(ending))
+impl Wanted {
+    /// Hidden files are passed over: macOS leaves a `._name.bsp` beside each map.
+    fn may_hold_map(self, path: &str) -> bool {
+        let name = path
+            .rsplit(['/', '\\'])
+            .next()
+            .unwrap_or(path)
+            .to_lowercase();
+        let is_text = self == Self::MapsAndEntityText && name.ends_with(".ent");
+        !name.starts_with('.') && (is_text || ENDINGS.iter().any(|ending| name.ends_with(ending)))
+    }
+
+    /// Whether a member of an archive is to be read.
+    pub(crate) fn takes(self, path: &str) -> bool {
+        self.may_hold_map(path) || (self == Self::MapsAndPatches && patch::map_of(path).is_some())
+    }
 }
 
 /// Hands on one member. `size` is what the archive says of it, or 0.
-pub(crate) fn deliver(name: &str, size: u64, reader: impl Read, members: Members) {
-    match read_within_limits(reader, size) {
+pub(crate) fn deliver(name: &str, size: u64, reader: impl Read, wanted: Wanted, members: Members) {
+    let bytes = if patch::map_of(name).is_some() {
+        read_patch(reader)
+    } else {
+        read_within_limits(reader, size, wanted)
+    };
+    match bytes {
         Ok(bytes) => members(name, Ok(&bytes)),
         Err(fault) => members(name, Err(fault)),
     }
 }
 
+fn read_patch(reader: impl Read) -> std::result::Result<Vec<u8>, Fault> {
+    let mut bytes = Vec::new();
+    reader
+        .take(limits::LUMP as u64 + 1)
+        .read_to_end(&mut bytes)?;
+    if bytes.len() > limits::LUMP {
+        return Err("too large: a patch may have 64 MiB".into());
+    }
+    Ok(bytes)
+}
+
 /// Reads a file whole, up to a limit that its first bytes set. A file that is neither a map nor
 /// an archive is read no further than those, which are enough to refuse it.
-fn read_within_limits(mut reader: impl Read, size: u64) -> std::result::Result<Vec<u8>, Fault> {
+fn read_within_limits(
+    mut reader: impl Read,
+    size: u64,
+    wanted: Wanted,
+) -> std::result::Result<Vec<u8>, Fault> {
     let mut bytes = Vec::new();
     (reader.by_ref().take(HEADER_SIZE as u64)).read_to_end(&mut bytes)?;
-    let is_archive = ARCHIVES.iter().any(|(magic, ..)| bytes.starts_with(magic));
+    let is_archive = archives::kind_of(&bytes).is_some();
+    let is_text = wanted == Wanted::MapsAndEntityText && entities::is_text(&bytes);
     let (limit, why) = match Bsp::length(&bytes) {
         _ if is_archive => (limits::MAP, "it is larger than 2 GiB"),
+        _ if is_text => (limits::LUMP, "it is larger than 64 MiB"),
         Ok(length) if length + limits::TRAILER < limits::MAP => (
             length + limits::TRAILER,
             "more than 64 MiB follow the map's last lump",
@@ -209,50 +287,4 @@ fn read_within_limits(mut reader: impl Read, size: u64) -> std::result::Result<V
         return Err(format!("too large: {why}").into());
     }
     Ok(bytes)
-}
-
-fn bzip2_member(bytes: &[u8], members: Members) -> std::result::Result<(), Fault> {
-    deliver("", 0, bzip2::bufread::MultiBzDecoder::new(bytes), members);
-    Ok(())
-}
-
-fn zip_members(bytes: &[u8], members: Members) -> std::result::Result<(), Fault> {
-    let mut archive = zip::ZipArchive::new(Cursor::new(bytes))?;
-    for index in 0..archive.len() {
-        let name = String::from_utf8_lossy(archive.by_index_raw(index)?.name_raw()).into_owned();
-        if may_hold_map(&name) {
-            match archive.by_index(index) {
-                Ok(member) => deliver(&name, member.size(), member, members),
-                Err(error) => members(&name, Err(error.into())),
-            }
-        }
-    }
-    Ok(())
-}
-
-fn seven_zip_members(bytes: &[u8], members: Members) -> std::result::Result<(), Fault> {
-    let mut archive =
-        sevenz_rust2::ArchiveReader::new(Cursor::new(bytes), sevenz_rust2::Password::empty())?;
-    // Members share one stream, so even those that are no maps must be unpacked.
-    let sizes = archive.archive().files.iter().map(|file| file.size());
-    if sizes.fold(0, u64::saturating_add) > MAX_7Z_UNPACKED {
-        return Err("too large: it unpacks to more than 64 GiB".into());
-    }
-    archive.for_each_entries(|entry, reader| {
-        if may_hold_map(entry.name()) && !entry.is_directory() {
-            deliver(entry.name(), entry.size(), &mut *reader, members);
-        }
-        std::io::copy(reader, &mut std::io::sink())?;
-        Ok(true)
-    })?;
-    Ok(())
-}
-
-fn gma_members(bytes: &[u8], members: Members) -> std::result::Result<(), Fault> {
-    for (name, contents) in gma::members(bytes)? {
-        if may_hold_map(&name) {
-            members(&name, Ok(contents));
-        }
-    }
-    Ok(())
 }

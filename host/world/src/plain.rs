@@ -52,7 +52,7 @@ pub fn event(world: &mut World, event: &Event) {
         .player
         .map_or(world.players().to_vec(), |player| vec![player]);
     match event.known() {
-        Some(KnownEvent::CleanupMap(_)) => world.restart_round(),
+        Some(KnownEvent::CleanupMap(_) | KnownEvent::GameEnd(_)) => world.restart_round(),
         Some(KnownEvent::KillPlayers(_)) => {
             for player in players {
                 world.kill_body(player, None);

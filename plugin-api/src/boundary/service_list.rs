@@ -176,6 +176,7 @@ macro_rules! with_service_list {
                 3 act attach(entity: EntityId, parent: EntityId, offset: Pose) -> ();
                 4 act detach(entity: EntityId) -> ();
                 5 act throw(entity: EntityId, velocity: Vec3, thrower: Option<EntityId>) -> ();
+                6 ask animation(entity: EntityId, name: &str) -> Option<Animation>;
             }
         }
         Looks {

@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 
 /// The names under which a call's data holds its audience and its place. Neither is sent to a client.
 const AUDIENCE: &str = "@to";
+/// It stands before the name of a side that is left out.
+const NOT: char = '\0';
 const PLACE: &str = "@at";
 
 /// The players to whom something is addressed. The clients of all others are never sent it.
@@ -20,6 +22,8 @@ pub enum Audience {
     Player(EntityId),
     /// No client.
     Nobody,
+    /// All but those of a [`Side`](Self::Side).
+    AllBut(String),
 }
 
 impl From<EntityId> for Audience {
@@ -34,6 +38,7 @@ impl Audience {
             Self::All => Value::Bool(true),
             Self::Nobody => Value::Bool(false),
             Self::Side(side) => side.as_str().into(),
+            Self::AllBut(side) => format!("{NOT}{side}").as_str().into(),
             Self::Player(player) => Value::Entity(*player),
         };
         replace(data, AUDIENCE, value);
@@ -43,7 +48,10 @@ impl Audience {
         match find(data, AUDIENCE)? {
             Value::Bool(true) => Some(Self::All),
             Value::Bool(false) => Some(Self::Nobody),
-            Value::Text(side) => Some(Self::Side(side.to_string())),
+            Value::Text(side) => Some(match side.strip_prefix(NOT) {
+                Some(left_out) => Self::AllBut(left_out.to_owned()),
+                None => Self::Side(side.to_string()),
+            }),
             Value::Entity(player) => Some(Self::Player(*player)),
             _ => None,
         }

@@ -30,6 +30,7 @@ mod audience;
 mod body;
 mod calls;
 mod context;
+mod contexts;
 mod damage;
 mod declaration;
 mod hud;
@@ -73,7 +74,7 @@ pub use solids::{Carried, Solids};
 pub use space::{
     Contact, Hit, Ladder, PhysicalShape, Place, Progress, Solidity, Space, Trajectory,
 };
-pub use things::Things;
+pub use things::{Animation, Things};
 pub use value::Value;
 pub use weapons::{CarriedWeapon, Loadout, Weapon, Weapons};
 pub use world::{EntityId, Global, GlobalState, Operation, Roles, Stream, World};

@@ -2,6 +2,17 @@
 
 use super::{EntityId, Internals, Pose};
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+/// One of a model's sequences.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Animation {
+    /// Of one pass, at its own speed.
+    pub seconds: f32,
+    /// It starts again at its end.
+    pub loops: bool,
+}
 
 /// Making and moving things. Acting on an entity that has gone does nothing.
 pub trait Things: Internals {
@@ -25,4 +36,8 @@ pub trait Things: Internals {
     /// lies on a floor, and [`Game::struck`](crate::game::Game::struck) hears of all that it meets.
     /// It passes through `thrower`, who is credited with any damage that it does.
     fn throw(&mut self, entity: EntityId, velocity: Vec3, thrower: Option<EntityId>);
+
+    /// A sequence of its model, by its name in any letter case. `None` if the model's file was not at
+    /// hand, or has no such sequence.
+    fn animation(&self, entity: EntityId, name: &str) -> Option<Animation>;
 }

@@ -59,6 +59,30 @@ pub struct Operation {
     pub numbers: Vec<(String, f32)>,
 }
 
+impl Operation {
+    /// The input and the parameter that do to an entity what this does, if there are such.
+    #[doc(hidden)]
+    pub fn as_input(&self) -> Option<(&'static str, String)> {
+        let number = |wanted: &str| {
+            let found = self.numbers.iter().find(|(name, _)| name == wanted);
+            found.map(|&(_, number)| number).filter(|it| it.is_finite())
+        };
+        let set = |key: &str| Some(("AddOutput", format!("{key} {}", number(key)?)));
+        match self.name.as_str() {
+            "set_health" => set("health"),
+            "set_max_health" => set("max_health"),
+            "set_gravity" => set("gravity"),
+            "push" => {
+                let [x, y, z] = [number("x")?, number("y")?, number("z")?];
+                Some(("AddOutput", format!("basevelocity {x} {y} {z}")))
+            }
+            "ignite" => Some(("IgniteLifetime", number("seconds")?.to_string())),
+            "remove" => Some(("Kill", String::new())),
+            _ => None,
+        }
+    }
+}
+
 /// The running map. Asking about an entity that has gone gives `None` or
 /// nothing, and acting on one does nothing. Only dotbsp implements it.
 pub trait World:

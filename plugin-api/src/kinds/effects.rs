@@ -397,7 +397,29 @@ kinds! {
         }
     }
 
-    /// Something breaks into pieces. It ends by itself.
+    /// A picture is laid over the screen, or taken away. Only one shows at a time.
+    Overlay = "overlay" {
+        required {
+            material: String = "The picture's name in the original.",
+        }
+        optional {
+            player: EntityId = "The only player who is sent it. Left out for everyone.",
+        }
+    }
+
+    /// A model plays one of its sequences. One that does not loop holds its last frame.
+    Animation = "animation" {
+        required {
+            sequence: String = "Its name, in lower case.",
+            seconds: f32 = "How long one pass takes at its own speed.",
+            from: f32 = "The share of it that has been played already.",
+            rate: f32 = "Multiplies its speed.",
+            loops: bool = "It starts again at its end.",
+            is_open: bool = "It takes the model out of the way, so a stand-in should make way too.",
+        }
+    }
+
+    /// Something breaks into pieces, or throws some. It ends by itself.
     Gibs = "gibs" {
         required {
             material: String = "What the pieces are made of, such as `wood`.",
@@ -405,6 +427,8 @@ kinds! {
         optional {
             low: Vec3 = "The lowest corner of the box that it filled.",
             high: Vec3 = "The highest corner of that box.",
+            velocity: Vec3 = "With which the pieces are thrown.",
+            count: i32 = "How many there are.",
         }
     }
 

@@ -10,7 +10,7 @@ kinds! {
     /// An event of any declared kind, from [`Event::known`](crate::component::Event::known).
     enum KnownEvent: EventData;
 
-    /// A line of chat, from a player or from the map's `say` command.
+    /// A line of chat, from a player or from the map's `say` and its like.
     Chat = "chat" {
         required {
             text: String = "What is said.",
@@ -146,6 +146,9 @@ kinds! {
 
     /// A recognised script asks for the map to be rebuilt.
     CleanupMap = "script.cleanup_map" {}
+
+    /// The map ends the game. Unless a game does better, a new round starts.
+    GameEnd = "game_end" {}
 
     /// A round has been won. The SDK's `Round` raises it.
     RoundOver = "round_over" {

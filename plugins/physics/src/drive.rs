@@ -1,4 +1,4 @@
-//! `phys_thruster`, `phys_motor` and `phys_keepupright`: drives, which act on an object while on.
+//! `phys_thruster`, `phys_torque`, `phys_motor` and `phys_keepupright`: drives, which act on an object while on.
 
 use crate::joint::axis;
 use crate::scene::Scene;
@@ -6,7 +6,7 @@ use crate::with_scene;
 use dotbsp_plugin::prelude::*;
 use rapier3d::prelude::{GenericJointBuilder, JointAxesMask, RigidBody};
 
-dotbsp_plugin::register!(Thruster, Motor, Upright);
+dotbsp_plugin::register!(Thruster, Torque, Motor, Upright);
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Drive {
@@ -34,6 +34,8 @@ enum Kind {
         goal: Vec3,
         limit: f32,
     },
+    /// In radians a second, each second, around its direction.
+    Twist(Vec3),
 }
 
 const STARTS_ON: i32 = 1;
@@ -83,6 +85,7 @@ impl Drive {
                 let change = (speed - body.angvel().dot(axis)).clamp(-max_change, max_change);
                 body.set_angvel(body.angvel() + axis * change, true);
             }
+            Kind::Twist(twist) => body.set_angvel(body.angvel() + twist * seconds, true),
             Kind::Upright {
                 own_up,
                 goal,
@@ -218,6 +221,54 @@ impl Thruster {
 }
 
 #[derive(Serialize, Deserialize)]
+struct Torque(Option<Mount>);
+
+impl Component for Torque {
+    const NAME: &str = "torque";
+    const KEYS: &[&str] = &["attach1", "force", "forcetime", "axis", "spawnflags"];
+    const INPUTS: &[Input<Self>] = &[
+        Input::void("Activate", |torque, cx| torque.start(cx, 1.0)),
+        Input::void("Deactivate", |_, cx| switch_off(cx)),
+        Input::float("Scale", Self::start),
+    ];
+
+    fn spawn(cx: &mut Context) -> Self {
+        cx.set_enabled(false);
+        Self(None)
+    }
+
+    fn activate(&mut self, cx: &mut Context) {
+        self.0 = mount(cx);
+        if cx.flag(STARTS_ON) {
+            self.start(cx, 1.0);
+        }
+    }
+
+    fn think(&mut self, cx: &mut Context) {
+        switch_off(cx);
+    }
+
+    fn removed(&mut self, cx: &mut Context) {
+        switch_off(cx);
+    }
+}
+
+impl Torque {
+    fn start(&mut self, cx: &mut Context, scale: f32) {
+        let degrees = (cx.float("force") * scale).clamp(-1e5, 1e5);
+        if degrees.is_finite() {
+            switch_on(
+                cx,
+                self.0,
+                Kind::Twist(axis(cx, "axis") * degrees.to_radians()),
+            );
+        }
+        let seconds = Some(cx.float("forcetime")).filter(|&it| it > 0.0);
+        cx.world.think_in(cx.me, seconds);
+    }
+}
+
+#[derive(Serialize, Deserialize)]
 struct Motor {
     mount: Option<Mount>,
     /// In its object's space.
@@ -272,7 +323,7 @@ impl Component for Motor {
                     world,
                     me,
                     [None, Some(object)],
-                    (at, axis),
+                    ([at; 2], axis),
                     hinge.build(),
                     [0.0; 2],
                 )

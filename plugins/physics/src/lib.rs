@@ -1,9 +1,11 @@
 //! Rigid props and physboxes, their joints and their drives, for any game that lists it.
 
 mod drive;
+mod impact;
 mod joint;
 mod rigid;
 mod scene;
+mod spring;
 mod step;
 
 use dotbsp_plugin::prelude::*;
@@ -35,6 +37,19 @@ impl Game for Physics {
 
     fn round_started(&mut self, world: &mut dyn World) {
         self.built = Some(world.round());
+        let objects = self
+            .scene
+            .objects
+            .iter()
+            .filter(|(_, object)| !object.is_frozen);
+        let hanging = Vec::from_iter(
+            objects
+                .map(|(&id, _)| id)
+                .filter(|&id| rigid::is_hanging(world, id)),
+        );
+        for entity in hanging {
+            Arc::make_mut(&mut self.scene).wake(world, entity);
+        }
     }
 
     fn tick(&mut self, world: &mut dyn World) {

@@ -43,6 +43,7 @@ impl<const IS_PROP: bool> Component for Rigid<IS_PROP> {
     ];
 
     /// A prop that the map placed starts asleep: its stand-in may not fit where its model did.
+    /// One that [hangs](is_hanging) is woken once the round has started.
     fn spawn(cx: &mut Context) -> Self {
         let is_a_box =
             cx.class_starts_with("func_physbox") || cx.class_starts_with("func_pushable");
@@ -126,7 +127,9 @@ impl<const IS_PROP: bool> Component for Rigid<IS_PROP> {
         if Self::is_below_health_threshold(cx) || (needs > 0.0 && momentum >= needs) {
             self.freeze(cx, false);
         }
-        if let Some(attacker) = damage.attacker
+        // The solver has dealt with the push of a collision.
+        if damage.kind != Damage::CRUSH
+            && let Some(attacker) = damage.attacker
             && let Some(from) = cx.world.middle(attacker)
             && let Some(to) = cx.world.middle(cx.me)
         {
@@ -241,4 +244,26 @@ impl<const IS_PROP: bool> Rigid<IS_PROP> {
             cx.fire("OnMotionEnabled");
         }
     }
+}
+
+/// Whether a prop has nothing under it. One that has a name and starts asleep waits for the map's logic.
+pub fn is_hanging(world: &dyn World, entity: EntityId) -> bool {
+    const GAP: f32 = 2.0;
+    let Some([low, high]) = world.bounds(entity) else {
+        return false;
+    };
+    let flags = Value::from(world.key(entity, "spawnflags"))
+        .as_int()
+        .unwrap_or(0);
+    let waits = flags & Rigid::<true>::STARTS_ASLEEP != 0 && !world.name(entity).is_empty();
+    let sole = [low, high.with_z(low.z + 1.0)];
+    world.component(entity) == Some("prop")
+        && !waits
+        && world
+            .sweep_hull(Vec3::Z * GAP, Vec3::NEG_Z * GAP, sole, &[entity])
+            .is_none()
+        && world
+            .within([low - Vec3::Z * GAP, high.with_z(low.z)])
+            .iter()
+            .all(|&it| it == entity)
 }

@@ -6,7 +6,7 @@ use rapier3d::prelude::RigidBody;
 
 /// How often, in ticks, objects at rest look whether the world has changed around them.
 const CHECK_INTERVAL: u64 = 8;
-const FASTEST: f32 = 3500.0;
+pub const FASTEST: f32 = 3500.0;
 /// A lighter object stops at a player. A heavier one shoves them, and hurts above this speed.
 const PLAYER_MASS: f32 = 85.0;
 const HARMLESS_SPEED: f32 = 250.0;
@@ -58,16 +58,29 @@ impl Scene {
             self.follow(world, entity, placed);
         }
         self.apply_drives(world, seconds);
+        let mut speeds = Vec::new();
         for (entity, placed) in self.awake() {
-            let travel = self.solver.0.bodies[placed.body].linvel().length() * seconds;
-            self.load_surroundings(world, entity, travel);
-            let body = &mut self.solver.0.bodies[placed.body];
-            apply_buoyancy(world, entity, body, seconds);
+            let solver = &mut self.solver.0;
+            let body = &mut solver.bodies[placed.body];
+            let volume = body
+                .colliders()
+                .iter()
+                .map(|&it| solver.colliders[it].volume())
+                .sum();
+            apply_buoyancy(world, entity, body, volume, seconds);
+            // What is loaded around it grows with its speed, which a map can set to anything.
+            limit_speed(body);
+            let speed = body.linvel().length();
+            speeds.push((entity, placed.body, speed));
+            self.load_surroundings(world, entity, speed * seconds);
         }
         let solver = &mut self.solver.0;
         solver.gravity = Vec3::NEG_Z * world.gravity();
         solver.integration_parameters.dt = seconds;
         solver.step();
+        for (entity, body, speed) in speeds {
+            self.hurt_by_impact(world, entity, body, speed);
+        }
 
         let awake = self.awake();
         self.needs_step = !awake.is_empty();
@@ -216,8 +229,33 @@ fn is_solid(world: &dyn World, entity: EntityId) -> bool {
     matches!(world.solidity(entity), Solidity::Solid | Solidity::Passable)
 }
 
-/// Every object floats half submerged, because no stand-in has a true density.
-fn apply_buoyancy(world: &dyn World, entity: EntityId, body: &mut RigidBody, seconds: f32) {
+fn limit_speed(body: &mut RigidBody) {
+    /// In radians a second.
+    const FASTEST_SPIN: f32 = 100.0;
+    let limited = |it: Vec3, most: f32| {
+        if it.length() <= most {
+            it
+        } else {
+            it.clamp(Vec3::splat(-1e9), Vec3::splat(1e9))
+                .normalize_or_zero()
+                * most
+        }
+    };
+    body.set_linvel(limited(body.linvel(), FASTEST), false);
+    body.set_angvel(limited(body.angvel(), FASTEST_SPIN), false);
+}
+
+/// What is denser than water sinks. The lightest float half submerged, and no higher, so that they lie still.
+fn apply_buoyancy(
+    world: &dyn World,
+    entity: EntityId,
+    body: &mut RigidBody,
+    volume: f32,
+    seconds: f32,
+) {
+    /// In kilograms for each cubic unit.
+    const WATER: f32 = 0.016_387;
+    let lift = (volume * WATER / body.mass()).min(2.0);
     const DRAG: f32 = 1.5;
     let is_wet = world
         .bounds(entity)
@@ -240,7 +278,7 @@ fn apply_buoyancy(world: &dyn World, entity: EntityId, body: &mut RigidBody, sec
         .collect::<Vec<_>>()
     {
         if world.is_in_water(point) {
-            let push = Vec3::Z * 2.0 * world.gravity() - body.velocity_at_point(point) * DRAG;
+            let push = Vec3::Z * lift * world.gravity() - body.velocity_at_point(point) * DRAG;
             body.apply_impulse_at_point(push * body.mass() * seconds / 8.0, point, false);
         }
     }

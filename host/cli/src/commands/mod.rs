@@ -109,10 +109,12 @@ fn with_job<T>(
     };
     let ready = Games::find(places).ready(&name.game, art)?;
     let game = &ready.game;
+    let patched = store.entry(hash).patched(&name.id)?;
     let result = work(&Job {
         id: &name.id,
         hash,
-        source: &store.entry(hash).source()?,
+        source: &patched.bytes,
+        patches: &patched.notes,
         terms: &store.entry(hash).credit()?.terms,
         game,
         map_tables: &game.map_tables(name.id.as_str())?,

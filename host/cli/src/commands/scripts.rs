@@ -54,7 +54,7 @@ pub fn list(store: &Store, as_json: bool) -> Result<Status> {
 }
 
 fn of_map(store: &Store, name: &MapName, hash: &MapHash) -> Result<Vec<Listed>> {
-    let source = store.entry(hash).source()?;
+    let source = store.entry(hash).patched(&name.id)?.bytes;
     let bsp = Bsp::read(&source)?;
     let mut listed = Vec::new();
     for (index, entity) in (0..).zip(&bsp.entities()?) {

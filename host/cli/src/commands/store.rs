@@ -124,6 +124,7 @@ pub fn import(store: &Store, paths: &[PathBuf], args: ImportArgs) -> Result<Impo
             .unwrap_or_default(),
         replace: args.replace,
     };
+    import.credits.warnings.iter().for_each(say::warning);
     let mut imported = Imported::default();
     if paths.is_empty() {
         imported.stored = store.add_credits(&import.credits)?;
@@ -131,7 +132,7 @@ pub fn import(store: &Store, paths: &[PathBuf], args: ImportArgs) -> Result<Impo
     }
     let mut inputs = Vec::new();
     for path in paths {
-        match sources::find(path, store.root()) {
+        match sources::find(path, store.root(), sources::Wanted::MapsAndPatches) {
             Ok(found) => inputs.extend(found),
             Err(error) => imported.add(Err(error)),
         }
@@ -181,6 +182,7 @@ fn print_stored(store: &Store, imported: &Imported) {
         let verb = match stored.change {
             Change::Added => "stored",
             Change::Replaced => "replaced",
+            Change::Patched => "patched",
             Change::Credited => "credited",
             Change::Unchanged => "unchanged",
         };

@@ -283,7 +283,8 @@ impl Run<'_> {
         let map_tables = game.map_tables(name.id.as_str())?;
         let rules = Rules::new(&game.tables, &map_tables);
         let inputs = self.outputs.fingerprint(&format!(
-            "{hash} {terms:?} {} {}",
+            "{hash} {terms:?} {:?} {} {}",
+            entry.patch_hashes(&name.id)?,
             game.fingerprint(),
             ready.fingerprint
         ));
@@ -298,10 +299,12 @@ impl Run<'_> {
         let (made, notes) = match current {
             Some(made) => (made, Vec::new()),
             None => {
+                let patched = entry.patched(&name.id)?;
                 let job = Job {
                     id: &name.id,
                     hash,
-                    source: &entry.source()?,
+                    source: &patched.bytes,
+                    patches: &patched.notes,
                     terms: &terms,
                     game,
                     map_tables: &map_tables,
@@ -319,7 +322,7 @@ impl Run<'_> {
                     asked: regenerated.asked,
                     warnings: regenerated.warnings,
                 };
-                (made, regenerated.notes)
+                (made, [patched.notes, regenerated.notes].concat())
             }
         };
         let coverage = made.coverage;

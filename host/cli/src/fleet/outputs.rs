@@ -129,7 +129,8 @@ impl Outputs {
         let tables = rules.fingerprint();
         if stamp.tables != tables {
             // A table was edited. The map is still current if its own rows are the same.
-            let answers = dotbsp_regen::answers(&entry.source().ok()?, rules, &stamp.asked);
+            let source = entry.patched(&name.id).ok()?.bytes;
+            let answers = dotbsp_regen::answers(&source, rules, &stamp.asked);
             if answers.ok()? != stamp.answers {
                 return None;
             }

@@ -1,5 +1,6 @@
 //! What can be broken, brush or prop: its health, and what is left of it.
 
+mod animator;
 mod brush;
 mod pane;
 mod prop;

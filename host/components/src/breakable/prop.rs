@@ -1,13 +1,14 @@
 //! `prop_dynamic` and `prop_physics`. A physics prop stands still unless a game supplies physics.
 
+use super::animator::Animator;
 use super::{Health, inputs, prop_data};
 use crate::keys::positive_or;
+use dotbsp_plugin::OldState;
 use dotbsp_plugin::component::{Component, Context, Damage, Input, PhysicalShape, Solidity, Value};
 use serde::{Deserialize, Serialize};
 
 dotbsp_plugin::register!(Prop);
 
-const NOT_ANIMATED: &str = "stand-in models have no animation";
 const DEBRIS: i32 = 4;
 /// One bit, with one meaning on a physics prop and another on a dynamic prop.
 const REPORTS_USE: i32 = 256;
@@ -21,6 +22,7 @@ const LIGHTEST_TO_PUSH_BACK: f32 = 8.0;
 #[derive(Serialize, Deserialize)]
 struct Prop {
     health: Health,
+    animator: Animator,
 }
 
 impl Component for Prop {
@@ -31,12 +33,21 @@ impl Component for Prop {
         "explodemagnitude",
         "ExplodeDamage",
         "ExplodeRadius",
+        "DefaultAnim",
+        "HoldAnimation",
         "physicsmode",
         "massScale",
         "StartDisabled",
         "spawnflags",
     ];
-    const OUTPUTS: &[&str] = &["OnBreak", "OnHealthChanged", "OnTakeDamage", "OnPlayerUse"];
+    const OUTPUTS: &[&str] = &[
+        "OnBreak",
+        "OnHealthChanged",
+        "OnTakeDamage",
+        "OnPlayerUse",
+        "OnAnimationBegun",
+        "OnAnimationDone",
+    ];
     const INPUTS: &[Input<Self>] = inputs![
         Input::void("Enable", |_, cx| cx.world.set_visible(cx.me, true)),
         Input::void("TurnOn", |_, cx| cx.world.set_visible(cx.me, true)),
@@ -48,11 +59,34 @@ impl Component for Prop {
             .set_solidity(cx.me, Solidity::None)),
         Input::int("Skin", |_, cx, skin| cx.world.set_frame(cx.me, skin)),
         Input::void("Use", |_, cx| cx.fire("OnPlayerUse")),
-        Input::ignored("SetAnimation", NOT_ANIMATED),
-        Input::ignored("SetDefaultAnimation", NOT_ANIMATED),
-        Input::ignored("SetPlaybackRate", NOT_ANIMATED),
+        Input::text("SetAnimation", Self::play),
+        Input::text("SetAnimationNoReset", |prop, cx, sequence| {
+            if !prop.animator.sequence().eq_ignore_ascii_case(sequence) {
+                prop.play(cx, sequence);
+            }
+        }),
+        Input::text("SetDefaultAnimation", |_, cx, sequence| cx.world.set_key(
+            cx.me,
+            "DefaultAnim",
+            sequence
+        )),
+        Input::float("SetPlaybackRate", |prop, cx, rate| {
+            if !prop.health.is_broken {
+                prop.animator.set_rate(cx, rate);
+            }
+        }),
         Input::ignored("SetBodyGroup", "stand-in models have no body groups")
     ];
+
+    const STATE_VERSION: u32 = 2;
+
+    fn upgrade_state(old: &OldState) -> Option<Self> {
+        let (health,) = old.read()?;
+        Some(Self {
+            health,
+            animator: Animator::default(),
+        })
+    }
 
     fn facts(&self) -> Vec<(&'static str, Value)> {
         self.health.facts()
@@ -85,7 +119,11 @@ impl Component for Prop {
         } else {
             shape.health.unwrap_or(0.0)
         };
+        let mut animator = Animator::default();
+        let usual = cx.text("DefaultAnim").to_owned();
+        animator.play(cx, &usual);
         Self {
+            animator,
             health: Health::new(
                 health as i32,
                 Some(shape.gibs.as_deref().unwrap_or("none")),
@@ -95,12 +133,25 @@ impl Component for Prop {
     }
 
     fn think(&mut self, cx: &mut Context) {
-        cx.world.kill(cx.me);
+        if self.health.is_broken {
+            cx.world.kill(cx.me);
+        } else {
+            self.animator.finish(cx);
+        }
     }
 
     fn damaged(&mut self, cx: &mut Context, damage: &Damage) {
         cx.fire("OnTakeDamage");
         self.health.take(cx, damage, prop_data::USUAL);
+    }
+}
+
+impl Prop {
+    /// A broken prop's next think must stay the one that removes it.
+    fn play(&mut self, cx: &mut Context, sequence: &str) {
+        if !self.health.is_broken {
+            self.animator.play(cx, sequence);
+        }
     }
 }
 

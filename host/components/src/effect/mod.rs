@@ -6,6 +6,7 @@ mod fire;
 mod fire_source;
 mod light;
 mod screen;
+mod shooter;
 mod switched;
 
 use dotbsp_plugin::component::{Call, Context, Effect, Value};

@@ -1,11 +1,11 @@
-//! `env_shake` and `env_fade`: what happens to a player's screen.
+//! `env_shake`, `env_fade` and `env_screenoverlay`: what happens to a player's screen.
 
 use super::raise_with_keys;
 use dotbsp_plugin::component::{Component, Context, Input};
 use dotbsp_plugin::kinds::effects;
 use serde::{Deserialize, Serialize};
 
-dotbsp_plugin::register!(Shake, Fade);
+dotbsp_plugin::register!(Shake, Fade, Overlays);
 
 #[derive(Serialize, Deserialize)]
 struct Shake {
@@ -69,5 +69,57 @@ impl Component for Fade {
 
     fn spawn(_: &mut Context) -> Self {
         Self
+    }
+}
+
+/// Up to ten pictures, one after another.
+#[derive(Serialize, Deserialize)]
+struct Overlays {
+    /// Counted from 1.
+    current: i32,
+    is_shown: bool,
+}
+
+impl Component for Overlays {
+    const NAME: &str = "overlays";
+    const KEYS: &[&str] = &["OverlayName*", "OverlayTime*"];
+    const INPUTS: &[Input<Self>] = &[
+        Input::void("StartOverlays", |it, cx| it.show(cx, it.current, true)),
+        Input::void("StopOverlays", Self::removed),
+        Input::int("SwitchOverlay", |it, cx, number| {
+            it.show(cx, number, it.is_shown)
+        }),
+    ];
+
+    fn spawn(_: &mut Context) -> Self {
+        Self {
+            current: 1,
+            is_shown: false,
+        }
+    }
+
+    /// After the last one, the screen is clear.
+    fn think(&mut self, cx: &mut Context) {
+        self.show(cx, self.current.saturating_add(1), true);
+    }
+
+    fn removed(&mut self, cx: &mut Context) {
+        self.show(cx, self.current, false);
+    }
+}
+
+impl Overlays {
+    /// A picture whose time is below 0 stays.
+    fn show(&mut self, cx: &mut Context, number: i32, is_shown: bool) {
+        let material = cx.text(&format!("OverlayName{number}")).to_owned();
+        let seconds = cx.float(&format!("OverlayTime{number}"));
+        let is_shown = is_shown && !material.is_empty();
+        self.current = if material.is_empty() { 1 } else { number };
+        if is_shown || self.is_shown {
+            cx.raise_effect(is_shown, effects::Overlay::new(material));
+        }
+        self.is_shown = is_shown;
+        cx.world
+            .think_in(cx.me, (is_shown && seconds >= 0.0).then_some(seconds));
     }
 }

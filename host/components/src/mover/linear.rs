@@ -35,6 +35,14 @@ impl Component for Linear {
         Input::void("Open", |linear, cx| linear.go(cx, 1.0)),
         Input::void("Close", |linear, cx| linear.go(cx, 0.0)),
         Input::float("SetPosition", Self::go),
+        // Its two ends stay where they were.
+        Input::text("TeleportToTarget", |_, cx, name| {
+            if let Some(target) = cx.find_first(name).and_then(|it| cx.world.pose(it)) {
+                cx.world.set_trajectory(cx.me, None);
+                cx.world
+                    .set_pose(cx.me, cx.pose().with_origin(target.origin));
+            }
+        }),
         Input::float("SetSpeed", |linear, cx, speed| {
             linear.travel.speed = speed;
             travel::move_to(cx, linear.travel.at(linear.goal), speed);

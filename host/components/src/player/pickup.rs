@@ -12,11 +12,21 @@ struct Pickup;
 
 impl Component for Pickup {
     const NAME: &str = "pickup";
-    const KEYS: &[&str] = &["StartDisabled", "loaded", "reserve"];
-    const OUTPUTS: &[&str] = &["OnPlayerPickup", "OnPlayerTouch"];
+    const KEYS: &[&str] = &[
+        "StartDisabled",
+        "loaded",
+        "reserve",
+        "RespawnTime",
+        "AutoMaterialize",
+    ];
+    const OUTPUTS: &[&str] = &["OnPlayerPickup", "OnPlayerTouch", "OnRespawn"];
     const INPUTS: &[Input<Self>] = &[
         Input::void("Enable", |_, cx| offer(cx, true)),
-        Input::void("Disable", |_, cx| offer(cx, false)),
+        Input::void("Disable", |_, cx| {
+            cx.world.think_in(cx.me, None);
+            offer(cx, false);
+        }),
+        Input::void("Toggle", |_, cx| offer(cx, !cx.is_enabled())),
     ];
 
     fn spawn(cx: &mut Context) -> Self {
@@ -42,11 +52,25 @@ impl Component for Pickup {
                 cx.world.kill(cx.me);
             }
             cx.event(Event::of(Some(player), pickup));
-            for output in Self::OUTPUTS {
-                cx.fire(output);
-            }
+            cx.fire("OnPlayerPickup");
+            cx.fire("OnPlayerTouch");
             offer(cx, false);
+            // Team Fortress's items come back after ten seconds.
+            let usual = if cx.int("AutoMaterialize") == 0 {
+                0.0
+            } else {
+                10.0
+            };
+            let seconds = cx.float_or("RespawnTime", usual);
+            if seconds > 0.0 {
+                cx.think_in(seconds);
+            }
         }
+    }
+
+    fn think(&mut self, cx: &mut Context) {
+        offer(cx, true);
+        cx.fire("OnRespawn");
     }
 
     fn removed(&mut self, cx: &mut Context) {

@@ -1,15 +1,21 @@
 //! The `trigger_*` family: what all share, around what each does to whoever is inside.
 
+mod afflict;
 mod hurt;
+mod launch;
 mod motion;
+mod sense;
 mod soundscape;
 mod touch;
+
+pub(crate) use afflict::condition_context;
 
 use dotbsp_plugin::OldState;
 use dotbsp_plugin::component::{Component, Contact, Context, EntityId, Input, Solidity, Value};
 use serde::{Deserialize, Serialize};
 
 const PLAYERS: i32 = 1;
+const CHARACTERS: i32 = 2;
 const PHYSICS_OBJECTS: i32 = 8;
 const ONLY_IN_VEHICLES: i32 = 32;
 const EVERYTHING: i32 = 64;
@@ -180,6 +186,13 @@ impl Gate {
                 has(PLAYERS | EVERYTHING) || (has(ONLY_ON_FOOT) && !self.needs_player_flag);
             return body.is_alive && admits_players && !has(ONLY_IN_VEHICLES);
         }
+        if cx
+            .world
+            .class(toucher)
+            .is_some_and(|it| it.starts_with("npc_"))
+        {
+            return has(CHARACTERS | EVERYTHING);
+        }
         let has_mass = cx
             .world
             .physical_shape(toucher)
@@ -217,7 +230,7 @@ impl Gate {
 }
 
 fn switch(cx: &mut Context, enabled: bool) {
-    let kind = if cx.flag(EVERYTHING | PHYSICS_OBJECTS) {
+    let kind = if cx.flag(EVERYTHING | PHYSICS_OBJECTS | CHARACTERS) {
         Solidity::VolumeForAll
     } else {
         Solidity::Volume

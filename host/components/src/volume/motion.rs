@@ -1,12 +1,12 @@
 //! The volumes that move a body: `trigger_teleport`, `trigger_push` and `trigger_gravity`.
 
-use super::{Action, Gate, Volume, keys};
-use dotbsp_plugin::component::{Contact, Context, EntityId, Motion, Pose, Vec3, direction};
+use super::{Action, Gate, Volume, inputs, keys};
+use dotbsp_plugin::component::{Contact, Context, EntityId, Input, Motion, Pose, Vec3, direction};
 use serde::{Deserialize, Serialize};
 
 dotbsp_plugin::register!(Volume<Teleport>, Volume<Push>, Volume<Gravity>);
 
-fn can_move(cx: &Context, toucher: EntityId) -> bool {
+pub(super) fn can_move(cx: &Context, toucher: EntityId) -> bool {
     cx.world.body(toucher).is_some() || cx.world.is_loose(toucher)
 }
 
@@ -83,13 +83,19 @@ struct Push {
 impl Action for Push {
     const NAME: &str = "push_volume";
     const KEYS: &[&str] = keys!["pushdir", "speed"];
+    const INPUTS: &[Input<Volume<Self>>] = inputs![
+        Input::float("SetPushSpeed", |volume, _, speed| volume.action.speed =
+            speed),
+        Input::any("SetPushDirection", |volume, cx, angles| {
+            if let Some(angles) = angles.as_vector() {
+                volume.action.direction = in_own_space(cx, angles);
+            }
+        })
+    ];
 
     fn spawn(cx: &mut Context) -> Self {
-        let pose = cx.pose();
-        let unturned =
-            Pose::at(direction(cx.vector("pushdir"))).relative_to(&pose.with_origin(Vec3::ZERO));
         Self {
-            direction: unturned.origin,
+            direction: in_own_space(cx, cx.vector("pushdir")),
             speed: cx.float_or("speed", 100.0),
         }
     }
@@ -115,6 +121,12 @@ impl Action for Push {
             cx.move_body(toucher, Motion::Push(velocity));
         }
     }
+}
+
+fn in_own_space(cx: &Context, angles: Vec3) -> Vec3 {
+    Pose::at(direction(angles))
+        .relative_to(&cx.pose().with_origin(Vec3::ZERO))
+        .origin
 }
 
 #[derive(Serialize, Deserialize)]

@@ -64,6 +64,13 @@ impl Bsp<'_> {
         })?;
         each("vertex", &self.vertices, |&vertex| in_bounds(vertex))?;
         each("texinfo", &self.texinfo, |info| {
+            if self
+                .nameless_textures
+                .binary_search(&(info.texdata as usize))
+                .is_ok()
+            {
+                return Err(format!("names texture {}, which has no name", info.texdata));
+            }
             optional("texture", info.texdata, &self.textures)
         })?;
         each("surfedge", &self.surfedges, |surfedge| {
@@ -96,6 +103,10 @@ impl Bsp<'_> {
             )?;
             optional("texinfo", face.texinfo.into(), &self.texinfo)?;
             optional("displacement", face.displacement.into(), &self.terrain.info)?;
+            let terrain = self.terrain.info.get(face.displacement as usize);
+            if terrain.is_some_and(|info| info.power == 0) {
+                return Err("is displaced with power 0".to_owned());
+            }
             if face.displacement >= 0 && face.edge_count != 4 {
                 return Err(format!("is displaced but has {} corners", face.edge_count));
             }
@@ -171,6 +182,10 @@ impl Bsp<'_> {
             in_bounds(vertex.direction * vertex.distance)
         })?;
         each("displacement", &terrain.info, |info| {
+            // A blank one, which no face may name.
+            if info.power == 0 {
+                return Ok(());
+            }
             if !(1..=4).contains(&info.power) {
                 return Err(format!("has power {}", info.power));
             }
@@ -189,6 +204,7 @@ impl Bsp<'_> {
         let vertices = terrain
             .info
             .iter()
+            .filter(|info| info.power > 0)
             .map(|info| ((1 << info.power) + 1_usize).pow(2));
         check_overlap("displacements", vertices.sum(), terrain.vertices.len())
     }

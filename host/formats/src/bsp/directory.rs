@@ -66,20 +66,46 @@ pub(super) struct Directory<'a> {
     pub version: u32,
     pub revision: i32,
     entries: [Entry; LUMP_COUNT],
+    /// An entry has its version first, as in Left 4 Dead 2.
+    is_reordered: bool,
+}
+
+/// Puts a lump at the end of a map, and has the header name it in place of the old one.
+pub(crate) fn replace_lump(
+    map: &mut Vec<u8>,
+    lump: usize,
+    version: u32,
+    bytes: &[u8],
+) -> Result<()> {
+    let directory = Directory::read(map)?;
+    let (order, is_reordered) = (directory.order, directory.is_reordered);
+    let offset = map.len().next_multiple_of(4);
+    limits::within(offset + bytes.len(), limits::MAP, "bytes with its patches")?;
+    let mut fields = [offset as u32, bytes.len() as u32, version, 0];
+    if is_reordered {
+        fields[..3].rotate_right(1);
+    }
+    map.resize(offset, 0);
+    map.extend_from_slice(bytes);
+    let fields = fields.in_order(order);
+    map[8 + 16 * lump..][..16].copy_from_slice(bytemuck::bytes_of(&fields));
+    Ok(())
 }
 
 impl<'a> Directory<'a> {
     pub fn read(file: &'a [u8]) -> Result<Self> {
         let directory = Self::header(file)?;
         let needed = directory.length();
-        if needed > file.len() {
+        // The pak holds only art, so a map that is cut off in it still has all of its geometry.
+        let mut entries = directory.entries;
+        entries[Lump::Pak as usize].length = 0;
+        if non_empty(&entries).any(|entry| entry.offset.saturating_add(entry.length) > file.len()) {
             return Err(Error::CutOff(format!(
                 "the map needs {needed} bytes and the file has {}",
                 file.len()
             )));
         }
-        let lumps =
-            non_empty(&directory.entries).map(|entry| &file[entry.offset..][..entry.length]);
+        let lumps = non_empty(&entries).map(|entry| &file[entry.offset..][..entry.length]);
         let packed = lumps.filter_map(Wrapped::find);
         let unpacked = packed.map(|lump| lump.unpacked_size).sum();
         limits::within(unpacked, limits::MAP, "bytes in its LZMA lumps")?;
@@ -130,6 +156,7 @@ impl<'a> Directory<'a> {
             version,
             revision: cursor.read()?,
             entries,
+            is_reordered,
         })
     }
 
@@ -140,7 +167,8 @@ impl<'a> Directory<'a> {
     /// The lump's bytes as they lie in the file.
     pub fn stored(&self, lump: Lump) -> &'a [u8] {
         let Entry { offset, length, .. } = self.entry(lump);
-        self.file.get(offset..offset + length).unwrap_or_default()
+        let end = self.file.len().min(offset + length);
+        self.file.get(offset..end).unwrap_or_default()
     }
 
     pub fn unpacked_size(&self, lump: Lump) -> usize {

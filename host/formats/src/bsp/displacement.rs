@@ -21,11 +21,12 @@ pub struct Displacement<'a> {
 }
 
 impl Bsp<'_> {
-    pub fn displacements(&self) -> impl ExactSizeIterator<Item = Displacement<'_>> {
+    pub fn displacements(&self) -> impl Iterator<Item = Displacement<'_>> {
         self.terrain
             .info
             .iter()
             .enumerate()
+            .filter(|(_, info)| info.power > 0)
             .map(|(index, info)| Displacement {
                 face: self.face(info.face.into()),
                 info,

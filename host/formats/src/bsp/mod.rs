@@ -18,9 +18,11 @@ mod light;
 mod overlay;
 mod static_props;
 mod tree;
+mod unused;
 
 pub use brush::Brush;
 pub use detail_props::{DetailProp, DetailSprite};
+pub(crate) use directory::replace_lump;
 pub use directory::{HEADER_SIZE, LUMP_COUNT, Lump};
 pub use displacement::Displacement;
 pub use face::{Face, Vertex};
@@ -32,7 +34,7 @@ pub use static_props::StaticProp;
 use crate::cursor::until_nul;
 use crate::entities::{self, Entity};
 use crate::pak::Pak;
-use crate::{Error, Result, limits};
+use crate::{Result, limits};
 use directory::Directory;
 use glam::Vec3;
 use records::ByteOrder;
@@ -51,6 +53,8 @@ pub struct Bsp<'a> {
     normals: face::Normals<'a>,
     texinfo: Cow<'a, [records::TexInfo]>,
     textures: Vec<Texture>,
+    /// Those whose name lies outside the table of names, in order.
+    nameless_textures: Vec<usize>,
     models: Cow<'a, [records::Model]>,
     nodes: Cow<'a, [records::Node]>,
     leaves: Cow<'a, [records::Leaf]>,
@@ -90,11 +94,8 @@ impl<'a> Bsp<'a> {
         let game_lumps = game_lump::read(&directory)?;
         let mut warnings = Vec::new();
         let static_props = static_props::read(&game_lumps, &directory, &mut warnings)?;
-        // Authors break the pak on purpose to protect their art; the map is still whole.
-        let pak = Pak::read(directory.stored(Lump::Pak)).unwrap_or_else(|error| {
-            warnings.push(error.to_string());
-            Pak::default()
-        });
+        let pak = read_pak(&directory, &mut warnings);
+        let (textures, nameless_textures) = read_textures(&directory)?;
         let mut bsp = Self {
             entity_text: directory.bytes(Lump::Entities)?,
             planes: directory.records(Lump::Planes)?,
@@ -106,7 +107,8 @@ impl<'a> Bsp<'a> {
             primitives: directory.records(Lump::Primitives)?,
             primitive_indices: directory.records(Lump::PrimitiveIndices)?,
             texinfo: directory.records(Lump::TexInfo)?,
-            textures: read_textures(&directory)?,
+            textures,
+            nameless_textures,
             models: directory.records(Lump::Models)?,
             nodes: directory.records(Lump::Nodes)?,
             leaves: tree::read_leaves(&directory)?,
@@ -128,7 +130,12 @@ impl<'a> Bsp<'a> {
             warnings,
             directory,
         };
-        bsp.check()?;
+        if let Err(fault) = bsp.check() {
+            bsp.blank_unused();
+            bsp.check()?;
+            bsp.warnings
+                .push(format!("{fault}; nothing uses it, so it is passed over"));
+        }
         bsp.brush_models = bsp.find_brush_models();
         Ok(bsp)
     }
@@ -219,24 +226,48 @@ impl<'a> Bsp<'a> {
     }
 }
 
-fn read_textures(directory: &Directory) -> Result<Vec<Texture>> {
+/// Authors break the pak on purpose to protect their art, and downloads break off in it. The map is still whole.
+fn read_pak<'a>(directory: &Directory<'a>, warnings: &mut Vec<String>) -> Pak<'a> {
+    let (stored, length) = (
+        directory.stored(Lump::Pak),
+        directory.entry(Lump::Pak).length,
+    );
+    if stored.len() < length {
+        let pak = Pak::salvage(stored);
+        warnings.push(format!(
+            "cut off in its pak, which lacks {} bytes; the geometry is whole, and {} packed files are",
+            length - stored.len(),
+            pak.entries().len()
+        ));
+        return pak;
+    }
+    Pak::read(stored).unwrap_or_else(|error| {
+        warnings.push(error.to_string());
+        Pak::default()
+    })
+}
+
+/// Also returns which have no name.
+fn read_textures(directory: &Directory) -> Result<(Vec<Texture>, Vec<usize>)> {
     /// The engine's own limit is 128.
     const MAX_NAME: usize = 1024;
     let offsets = directory.records::<u32>(Lump::NameTable)?;
     let names = directory.bytes(Lump::NameData)?;
     let texdata = directory.records::<records::TexData>(Lump::TexData)?;
     limits::within(texdata.len(), limits::RECORDS_OF_A_KIND, "textures")?;
+    let mut nameless = Vec::new();
     let texture = |(index, record): (usize, &records::TexData)| {
         let offset = offsets.get(record.name as usize);
         let name = offset.and_then(|&offset| names.get(offset as usize..));
-        let name = name.ok_or_else(|| Error::damaged(format!("texture {index} has no name")))?;
-        Ok(Texture {
+        nameless.extend(name.is_none().then_some(index));
+        let name = name.unwrap_or_default();
+        Texture {
             name: until_nul(&name[..name.len().min(MAX_NAME)]).into_owned(),
             reflectivity: record.reflectivity,
             size: record.size,
-        })
+        }
     };
-    texdata.iter().enumerate().map(texture).collect()
+    Ok((texdata.iter().enumerate().map(texture).collect(), nameless))
 }
 
 /// The `count` items from `first` on.

@@ -14,7 +14,12 @@ impl Bsp<'_> {
 
     /// The world's leaf at `point`; `None` only if the tree runs in a circle.
     pub fn leaf_at(&self, point: Vec3) -> Option<&Leaf> {
-        let mut at = self.models[0].head_node;
+        self.leaf_of(0, point)
+    }
+
+    /// The same for any model, in its own space.
+    pub fn leaf_of(&self, model: usize, point: Vec3) -> Option<&Leaf> {
+        let mut at = self.models[model].head_node;
         for _ in 0..=self.nodes.len() {
             let Ok(node) = usize::try_from(at) else {
                 return Some(&self.leaves[!at as usize]);

@@ -3,6 +3,7 @@
 //! The `vmdl` crate panics on a model whose animations lie in another file, and reads no collision,
 //! so the files are read here.
 
+pub mod animation;
 pub mod phy;
 pub mod vhv;
 
@@ -12,7 +13,7 @@ mod studio;
 mod vtx;
 mod vvd;
 
-pub use studio::{BodyChoice, Piece, Studio};
+pub use studio::{BodyChoice, Piece, Studio, Weights};
 
 use crate::cursor::{Cursor, until_nul};
 use crate::keyvalues::Block;

@@ -20,12 +20,17 @@ pub struct Studio {
     pub(super) bones: Vec<(String, Affine3A)>,
 }
 
+/// The bones that move a vertex, each with its share.
+pub type Weights = [(u8, f32); 3];
+
 /// Triangles of one material.
 pub struct Piece {
     pub body: BodyChoice,
     /// For each skin, a number among the model's materials.
     pub materials: Vec<usize>,
     pub vertices: Vec<Vertex>,
+    /// For each vertex.
+    pub weights: Vec<Weights>,
     /// Counter-clockwise.
     pub triangles: Vec<[u32; 3]>,
 }
@@ -57,7 +62,7 @@ impl Studio {
         }
         let stance = bones::stance(file).unwrap_or_default();
         let mut vertices = vvd::read(vvd, checksum)?;
-        for vertex in &mut vertices {
+        for (vertex, _) in &mut vertices {
             vertex.position = stance.transform_point3(vertex.position);
             vertex.normal = stance.transform_vector3(vertex.normal).normalize();
         }
@@ -89,7 +94,12 @@ fn materials(file: Fields) -> Result<Vec<Vec<String>>> {
     materials.into_iter().map(names).collect()
 }
 
-fn piece(file: Fields, all: &[Vertex], materials: usize, group: vtx::Group) -> Result<Piece> {
+fn piece(
+    file: Fields,
+    all: &[(Vertex, Weights)],
+    materials: usize,
+    group: vtx::Group,
+) -> Result<Piece> {
     let [part_number, model_number, mesh_number] = group.mesh;
     let mismatch = || file.damaged("does not match its .vtx and .vvd files");
     let part = file.follow(236)?.skip(16 * part_number);
@@ -115,6 +125,7 @@ fn piece(file: Fields, all: &[Vertex], materials: usize, group: vtx::Group) -> R
         _ => Err(file.damaged("has a skin that names no material")),
     };
     let skins = 0..skins.clamp(1, MOST_SKINS_AND_FOLDERS);
+    let (vertices, weights) = vertices.collect::<Option<_>>().ok_or_else(mismatch)?;
     Ok(Piece {
         body: BodyChoice {
             base: part.number(8)?,
@@ -122,7 +133,8 @@ fn piece(file: Fields, all: &[Vertex], materials: usize, group: vtx::Group) -> R
             number: model_number,
         },
         materials: skins.map(material).collect::<Result<_>>()?,
-        vertices: vertices.collect::<Option<_>>().ok_or_else(mismatch)?,
+        vertices,
+        weights,
         triangles: group.triangles,
     })
 }

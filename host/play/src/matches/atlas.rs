@@ -267,6 +267,13 @@ pub(super) fn goal_of_role<'a>(
 fn spawns<'a>(world: &World, blueprint: &'a Blueprint) -> Vec<Spawn<'a>> {
     let mut spawns = Vec::new();
     for place in &blueprint.roles {
+        if place.is_inferred_spawn() {
+            spawns.push(Spawn {
+                role: &place.role,
+                team: 0,
+                pose: Pose::at(place.origin),
+            });
+        }
         let text = place
             .entity
             .map(|number| &blueprint.entities[number as usize]);

@@ -17,8 +17,9 @@ pub(super) fn list_classes(map: &Map, runtime: &Runtime, missing: &mut Missing) 
     for entity in map.entities.iter().filter(|it| seen.insert(class(it))) {
         let (name, row) = (class(entity), entity.row);
         let reason = match (row, row.and_then(|row| row.component.as_ref())) {
-            (_, Some(component)) if runtime.component(component).is_some() => continue,
-            (_, Some(component)) => format!("no {component} component is installed"),
+            (_, Some(component)) if runtime.component(component).is_none() => {
+                format!("no {component} component is installed")
+            }
             (
                 Some(ClassRow {
                     reason: Some(reason),
@@ -26,6 +27,7 @@ pub(super) fn list_classes(map: &Map, runtime: &Runtime, missing: &mut Missing) 
                 }),
                 _,
             ) => reason.clone(),
+            (_, Some(_)) => continue,
             (None, _) => NEEDS_A_COMPONENT.to_owned(),
             _ if matches!(entity.treatment, Treatment::Generic | Treatment::Volume) => {
                 NEEDS_A_COMPONENT.to_owned()
@@ -108,6 +110,7 @@ fn matters(map: &Map, class: &str, key: &str, value: &str) -> bool {
         }
         None => numbers(value).is_some_and(|all| all.iter().all(|&it| it == 0.0)),
     };
-    let is_unknown = known.is_some() && defined.is_none() && super::is_in_the_catalogue(map);
+    let is_unknown =
+        known.is_some() && defined.is_none() && super::is_in_the_catalogue(map.bsp.version());
     !(value.is_empty() || is_default || is_unknown || is_quiet_key(key))
 }

@@ -1,24 +1,23 @@
 //! What becomes of each link: it is the author's mistake, or it works, or we lack something for it.
 
 use super::{Missing, Runtime, class, reasons};
-use crate::map::{Map, MapEntity};
+use crate::map::MapEntity;
 use dotbsp_formats::entities::Link;
 use dotbsp_formats::targets::{PLAYER, Receivers, Targets};
 use dotbsp_keys::name_matches;
 use dotbsp_manifest::coverage::{Kind, Links};
-use dotbsp_manifest::{Entity, GENERIC_COMPONENT, Manifest, Treatment};
+use dotbsp_manifest::{Entity, GENERIC_COMPONENT, Treatment};
 use dotbsp_plugin::component::{Sending, Value};
 use dotbsp_rules::catalogue::Catalogue;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 /// Each only raises the effect of its name, which neither the page nor Godot draws.
-pub const UNSEEN_COMPONENTS: [&str; 6] = [
+pub const UNSEEN_COMPONENTS: [&str; 5] = [
     "colour_correction",
     "monitor",
     "projected_light",
     "shockwave",
-    "tonemap",
     "viewpoint",
 ];
 
@@ -62,22 +61,28 @@ enum Fate {
     Mistake(&'static str),
 }
 
+/// All that the count needs of a map, which entity text alone can give too.
+pub(super) struct Logic<'a> {
+    pub parsed: &'a [dotbsp_formats::entities::Entity<'a>],
+    pub entities: &'a [MapEntity<'a>],
+    pub described: &'a [Entity],
+    /// For each entity.
+    pub is_drawn: Vec<bool>,
+    pub allowed_cvars: &'a [String],
+    /// It is of a game whose classes the catalogue has in full.
+    pub is_in_the_catalogue: bool,
+}
+
 struct Counter<'a> {
-    map: &'a Map<'a>,
-    manifest: &'a Manifest,
+    map: &'a Logic<'a>,
     runtime: &'a Runtime,
     targets: Targets,
     counted: Counted,
 }
 
-pub(super) fn count(
-    map: &Map,
-    manifest: &Manifest,
-    runtime: &Runtime,
-    missing: &mut Missing,
-) -> Counted {
+pub(super) fn count(map: &Logic, runtime: &Runtime, missing: &mut Missing) -> Counted {
     let mut links = Vec::new();
-    for entity in &map.entities {
+    for entity in map.entities {
         let own = entity
             .keys
             .pairs
@@ -87,9 +92,8 @@ pub(super) fn count(
     }
     let mut counter = Counter {
         map,
-        manifest,
         runtime,
-        targets: Targets::new(map.parsed_entities),
+        targets: Targets::new(map.parsed),
         counted: Counted {
             links: Links::default(),
             mistakes: BTreeMap::new(),
@@ -100,7 +104,12 @@ pub(super) fn count(
     for (sender, link) in links {
         counter.counted.links.total += 1;
         let target = link.target.to_ascii_lowercase();
-        let receivers = counter.targets.resolve(&target, sender.index as usize);
+        // Whatever passes a track's node is a train.
+        let is_for_a_train = class(sender) == "path_track" && target == "!activator";
+        let trains = is_for_a_train.then(|| counter.targets.resolve("func_tracktrain", 0));
+        let receivers = trains
+            .flatten()
+            .or_else(|| counter.targets.resolve(&target, sender.index as usize));
         match receivers.or_else(|| given_names.get(&target).cloned()) {
             Some(receivers) => counter.add(sender, &link, &receivers, missing),
             None => missing.add(Kind::Targets, target, None).cost += 1,
@@ -146,7 +155,7 @@ impl Counter<'_> {
         let entities = receivers
             .entities
             .iter()
-            .map(|&it| Some(&self.manifest.entities[it]));
+            .map(|&it| Some(&self.map.described[it]));
         let ends = Vec::from_iter(
             entities
                 .chain(receivers.player.then_some(None))
@@ -236,8 +245,13 @@ impl Counter<'_> {
         }
         let refusal = declared.refusal(&Sending {
             param: link.param,
-            allowed_cvars: &self.manifest.allow_cvars,
-            has_operation: receiver.is_some_and(|entity| entity.script.is_some()),
+            allowed_cvars: self.map.allowed_cvars,
+            has_operation: if input.eq_ignore_ascii_case("RunCode") {
+                receiver.is_some_and(|entity| entity.script.is_some())
+            } else {
+                let sent = &self.map.described[sender.index as usize].sent_scripts;
+                sent.iter().any(|script| script.text == link.param)
+            },
         });
         match refusal.or_else(|| self.why_unseen(receiver?, input)) {
             Some(why) => Fate::Gap(Some(why)),
@@ -252,30 +266,24 @@ impl Counter<'_> {
         let is_known = known.iter().any(|it| stem(it) == stem(name));
         let is_inherited = INHERITED.iter().any(|it| name_matches(it, name));
         // A later game may have added a name that no class of the catalogue has.
-        let may_be_new = !super::is_in_the_catalogue(self.map) && !is_of_any_class(name);
+        let may_be_new = !self.map.is_in_the_catalogue && !is_of_any_class(name);
         !(is_known || is_inherited || may_be_new)
     }
 
     /// For an input that is acted on: why no client shows that.
     fn why_unseen(&self, receiver: &Entity, input: &str) -> Option<&'static str> {
         let is_common = self.runtime.common.input(input).is_some();
-        let is_drawn = |entity: &Entity| {
-            let model = entity
-                .prop
-                .map(|prop| &self.manifest.models[prop.model as usize]);
-            entity.render.is_some() && model.is_none_or(|model| model.shape != "none")
-        };
+        let is_drawn = self.map.is_drawn[receiver.index as usize];
         let is_shown = match input.to_ascii_lowercase().as_str() {
-            "skin" => is_drawn(receiver),
-            "color" | "alpha" => is_drawn(receiver) || receiver.component != GENERIC_COMPONENT,
+            "skin" | "setanimation" | "enabledraw" | "disabledraw" => is_drawn,
+            "color" | "alpha" => is_drawn || receiver.component != GENERIC_COMPONENT,
             "settextureindex" | "incrementtextureindex" => {
                 let index = receiver.index as usize;
-                let target = self.map.parsed_entities[index].get("target");
+                let target = self.map.parsed[index].get("target");
                 let toggled = target.and_then(|it| self.targets.resolve(it, index));
                 let mut toggled = toggled.iter().flat_map(|it| &it.entities);
                 // With no target, the engine shows nothing either.
-                toggled.clone().next().is_none()
-                    || toggled.any(|&it| is_drawn(&self.manifest.entities[it]))
+                toggled.clone().next().is_none() || toggled.any(|&it| self.map.is_drawn[it])
             }
             _ => true,
         };

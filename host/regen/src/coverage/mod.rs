@@ -5,10 +5,12 @@ pub(crate) mod reasons;
 mod assets;
 mod classes;
 mod links;
+mod of_text;
 mod runtime;
 mod verdict;
 
 pub use links::UNSEEN_COMPONENTS;
+pub use of_text::{LinkCount, count_links};
 pub use runtime::Runtime;
 
 use crate::map::{Map, MapEntity};
@@ -109,7 +111,19 @@ pub(crate) fn report(
     let mut missing = Missing::default();
     let stand_ins = assets::list(map, built, measured.glass_opaque, &mut missing);
     classes::list_keys(map, job.runtime, &mut missing);
-    let counted = links::count(map, manifest, job.runtime, &mut missing);
+    let is_drawn = manifest.entities.iter().map(|entity| {
+        let model = entity.prop.map(|it| &manifest.models[it.model as usize]);
+        entity.render.is_some() && model.is_none_or(|model| model.shape != "none")
+    });
+    let logic = links::Logic {
+        parsed: map.parsed_entities,
+        entities: &map.entities,
+        described: &manifest.entities,
+        is_drawn: is_drawn.collect(),
+        allowed_cvars: &manifest.allow_cvars,
+        is_in_the_catalogue: is_in_the_catalogue(map.bsp.version()),
+    };
+    let counted = links::count(&logic, job.runtime, &mut missing);
     classes::list_classes(map, job.runtime, &mut missing);
     list_roles(manifest, &job.game.roles, &mut missing);
     for name in job.runtime.absent_callables() {
@@ -129,6 +143,7 @@ pub(crate) fn report(
         source: manifest.source.clone(),
         base_game,
         art: manifest.art.clone(),
+        patches: job.patches.to_vec(),
         verdict: Some(verdict),
         geometry: measured.geometry,
         links: counted.links,
@@ -164,8 +179,8 @@ fn list_roles(manifest: &Manifest, wanted: &[Role], missing: &mut Missing) {
 }
 
 /// The catalogue has the games whose maps are of version 20 at most. Later ones add to their classes.
-fn is_in_the_catalogue(map: &Map) -> bool {
-    map.bsp.version() <= 20
+fn is_in_the_catalogue(version: u32) -> bool {
+    version <= 20
 }
 
 fn class(entity: &MapEntity) -> String {

@@ -35,6 +35,8 @@ pub(crate) struct MeshAccessors {
     /// White, with terrain's second texture in alpha; or a prop's baked light.
     pub(super) colours: Option<Index<Accessor>>,
     pub(super) indices: Index<Accessor>,
+    /// Its number among the parts of its model's rig.
+    pub rig_part: Option<usize>,
 }
 
 impl Buffers {
@@ -91,6 +93,7 @@ impl Buffers {
             uvs,
             light_uvs,
             colours: blend,
+            rig_part: None,
             indices,
         }
     }

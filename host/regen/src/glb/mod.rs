@@ -236,7 +236,9 @@ impl Writer {
             mode: Valid(Mode::Triangles),
             targets: None,
             extensions: None,
-            extras: None,
+            extras: accessors
+                .rig_part
+                .and_then(|it| extras(&serde_json::json!({ "rig_part": it }))),
         }
     }
 

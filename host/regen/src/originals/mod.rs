@@ -3,6 +3,7 @@
 
 pub(crate) mod material;
 pub(crate) mod model;
+pub(crate) mod rig;
 pub(crate) mod sky;
 pub(crate) mod sound;
 pub(crate) mod texture;

@@ -40,6 +40,7 @@ pub(crate) fn read(
     let parts = studio.pieces.into_iter().map(|piece| Part {
         skins: Vec::from_iter(piece.materials.iter().map(|it| finishes[it].clone())),
         body: Some(piece.body),
+        weights: piece.weights,
         mesh: Mesh {
             vertices: piece.vertices,
             triangles: piece.triangles,

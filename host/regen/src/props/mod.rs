@@ -45,6 +45,7 @@ struct Placed {
     rigid: Option<bool>,
     /// The map's logic may move it or take it away.
     may_move: bool,
+    may_animate: bool,
     /// Its model is that of its class's row, and so its place says nothing of that model.
     is_a_token: bool,
 }
@@ -175,6 +176,7 @@ fn of_static_prop(map: &Map, source: &dotbsp_formats::bsp::StaticProp) -> Placed
         solid: source.solid != 0,
         rigid: None,
         may_move: false,
+        may_animate: false,
         is_a_token: false,
         in_skybox: map.point_in_skybox(source.origin),
     }
@@ -208,6 +210,7 @@ fn of_entity(entity: &MapEntity) -> Option<Placed> {
         solid: solid && !(is_a_token && entity.treatment == Treatment::Generic),
         rigid: Some(rigid),
         may_move: entity.name().is_some() || keys.class().contains("door"),
+        may_animate: entity.treatment == Treatment::Prop,
         is_a_token,
         in_skybox: entity.in_skybox,
     })

@@ -13,7 +13,7 @@ use dotbsp_formats::convex::{Convex, HalfSpace};
 use dotbsp_formats::mdl::{self, BodyChoice};
 use dotbsp_formats::number;
 use dotbsp_manifest::space::Bounds;
-use dotbsp_manifest::{Breakable, Collision, ORIGINAL, Shape, SizedBy};
+use dotbsp_manifest::{Breakable, Collision, ORIGINAL, Sequence, Shape, SizedBy};
 use dotbsp_rules::library::{Library, Texture};
 use dotbsp_rules::rows::ModelRow;
 use dotbsp_rules::{OwnFile, Tier};
@@ -36,6 +36,8 @@ pub(crate) struct Part {
     /// `None` for a part that every prop of the model has.
     pub body: Option<BodyChoice>,
     pub mesh: Mesh,
+    /// For each vertex of an original.
+    pub weights: Vec<mdl::Weights>,
 }
 
 /// What is drawn, and the convex pieces of it that are solid.
@@ -119,7 +121,22 @@ impl Model {
         let surface = header.as_ref().map(|header| header.surface.clone());
         let surface = surface.filter(|surface| !surface.is_empty());
         let mass = header.as_ref().map(|header| header.mass);
+        let may_animate = surroundings.props.iter().any(|it| it.may_animate);
+        let sequences = may_animate
+            .then(|| map.records.sequences(path))
+            .into_iter()
+            .flatten();
+        let sequences = sequences.map(|it| Sequence {
+            name: it.name,
+            seconds: it.seconds,
+            loops: it.loops,
+        });
+        let has_a_rig = may_animate && shape == ORIGINAL;
         let record = dotbsp_manifest::Model {
+            sequences: sequences.collect(),
+            rig: has_a_rig
+                .then(|| originals::rig::write(map, path, &parts, stand_ins))
+                .flatten(),
             path: path.to_owned(),
             shape: shape.to_owned(),
             bounds,
@@ -233,6 +250,7 @@ impl ModelGeometry {
         let parts = self.parts.into_iter().map(|(finish, mesh)| Part {
             skins: vec![finish],
             body: None,
+            weights: Vec::new(),
             mesh,
         });
         parts.collect()

@@ -147,6 +147,7 @@ impl Arranger<'_> {
             let stored = self.model_parts.entry((index, number));
             let stored = stored.or_insert_with(|| self.writer.store(&part.mesh, Layer::Prop));
             let (mut finish, mut accessors) = (finish_of(part, variant), stored.clone());
+            accessors.rig_part = model.record.rig.as_ref().map(|_| number);
             if let Some(light) = light {
                 finish.vertex_light = true;
                 accessors = self.writer.lit(accessors, &light[number]);

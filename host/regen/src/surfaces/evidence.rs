@@ -3,6 +3,7 @@
 
 use crate::map::Map;
 use crate::mesh::{Mesh, cross};
+use dotbsp_formats::bsp::Brush;
 use dotbsp_formats::bsp::flags::{contents, surface};
 use glam::{DVec2, Vec2, Vec3};
 
@@ -56,11 +57,7 @@ pub(super) fn gather(map: &Map, of_texture: &[u32], count: usize) -> Vec<Evidenc
             all[material as usize].colour.get_or_insert(colour);
         }
     }
-    for info in map.bsp.texinfo() {
-        if let Ok(texture) = usize::try_from(info.texdata) {
-            all[of_texture[texture] as usize].flags |= info.flags;
-        }
-    }
+    gather_flags(map, of_texture, &mut all);
     let overlays = map.bsp.overlays().iter().chain(map.bsp.water_overlays());
     for texture in overlays.filter_map(|overlay| map.bsp.texture_of(overlay.texinfo)) {
         all[of_texture[texture] as usize].is_decal = true;
@@ -68,6 +65,25 @@ pub(super) fn gather(map: &Map, of_texture: &[u32], count: usize) -> Vec<Evidenc
     weigh_faces(map, of_texture, &mut all);
     weigh_brushes(map, of_texture, &mut all);
     all
+}
+
+/// A texinfo that no face uses is the compiler's note on a brush side, which protected maps have
+/// scrambled. It counts only for a material that no face has.
+fn gather_flags(map: &Map, of_texture: &[u32], all: &mut [Evidence]) {
+    let mut is_on_a_face = vec![false; all.len()];
+    for face in map.bsp.faces() {
+        if let Some(material) = face.texture().map(|it| of_texture[it] as usize) {
+            is_on_a_face[material] = true;
+            all[material].flags |= face.flags();
+        }
+    }
+    for info in map.bsp.texinfo() {
+        if let Some(&material) = of_texture.get(info.texdata as usize)
+            && !is_on_a_face[material as usize]
+        {
+            all[material as usize].flags |= info.flags;
+        }
+    }
 }
 
 fn weigh_faces(map: &Map, of_texture: &[u32], all: &mut [Evidence]) {
@@ -104,14 +120,8 @@ fn weigh_faces(map: &Map, of_texture: &[u32], all: &mut [Evidence]) {
 /// marks the whole brush, frame and all. So a material counts only if it is on no solid brush,
 /// and no other side of the window is flagged as translucent or nodraw.
 fn weigh_brushes(map: &Map, of_texture: &[u32], all: &mut [Evidence]) {
-    let materials = |brush: &dotbsp_formats::bsp::Brush| -> Vec<usize> {
-        let textures = brush
-            .real_sides()
-            .filter_map(|side| map.bsp.texture_of(side.texinfo));
-        textures
-            .map(|texture| of_texture[texture] as usize)
-            .collect()
-    };
+    let shown = materials_of_brushes(map, of_texture);
+    let materials = |brush: &Brush| shown[brush.index].iter().copied();
     for brush in map
         .bsp
         .brushes()
@@ -128,16 +138,46 @@ fn weigh_brushes(map: &Map, of_texture: &[u32], all: &mut [Evidence]) {
         .filter(|brush| brush.contents() & (contents::WINDOW | contents::GRATE) != 0)
     {
         let suspects: Vec<usize> = materials(&brush)
-            .into_iter()
             .filter(|&material| !all[material].on_solid)
             .collect();
         if suspects
             .iter()
             .all(|&material| !all[material].has(surface::TRANSLUCENT | surface::NODRAW))
         {
-            for material in suspects {
-                all[material].makes_window = true;
+            // A grille shows from two sides. A lone face may be the frame of a side that is hidden.
+            for &material in &suspects {
+                let faces = suspects.iter().filter(|&&it| it == material);
+                all[material].makes_window |=
+                    faces.take(2).count() == 2 && !all[material].has(surface::WARP);
             }
         }
     }
+}
+
+/// For each brush, the materials of the faces that lie on it. Its sides name theirs too, but the
+/// engine does not draw by them, and so they cannot be trusted.
+fn materials_of_brushes(map: &Map, of_texture: &[u32]) -> Vec<Vec<usize>> {
+    /// In units: how far behind a face its brush is looked for.
+    const BEHIND: f32 = 0.25;
+    let bsp = map.bsp;
+    let brushes = Vec::from_iter(bsp.brushes());
+    let mut materials = vec![Vec::new(); brushes.len()];
+    for model in 0..bsp.models().len() {
+        for face in bsp.faces_of(model) {
+            let centre = face.corners().sum::<Vec3>() / face.corners().len() as f32;
+            let point = centre - face.plane().normal * BEHIND;
+            let (Some(texture), Some(leaf)) = (face.texture(), bsp.leaf_of(model, point)) else {
+                continue;
+            };
+            for brush in bsp.brushes_in(leaf).map(|index| &brushes[index]) {
+                let planes = || brush.sides().iter().map(|side| brush.plane(side));
+                let is_on_it = planes().any(|plane| plane == face.plane())
+                    && planes().all(|plane| plane.normal.dot(point) <= plane.distance);
+                if is_on_it {
+                    materials[brush.index].push(of_texture[texture] as usize);
+                }
+            }
+        }
+    }
+    materials
 }

@@ -231,7 +231,7 @@ fn game_tier(
     let mut all = (Tables::default(), Weapons::default());
     let add = |(tables, weapons): &mut (Tables, Weapons), table: &str, file: &str, bytes: &[u8]| {
         if table == weapons::TABLE {
-            return weapons.add_tsv(file, bytes);
+            return weapons.add_tsv(file, bytes, &mut tables.warnings);
         }
         let source = Source {
             tier: Tier::Game,

@@ -26,6 +26,8 @@ pub struct Packs {
     pub skies: ArtTable<SkyArt>,
     pub sounds: ArtTable<SoundArt>,
     pub characters: ArtTable<CharacterArt>,
+    /// Of columns that were passed over.
+    pub warnings: Vec<String>,
     digest: Sha256,
 }
 
@@ -42,11 +44,15 @@ impl Packs {
         }
         let (files, digest) = (crate::game::entries(folder)?, &mut self.digest);
         let found = [
-            self.textures.add(folder, &files, digest)?,
-            self.models.add(folder, &files, digest)?,
-            self.skies.add(folder, &files, digest)?,
-            self.sounds.add(folder, &files, digest)?,
-            self.characters.add(folder, &files, digest)?,
+            self.textures
+                .add(folder, &files, digest, &mut self.warnings)?,
+            self.models
+                .add(folder, &files, digest, &mut self.warnings)?,
+            self.skies.add(folder, &files, digest, &mut self.warnings)?,
+            self.sounds
+                .add(folder, &files, digest, &mut self.warnings)?,
+            self.characters
+                .add(folder, &files, digest, &mut self.warnings)?,
         ];
         if !found.contains(&true) {
             let cause = "it has none of a pack's tables; `dotbsp pack new` writes them";
@@ -88,6 +94,7 @@ impl<T> ArtTable<T> {
         folder: &Path,
         files: &BTreeMap<String, PathBuf>,
         digest: &mut Sha256,
+        warnings: &mut Vec<String>,
     ) -> Result<bool>
     where
         T: Art,
@@ -98,7 +105,9 @@ impl<T> ArtTable<T> {
         let within = |error| Error::within(path.display(), error);
         let mut lines = BTreeMap::new();
         let mut rules = Vec::new();
-        for row in tsv::read(&crate::read(path)?, T::COLUMNS).map_err(within)? {
+        let sheet = tsv::read_sheet(&crate::read(path)?, T::COLUMNS, &[]).map_err(within)?;
+        warnings.extend(sheet.warnings(path.display()));
+        for row in sheet.rows {
             let patterns = patterns::<T>(&row, &mut lines).map_err(within)?;
             let art = T::parse(&row, folder).map_err(within)?;
             digest.update(format!(

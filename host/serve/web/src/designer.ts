@@ -42,8 +42,11 @@ export class Designer implements Tools {
   begin(): void {
     this.hasBegun = true;
     this.bindKeys();
-    const { entities, brush_models } = this.map.manifest;
-    if (!entities.some((entity) => entity.treatment === "spawn")) {
+    const { entities, roles, brush_models } = this.map.manifest;
+    const hasSpawn =
+      entities.some((entity) => entity.treatment === "spawn") ||
+      roles.some((place) => place.role === "spawn");
+    if (!hasSpawn) {
       const [low = [], high = []] = brush_models[0]?.bounds ?? [];
       this.page.controls.fly(new Vector3(...low).lerp(new Vector3(...high), 0.5));
     }

@@ -116,7 +116,7 @@ export interface Manifest {
   brush_models: { bounds: [Triple, Triple]; hulls: Hull[] }[];
   static_props: { prop: Prop; skybox: boolean }[];
   materials: { name: string; look: { found_by: string } | null }[];
-  models: { path: string; shape: string; bounds: [Triple, Triple] }[];
+  models: { path: string; shape: string; bounds: [Triple, Triple]; rig?: string }[];
   sounds: Sound[];
   soundscapes: { name: string; layers: SoundLayer[] }[];
   lightmap: {

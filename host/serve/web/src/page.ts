@@ -150,6 +150,9 @@ export class Page implements Listener {
       const effect = readEffect(change.value[1]);
       if (effect) {
         this.effects.take(effect, change.type === "PassingEffect");
+        if (effect.kind === "animation") {
+          this.actors.animations.set(effect.entity, effect);
+        }
         this.sounds.take(effect);
         this.hud.take(effect);
       }
@@ -175,6 +178,7 @@ export class Page implements Listener {
     time.seconds = replica.clock.secondsSince(0);
     this.scenery.lightmap?.update(stage.renderer, time.seconds);
     stage.draw(isDark);
+    this.effects.screen.glow();
 
     this.sounds.update(stage.camera, seconds);
     this.messages.update();

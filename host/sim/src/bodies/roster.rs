@@ -122,11 +122,16 @@ pub fn spawns(sim: &Sim, role: Option<&str>) -> Vec<Pose> {
         let mut places = sim.blueprint.roles.iter();
         places.any(|place| place.entity == entity.source && place.role == role)
     };
+    let places = sim.blueprint.roles.iter();
+    let inferred = places.filter(|it| {
+        it.is_inferred_spawn() && it.role == role.unwrap_or(dotbsp_manifest::GENERIC_SPAWN)
+    });
     sim.entities()
         .into_iter()
         .filter(|entity| entity.enabled && is_spawn(entity))
         .filter(|entity| role.is_none_or(|role| has_role(entity, role)))
         .map(|entity| entity.pose)
+        .chain(inferred.map(|place| Pose::at(place.origin)))
         .collect()
 }
 

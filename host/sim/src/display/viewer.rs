@@ -29,6 +29,7 @@ impl Viewer {
         match audience {
             Audience::All => true,
             Audience::Side(side) => self.side.as_deref() == Some(side),
+            Audience::AllBut(side) => self.side.as_deref() != Some(side),
             Audience::Player(player) => self.player == Some(*player),
             _ => false,
         }

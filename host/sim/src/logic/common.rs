@@ -6,7 +6,7 @@ use super::queue::Event;
 use super::{bind, find_parents, fire, set_key};
 use crate::{Entity, Sim, lifecycle, space};
 use dotbsp_keys::Target;
-use dotbsp_plugin::component::{Declaration, DeclaredInput, EntityId, Roles, Value};
+use dotbsp_plugin::component::{Declaration, DeclaredInput, EntityId, Roles, Space, Value, World};
 use std::sync::LazyLock;
 
 /// Returns `None` if the value does not convert.
@@ -26,7 +26,16 @@ const INPUTS: &[(&str, Handler)] = &[
     ("Alpha", set_alpha),
     ("SetDamageFilter", set_damage_filter),
     ("SetTeam", set_team),
+    ("EnableDraw", set_drawn::<true>),
+    ("DisableDraw", set_drawn::<false>),
+    ("AddContext", add_context),
+    ("RemoveContext", remove_context),
+    ("ClearContext", clear_context),
+    (RUN_SCRIPT, run_script),
 ];
+
+const RUN_SCRIPT: &str = "RunScriptCode";
+const NO_TEMPLATE: &str = "VScript is never run, and this snippet matches no template";
 
 const USER_OUTPUTS: &[&str] = &["OnUser1", "OnUser2", "OnUser3", "OnUser4"];
 
@@ -37,7 +46,6 @@ const IGNORED: &[(&[&str], &str)] = &[
     ),
     (
         &[
-            "RunScriptCode",
             "RunScriptFile",
             "CallScriptFunction",
             "TerminateScriptScope",
@@ -53,12 +61,7 @@ const IGNORED: &[(&[&str], &str)] = &[
         "a setting of the original renderer",
     ),
     (
-        &[
-            "AddContext",
-            "RemoveContext",
-            "ClearContext",
-            "DispatchResponse",
-        ],
+        &["DispatchResponse"],
         "characters' speech is not carried over",
     ),
 ];
@@ -82,10 +85,17 @@ static DECLARATION: LazyLock<Declaration> = LazyLock::new(|| {
             "damagefilter",
             "skin",
             "texframeindex",
+            "ResponseContext",
         ],
         inputs: INPUTS
             .iter()
             .map(|(name, _)| DeclaredInput::new(name, None).taking(taken_by(name)))
+            .map(|input| match input.name {
+                RUN_SCRIPT => {
+                    input.asking(&|sending| (!sending.has_operation).then_some(NO_TEMPLATE))
+                }
+                _ => input,
+            })
             .chain(ignored)
             .collect(),
         outputs: USER_OUTPUTS,
@@ -95,7 +105,8 @@ static DECLARATION: LazyLock<Declaration> = LazyLock::new(|| {
 /// Which values an input's handler can convert.
 fn taken_by(input: &str) -> fn(&Value) -> bool {
     match input {
-        "Kill" | "KillHierarchy" | "ClearParent" => |_| true,
+        "Kill" | "KillHierarchy" | "ClearParent" | "ClearContext" | "EnableDraw"
+        | "DisableDraw" => |_| true,
         "Color" => |value| value.as_colour().is_some(),
         "Alpha" | "SetTeam" => |value| value.as_int().is_some(),
         _ => |value| matches!(value, Value::Entity(_)) || value.as_text().is_some(),
@@ -205,6 +216,56 @@ fn set_damage_filter(sim: &mut Sim, id: EntityId, event: &Event) -> Option<()> {
 
 fn set_team(sim: &mut Sim, id: EntityId, event: &Event) -> Option<()> {
     sim.entities.get_mut(id)?.team = event.value.as_int()?;
+    Some(())
+}
+
+fn set_drawn<const IS_DRAWN: bool>(sim: &mut Sim, id: EntityId, _: &Event) -> Option<()> {
+    sim.set_visible(id, IS_DRAWN);
+    Some(())
+}
+
+/// The value is a list of `name:value`, each of which may end in `:seconds`.
+fn add_context(sim: &mut Sim, id: EntityId, event: &Event) -> Option<()> {
+    for context in text(sim, &event.value)?.split(',') {
+        let mut parts = context.split(':').map(str::trim);
+        let (name, value) = (parts.next()?, parts.next().unwrap_or_default());
+        let seconds = parts.next().map(dotbsp_keys::float).filter(|&it| it > 0.0);
+        <dyn World>::set_context(sim, id, name, Some(value), seconds);
+    }
+    Some(())
+}
+
+fn remove_context(sim: &mut Sim, id: EntityId, event: &Event) -> Option<()> {
+    let name = text(sim, &event.value)?;
+    <dyn World>::set_context(sim, id, &name, None, None);
+    Some(())
+}
+
+fn clear_context(sim: &mut Sim, id: EntityId, _: &Event) -> Option<()> {
+    set_key(sim, id, "ResponseContext", "");
+    Some(())
+}
+
+/// No script is run. One that regen has recognised stands for an input.
+fn run_script(sim: &mut Sim, id: EntityId, event: &Event) -> Option<()> {
+    let code = text(sim, &event.value)?;
+    let operation = sim.operation(id, &code);
+    let Some(((input, param), operation)) = operation
+        .as_ref()
+        .and_then(|it| it.as_input())
+        .zip(operation)
+    else {
+        sim.refuse(&format!("script {code}"), NO_TEMPLATE);
+        return Some(());
+    };
+    let subject = if operation.activator_only {
+        event.roles.activator
+    } else {
+        Some(id)
+    };
+    if let Some(subject) = subject {
+        sim.send_with(subject, input, param.as_str().into(), 0.0, event.roles);
+    }
     Some(())
 }
 

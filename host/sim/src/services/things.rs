@@ -1,7 +1,7 @@
 //! The services of things and of weapons.
 
 use crate::{Sim, bodies, space, things, weapons};
-use dotbsp_plugin::component::{EntityId, Loadout, Pose, Things, Weapon, Weapons};
+use dotbsp_plugin::component::{Animation, EntityId, Loadout, Pose, Things, Weapon, Weapons};
 use glam::Vec3;
 
 impl Things for Sim {
@@ -27,6 +27,22 @@ impl Things for Sim {
 
     fn throw(&mut self, entity: EntityId, velocity: Vec3, thrower: Option<EntityId>) {
         things::throw(self, entity, velocity, thrower);
+    }
+
+    fn animation(&self, entity: EntityId, name: &str) -> Option<Animation> {
+        let entity = self.entity(entity)?;
+        let of_the_map = || Some(self.blueprint.text_of(entity)?.prop?.model);
+        let model = self
+            .blueprint
+            .models
+            .get(entity.thing.model().or_else(of_the_map)? as usize)?;
+        let sequence = model
+            .sequences
+            .iter()
+            .find(|it| it.name.eq_ignore_ascii_case(name))?;
+        let mut animation = Animation::default();
+        (animation.seconds, animation.loops) = (sequence.seconds, sequence.loops);
+        Some(animation)
     }
 }
 

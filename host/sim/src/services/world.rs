@@ -213,14 +213,11 @@ impl World for Sim {
     }
 
     fn operation(&self, entity: EntityId, text: &str) -> Option<Operation> {
-        let script = self
-            .blueprint
-            .text_of(self.entity(entity)?)?
-            .script
-            .as_ref()?;
-        if script.text != text {
-            return None;
-        }
+        let own = self.blueprint.text_of(self.entity(entity)?);
+        let own = own
+            .and_then(|it| it.script.as_ref())
+            .filter(|it| it.text == text);
+        let script = own.or_else(|| self.blueprint.sent_scripts.get(text))?;
         Some(Operation {
             name: script.operation.clone(),
             activator_only: script.activator_only,

@@ -500,7 +500,29 @@ const FADE_PLAYER: String = "player"
 ## Color, optional. The colour, and how much it covers at its fullest.
 const FADE_COLOUR: String = "colour"
 
-## Something breaks into pieces. It ends by itself.
+## A picture is laid over the screen, or taken away. Only one shows at a time.
+const OVERLAY: String = "overlay"
+## String. The picture's name in the original.
+const OVERLAY_MATERIAL: String = "material"
+## int, optional. The only player who is sent it. Left out for everyone.
+const OVERLAY_PLAYER: String = "player"
+
+## A model plays one of its sequences. One that does not loop holds its last frame.
+const ANIMATION: String = "animation"
+## String. Its name, in lower case.
+const ANIMATION_SEQUENCE: String = "sequence"
+## float. How long one pass takes at its own speed.
+const ANIMATION_SECONDS: String = "seconds"
+## float. The share of it that has been played already.
+const ANIMATION_FROM: String = "from"
+## float. Multiplies its speed.
+const ANIMATION_RATE: String = "rate"
+## bool. It starts again at its end.
+const ANIMATION_LOOPS: String = "loops"
+## bool. It takes the model out of the way, so a stand-in should make way too.
+const ANIMATION_IS_OPEN: String = "is_open"
+
+## Something breaks into pieces, or throws some. It ends by itself.
 const GIBS: String = "gibs"
 ## String. What the pieces are made of, such as `wood`.
 const GIBS_MATERIAL: String = "material"
@@ -508,6 +530,10 @@ const GIBS_MATERIAL: String = "material"
 const GIBS_LOW: String = "low"
 ## Vector3, optional. The highest corner of that box.
 const GIBS_HIGH: String = "high"
+## Vector3, optional. With which the pieces are thrown.
+const GIBS_VELOCITY: String = "velocity"
+## int, optional. How many there are.
+const GIBS_COUNT: String = "count"
 
 ## Something of glass breaks, or a sheet of glass or tile loses panes. It ends by itself.
 const SHATTER: String = "shatter"

@@ -3,7 +3,7 @@ class_name DotMapEvents
 extends RefCounted
 ## The values of `kind` that `DotMapWorld.on_event` gets, each followed by the keys of its `data`.
 
-## A line of chat, from a player or from the map's `say` command.
+## A line of chat, from a player or from the map's `say` and its like.
 const CHAT: String = "chat"
 ## String. What is said.
 const CHAT_TEXT: String = "text"
@@ -125,6 +125,9 @@ const SCRIPT_KILL_PLAYERS: String = "script.kill_players"
 
 ## A recognised script asks for the map to be rebuilt.
 const SCRIPT_CLEANUP_MAP: String = "script.cleanup_map"
+
+## The map ends the game. Unless a game does better, a new round starts.
+const GAME_END: String = "game_end"
 
 ## A round has been won. The SDK's `Round` raises it.
 const ROUND_OVER: String = "round_over"

@@ -505,7 +505,29 @@ export interface EffectValues {
     /** The colour, and how much it covers at its fullest. */
     colour?: Colour;
   };
-  /** Something breaks into pieces. It ends by itself. */
+  /** A picture is laid over the screen, or taken away. Only one shows at a time. */
+  "overlay": {
+    /** The picture's name in the original. */
+    material: string;
+    /** The only player who is sent it. Left out for everyone. */
+    player?: EntityId;
+  };
+  /** A model plays one of its sequences. One that does not loop holds its last frame. */
+  "animation": {
+    /** Its name, in lower case. */
+    sequence: string;
+    /** How long one pass takes at its own speed. */
+    seconds: number;
+    /** The share of it that has been played already. */
+    from: number;
+    /** Multiplies its speed. */
+    rate: number;
+    /** It starts again at its end. */
+    loops: boolean;
+    /** It takes the model out of the way, so a stand-in should make way too. */
+    is_open: boolean;
+  };
+  /** Something breaks into pieces, or throws some. It ends by itself. */
   "gibs": {
     /** What the pieces are made of, such as `wood`. */
     material: string;
@@ -513,6 +535,10 @@ export interface EffectValues {
     low?: Vec3;
     /** The highest corner of that box. */
     high?: Vec3;
+    /** With which the pieces are thrown. */
+    velocity?: Vec3;
+    /** How many there are. */
+    count?: number;
   };
   /** Something of glass breaks, or a sheet of glass or tile loses panes. It ends by itself. */
   "shatter": {
@@ -635,7 +661,7 @@ export interface EffectValues {
 }
 
 export interface EventValues {
-  /** A line of chat, from a player or from the map's `say` command. */
+  /** A line of chat, from a player or from the map's `say` and its like. */
   "chat": {
     /** What is said. */
     text: string;
@@ -752,6 +778,8 @@ export interface EventValues {
   "script.kill_players": Record<never, never>;
   /** A recognised script asks for the map to be rebuilt. */
   "script.cleanup_map": Record<never, never>;
+  /** The map ends the game. Unless a game does better, a new round starts. */
+  "game_end": Record<never, never>;
   /** A round has been won. The SDK's `Round` raises it. */
   "round_over": {
     /** A side's name as text, or a player as an entity. */
@@ -830,7 +858,9 @@ export const EFFECT_FIELDS: Record<keyof EffectValues, Field[]> = {
   "shockwave": [["magnitude", "map text", true], ["radius", "map text", true], ["inner_radius", "map text", true], ["targetentityname", "map text", true], ["spawnflags", "map text", true], ["colour", "colour", true]],
   "shake": [["duration", "map text", true], ["spawnflags", "map text", true], ["amplitude", "float", false], ["frequency", "float", false], ["radius", "float", false], ["colour", "colour", true]],
   "fade": [["duration", "map text", true], ["holdtime", "map text", true], ["spawnflags", "map text", true], ["player", "entity", true], ["colour", "colour", true]],
-  "gibs": [["material", "text", false], ["low", "vector", true], ["high", "vector", true]],
+  "overlay": [["material", "text", false], ["player", "entity", true]],
+  "animation": [["sequence", "text", false], ["seconds", "float", false], ["from", "float", false], ["rate", "float", false], ["loops", "bool", false], ["is_open", "bool", false]],
+  "gibs": [["material", "text", false], ["low", "vector", true], ["high", "vector", true], ["velocity", "vector", true], ["count", "int", true]],
   "shatter": [["material", "text", false], ["low", "vector", true], ["high", "vector", true], ["panes_left", "int", true]],
   "conveyor": [["speed", "float", false]],
   "fog": [["fogenable", "map text", true], ["fogcolor", "map text", true], ["fogstart", "map text", true], ["fogend", "map text", true], ["fogmaxdensity", "map text", true], ["seed", "int", true], ["colour", "colour", true]],
@@ -862,6 +892,7 @@ export const EVENT_FIELDS: Record<keyof EventValues, Field[]> = {
   "script.set_player_speed": [["run", "float", true], ["walk", "float", true]],
   "script.kill_players": [],
   "script.cleanup_map": [],
+  "game_end": [],
   "round_over": [["winner", "any", false], ["reason", "text", true]],
   "finished": [["place", "int", true], ["time", "float", true]],
   "split": [["stage", "int", false], ["time", "float", false]],

@@ -4,12 +4,14 @@ import * as THREE from "three";
 import type { Colour } from "../generated/kinds";
 import type { Character as Dress, WornProp } from "../generated/records";
 import type { Manifest, Triple } from "../map";
+import type { Effect } from "../net/kinds";
 import type { EntityState, Replica } from "../net/replica";
 import { Character } from "./character";
 import type { Floors } from "./floors";
 import type { Haze } from "./haze";
 import { PackCharacter } from "./pack-character";
 import { Paint } from "./paint";
+import { Puppet } from "./puppet";
 import type { Scenery } from "./scenery";
 
 /** By the map's team number, for a player whom the game has given no appearance. */
@@ -65,6 +67,7 @@ export class Actor extends THREE.Group {
   readonly drawn = new THREE.Group();
   private paints: Paint[] = [];
   private character: Character | PackCharacter | undefined;
+  private puppet: Puppet | undefined;
   /** It takes its light from the floor, and not from the manifest. */
   private isRelit = false;
   private litAt: THREE.Vector3 | undefined;
@@ -142,7 +145,19 @@ export class Actor extends THREE.Group {
     this.drawn.rotation.z = yaw === null ? 0 : THREE.MathUtils.degToRad(yaw) - Math.atan2(y, x);
   }
 
+  play(effect: Effect<"animation">, seconds: number): void {
+    const { manifest, replica, scenery } = this.wardrobe;
+    const model = manifest.models[manifest.entities[this.state.source ?? -1]?.prop?.model ?? -1];
+    if (model && !this.state.model && !this.character) {
+      const rig = scenery.rigs.get(model.path);
+      this.puppet ??= new Puppet(this.drawn, rig, model.bounds[1][2], scenery.toMap());
+      this.puppet.pose(effect, Math.max(0, replica.clock.secondsSince(effect.since)), seconds);
+    }
+  }
+
   dispose(): void {
+    this.puppet?.dispose();
+    this.puppet = undefined;
     for (const paint of this.paints) {
       paint.dispose();
     }

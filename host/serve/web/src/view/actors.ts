@@ -1,6 +1,7 @@
 // An actor on the stage for each entity that has something to show, and for each player.
 
 import type { Manifest } from "../map";
+import type { Effect } from "../net/kinds";
 import type { Change, Id } from "../net/protocol";
 import type { EntityState, Replica } from "../net/replica";
 import { Actor, addAll } from "./actor";
@@ -13,6 +14,7 @@ export class Actors {
   readonly all = new Map<Id, Actor>();
   /** A designer's page has them. */
   guides: Guides | undefined;
+  readonly animations = new Map<Id, Effect<"animation">>();
   private readonly toBuild = new Set<Id>();
   private readonly toRecolour = new Set<Id>();
 
@@ -61,6 +63,9 @@ export class Actors {
       actor.update(state.isVisible && state.id !== viewer, seconds);
       this.guides?.switch(actor, state);
     }
+    for (const [id, effect] of this.animations) {
+      this.all.get(id)?.play(effect, seconds);
+    }
   }
 
   private build(state: EntityState): void {
@@ -85,5 +90,6 @@ export class Actors {
     actor?.removeFromParent();
     actor?.dispose();
     this.all.delete(id);
+    this.animations.delete(id);
   }
 }

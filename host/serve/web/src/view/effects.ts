@@ -8,6 +8,7 @@ import { byId } from "../ui/dom";
 import type { Lightmap } from "./lightmap";
 import { LOOKS, WHITE } from "./looks";
 import { Puffs } from "./puffs";
+import { Screen } from "./screen";
 import { Sprites } from "./sprites";
 import type { Stage } from "./stage";
 import { Weather } from "./weather";
@@ -21,6 +22,7 @@ const FADES_IN = 1;
 const FADE_STAYS = 8;
 
 export class Effects {
+  readonly screen = new Screen();
   private readonly running = new Map<string, Effect>();
   private readonly puffs = new Puffs();
   private readonly sprites: Sprites;
@@ -41,6 +43,7 @@ export class Effects {
 
   startRound(): void {
     this.fade = undefined;
+    this.screen.overlay(undefined);
   }
 
   /** One that `isPassing` belongs to a place, and does not replace the last of its kind. */
@@ -53,6 +56,10 @@ export class Effects {
       if (this.replica.entities.get(effect.entity)?.source === haze.fog?.entity) {
         haze.change(effect.on, effect.data);
       }
+    } else if (effect.kind === "tonemap") {
+      this.screen.expose(effect);
+    } else if (effect.kind === "overlay") {
+      this.screen.overlay(effect.on ? effect.data.material : undefined);
     } else if (effect.kind === "fade") {
       if (effect.since >= (this.fade?.since ?? 0)) {
         this.fade = effect;

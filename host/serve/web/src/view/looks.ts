@@ -179,7 +179,9 @@ function pieces(
   const low = data.low ? new Vector3(...data.low) : origin;
   const high = data.high ? new Vector3(...data.high) : origin;
   const middle = low.clone().lerp(high, 0.5);
-  for (let number = 0; number < 48; number++) {
+  const { count = 48, velocity = [0, 0, 0] } = data as EffectValues["gibs"];
+  middle.addScaledVector(new Vector3(...velocity), age);
+  for (let number = 0; number < Math.min(count, 48); number++) {
     const from = scatter(number).multiply(high.clone().sub(low)).add(middle);
     puffs.put(thrown(from, number, 160, age), size, colour, Math.min(1, 3 * (1.2 - age)), false);
   }

@@ -6,6 +6,7 @@ import { addressOf, type Entity, type MapData, type Prop } from "../map";
 import { placed } from "../net/replica";
 import { Lightmap } from "./lightmap";
 import { type Extras, Paint, type Setting } from "./paint";
+import { loadRigs, type Rig } from "./puppet";
 import type { Space, Stage } from "./stage";
 
 /** What lies on a wall is drawn before the glass in front of it. */
@@ -39,6 +40,7 @@ export class Scenery {
     private readonly frames: Map<number, THREE.Texture>,
     /** A pack's, to make copies of. */
     readonly character: GLTF | undefined,
+    readonly rigs: Map<string, Rig>,
   ) {
     this.defaultModels = new Set(map.coverage.missing.models);
   }
@@ -61,6 +63,7 @@ export class Scenery {
       await Lightmap.load(map.manifest, glb.parser),
       await loadFrames(glb.parser),
       character ? await new GLTFLoader().loadAsync(addressOf(character)) : undefined,
+      await loadRigs(map.manifest),
     );
     scenery.arrange(glb.scene.children, stage);
     return scenery;
@@ -83,11 +86,15 @@ export class Scenery {
     });
   }
 
+  /** The step from the glb's metres and axes to the map's. */
+  toMap(): THREE.Matrix4 {
+    const scale = new THREE.Vector3().setScalar(1 / this.map.manifest.metres_per_unit);
+    return new THREE.Matrix4().makeRotationX(Math.PI / 2).scale(scale);
+  }
+
   private arrange(nodes: THREE.Object3D[], stage: Stage): void {
-    const { entities, static_props, models, metres_per_unit } = this.map.manifest;
-    const toMap = new THREE.Matrix4()
-      .makeRotationX(Math.PI / 2)
-      .scale(new THREE.Vector3().setScalar(1 / metres_per_unit));
+    const { entities, static_props, models } = this.map.manifest;
+    const toMap = this.toMap();
     const props = new Map<string, Part[]>();
     const placedNodes = nodes.flatMap((node) =>
       node.userData.skybox

@@ -1,5 +1,7 @@
 //! The `filter_*` family: who passes.
 
+mod later;
+
 use dotbsp_plugin::component::{Component, Context, EntityId, Input, name_matches};
 use serde::{Deserialize, Serialize};
 
@@ -139,11 +141,11 @@ struct Multi(Vec<EntityId>);
 
 impl Test for Multi {
     const NAME: &str = "filter_multi";
-    const KEYS: &[&str] = &["Negated", "FilterType", "Filter0*"];
+    const KEYS: &[&str] = &["Negated", "FilterType", "Filter0*", "Filter10"];
 
     fn bind(&mut self, cx: &Context) {
         self.0 = cx
-            .numbered("Filter", 5)
+            .numbered("Filter", 10)
             .iter()
             .filter_map(|named| named.first().copied())
             .collect();

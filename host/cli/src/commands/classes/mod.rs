@@ -1,32 +1,37 @@
 //! `dotbsp classes`.
 
+mod gaps;
+mod reading;
+
 use crate::args::Places;
-use crate::games::Games;
+use crate::games::{ArtArgs, Games};
 use crate::{Status, say};
 use anyhow::Result;
-use dotbsp_formats::bsp::Bsp;
 use dotbsp_formats::text::verbatim;
 use dotbsp_manifest::{GENERIC_COMPONENT, Treatment, document};
 use dotbsp_rules::catalogue::Catalogue;
 use dotbsp_rules::survey::{ClassUse, Survey};
 use dotbsp_rules::{Rules, Tables};
-use dotbsp_store::{GameName, Store, files, sources};
+use dotbsp_store::{GameName, files};
+use gaps::Gaps;
 use serde::Serialize;
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Files, folders, stored maps or games [default: every stored map]
+    /// Maps or entity text, as files, folders or archives; stored maps; or games [default: every stored map]
     #[arg(value_name = "MAP")]
     maps: Vec<PathBuf>,
     /// Also show the keys, inputs and outputs that the catalogue lacks
     #[arg(long)]
     keys: bool,
+    /// Also rank the inputs and outputs that links need and nothing runs
+    #[arg(long)]
+    missing: bool,
     /// Write the table to docs/entity-classes.md, or to --markdown=FILE
     #[arg(long, value_name = "FILE", num_args = 0..=1, require_equals = true, default_missing_value = "docs/entity-classes.md")]
     markdown: Option<PathBuf>,
-    /// Answer with this game's class table instead of the default tier
+    /// Answer with this game's class table and plugins instead of the game `default`
     #[arg(long)]
     game: Option<GameName>,
     /// A catalogue from `defs build` to use instead of the built-in one
@@ -57,7 +62,15 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
         Some(path) => &document::read(path)?,
         None => Catalogue::built_in(),
     };
-    let (survey, errors) = survey(&places.store(), &args.maps, catalogue)?;
+    let name = args.game.unwrap_or_default();
+    let ready = Games::find(places).ready(&name, &ArtArgs::default())?;
+    let (mut survey, mut gaps) = (Survey::default(), Gaps::default());
+    let errors = reading::each_map(&places.store(), &args.maps, |entities, version| {
+        survey.add_map(entities, catalogue);
+        let counted = dotbsp_regen::count_links(entities, version, &ready.game, &ready.runtime);
+        gaps.add(counted);
+    })?;
+    ready.check()?;
     errors.iter().for_each(say::error);
     if survey.maps == 0 {
         anyhow::ensure!(
@@ -66,12 +79,8 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
         );
         return Ok(Status::Failed);
     }
-    let game = match &args.game {
-        Some(name) => Some(Games::find(places).load(name)?),
-        None => None,
-    };
     let empty = Tables::default();
-    let rules = Rules::new(game.as_ref().map_or(&empty, |game| &game.tables), &empty);
+    let rules = Rules::new(&ready.game.tables, &empty);
     let rows = survey.ranked().into_iter().map(|(class, used)| {
         let row = rules.class(class).map(|rule| &rule.row);
         let component = row
@@ -90,7 +99,9 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
         files::write_whole(path, markdown(&rows, survey.maps).as_bytes())?;
     }
     if places.json {
-        say::json(&serde_json::json!({ "maps": survey.maps, "classes": rows, "errors": errors }));
+        say::json(
+            &serde_json::json!({ "maps": survey.maps, "classes": rows, "links": gaps.links, "missing": gaps.ranked(), "errors": errors }),
+        );
     } else if let Some(path) = &args.markdown {
         say::line(format_args!(
             "{} classes, in {}",
@@ -99,67 +110,15 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
         ));
     } else {
         say::table(&HEADER, rows.iter().map(Row::cells));
+        gaps.print_share();
+    }
+    if args.missing && !places.json {
+        gaps.print();
     }
     if args.keys && !places.json {
         print_unknown(&rows);
     }
     Ok(Status::failed_if(!errors.is_empty()))
-}
-
-fn survey(
-    store: &Store,
-    named: &[PathBuf],
-    catalogue: &Catalogue,
-) -> Result<(Survey, Vec<String>)> {
-    let mut survey = Survey::default();
-    let mut errors = Vec::new();
-    let mut add = |map: dotbsp_store::Result<(&str, &[u8])>| {
-        let (origin, bytes) = match map {
-            Ok(map) => map,
-            Err(error) => {
-                errors.push(error.to_string());
-                return;
-            }
-        };
-        let added = Bsp::read(bytes).and_then(|bsp| {
-            survey.add_map(&bsp.entities()?, catalogue);
-            Ok(())
-        });
-        if let Err(error) = added {
-            errors.push(error.in_file(origin));
-        }
-    };
-    let (on_disk, stored): (Vec<&Path>, Vec<&Path>) = named
-        .iter()
-        .map(PathBuf::as_path)
-        .partition(|path| path.exists());
-    let mut hashes: BTreeSet<_> = if named.is_empty() {
-        store.maps()?.into_values().collect()
-    } else {
-        BTreeSet::new()
-    };
-    for name in stored {
-        hashes.extend(
-            super::select(store, &name.to_string_lossy())?
-                .into_iter()
-                .map(|(_, hash)| hash),
-        );
-    }
-    for hash in hashes {
-        match store.entry(&hash).source() {
-            Ok(bytes) => add(Ok((hash.as_str(), &bytes))),
-            Err(error) => add(Err(error)),
-        }
-    }
-    for path in on_disk {
-        for input in sources::find(path, store.root())? {
-            sources::unpack(&input, &mut |source| match source {
-                Ok(source) => add(Ok((&source.origin, source.bytes))),
-                Err(error) => add(Err(error)),
-            });
-        }
-    }
-    Ok((survey, errors))
 }
 
 impl Row<'_> {
