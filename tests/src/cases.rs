@@ -22,7 +22,7 @@
 //! always there and watched. So are the bodies P and Q, off to one side. Timing is the original's.
 
 use dotbsp_mapgen::MapFile;
-use dotbsp_plugin::component::Roles;
+use dotbsp_plugin::component::{Effect, Event, Roles, remove_address};
 use dotbsp_sim::Blueprint;
 use dotbsp_world::{
     Buttons, Call, Command, Damage, EntityId, Motion, Pose, Services, Settings, Space, Timing,
@@ -242,6 +242,11 @@ impl Stage {
         let (sender, calls) = mpsc::channel();
         let (record, raised) = mpsc::channel();
         let callables = plain::observed(move |_, call| {
+            let mut call = call.clone();
+            if let Call::Effect(Effect { data, .. }) | Call::Event(Event { data, .. }) = &mut call {
+                remove_address(data);
+            }
+            let call = &call;
             crate::kinds::check(call).unwrap();
             _ = record.send(call.clone());
             let values = |data: &[(String, Value)]| {

@@ -5,7 +5,7 @@ use std::io::{Cursor, Read, Write};
 
 type Members<'a> = &'a [(&'a str, &'a [u8])];
 
-fn bzip2(bytes: &[u8]) -> Vec<u8> {
+pub fn bzip2(bytes: &[u8]) -> Vec<u8> {
     let mut packed = Vec::new();
     bzip2::read::BzEncoder::new(bytes, Default::default())
         .read_to_end(&mut packed)
@@ -13,7 +13,7 @@ fn bzip2(bytes: &[u8]) -> Vec<u8> {
     packed
 }
 
-fn zip(members: Members) -> Vec<u8> {
+pub fn zip(members: Members) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in members {
         archive

@@ -21,6 +21,11 @@ fn entities_behave_as_the_source_of_the_engine_says() {
 }
 
 #[test]
+fn the_entities_of_single_games_behave_as_their_definitions_say() {
+    check(include_str!("../cases/later-entities.txt"));
+}
+
+#[test]
 fn movement_cases_hold() {
     check(include_str!("../cases/movement.txt"));
 }

@@ -5,10 +5,20 @@
 use dotbsp_plugin::component::Declaration;
 use dotbsp_sim::{Blueprint, Components};
 use dotbsp_tests::cases::{Stage, map};
-use dotbsp_world::Space;
+use dotbsp_world::{Services, Space};
 use std::sync::Arc;
 
-const PARAMS: [&str; 7] = ["1", "", "3", "0", "other", "say hi", "health 9"];
+const PARAMS: [&str; 9] = [
+    "1",
+    "",
+    "3",
+    "0",
+    "other",
+    "say hi",
+    "health 9",
+    "self.Kill()",
+    "ACTIVATOR:Kill()",
+];
 
 /// All that can be seen of a run, other than the inputs that were sent.
 fn outcome(blueprint: &Arc<Blueprint>, steps: [&str; 3]) -> String {
@@ -39,13 +49,18 @@ fn outcome(blueprint: &Arc<Blueprint>, steps: [&str; 3]) -> String {
                     it.frame,
                     it.solidity,
                     it.team,
+                    stage.world.key(it.id, "ResponseContext"),
                     stage.world.body(it.id)
                 )
             );
         }
         seen += &format!(
             "{:?}",
-            (stage.world.ladder_boxes(), stage.world.spawns(None))
+            (
+                stage.world.ladder_boxes(),
+                stage.world.spawns(None),
+                stage.world.outlook(stage.world.players()[0]).markers
+            )
         );
     }
     seen
@@ -166,7 +181,7 @@ fn every_declared_input_does_something() {
     };
     let mut idle = idle_inputs(
         Components::common(),
-        "func_breakable it | box 0 0 0 8 8 8 | health 1 | see OnUser2 OnUser3 OnUser4\nfilter_activator_name other",
+        "func_breakable it | box 0 0 0 8 8 8 | health 1 | see OnUser2 OnUser3 OnUser4 | ResponseContext other:1 | OnBreak it,RunScriptCode,self.Kill(),0,-1\nfilter_activator_name other",
     );
     for declaration in dotbsp_world::components().declarations() {
         let entities = written

@@ -250,3 +250,103 @@ fn a_pile_that_is_saved_or_forked_in_mid_fall_lands_exactly_the_same() {
         .iter()
         .for_each(|copy| assert_eq!(poses(copy), poses(&carried)));
 }
+
+#[test]
+fn a_spring_stretches_by_the_weight_over_its_constant_and_can_be_shortened() {
+    let mut world = world(&format!(
+        "{BLOCK} | massScale 1\nphys_spring s | at 116 0 316 | springaxis 116 0 216 | attach2 block | constant 500 | damping 200"
+    ));
+    let mass = world
+        .physical_shape(world.find("block")[0])
+        .unwrap()
+        .mass
+        .unwrap_or(16.384);
+    let rest = 216.0 - mass * 800.0 / 500.0;
+    assert_near(after(&mut world, "", 6.0).origin, [116.0, 0.0, rest], 3.0);
+    assert_near(
+        after(&mut world, "s:SetSpringLength:50", 6.0).origin,
+        [116.0, 0.0, rest + 50.0],
+        3.0,
+    );
+}
+
+#[test]
+fn a_slider_keeps_to_its_axis_and_a_length_constraint_to_its_length() {
+    let mut sliding = world(&format!(
+        "{BLOCK}\nphys_slideconstraint s | at 116 0 216 | slideaxis 116 100 216 | attach2 block | spawnflags 2"
+    ));
+    assert_near(
+        after(&mut sliding, "", 1.0).origin,
+        [116.0, 0.0, 216.0],
+        0.5,
+    );
+    assert_near(
+        after(&mut sliding, "s:SetVelocity:200", 2.0).origin,
+        [116.0, 100.0, 216.0],
+        2.0,
+    );
+
+    let mut hanging = world(&format!(
+        "{BLOCK}\nphys_lengthconstraint l | at 116 0 316 | attachpoint 116 0 216 | attach2 block | addlength 40"
+    ));
+    assert_near(
+        after(&mut hanging, "", 3.0).origin,
+        [116.0, 0.0, 176.0],
+        1.0,
+    );
+    assert_near(
+        after(&mut hanging, "l:Break", 3.0).origin,
+        [116.0, 0.0, 16.0],
+        1.0,
+    );
+}
+
+#[test]
+fn a_torque_spins_its_object() {
+    let mut world = world(&format!(
+        "{BLOCK}\nphys_ballsocket | at 116 0 216 | attach1 block\nphys_torque t | at 116 0 216 | axis 116 0 300 | attach1 block | force 90"
+    ));
+    assert!((40.0..47.0).contains(&after(&mut world, "t:Activate", 1.0).angles().y));
+}
+
+#[test]
+fn a_falling_thing_breaks_what_it_hits_hard_and_not_what_it_lies_on() {
+    let mut world = world(&format!(
+        "{BLOCK}\nfunc_breakable pane | box 50 -64 40 200 64 44 | health 5
+func_physbox resting | box 300 -16 44 332 16 76 | at 316 0 60\nfunc_breakable shelf | box 250 -64 40 400 64 44 | health 5"
+    ));
+    assert_near(after(&mut world, "", 4.0).origin, [116.0, 0.0, 16.0], 2.0);
+    assert_eq!(["pane", "shelf"].map(|it| world.find(it).len()), [0, 1]);
+}
+
+#[test]
+fn what_is_denser_than_water_sinks() {
+    let pool = "world 0 -200 0 300 200 150 water";
+    let height = |scale: u32| {
+        after(
+            &mut world(&format!("{BLOCK} | massScale {scale}\n{pool}")),
+            "",
+            10.0,
+        )
+        .origin
+        .z
+    };
+    assert!(height(1) > 130.0 && height(100) < 18.0);
+}
+
+#[test]
+fn a_prop_that_hangs_in_the_air_settles_unless_it_waits_for_the_maps_logic() {
+    let height = |keys: &str| {
+        after(
+            &mut world(&format!(
+                "prop_physics block | model models/crate.mdl | at 0 0 30{keys}"
+            )),
+            "",
+            3.0,
+        )
+        .origin
+        .z
+    };
+    assert!(height("") < 1.0);
+    assert_eq!(height(" | spawnflags 1"), 30.0);
+}

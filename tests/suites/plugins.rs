@@ -4,11 +4,13 @@ use dotbsp_manifest::coverage::Kind;
 use dotbsp_tests::{Ran, Sandbox, plugin_file, room_with};
 use std::env::consts::DLL_SUFFIX;
 
-pub const ALL: [&str; 10] = [
+pub const ALL: [&str; 12] = [
     "deathrun",
     "g2gfast",
     "hide-n-seek",
     "murder-mystery",
+    "npc",
+    "objectives",
     "physics",
     "playground",
     "prop-hunt",

@@ -130,3 +130,20 @@ fn builders_play_a_whole_round_in_a_playground() {
     let report = play_golden("playground", "real/firstmap", "--players 2 --rounds 1");
     assert_eq!(report["rounds"][0]["seconds"], 900.0);
 }
+
+/// `ctf_ballin`'s baskets need a rocket jump, which bots do not make, so another map has the flags.
+#[test]
+#[ignore = "needs the shared real maps"]
+fn bots_win_by_points_by_a_hill_by_flags_and_by_a_cart() {
+    let mut reports = vec![play_golden("objectives", "more/koth_cloak", "--rounds 1")];
+    for map in [
+        "more/cp_orange_4t_alpha",
+        "real/ctf_construct",
+        "more/pl_minepit",
+    ] {
+        reports.push(serde_json::from_str(&play("objectives", map, "--rounds 1")).unwrap());
+    }
+    for report in reports {
+        assert_eq!(report["rounds"][0]["reason"], "objective", "{report}");
+    }
+}

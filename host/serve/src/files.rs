@@ -7,8 +7,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 /// What a map may name, by the ending of the file.
-const MEDIA: [(&str, &str); 7] = [
+const MEDIA: [(&str, &str); 8] = [
     ("glb", "model/gltf-binary"),
+    ("rig", "application/json"),
     ("png", "image/png"),
     ("jpg", "image/jpeg"),
     ("jpeg", "image/jpeg"),
@@ -51,6 +52,7 @@ impl MapFiles {
             .chain(environment.sky.panorama.iter().map(|it| &it.image))
             .chain(environment.sprites.iter().map(|it| &it.image))
             .chain(manifest.character.iter().map(|it| &it.file))
+            .chain(manifest.models.iter().filter_map(|it| it.rig.as_ref()))
             .chain([&manifest.glb]);
         let mut files = names
             .map(|name| named(name))

@@ -161,7 +161,7 @@ impl Npc {
     /// It sees all around, and goes for the nearest.
     fn look(&mut self, cx: &mut Context) {
         let (me, filter) = (cx.me, cx.named_by(cx.me, "enemyfilter"));
-        let eyes = cx.world.middle(me).unwrap_or_default();
+        let here = cx.pose().origin;
         let range = if self.is_asleep {
             cx.float("wakeradius")
         } else {
@@ -170,9 +170,8 @@ impl Npc {
         let mut seen = cx.world.players().to_vec();
         seen.retain(|&player| {
             let body = cx.world.body(player).filter(|it| it.is_alive);
-            body.is_some_and(|it| {
-                it.eyes.distance(eyes) < range && cx.world.has_sight(eyes, it.eyes)
-            }) && filter.is_none_or(|it| cx.world.passes(it, Some(player), None) != Some(false))
+            body.is_some_and(|it| it.origin.distance(here) < range && sees(cx, it.eyes))
+                && filter.is_none_or(|it| cx.world.passes(it, Some(player), None) != Some(false))
         });
         seen.sort_by(|&a, &b| cx.world.gap(me, a).total_cmp(&cx.world.gap(me, b)));
         if let Some(&nearest) = seen.first() {
@@ -209,8 +208,7 @@ impl Npc {
         let (Some(body), kind) = (cx.world.body(enemy), Kind::of(cx)) else {
             return self.forget(cx);
         };
-        let eyes = cx.world.middle(cx.me).unwrap_or_default();
-        if cx.world.gap(cx.me, enemy) > REACH || !cx.world.has_sight(eyes, body.eyes) {
+        if cx.world.gap(cx.me, enemy) > REACH || !sees(cx, body.eyes) {
             return self.walker.go(cx, body.origin, kind.run);
         }
         if cx.world.time() >= self.rests_until {
@@ -244,4 +242,14 @@ impl Npc {
         self.corner = cx.named_by(corner, "target");
         self.walker = Walker::default();
     }
+}
+
+/// It looks from the edge of its head that faces the point, as its own model would hide everything from it.
+fn sees(cx: &Context, point: Vec3) -> bool {
+    let [low, high] = cx.world.bounds(cx.me).unwrap_or([cx.pose().origin; 2]);
+    let head = low.midpoint(high).with_z(high.z - 4.0);
+    let radius = (high - low).truncate().max_element() / 2.0 + 1.0;
+    let way = (point - head).with_z(0.0);
+    let reach = way.abs().max_element();
+    reach <= radius || cx.world.has_sight(head + way * (radius / reach), point)
 }

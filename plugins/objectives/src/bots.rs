@@ -7,6 +7,10 @@ use dotbsp_plugin::prelude::*;
 
 /// A place is rounded to this, so that a bot keeps its way to what moves slowly.
 const GRID: f32 = 24.0;
+/// What hangs this far above its feet, it jumps for.
+const OVERHEAD: f32 = 72.0;
+/// Each bot has a spot of its own in an area, at most this far from the middle.
+const SPREAD: f32 = 72.0;
 
 impl Objectives {
     pub fn intent(&self, world: &dyn World, bot: &Bot) -> Option<Intent> {
@@ -21,6 +25,13 @@ impl Objectives {
         };
         let target = targets.get(choice % targets.len().max(1));
         let enemy = bot.quarry(|other| Team::of(world, other) != Some(team));
+        if target.is_some_and(|it| {
+            it.z - here.z > OVERHEAD && it.truncate().distance(here.truncate()) < GRID
+        }) {
+            // A tap counts once, so the intent changes between two jumps.
+            let jumps = bot.age % 1.0 < 0.5;
+            return Some(Intent::wait().pressing(Buttons::JUMP.when(jumps)));
+        }
         let way = target.map(|&it| Intent::go_to(((it / GRID).round() * GRID).with_z(it.z)));
         Some(match (way, enemy) {
             (Some(way), Some(enemy)) if enemy.is_in_sight() => way.attacking(enemy.entity),
@@ -33,7 +44,7 @@ impl Objectives {
     /// The places that are worth going to, of the most urgent kind that has any.
     fn targets(&self, world: &dyn World, bot: &Bot, team: Team) -> Vec<Vec3> {
         let places = |entities: &mut dyn Iterator<Item = EntityId>| {
-            Vec::from_iter(entities.filter_map(|it| floor_of(world, it)))
+            Vec::from_iter(entities.filter_map(|it| floor_of(world, bot, it)))
         };
         let areas = |test: &dyn Fn(&crate::capture::Area) -> bool| {
             places(&mut self.areas.iter().filter(|it| test(it)).map(|it| it.entity))
@@ -73,9 +84,11 @@ impl Objectives {
 }
 
 /// Where to stand for an entity: on what lies under its middle, if that is in or near it.
-fn floor_of(world: &dyn World, entity: EntityId) -> Option<Vec3> {
+fn floor_of(world: &dyn World, bot: &Bot, entity: EntityId) -> Option<Vec3> {
     let [low, high] = world.bounds(entity)?;
-    let middle = low.midpoint(high);
+    let room = ((high - low) / 2.0 - 2.0 * GRID).clamp(Vec3::ZERO, Vec3::splat(SPREAD));
+    let middle = low.midpoint(high)
+        + room * Vec3::new(2.0 * bot.whim(1) - 1.0, 2.0 * bot.whim(2) - 1.0, 0.0);
     let floor = world.trace_line(middle, middle.with_z(low.z - 64.0), world.players());
     let is_fixed = floor.is_some_and(|it| it.entity.is_none());
     Some(

@@ -112,6 +112,9 @@ impl Game for Objectives {
         }
         world.set_health(player, HEALTH, HEALTH);
         equip(world, player);
+        if self.referee.round.phase() == Phase::Preparing {
+            world.move_body(player, Motion::Freeze(true));
+        }
     }
 
     fn left(&mut self, world: &mut dyn World, player: EntityId) {
@@ -153,9 +156,7 @@ impl Game for Objectives {
         let pacing = settings::pacing(world);
         let turn = self.referee.round.advance(world, pacing);
         match turn {
-            Some(Turn::Prepare) => {
-                world.fire_on_class("tf_gamerules", "OnStateEnterPreRound", Value::None)
-            }
+            Some(Turn::Prepare) => prepare(world),
             Some(Turn::Play) => self.begin(world),
             Some(Turn::TimeUp) => self.end_by_time(world),
             Some(Turn::Revive(player)) if let Some(team) = Team::of(world, player) => {
@@ -215,6 +216,9 @@ impl Game for Objectives {
 
 impl Objectives {
     fn begin(&mut self, world: &mut dyn World) {
+        for player in world.players().to_vec() {
+            world.move_body(player, Motion::Freeze(false));
+        }
         for output in ["OnStateExitPreRound", "OnStateEnterRoundRunning"] {
             world.fire_on_class("tf_gamerules", output, Value::None);
         }
@@ -249,8 +253,18 @@ impl Objectives {
     }
 }
 
+/// Everyone is put back at their spawn, where they are held until play begins.
+fn prepare(world: &mut dyn World) {
+    for player in world.players().to_vec() {
+        if let Some(team) = Team::of(world, player) {
+            team.seat(world, player);
+        }
+    }
+    world.fire_on_class("tf_gamerules", "OnStateEnterPreRound", Value::None);
+}
+
 fn equip(world: &mut dyn World, player: EntityId) {
-    for weapon in ["wrench", "shotgun", "rifle"] {
+    for weapon in ["wrench", "launcher", "shotgun", "rifle"] {
         world.give_weapon(player, weapon);
     }
 }

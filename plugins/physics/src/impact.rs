@@ -1,4 +1,4 @@
-//! The damage that a thing does to what it crashes into, and to itself.
+//! The damage that a thing does to what it crashes into, and to itself if it has a `physdamagescale`.
 
 use crate::scene::Scene;
 use dotbsp_plugin::component::{Damage, EntityId, Value, World};
@@ -55,6 +55,9 @@ impl Scene {
             .chain(obstacles)
             .filter(|it| touching.contains(&it.1.body))
         {
+            if victim == entity && world.key(entity, "physdamagescale").is_empty() {
+                continue;
+            }
             let speed = (energy * body.mass() / mass * scale_of(world, victim)).sqrt();
             if let Some(&(_, amount)) = DAMAGE_BY_SPEED.iter().find(|(least, _)| speed >= *least) {
                 let (kind, attacker) = (Damage::CRUSH, Some(entity));

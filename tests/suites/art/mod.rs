@@ -1,5 +1,6 @@
 //! The three kinds of art: better stand-ins, packs, and the originals.
 
+mod animation;
 mod clients;
 mod defaults;
 mod fitting;

@@ -5,6 +5,7 @@ pub(crate) mod explosion;
 mod fire;
 mod fire_source;
 mod light;
+mod material;
 mod screen;
 mod shooter;
 mod switched;

@@ -26,6 +26,7 @@ impl Component for Pickup {
             cx.world.think_in(cx.me, None);
             offer(cx, false);
         }),
+        Input::void("RespawnNow", Self::think),
         Input::void("Toggle", |_, cx| offer(cx, !cx.is_enabled())),
     ];
 

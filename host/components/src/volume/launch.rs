@@ -1,11 +1,16 @@
 //! Launch pads, and the volume that shifts whoever is in it.
 
 use super::motion::can_move;
-use super::{Action, Gate, Volume, keys, outputs};
-use dotbsp_plugin::component::{Contact, Context, EntityId, Motion, Vec3, direction};
+use super::{Action, Gate, Volume, inputs, keys, outputs};
+use dotbsp_plugin::component::{Contact, Context, EntityId, Input, Motion, Vec3, direction};
 use serde::{Deserialize, Serialize};
 
-dotbsp_plugin::register!(Volume<Catapult>, Volume<JumpPad>, Volume<Shift>);
+dotbsp_plugin::register!(
+    Volume<Catapult>,
+    Volume<Impulse>,
+    Volume<JumpPad>,
+    Volume<Shift>
+);
 
 /// The engine's own speed limit.
 const FASTEST: f32 = 3500.0;
@@ -87,6 +92,27 @@ fn launch(cx: &Context, toucher: EntityId, speed: f32) -> Vec3 {
         seconds = (2.0 * (lift + if is_lobbed { spread } else { -spread })).sqrt() / gravity;
     }
     arc(way, seconds, gravity)
+}
+
+#[derive(Serialize, Deserialize)]
+struct Impulse;
+
+impl Action for Impulse {
+    const NAME: &str = "impulse_volume";
+    const KEYS: &[&str] = keys!["impulse_dir", "force"];
+    const INPUTS: &[Input<Volume<Self>>] = inputs![Input::void("ApplyImpulse", |volume, cx| {
+        let impulse =
+            direction(cx.vector("impulse_dir")) * cx.float("force").clamp(-FASTEST, FASTEST);
+        for &toucher in &volume.gate.occupants {
+            if can_move(cx, toucher) {
+                cx.move_body(toucher, Motion::Impulse(impulse));
+            }
+        }
+    })];
+
+    fn spawn(_: &mut Context) -> Self {
+        Self
+    }
 }
 
 /// Its target is the top of the flight.

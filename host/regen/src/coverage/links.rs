@@ -104,18 +104,22 @@ pub(super) fn count(map: &Logic, runtime: &Runtime, missing: &mut Missing) -> Co
     for (sender, link) in links {
         counter.counted.links.total += 1;
         let target = link.target.to_ascii_lowercase();
-        // Whatever passes a track's node is a train.
-        let is_for_a_train = class(sender) == "path_track" && target == "!activator";
-        let trains = is_for_a_train.then(|| counter.targets.resolve("func_tracktrain", 0));
-        let receivers = trains
-            .flatten()
-            .or_else(|| counter.targets.resolve(&target, sender.index as usize));
+        let receivers = receivers_of(&counter.targets, sender, &target);
         match receivers.or_else(|| given_names.get(&target).cloned()) {
             Some(receivers) => counter.add(sender, &link, &receivers, missing),
             None => missing.add(Kind::Targets, target, None).cost += 1,
         }
     }
     counter.counted
+}
+
+/// An activator is taken for a player, but whatever passes a track's node is a train.
+fn receivers_of(targets: &Targets, sender: &MapEntity, target: &str) -> Option<Receivers> {
+    let is_for_a_train = class(sender) == "path_track" && target == "!activator";
+    let trains = is_for_a_train.then(|| targets.resolve("func_tracktrain", 0));
+    trains
+        .flatten()
+        .or_else(|| targets.resolve(target, sender.index as usize))
 }
 
 /// The names that `AddOutput` gives while the map runs, and to whom.
@@ -276,6 +280,10 @@ impl Counter<'_> {
         let is_drawn = self.map.is_drawn[receiver.index as usize];
         let is_shown = match input.to_ascii_lowercase().as_str() {
             "skin" | "setanimation" | "enabledraw" | "disabledraw" => is_drawn,
+            "setmaterialvar" => {
+                let variable = self.map.parsed[receiver.index as usize].get("materialVar");
+                variable.is_some_and(|it| it.eq_ignore_ascii_case("$frame"))
+            }
             "color" | "alpha" => is_drawn || receiver.component != GENERIC_COMPONENT,
             "settextureindex" | "incrementtextureindex" => {
                 let index = receiver.index as usize;

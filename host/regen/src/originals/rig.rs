@@ -76,7 +76,7 @@ pub(crate) fn write(
         weights: weights.collect(),
         sequences,
     };
-    moves.then(|| stand_ins.copy("rigs", &document::compact(&rig), "json"))
+    moves.then(|| stand_ins.copy("rigs", &document::compact(&rig), "rig"))
 }
 
 fn numbers(step: &Affine3A) -> [f32; 7] {
