@@ -37,6 +37,8 @@ await withBrowser(async (open) => {
 
   await hold("KeyS", () => untilText(page, "overlay", /^wrong way$/));
   await page.waitForSelector("#bloom:not([hidden])");
-  await page.waitForFunction(() => /brightness\(1\.3/.test(document.getElementById("view").style.filter));
+  await page.waitForFunction(() =>
+    /brightness\(1\.3/.test(document.getElementById("view").style.filter),
+  );
   await photograph(page, "animation-screen");
 });

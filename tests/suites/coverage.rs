@@ -50,8 +50,8 @@ fn a_link_counts_only_if_its_output_is_raised_and_a_client_shows_its_input() {
         ),
         (
             format!(
-                "{}, {{ class = 'env_tonemap_controller', name = 'it' }}",
-                relay("it,SetBloomScale,1,0,-1")
+                "{}, {{ class = 'color_correction', name = 'it' }}",
+                relay("it,Enable,1,0,-1")
             ),
             gap,
         ),
@@ -314,7 +314,11 @@ fn a_verdict_says_whether_a_map_can_be_started_won_and_played() {
     );
     let cases = [
         (
-            sandbox.convert(&room_with("")).coverage,
+            sandbox
+                .convert(&compile(
+                    "world = [{ room = [0, 0, 0, 64, 64, 40], texture = 'a' }]",
+                ))
+                .coverage,
             Grade::Unstartable,
             "there is no spawn",
         ),

@@ -55,7 +55,7 @@ fn each_game_is_played_to_its_win_as_its_golden_says() {
         assert!(!sandbox.text(&format!("{route}.toml")).contains("probe"));
         game
     }));
-    assert_eq!(games.len(), 8);
+    assert_eq!(games.len(), 9);
 }
 
 #[test]

@@ -14,6 +14,10 @@ use std::sync::Arc;
 /// Entities and steps, for what giving each component every key and every input does not raise.
 const SCENES: &[(&str, &str)] = &[
     (
+        "point_clientcommand it",
+        "P fire it Command r_screenoverlay a",
+    ),
+    (
         "func_breakable it | box 0 0 0 8 8 8 | material 0",
         "fire it Break",
     ),
@@ -50,7 +54,7 @@ const NOT_FROM_COMPONENTS: &[&str] = &[
     "event barricade_broken",
     "event chat.by",
     "event chat.name",
-    "event feed",
+    "event feed.colour",
     "event finished",
     "event infected",
     "event pickup.loaded",

@@ -161,7 +161,7 @@ fn scripts_are_listed_and_a_forged_operation_is_not_replayed() {
     assert_eq!(converted.coverage.links.implemented, 1);
     assert_eq!(
         converted.coverage.reasons[&Kind::Inputs]["logic_script.runscriptcode"],
-        "VScript is never run"
+        "VScript is never run, and this snippet matches no template"
     );
     let listed = sandbox.run("store --scripts --json").succeeds().json();
     assert_eq!(

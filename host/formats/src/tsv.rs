@@ -52,6 +52,18 @@ pub struct Sheet {
 }
 
 impl Sheet {
+    /// Refuses a column that means something elsewhere, and so would not be one of the user's own.
+    pub fn refuse(self, name: &str, columns: &[&str]) -> Result<Self> {
+        match self
+            .extra_columns
+            .iter()
+            .find(|(_, it)| it.eq_ignore_ascii_case(name))
+        {
+            Some((line, name)) => Err(Error::at_line(*line, unknown_column(name, columns))),
+            None => Ok(self),
+        }
+    }
+
     pub fn warnings(&self, file: impl std::fmt::Display) -> Vec<String> {
         let warning = |(line, name): &(usize, String)| {
             format!("{file}:{line}: the column \"{name}\" means nothing here, and is passed over")

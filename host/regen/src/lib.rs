@@ -104,7 +104,7 @@ pub struct Regenerated {
     pub answers: String,
     /// What the game's plugins say of single entities, each after that entity's name, and then what they have inferred.
     pub notes: Vec<String>,
-    /// What of the source was read only in part, and each original that could not be used.
+    /// That the source is cut off, and each original that could not be used.
     pub warnings: BTreeSet<String>,
 }
 
@@ -142,7 +142,9 @@ pub fn regenerate(job: &Job) -> Result<Regenerated> {
             ),
         ];
         let mut warnings = log.warnings;
-        warnings.extend(map.bsp.warnings().iter().cloned());
+        if map.bsp.is_cut_off() {
+            warnings.extend(map.bsp.warnings().iter().cloned());
+        }
         let asked = map.rules.asked();
         Ok(Regenerated {
             answers: map.rules.fingerprint_of(&asked, map.parsed_entities),

@@ -132,6 +132,8 @@ impl Tables {
         let columns =
             columns(source.table).map_err(|why| Error(format!("{}: {why}", source.file)))?;
         let sheet = tsv::read_sheet(bytes, columns, usual_columns(source.table));
+        // Only a map's own rules can give a box.
+        let sheet = sheet.and_then(|it| it.refuse("box", columns));
         let sheet = sheet.map_err(|error| Error::within(source.file, error))?;
         self.warnings.extend(sheet.warnings(source.file));
         self.add_rows(

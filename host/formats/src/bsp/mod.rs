@@ -214,6 +214,11 @@ impl<'a> Bsp<'a> {
         &self.pak
     }
 
+    /// Whether the file ends inside its pak.
+    pub fn is_cut_off(&self) -> bool {
+        self.directory.stored(Lump::Pak).len() < self.directory.entry(Lump::Pak).length
+    }
+
     /// What was read only in part.
     pub fn warnings(&self) -> &[String] {
         &self.warnings

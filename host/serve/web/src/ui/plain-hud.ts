@@ -6,7 +6,7 @@ import type { Replica } from "../net/replica";
 import { capitalised } from "./sentences";
 
 const WHITE: [number, number, number] = [255, 255, 255];
-const OBJECTIVES = new Map([
+const GOAL_BY_PHASE = new Map([
   ["waiting", "Waiting for more players."],
   ["preparing", "The round is about to begin."],
   ["over", "The next round begins soon."],
@@ -30,7 +30,7 @@ export function plainHud(replica: Replica): HudItem[] {
     items.push({ Identity: [`Your side is the ${side}`, WHITE] });
   }
   const [phase, began] = [read(game?.get("phase")), read(game?.get("phase_began"))];
-  const objective = OBJECTIVES.get(String(phase));
+  const objective = GOAL_BY_PHASE.get(String(phase));
   if (objective) {
     items.push({ Objective: objective });
   } else if (typeof began === "number") {
