@@ -2,7 +2,7 @@
 // Usage: node animation.js ADDRESS
 
 import assert from "node:assert/strict";
-import { untilText, withBrowser } from "./browser.js";
+import { nextFrames, untilText, withBrowser } from "./browser.js";
 import { arrive, join, photograph } from "./player.js";
 
 const PARTS = {
@@ -26,7 +26,7 @@ await withBrowser(async (open) => {
       assert.ok(tries < 20, `never: ${holds}`);
     }
   };
-  await until(async () => (await look("wall")) === (await look("wall")));
+  await nextFrames(page);
   const [button, gate, wall] = [await look("button"), await look("gate"), await look("wall")];
   await photograph(page, "animation-before");
 

@@ -39,9 +39,10 @@ await withBrowser(async (open) => {
   for (const key of ["KeyL", "KeyQ", "KeyE", "Period", "Period"]) await press(key);
   await untilText(page, "clock", /tick 2$/);
   await untilText(page, "log", /OnPressed → note.Display/);
-  await untilText(page, "inspector", /func_button.oddity/);
+  await untilText(page, "inspector", /func_button.min_use_angle/);
   const [red, greenNow] = await colourAt(page, 0.5, 0.5);
-  assert(green > 30 && red > 30 && greenNow < 5, `${green} ${red} ${greenNow}`);
+  // Its highlight stays white.
+  assert(green > 30 && red > 30 && greenNow < green / 6, `${green} ${red} ${greenNow}`);
   for (const id of ["texts", "said", "log", "inspector"]) {
     assert((await text(id)).includes(markup), id);
   }

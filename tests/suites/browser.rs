@@ -95,7 +95,7 @@ fn a_designer_can_check_a_map_and_its_text_stays_text() {
         "entities = [
   {{ class = 'info_player_start', at = [0, 0, 1] }},
   {{ class = 'light', at = [0, 0, 200], _light = '255 255 255 400' }},
-  {{ class = 'func_button', name = '{markup}', spawnflags = 1025, oddity = '{markup}', brushes = [{{ box = [60, -16, 48, 64, 16, 80], texture = 'metal/plate' }}],
+  {{ class = 'func_button', name = '{markup}', spawnflags = 1025, min_use_angle = '{markup}', brushes = [{{ box = [60, -16, 48, 64, 16, 80], texture = 'metal/plate' }}],
     OnPressed = ['!self,Color,255 0 0,0,-1', 'note,Display,,0,-1', 'console,Command,say {markup},0,-1', 'hum,PlaySound,,0,-1'] }},
   {{ class = 'game_text', name = 'note', message = '{markup}', holdtime = 1000, x = 0.1, y = 0.1 }},
   {{ class = 'point_servercommand', name = 'console' }},

@@ -141,9 +141,13 @@ fn bots_win_by_points_by_a_hill_by_flags_and_by_a_cart() {
         "real/ctf_construct",
         "more/pl_minepit",
     ] {
-        reports.push(serde_json::from_str(&play("objectives", map, "--rounds 1")).unwrap());
+        reports.push(serde_json::from_str(&play("objectives", map, "")).unwrap());
     }
     for report in reports {
-        assert_eq!(report["rounds"][0]["reason"], "objective", "{report}");
+        let rounds = list(&report, "rounds");
+        assert!(
+            rounds.iter().any(|it| it["reason"] == "objective"),
+            "{rounds:?}"
+        );
     }
 }

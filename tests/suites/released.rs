@@ -125,7 +125,7 @@ fn the_store_baselines_manifests_and_routes_open() {
     assert_eq!(files_under(&sandbox.path("mapsrc/store")), stored);
 
     // The baselines were really read: one that is made stricter fails the ratchet.
-    let baseline = "games/wipeout/coverage/garden_dash.coverage.json";
+    let baseline = "games/deathrun/coverage/crusher_hall.coverage.json";
     let mut stricter = read_json(&sandbox.path(baseline));
     for listed in stricter["missing"].as_object_mut().unwrap().values_mut() {
         *listed = serde_json::json!([]);

@@ -27,16 +27,13 @@ fn fleet() -> Sandbox {
 fn lacking() -> Sandbox {
     let sandbox = Sandbox::default();
     sandbox.write("games/other/game.toml", "plugins = []");
-    for (name, spawn) in [
-        ("default/a", "info_player_start"),
-        ("default/b", "info_target"),
-        ("other/c", "info_player_start"),
-    ] {
+    // Nobody can stand in the low one.
+    for (name, height) in [("default/a", 256), ("default/b", 40), ("other/c", 256)] {
         let mut map = compile(&format!(
-            "world = [{{ room = [-256, -256, 0, 256, 256, 256], texture = 'glass/pane', up = 'zq/zq' }}]
+            "world = [{{ room = [-256, -256, 0, 256, 256, {height}], texture = 'glass/pane', up = 'zq/zq' }}]
             textures = {{ 'zq/zq' = {{ colour = [200, 20, 200] }} }}
             props = [{{ model = \"models/zq's.mdl\", at = [99, 0, 0] }}]
-            entities = [{{ class = '{spawn}', at = [0, 0, 1] }}, {{ class = 'ambient_generic', message = 'zq/a.wav' }},
+            entities = [{{ class = 'ambient_generic', message = 'zq/a.wav' }},
               {{ class = 'game_text_zq', name = 'note' }}, {{ class = 'team_round_timer', name = 'clock' }},
               {{ class = 'logic_auto', OnMapSpawn = ['note,Display,,0,-1', 'clock,Pause,,0,-1'] }}]"
         ));

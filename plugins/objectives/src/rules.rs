@@ -96,8 +96,14 @@ fn set_goal<const TEAM: usize>(_: &mut GameRules, cx: &mut Context, text: &str) 
     });
 }
 
-/// It gives a goal to a team that has none.
+/// It gives a goal to a team that has none. Defenders wait twice as long as usual to respawn, or no attack would get through.
 fn set_role<const TEAM: usize>(_: &mut GameRules, cx: &mut Context, role: i32) {
+    let usual = settings::RESPAWN_SECONDS.get(cx.world);
+    change(cx, |rules| {
+        if role == 1 && rules.respawn_seconds[TEAM] == usual {
+            rules.respawn_seconds[TEAM] *= 2.0;
+        }
+    });
     let goal = match role {
         1 => "Defend until the time is up.",
         2 => "Attack, and take what is marked before the time is up.",

@@ -29,7 +29,7 @@ fn button() -> Vec<(String, Vec<u8>)> {
 #[ignore = "needs the shared real maps, Chromium, and `npm ci --prefix tests/browser`"]
 fn the_page_shows_a_models_own_sequence_an_opening_stand_in_an_overlay_and_exposure() {
     let mut map = room_with(
-        "entities = [{ class = 'info_player_start', at = [0, 0, 1] },
+        "entities = [{ class = 'info_player_start', at = [0, 0, 0.03125] },
   { class = 'prop_dynamic', name = 'button', model = 'models/kzmod/buttons/stone_button.mdl', at = [70, 26, 60], angles = '0 140 0' },
   { class = 'prop_dynamic', name = 'gate', model = 'models/a/gate_door.mdl', at = [150, -80, 0] },
   { class = 'env_screenoverlay', name = 'notice', OverlayName1 = 'overlays/wrong_way', OverlayTime1 = -1 },
