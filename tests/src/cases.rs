@@ -16,7 +16,8 @@
 //! The verbs are `fire NAME INPUT [VALUE]`, `hit NAME AMOUNT KIND` and `restart`, and with a body also
 //! `use NAME`, `send NAME INPUT`, `put X Y Z [VX VY VZ]` and `do KEY... [PITCH YAW]`. The log has
 //! `name.OnX(value)` for an output, `name.Input(value)` for an input, and `A` for a relay.
-//! [`Stage::read`] has the fields that `?` knows.
+//! [`Stage::read`] has the fields that `?` knows. A component's own facts are fields too, and
+//! `fact:NAME` is a fact that a game has set on an entity, or on `game`.
 //!
 //! Tick 0 is 100 ticks after loading. `>A@0.5` is a link to `A,Trigger`; the relays A, B and C are
 //! always there and watched. So are the bodies P and Q, off to one side. Timing is the original's.
@@ -25,13 +26,15 @@ use dotbsp_mapgen::MapFile;
 use dotbsp_plugin::component::{Effect, Event, Roles, remove_address};
 use dotbsp_sim::Blueprint;
 use dotbsp_world::{
-    Buttons, Call, Command, Damage, EntityId, Motion, Pose, Services, Settings, Space, Timing,
-    Value, Vec3, World, plain,
+    Buttons, Call, Command, Damage, EntityId, Motion, Players, Pose, Services, Settings, Space,
+    Timing, Value, Vec3, World, plain,
 };
 use std::collections::BTreeMap;
 use std::sync::{Arc, mpsc};
 
 const START: i64 = 100;
+/// Where P and Q start.
+pub const ASIDE: [Vec3; 2] = [Vec3::new(0.0, 3000.0, 0.0), Vec3::new(0.0, 3200.0, 0.0)];
 
 /// A running case. It panics at an effect or an event that is not as the SDK declares it.
 pub struct Stage {
@@ -45,6 +48,17 @@ pub struct Stage {
 
 /// Runs every case of a file, and gives their names. It panics with all that failed.
 pub fn check(file: &str) -> Vec<&str> {
+    check_on(file, |text| {
+        let profile = text.lines().find_map(|line| line.strip_prefix("profile "));
+        Stage::new(match profile {
+            Some(profile) => crate::blueprint_under(&map(text), profile),
+            None => crate::blueprint(&map(text)),
+        })
+    })
+}
+
+/// As [`check`], on the stage that `set_up` makes of each case's text.
+pub fn check_on(file: &str, set_up: impl Fn(&str) -> Stage) -> Vec<&str> {
     let cases: Vec<_> = file
         .split("## ")
         .skip(1)
@@ -53,7 +67,7 @@ pub fn check(file: &str) -> Vec<&str> {
     let failures: Vec<_> = cases
         .iter()
         .flat_map(|(name, text)| {
-            faults(text)
+            faults(text, set_up(text))
                 .into_iter()
                 .map(move |fault| format!("{name}: {fault}"))
         })
@@ -151,7 +165,7 @@ fn link(value: &str) -> String {
     format!("{value}{}", ending[value.matches(',').count().min(4)])
 }
 
-fn faults(text: &str) -> Vec<String> {
+fn faults(text: &str, mut stage: Stage) -> Vec<String> {
     let timed = |mark: &str| -> Vec<(i64, &str)> {
         let lines = text
             .lines()
@@ -184,11 +198,6 @@ fn faults(text: &str) -> Vec<String> {
         last + 150
     };
 
-    let profile = text.lines().find_map(|line| line.strip_prefix("profile "));
-    let mut stage = Stage::new(match profile {
-        Some(profile) => crate::blueprint_under(&map(text), profile),
-        None => crate::blueprint(&map(text)),
-    });
     let (mut log, mut faults) = (Vec::new(), Vec::new());
     for tick in -START..=last {
         steps
@@ -291,8 +300,17 @@ impl Stage {
             },
             callables,
         );
-        for (name, y) in [("P", 3000.0), ("Q", 3200.0)] {
-            let body = world.add_body(2, Pose::at(Vec3::new(0.0, y, 0.0)));
+        let bodies = ASIDE.map(|place| world.add_body(2, Pose::at(place)));
+        Self {
+            raised,
+            calls,
+            ..Self::in_game(world, bodies)
+        }
+    }
+
+    /// The callables are the game's, so no effect or event is logged. The bodies become P and Q.
+    pub fn in_game(mut world: World, bodies: [EntityId; 2]) -> Self {
+        for (name, body) in ["P", "Q"].into_iter().zip(bodies) {
             world.set_key(body, "targetname", name);
         }
         world.start_trace();
@@ -303,8 +321,8 @@ impl Stage {
             .collect();
         Self {
             world,
-            raised,
-            calls,
+            raised: mpsc::channel().1,
+            calls: mpsc::channel().1,
             known,
         }
     }
@@ -404,6 +422,15 @@ impl Stage {
 
     pub fn read(&self, what: &str) -> String {
         let (name, field) = what.rsplit_once('.').unwrap();
+        if let Some(fact) = field.strip_prefix("fact:") {
+            let subject = (name != "game").then(|| self.id(name));
+            let value = self.world.fact(subject, fact).to_string();
+            return if value.is_empty() {
+                "none".into()
+            } else {
+                value
+            };
+        }
         if field == "count" {
             return self.world.find(name).len().to_string();
         }
@@ -429,7 +456,10 @@ impl Stage {
             "crouched" => body.is_crouched.to_string(),
             "climbing" => body.is_on_ladder.to_string(),
             "water" => body.water_level.to_string(),
-            _ => panic!("unknown field: {what}"),
+            _ => match entity.facts().iter().find(|(name, _)| name == field) {
+                Some((_, value)) => value.to_string(),
+                None => panic!("unknown field: {what}"),
+            },
         }
     }
 

@@ -1,6 +1,21 @@
 //! The data-driven behaviour cases of `tests/cases`.
 
-use dotbsp_tests::cases::check;
+use dotbsp_tests::Sandbox;
+use dotbsp_tests::cases::{self, ASIDE, Stage, check, check_on};
+use dotbsp_world::Pose;
+
+/// In a game that lists one plugin and has no rules of its own.
+fn check_with(plugin: &str, file: &str) {
+    check_on(file, |text| {
+        let sandbox = Sandbox::default();
+        sandbox.install(&[plugin]);
+        sandbox.write("games/g/game.toml", format!("plugins = ['{plugin}']"));
+        sandbox.store("g/m", &cases::map(text));
+        let mut world = sandbox.regen("g/m").world(0);
+        let bodies = ASIDE.map(|place| world.add_body(2, Pose::at(place)));
+        Stage::in_game(world, bodies)
+    });
+}
 
 #[test]
 fn all_forty_reference_cases_hold() {
@@ -43,6 +58,31 @@ fn round_cases_hold() {
 #[test]
 fn world_cases_hold() {
     check(include_str!("../cases/world.txt"));
+}
+
+#[test]
+fn physics_cases_hold() {
+    check_with("physics", include_str!("../cases/physics.txt"));
+}
+
+#[test]
+fn npc_cases_hold() {
+    check_with("npc", include_str!("../cases/npc.txt"));
+}
+
+#[test]
+fn objective_cases_hold() {
+    check_on(include_str!("../cases/objectives.txt"), |text| {
+        let sandbox = Sandbox::default();
+        sandbox.adopt_with("objectives", "prepare_seconds = 0\npause_seconds = 60");
+        let spawns = "info_player_teamspawn | TeamNum 2 | at -1000 0 0
+            info_player_teamspawn | TeamNum 3 | at 1000 0 0";
+        sandbox.store("objectives/m", &cases::map(&format!("{spawns}\n{text}")));
+        let mut world = sandbox.regen("objectives/m").world(0);
+        let bodies =
+            ["red_spawn", "blue_spawn"].map(|role| world.add_body_as(role, 0, Pose::default()));
+        Stage::in_game(world, bodies)
+    });
 }
 
 #[test]

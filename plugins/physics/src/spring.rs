@@ -9,6 +9,8 @@ use rapier3d::prelude::{GenericJoint, JointAxis, MotorModel, SpringJointBuilder}
 dotbsp_plugin::register!(Spring);
 
 const STIFFEST: f32 = 1e7;
+/// The solver takes a spring with neither a constant nor damping for a rigid rod, so it gets this damping.
+const SLACK: f32 = 1e-3;
 
 #[derive(Serialize, Deserialize)]
 struct Spring {
@@ -93,6 +95,11 @@ impl Component for Spring {
 impl Spring {
     fn tune(&self, joint: &mut GenericJoint) {
         let [constant, damping] = [self.constant, self.damping].map(|it| it.clamp(0.0, STIFFEST));
+        let damping = if constant == 0.0 {
+            damping.max(SLACK)
+        } else {
+            damping
+        };
         joint.set_motor_position(
             JointAxis::LinX,
             self.length.clamp(0.0, EDGE),
