@@ -64,6 +64,14 @@ impl Sandbox {
         }
     }
 
+    /// Converts a case's text for a game that lists one plugin and has no rules of its own.
+    pub fn convert_with(&self, plugin: &str, text: &str) -> Converted {
+        self.install(&[plugin]);
+        self.write("games/g/game.toml", format!("plugins = ['{plugin}']"));
+        self.store("g/m", &crate::cases::map(text));
+        self.regen("g/m")
+    }
+
     /// The checkout's folder of a game, and the plugins that it lists.
     pub fn adopt(&self, game: &str) {
         let folder = crate::checkout().join("games").join(game);

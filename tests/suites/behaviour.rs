@@ -8,10 +8,7 @@ use dotbsp_world::Pose;
 fn check_with(plugin: &str, file: &str) {
     check_on(file, |text| {
         let sandbox = Sandbox::default();
-        sandbox.install(&[plugin]);
-        sandbox.write("games/g/game.toml", format!("plugins = ['{plugin}']"));
-        sandbox.store("g/m", &cases::map(text));
-        let mut world = sandbox.regen("g/m").world(0);
+        let mut world = sandbox.convert_with(plugin, text).world(0);
         let bodies = ASIDE.map(|place| world.add_body(2, Pose::at(place)));
         Stage::in_game(world, bodies)
     });

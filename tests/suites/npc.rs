@@ -1,21 +1,12 @@
 //! The `npc` plugin: makers, and characters that patrol, hunt and die.
 
-use dotbsp_tests::{Converted, Sandbox, cases};
+use dotbsp_tests::Sandbox;
 use dotbsp_world::{Damage, EntityId, Pose, Services, Space, Vec3, World};
 
 const SECOND: u64 = 67;
 
-fn converted(map: &str) -> (Sandbox, Converted) {
-    let sandbox = Sandbox::default();
-    sandbox.install(&["npc"]);
-    sandbox.write("games/g/game.toml", "plugins = ['npc']");
-    sandbox.store("g/m", &cases::map(map));
-    let converted = sandbox.regen("g/m");
-    (sandbox, converted)
-}
-
 fn world(map: &str) -> World {
-    let mut world = converted(map).1.world(0);
+    let mut world = Sandbox::default().convert_with("npc", map).world(0);
     world.start_trace();
     world
 }

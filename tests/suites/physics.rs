@@ -1,6 +1,6 @@
 //! The `physics` plugin: rigid things, joints and drives, and that they are saved exactly.
 
-use dotbsp_tests::{Converted, Sandbox, cases};
+use dotbsp_tests::{Converted, Sandbox};
 use dotbsp_world::{Command, Damage, Pose, Services, Space, Vec3, World, plain};
 
 const SECOND: u64 = 67;
@@ -8,10 +8,7 @@ const BLOCK: &str = "func_physbox block | box 100 -16 200 132 16 232 | at 116 0 
 
 fn converted(map: &str) -> (Sandbox, Converted) {
     let sandbox = Sandbox::default();
-    sandbox.install(&["physics"]);
-    sandbox.write("games/rigid/game.toml", "plugins = ['physics']");
-    sandbox.store("rigid/m", &cases::map(map));
-    let converted = sandbox.regen("rigid/m");
+    let converted = sandbox.convert_with("physics", map);
     (sandbox, converted)
 }
 

@@ -34,9 +34,8 @@ impl<const FOR_CLIENT: bool> Console<FOR_CLIENT> {
     fn command(&mut self, cx: &mut Context, line: &str) {
         let (first, rest) = split(line);
         if let Some(meaning) = meaning(first, cx.world.allowed_cvars()) {
-            let player = cx
-                .player()
-                .filter(|_| FOR_CLIENT || matches!(meaning, Meaning::Private(_)));
+            let is_for_one = FOR_CLIENT || matches!(meaning, Meaning::Private(_));
+            let player = if is_for_one { cx.player() } else { None };
             match meaning {
                 _ if FOR_CLIENT && player.is_none() => {}
                 Meaning::Public(event) | Meaning::Private(event) => {

@@ -85,7 +85,7 @@ impl Component for Message {
     const INPUTS: &[Input<Self>] = &[Input::void("ShowMessage", |_, cx| {
         const ONCE: i32 = 1;
         const TO_ALL: i32 = 2;
-        let player = cx.player().filter(|_| !cx.flag(TO_ALL));
+        let player = if cx.flag(TO_ALL) { None } else { cx.player() };
         cx.event(Event::of(
             player,
             events::Hint::new(cx.text("message").into()),
@@ -133,7 +133,11 @@ impl Component for Highlight {
 fn highlight(cx: &mut Context, is_on: bool) {
     cx.set_enabled(is_on);
     let [red, green, blue, _] = cx.colour("GlowColor");
-    let target = cx.named_by(cx.me, "target").filter(|_| is_on);
+    let target = if is_on {
+        cx.named_by(cx.me, "target")
+    } else {
+        None
+    };
     let marker = target.map(|it| Marker::above(it, 0.0, "", [red, green, blue]).into());
     cx.world
         .set_hud(Audience::All, &format!("highlight {}", cx.me.0), marker);

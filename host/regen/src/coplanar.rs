@@ -27,10 +27,10 @@ pub(crate) fn separate(map: &Map, drawn: &mut Drawn) {
     let mut planes = HashMap::<(IVec3, i32), (Vec3, Vec<Flat>)>::default();
     // The entities come first here, as only their planes matter.
     for (at, placement) in map.placements.iter().enumerate().rev() {
-        for face in drawn
-            .numbers_of(placement.model)
-            .filter(|_| placement.is_drawn())
-        {
+        if !placement.is_drawn() {
+            continue;
+        }
+        for face in drawn.numbers_of(placement.model) {
             let own = &drawn.faces[face];
             let Some(corner) = own.mesh.vertices.first() else {
                 continue;

@@ -129,8 +129,10 @@ fn defaults(entity: &MapEntity) -> Vec<(String, String)> {
         "teamnum",
     ];
     let is_run = entity.row.is_some_and(|row| row.component.is_some());
-    let class = Catalogue::built_in().class(entity.keys.class());
-    let Some(class) = class.filter(|_| !is_run && entity.treatment != Treatment::Dropped) else {
+    if is_run || entity.treatment == Treatment::Dropped {
+        return Vec::new();
+    }
+    let Some(class) = Catalogue::built_in().class(entity.keys.class()) else {
         return Vec::new();
     };
     let has = |name: &str| {

@@ -47,10 +47,13 @@ impl Action for Look {
         if contact == Contact::Ended {
             *self = Self::default();
         }
+        if contact != Contact::Held || self.is_done {
+            return;
+        }
         let target = cx
             .named_by(cx.me, "target")
             .and_then(|it| cx.world.pose(it));
-        let Some(target) = target.filter(|_| contact == Contact::Held && !self.is_done) else {
+        let Some(target) = target else {
             return;
         };
         let way = if cx.flag(BY_VELOCITY) {

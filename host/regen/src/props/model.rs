@@ -79,8 +79,11 @@ impl Model {
         };
         let shape = row.shape.as_deref().unwrap_or("box");
         let ids = [row.stand_in.as_deref().unwrap_or(shape), shape];
-        let art = map.packs.models.find(path, &ids);
-        let art = art.filter(|_| row.glb.is_none() && original.is_none() && shape != "none");
+        let art = if row.glb.is_none() && original.is_none() && shape != "none" {
+            map.packs.models.find(path, &ids)
+        } else {
+            None
+        };
 
         // A stand-in that is not drawn still gives its collision, and none of its files.
         let mut unused = StandIns::default();
