@@ -12,6 +12,7 @@ mod bot;
 mod browser;
 mod browser_games;
 mod browser_play;
+mod c_api;
 mod courses;
 mod coverage;
 mod entity_text;

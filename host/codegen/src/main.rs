@@ -1,7 +1,8 @@
 //! Writes the committed files that follow from Rust declarations: the kinds of effect and event,
-//! and the records of replication. `cargo xtask generate` runs it.
+//! the records of replication, and the C header. `cargo xtask generate` runs it.
 
 mod gdscript;
+mod header;
 mod manual;
 mod records;
 mod typescript;
@@ -24,6 +25,7 @@ fn main() -> Result<()> {
 fn files() -> Result<Vec<(&'static str, String)>> {
     Ok(vec![
         ("docs/effects-and-events.md", manual::page()),
+        ("host/capi/include/dotbsp.h", header::text()?),
         ("host/serve/web/src/generated/kinds.ts", typescript::kinds()),
         ("host/serve/web/src/generated/records.ts", records::types()?),
         (

@@ -104,6 +104,14 @@ impl Entity {
         RenderMode::numbered(self.key("rendermode").map_or(0, dotbsp_keys::int))
     }
 
+    /// Whether a client draws it. A spectator or a dead player is not drawn.
+    #[doc(hidden)]
+    pub fn is_drawn(&self) -> bool {
+        self.is_visible
+            && self.render_mode() != RenderMode::None
+            && self.body.as_deref().is_none_or(Body::is_present)
+    }
+
     /// Whether it is drawn, and hides what lies behind it.
     pub(crate) fn is_opaque(&self) -> bool {
         match self.render_mode() {

@@ -16,7 +16,7 @@ const USAGE: &str = "usage: cargo xtask CHORE
   demo               build the host and the plugins, and convert, play and draw the sample maps
   godot [--release]  build the extension, the plugins and the samples into host/godot/project
   dist [--dev]       pack host, plugins, SDK, games and the Godot addon into one archive
-  generate           write the types of the page and of Godot, and the manual's page of effects and events
+  generate           write the types of the page and of Godot, the C header, and the manual's page of effects and events
   bench              measure the fleet beside vbsp and srctools, on the real maps";
 
 fn main() -> ExitCode {

@@ -3,11 +3,10 @@
 use crate::bodies::{self, Body};
 use crate::replicate::{EntityState, Figure, Glide, Position};
 use crate::{Entity, Sim, Tick};
-use dotbsp_manifest::{Movement, RenderMode};
+use dotbsp_manifest::Movement;
 
 /// Without its effects, which are sent as they are raised.
 pub(super) fn state_of(sim: &Sim, entity: &Entity) -> EntityState {
-    let mode = entity.render_mode();
     let body = entity.body.as_deref();
     let armed = body.filter(|body| body.is_alive());
     let weapon = armed.and_then(|body| body.arms.loadout().in_hand());
@@ -15,11 +14,9 @@ pub(super) fn state_of(sim: &Sim, entity: &Entity) -> EntityState {
         source: entity.source,
         parent: entity.parent,
         position: position(entity, sim.clock.now),
-        is_visible: entity.is_visible
-            && mode != RenderMode::None
-            && body.is_none_or(Body::is_present),
+        is_visible: entity.is_drawn(),
         colour: entity.colour,
-        mode,
+        mode: entity.render_mode(),
         frame: entity.frame,
         solidity: entity.solidity,
         enabled: entity.enabled || entity.space.bounds().is_none(),
