@@ -1,5 +1,5 @@
 extends "check.gd"
-## Plays the example game on the two sample courses, with its own keys.
+## Plays the example's own controller on the two sample courses, with its own keys.
 
 var game
 var map
@@ -16,7 +16,7 @@ func run():
 
 
 func start(course, use_plugins = true):
-	game = load("res://main.tscn").instantiate()
+	game = load("res://solo.tscn").instantiate()
 	game.manifest = "res://out/wipeout/%s/%s.manifest.json" % [course, course]
 	game.get_node("Map").use_plugins = use_plugins
 	root.add_child(game)
@@ -45,7 +45,7 @@ func walk(x, y, most = 600):
 		return Vector2(feet().x - x, feet().y - y).length() < 12
 	var has_arrived = await until(is_there, most)
 	Input.action_release("forward")
-	await ticks(15)
+	await until(func(): return player.velocity.slide(Vector3.UP).length() < 0.01, 40)
 	return has_arrived
 
 

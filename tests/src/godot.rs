@@ -14,14 +14,21 @@ impl Sandbox {
     pub fn add_godot_project(&self) {
         let project = checkout().join("host/godot/project");
         let scripts = checkout().join("tests/godot");
-        let own = ["project.godot", "main.tscn", "main.gd", "player.gd"].into_iter();
-        let addon = [
-            "addons/dot_map/dot_map.gdextension",
-            "addons/dot_map/effects.gd",
-            "addons/dot_map/events.gd",
-        ];
-        for file in own.chain(addon) {
-            self.write(file, std::fs::read(project.join(file)).unwrap());
+        for entry in walkdir::WalkDir::new(&project) {
+            let path = entry.unwrap().into_path();
+            let file = path.strip_prefix(&project).unwrap().to_str().unwrap();
+            let mut sources = [
+                ".godot",
+                ".gd",
+                ".tscn",
+                ".tres",
+                ".gdshader",
+                ".gdextension",
+            ]
+            .iter();
+            if path.is_file() && !file.starts_with('.') && sources.any(|it| file.ends_with(it)) {
+                self.write(file, std::fs::read(&path).unwrap());
+            }
         }
         // Scripts under `addons` need no types.
         for file in files_under(&scripts).into_keys() {
@@ -60,6 +67,15 @@ impl Sandbox {
     pub fn check_in_godot(&self, script: &str, arguments: &str) -> Ran {
         let script = format!("--fixed-fps 60 --script addons/checks/{script}.gd -- {arguments}");
         Ran::of(self.godot("", &format!("--headless {script}")))
+            .is_clean()
+            .prints("done")
+    }
+
+    /// Runs one of `tests/godot` in a window, at 15 frames to the second of its own time.
+    #[track_caller]
+    pub fn draw_in_godot(&self, script: &str, arguments: &str) -> Ran {
+        let script = format!("--fixed-fps 15 --script addons/checks/{script}.gd -- {arguments}");
+        Ran::of(self.godot("xvfb-run -a", &format!("--audio-driver Dummy {script}")))
             .is_clean()
             .prints("done")
     }

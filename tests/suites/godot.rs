@@ -1,9 +1,10 @@
 //! The extension in real Godot, driven by the scripts in `tests/godot`.
 
 use crate::serve::BUTTON_ROOM;
-use dotbsp_tests::{ROOM, Ran, Sandbox, compile, sample};
+use dotbsp_tests::{ROOM, Ran, Sandbox, compile, room_with, sample};
 use serde_json::{Value, json};
 
+pub const EXPORT_PRESET: &str = "[preset.0]\nname=\"Linux\"\nplatform=\"Linux\"\nrunnable=true\nexport_filter=\"all_resources\"\ninclude_filter=\"\"\nexclude_filter=\"\"\n[preset.0.options]\nbinary_format/embed_pck=false\n";
 const COURSES: [&str; 2] = ["foundry_run", "garden_dash"];
 
 fn courses() -> Sandbox {
@@ -42,7 +43,7 @@ fn button_room() -> Sandbox {
 
 #[test]
 #[ignore = "needs Godot"]
-fn a_character_plays_the_sample_courses_in_the_example_game() {
+fn a_games_own_controller_plays_the_sample_courses() {
     courses().check_in_godot("walk", "");
 }
 
@@ -79,6 +80,22 @@ fn the_trace_equals_that_of_run() {
 #[ignore = "needs Godot"]
 fn two_peers_over_enet_agree_on_door_brush_and_glass() {
     button_room().check_in_godot("peers", "");
+}
+
+#[test]
+#[ignore = "needs Godot"]
+fn a_clients_ladders_and_water_move_with_the_servers() {
+    let sandbox = Sandbox::default();
+    sandbox.convert(&room_with(
+        "entities = [
+  { class = 'func_movelinear', name = 'lift', movedir = '-90 0 0', movedistance = 64, speed = 64, brushes = [{ box = [0, 0, 0, 4, 32, 64], texture = 'tools/toolsinvisibleladder' }] },
+  { class = 'func_water_analog', name = 'lift', movedir = '-90 0 0', movedistance = 64, speed = 64, brushes = [{ box = [64, 0, 0, 128, 64, 32], texture = 'water/pool' }] },
+]
+[textures]
+'water/pool' = { kind = 'water' }",
+    ));
+    sandbox.add_godot_project();
+    sandbox.check_in_godot("boxes", "");
 }
 
 #[test]
@@ -135,17 +152,14 @@ fn a_bad_manifest_is_refused_by_name_and_the_map_before_it_stays() {
 #[ignore = "needs Godot"]
 fn an_export_takes_the_map_along_and_it_loads_from_the_pack() {
     let sandbox = button_room();
-    sandbox.write(
-        "export_presets.cfg",
-        "[preset.0]\nname=\"Linux\"\nplatform=\"Linux\"\nrunnable=true\nexport_filter=\"all_resources\"\ninclude_filter=\"\"\nexclude_filter=\"\"\n[preset.0.options]\nbinary_format/embed_pck=false\n",
-    );
+    sandbox.write("export_presets.cfg", EXPORT_PRESET);
     // The editor opens this scene, with a manifest that is no manifest.
     let broken = "parent=\".\"]\nmanifest = \"res://player.gd\"";
     let scene = sandbox
-        .text("main.tscn")
+        .text("solo.tscn")
         .replacen("parent=\".\"]", broken, 1);
-    sandbox.write("main.tscn", scene);
-    Ran::of(sandbox.godot("", "--headless --editor --quit-after 200 main.tscn"))
+    sandbox.write("solo.tscn", scene);
+    Ran::of(sandbox.godot("", "--headless --editor --quit-after 200 solo.tscn"))
         .exits(0, "res://player.gd: not a valid dot-bsp-manifest");
     Ran::of(sandbox.godot("", "--headless --export-pack Linux game.pck")).succeeds();
     std::fs::remove_dir_all(sandbox.path("out")).unwrap();

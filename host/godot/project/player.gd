@@ -1,13 +1,12 @@
 extends CharacterBody3D
-## A first-person controller, with the sizes and speeds that the map was made for.
-## Its origin is at its feet.
+## A game's own first-person controller, on Godot's physics, with the sizes and speeds that the map
+## was made for. Its origin is at its feet.
 
+const Actions := preload("res://addons/dot_map/player/actions.gd")
 const MOUSE_TURN: float = 0.0022
 const CLIMB_SHARE: float = 0.7
 const SWIM_SHARE: float = 0.7
 const CROUCH_SHARE: float = 0.35
-const GROUND_GRIP: float = 12.0
-const AIR_GRIP: float = 2.0
 const SHOT_DAMAGE: float = 25.0
 const SHOT_RANGE: float = 150.0
 
@@ -16,22 +15,24 @@ var eyes: Camera3D = Camera3D.new()
 
 var _map: DotMapWorld
 var _sizes: Dictionary[String, float] = {}
-var _ladders: Array[AABB]
 var _hull: CylinderShape3D = CylinderShape3D.new()
 var _collider: CollisionShape3D = CollisionShape3D.new()
 var _is_crouched: bool = false
 var _is_shooting: bool = false
+var _has_jumped: bool = false
+## The game has given it a size of its own, with which it cannot crouch.
+var _is_resized: bool = false
 
 
 func _init(map: DotMapWorld) -> void:
 	_map = map
 	_sizes.assign(map.movement())
-	_ladders = map.ladder_boxes()
-	_hull.radius = _sizes.width / 2.0
+	Actions.add_missing()
 	_collider.shape = _hull
 	floor_snap_length = _sizes.step
 	floor_max_angle = acos(0.7)
-	collision_layer = 0
+	collision_layer = map.shot_layers
+	collision_mask = map.player_layers
 	add_child(_collider)
 	add_child(eyes)
 	_set_crouched(false)
@@ -45,7 +46,7 @@ func _unhandled_input(event: InputEvent) -> void:
 		var pitch: float = eyes.rotation.x - motion.screen_relative.y * MOUSE_TURN
 		eyes.rotation.x = clampf(pitch, -1.55, 1.55)
 	elif event is InputEventMouseButton and event.is_pressed():
-		_is_shooting = is_captured
+		_is_shooting = is_captured and event.is_action(&"attack")
 		Input.mouse_mode = Input.MOUSE_MODE_CAPTURED
 	elif event.is_action_pressed(&"ui_cancel"):
 		Input.mouse_mode = Input.MOUSE_MODE_VISIBLE
@@ -54,16 +55,19 @@ func _unhandled_input(event: InputEvent) -> void:
 ## Once in each physics tick, before the map advances.
 func move(delta: float) -> void:
 	var state: Dictionary = _map.state_of(id)
+	_sizes.assign(_map.movement())
 	var can_act: bool = state.alive and not state.frozen
 	var steering: Vector2 = Input.get_vector(&"left", &"right", &"forward", &"back")
 	var can_jump: bool = state.alive and not state.buttons_frozen
 	var is_jumping: bool = can_jump and Input.is_action_pressed(&"jump")
 	var speed_scale: float = state.speed_scale
 	var gravity_scale: float = state.gravity_scale
-	_crouch(Input.is_action_pressed(&"crouch"))
-	_act(steering)
+	var run_speed: float = state.run_speed
+	collision_layer = _map.shot_layers if state.alive else 0
+	_fit(state)
+	_act(steering, "weapon" in state)
 
-	var wish: Vector3 = Vector3(steering.x, 0.0, steering.y) * _sizes.run_speed * speed_scale
+	var wish: Vector3 = Vector3(steering.x, 0.0, steering.y) * run_speed * speed_scale
 	wish *= float(can_act) * (CROUCH_SHARE if _is_crouched else 1.0)
 	if _is_at_ladder() and not is_jumping and (steering.y < 0.0 or not is_on_floor()):
 		var up: float = 1.0 if eyes.rotation.x > -0.6 else -1.0
@@ -78,13 +82,21 @@ func move(delta: float) -> void:
 	move_and_slide()
 
 
+## Friction and acceleration as the original has them, so that strafing in the air gains speed.
 func _walk(wish: Vector3, is_jumping: bool, delta: float) -> void:
-	var grip: float = GROUND_GRIP if is_on_floor() else AIR_GRIP * float(wish != Vector3.ZERO)
-	var level: Vector3 = velocity.slide(Vector3.UP).lerp(wish, minf(grip * delta, 1.0))
-	velocity = level + Vector3.UP * velocity.y
-	if is_on_floor() and is_jumping:
-		velocity.y = _sizes.jump_speed
-	elif is_on_floor() and wish != Vector3.ZERO:
+	var level: Vector3 = velocity.slide(Vector3.UP)
+	var takes_off: bool = is_on_floor() and is_jumping and (_sizes.auto_jump > 0.0 or not _has_jumped)
+	_has_jumped = is_jumping and (_has_jumped or takes_off)
+	var is_running: bool = is_on_floor() and not takes_off
+	if is_running:
+		var loss: float = maxf(level.length(), _sizes.stop_speed) * _sizes.friction * delta
+		level = level.move_toward(Vector3.ZERO, loss)
+	var wanted: float = wish.length() if is_running else minf(wish.length(), _sizes.air_control)
+	var rate: float = _sizes.accelerate if is_running else _sizes.air_accelerate
+	var lacking: float = wanted - level.dot(wish.normalized())
+	level += wish.normalized() * clampf(lacking, 0.0, rate * wish.length() * delta)
+	velocity = level + Vector3.UP * (_sizes.jump_speed if takes_off else velocity.y)
+	if is_running and wish != Vector3.ZERO:
 		_climb_step(wish * delta)
 
 
@@ -101,15 +113,14 @@ func _climb_step(ahead: Vector3) -> void:
 		global_position += rise + ahead + hit.get_travel()
 
 
-func _act(steering: Vector2) -> void:
-	var buttons: int = DotMapWorld.BUTTON_CROUCH * int(_is_crouched)
-	buttons |= DotMapWorld.BUTTON_JUMP * int(Input.is_action_pressed(&"jump"))
-	buttons |= DotMapWorld.BUTTON_USE * int(Input.is_action_pressed(&"use"))
-	buttons |= DotMapWorld.BUTTON_ATTACK * int(_is_shooting)
+## A game's weapons are the map's to fire. Without any, this has one gun of its own.
+func _act(steering: Vector2, is_armed: bool) -> void:
+	var buttons: int = Actions.buttons() & ~DotMapWorld.BUTTON_CROUCH
+	buttons |= DotMapWorld.BUTTON_CROUCH * int(_is_crouched)
 	_map.set_input(id, buttons, Vector2(steering.x, -steering.y))
-	if _is_shooting:
-		_is_shooting = false
+	if _is_shooting and not is_armed:
 		_shoot()
+	_is_shooting = false
 
 
 func _shoot() -> void:
@@ -117,8 +128,23 @@ func _shoot() -> void:
 	var to: Vector3 = from - eyes.global_basis.z * SHOT_RANGE
 	var ray: PhysicsRayQueryParameters3D = PhysicsRayQueryParameters3D.create(from, to)
 	ray.collision_mask = _map.shot_layers
+	ray.exclude = [get_rid()]
 	var struck: Node = get_world_3d().direct_space_state.intersect_ray(ray).get("collider")
 	_map.damage(_map.entity_of(struck), SHOT_DAMAGE, DotMapWorld.DAMAGE_BULLET, id)
+
+
+func _fit(state: Dictionary) -> void:
+	if state.resized:
+		_is_crouched = false
+		_hull.radius = state.width / 2.0
+		_hull.height = state.height
+		_collider.position.y = _hull.height / 2.0
+		eyes.position.y = state.eye_height
+	elif _is_resized:
+		_set_crouched(false)
+	else:
+		_crouch(Input.is_action_pressed(&"crouch"))
+	_is_resized = state.resized
 
 
 ## In the air it pulls up its feet, which is how a crouch-jump gains height.
@@ -133,6 +159,7 @@ func _crouch(is_wanted: bool) -> void:
 
 func _set_crouched(is_crouched: bool) -> void:
 	_is_crouched = is_crouched
+	_hull.radius = _sizes.width / 2.0
 	_hull.height = _sizes.crouched_height if is_crouched else _sizes.height
 	_collider.position.y = _hull.height / 2.0
 	eyes.position.y = _sizes.crouched_eye_height if is_crouched else _sizes.eye_height
@@ -140,5 +167,6 @@ func _set_crouched(is_crouched: bool) -> void:
 
 func _is_at_ladder() -> bool:
 	var corner: Vector3 = global_position - Vector3(_hull.radius, 0.0, _hull.radius)
-	var reach: AABB = AABB(corner, Vector3(_sizes.width, _hull.height, _sizes.width)).grow(0.05)
-	return _ladders.any(func(ladder: AABB) -> bool: return ladder.intersects(reach))
+	var size: Vector3 = Vector3(2.0 * _hull.radius, _hull.height, 2.0 * _hull.radius)
+	var reach: AABB = AABB(corner, size).grow(0.05)
+	return _map.ladder_boxes().any(func(ladder: AABB) -> bool: return ladder.intersects(reach))

@@ -3,14 +3,16 @@
 use crate::map::Outgoing;
 use crate::node::DotMapWorld;
 use crate::values;
+use dotbsp_play::matches::Ears;
 use dotbsp_world::{
-    Callables, Damage, Effect, EntityId, Event, Motion, Settings, Space as _, World, plain,
+    Call, Callables, Damage, Effect, EntityId, Event, Motion, Settings, Space as _, World, plain,
 };
 use godot::prelude::*;
 
 type Bound<T> = Option<Box<dyn FnMut(&mut World, T) + Send>>;
 
-pub fn of(node: InstanceId) -> Callables {
+/// `ears` are those of the bots, if there are any.
+pub fn of(node: InstanceId, ears: Option<Ears>) -> Callables {
     fn bound<T: 'static>(node: InstanceId, call: fn(Gd<DotMapWorld>, &mut World, T)) -> Bound<T> {
         Some(Box::new(move |world, argument| {
             call(Gd::from_instance_id(node), world, argument)
@@ -19,7 +21,12 @@ pub fn of(node: InstanceId) -> Callables {
     Callables {
         damage: bound(node, damage),
         move_body: bound(node, move_body),
-        effect: bound(node, effect),
+        effect: Some(Box::new(move |world, raised| {
+            if let Some(ears) = &ears {
+                ears.listen(world, &Call::Effect(raised.clone()));
+            }
+            effect(Gd::from_instance_id(node), world, raised);
+        })),
         event: bound(node, event),
     }
 }

@@ -5,9 +5,12 @@ use godot::classes::{
     DirAccess, EditorExportPlugin, EditorPlugin, FileAccess, IEditorExportPlugin, IEditorPlugin,
 };
 use godot::prelude::*;
+use std::path::{Path, PathBuf};
 
 /// What marks a folder as an `--out` folder.
 const STAND_INS: &str = "_stand_ins";
+/// The feature tag of each platform, and the extension of its libraries.
+const PLATFORMS: [(&str, &str); 3] = [("linux", "so"), ("windows", "dll"), ("macos", "dylib")];
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
@@ -43,15 +46,24 @@ impl IEditorExportPlugin for DotMapExporter {
         "DotMap".into()
     }
 
-    fn export_begin(&mut self, _: PackedStringArray, _: bool, _: GString, _: u32) {
+    fn export_begin(&mut self, features: PackedStringArray, _: bool, path: GString, _: u32) {
         self.add_maps(&"res://".into(), false);
-        let libraries = std::fs::read_dir(plugins::on_disk(plugins::FOLDER));
-        for library in libraries.into_iter().flatten().flatten() {
-            let path = library.path();
-            if path.extension() == Some(std::env::consts::DLL_EXTENSION.as_ref()) {
-                let path = path.display().to_string();
-                let tags = PackedStringArray::new();
-                self.base_mut().add_shared_object(&path, &tags, "");
+        let extension = PLATFORMS
+            .iter()
+            .find(|(feature, _)| features.contains(*feature));
+        let extension = extension.map_or("", |(_, extension)| extension);
+        for library in libraries(plugins::FOLDER, extension) {
+            let tags = PackedStringArray::new();
+            self.base_mut()
+                .add_shared_object(&library.display().to_string(), &tags, "");
+        }
+        if path.ends_with(".pck") {
+            let pack = plugins::on_disk("res://").join(plugins::on_disk(&path.to_string()));
+            if let Err(error) = copy_libraries_beside(&pack, extension) {
+                godot_error!(
+                    "{}: the libraries cannot be put beside it: {error}",
+                    pack.display()
+                );
             }
         }
     }
@@ -86,4 +98,26 @@ impl DotMapExporter {
             self.add_maps(&folder.path_join(name), is_output);
         }
     }
+}
+
+/// A pack cannot hold libraries. Godot looks for them by their path in the project, from the current folder.
+fn copy_libraries_beside(pack: &Path, extension: &str) -> std::io::Result<()> {
+    for folder in [plugins::LIBRARIES, plugins::FOLDER] {
+        let to = pack.with_file_name(folder.trim_start_matches("res://"));
+        std::fs::create_dir_all(&to)?;
+        if to.canonicalize()? == plugins::on_disk(folder).canonicalize().unwrap_or_default() {
+            continue;
+        }
+        for library in libraries(folder, extension) {
+            std::fs::copy(&library, to.join(library.file_name().unwrap_or_default()))?;
+        }
+    }
+    Ok(())
+}
+
+fn libraries(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(plugins::on_disk(folder));
+    let paths = entries.into_iter().flatten().flatten().map(|it| it.path());
+    let is_library = |path: &PathBuf| path.extension() == Some(extension.as_ref());
+    paths.filter(is_library).collect()
 }

@@ -1,11 +1,15 @@
-//! The Godot 4 extension. Its one node, `DotMapWorld`, shows and drives the same sim as the command line.
+//! The Godot 4 extension. Its node `DotMapWorld` shows and drives the same sim as the command line.
 
 mod bodies;
 mod callables;
 mod export;
+mod lobby;
 mod map;
 mod node;
+mod own;
 mod plugins;
+mod profile;
+mod screen;
 mod source;
 mod space;
 mod values;

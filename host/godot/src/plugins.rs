@@ -9,6 +9,8 @@ use std::sync::{Mutex, PoisonError};
 
 /// An export puts what lies here beside the game's executable.
 pub const FOLDER: &str = "res://addons/dot_map/plugins";
+pub const LIBRARIES: &str = "res://addons/dot_map/bin";
+const EXTENSION: &str = "dot_map";
 
 /// A library is never unloaded, so each set is opened once.
 static OPENED: Mutex<BTreeMap<Vec<PathBuf>, Plugins>> = Mutex::new(BTreeMap::new());
@@ -30,14 +32,20 @@ pub fn on_disk(path: &str) -> PathBuf {
     path.to_string().into()
 }
 
-/// Looks in the addon and beside the game. Opening a library runs it, so this never looks in the
-/// current folder, and never follows a path in a manifest.
+/// Looks in the addon and beside the game. Opening a library runs it, so this never follows a path in a manifest.
 fn find(name: &str) -> Result<PathBuf, String> {
     let file = dotbsp_loader::file_name(name);
     let beside_game = Os::singleton().get_executable_path().get_base_dir();
-    [on_disk(FOLDER), beside_game.to_string().into()]
+    // In an exported game the addon's path is relative. It counts only if the extension lies
+    // there too, since Godot has then taken that from the current folder.
+    let extension = on_disk(LIBRARIES).join(dotbsp_loader::file_name(EXTENSION));
+    let in_addon = std::path::absolute(on_disk(FOLDER)).ok();
+    let mut folders = vec![PathBuf::from(beside_game.to_string())];
+    if on_disk(FOLDER).is_absolute() || extension.is_file() {
+        folders.splice(..0, in_addon);
+    }
+    folders
         .into_iter()
-        .filter(|folder| folder.is_absolute())
         .map(|folder| folder.join(&file))
         .find(|path| path.file_name() == Some(file.as_ref()) && path.is_file())
         .ok_or(format!(

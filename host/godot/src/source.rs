@@ -1,7 +1,7 @@
 //! Reads a map's files through Godot's file access. All that can fail does so here, before a node is made.
 
 use dotbsp_manifest::glb::{Geometry, Glb, MaterialImages};
-use dotbsp_manifest::{Manifest, MaterialExtras, NodeExtras, Plain, SurfaceKind, document};
+use dotbsp_manifest::{Manifest, MaterialExtras, NodeExtras, Plain, Rig, SurfaceKind, document};
 use glam::{Mat4, Vec3};
 use gltf::material::AlphaMode;
 use godot::classes::FileAccess;
@@ -11,9 +11,12 @@ use godot::prelude::*;
 use image::RgbaImage;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
+use std::rc::Rc;
 
 pub struct Source {
     pub manifest: Manifest,
+    /// The manifest's.
+    pub folder: GString,
     pub nodes: Vec<Placed>,
     /// These three are numbered as in the glb. A primitive comes with its material's number.
     pub meshes: Vec<Vec<(Geometry, usize)>>,
@@ -22,6 +25,8 @@ pub struct Source {
     /// These two are by the manifest's name for each file: the sky's and the sprites' images, and the sounds.
     pub pictures: BTreeMap<String, RgbaImage>,
     pub sounds: BTreeMap<String, PackedByteArray>,
+    /// By the index of their model.
+    pub rigs: BTreeMap<u32, Rc<Rig>>,
 }
 
 /// A node that has a mesh.
@@ -99,7 +104,16 @@ impl Source {
             Ok((name.clone(), decode(&path, read(&path)?.as_slice())?))
         });
         let materials = glb.document().materials();
+        let mut rigs = BTreeMap::new();
+        for (index, model) in (0..).zip(&manifest.models) {
+            if let Some(path) = model.rig.as_deref().map(beside) {
+                let rig = document::parse(read(&path)?.as_slice())
+                    .map_err(|cause| Refusal::corrupt(&path, cause))?;
+                rigs.insert(index, Rc::new(rig));
+            }
+        }
         Ok(Self {
+            rigs,
             pictures: pictures.collect::<Result<_, _>>()?,
             nodes: nodes(&glb),
             meshes: meshes.collect::<Result<_, _>>().map_err(damaged)?,
@@ -107,7 +121,21 @@ impl Source {
             images: images.collect::<Result<_, _>>()?,
             sounds: sounds.collect::<Result<_, _>>()?,
             manifest,
+            folder,
         })
+    }
+
+    /// The index of the model that a node shows, if it is a prop's.
+    pub fn model_of(&self, node: &Placed) -> Option<u32> {
+        let NodeExtras {
+            entity,
+            static_prop,
+            model,
+            ..
+        } = node.extras;
+        let placed = || Some(self.manifest.static_props.get(static_prop? as usize)?.prop);
+        let of_entity = || self.manifest.entities.get(entity? as usize)?.prop;
+        model.or_else(|| Some(placed().or_else(of_entity)?.model))
     }
 }
 

@@ -1,7 +1,8 @@
 //! Entities and values as a script sees them.
 
+use crate::node::DotMapWorld;
 use crate::space::{Space, vector};
-use dotbsp_world::{Damage, Effect, EntityId, Event, Motion, Value, Vec3};
+use dotbsp_world::{Buttons, Damage, Effect, EntityId, Event, Motion, Value, Vec3};
 use godot::prelude::*;
 
 /// No entity: the world as an attacker, or everyone as an audience.
@@ -13,6 +14,25 @@ pub fn number(id: impl Into<Option<EntityId>>) -> i64 {
 
 pub fn entity(number: i64) -> Option<EntityId> {
     u64::try_from(number).ok().map(EntityId)
+}
+
+/// From the node's `BUTTON_*` bits.
+pub fn buttons(bits: i64) -> Buttons {
+    let named = [
+        (DotMapWorld::BUTTON_JUMP, Buttons::JUMP),
+        (DotMapWorld::BUTTON_CROUCH, Buttons::CROUCH),
+        (DotMapWorld::BUTTON_USE, Buttons::USE),
+        (DotMapWorld::BUTTON_ATTACK, Buttons::ATTACK),
+        (DotMapWorld::BUTTON_ATTACK2, Buttons::ATTACK2),
+        (DotMapWorld::BUTTON_RELOAD, Buttons::RELOAD),
+        (DotMapWorld::BUTTON_DROP, Buttons::DROP),
+    ];
+    let held = named.map(|(bit, button)| button.when(bits & bit != 0));
+    held.into_iter().fold(Buttons::NONE, |all, one| all | one)
+}
+
+pub fn bytes(colour: Color) -> [u8; 4] {
+    [colour.r8(), colour.g8(), colour.b8(), colour.a8()]
 }
 
 pub fn named<'a>(values: impl IntoIterator<Item = (&'a str, &'a Value)>) -> VarDictionary {

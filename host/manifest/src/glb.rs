@@ -31,6 +31,8 @@ pub struct Geometry {
     pub light_uvs: Vec<Vec2>,
     pub colours: Vec<Vec4>,
     pub triangles: Vec<[usize; 3]>,
+    /// Its place among the [weights](crate::Rig::weights) of its model's rig.
+    pub rig_part: Option<usize>,
 }
 
 /// The numbers of a material's images.
@@ -210,6 +212,7 @@ impl<'a> Glb<'a> {
                 reader.read_normals().map(|normals| normals.map(Vec3::from)),
                 positions.len(),
             ),
+            rig_part: read_extras::<PrimitiveExtras>(primitive.extras()).rig_part,
             uvs: uvs(0),
             light_uvs: uvs(1),
             colours: one_per_vertex(
@@ -239,6 +242,11 @@ impl<'a> Glb<'a> {
     pub fn material_extras(material: &gltf::Material) -> MaterialExtras {
         read_extras(material.extras())
     }
+}
+
+#[derive(Default, serde::Deserialize)]
+struct PrimitiveExtras {
+    rig_part: Option<usize>,
 }
 
 /// Extras in another program's form read as the default.

@@ -20,6 +20,7 @@ mod game;
 mod mechanics;
 mod movement;
 mod path;
+mod rig;
 mod script;
 mod weather;
 
@@ -32,6 +33,7 @@ pub use game::*;
 pub use mechanics::*;
 pub use movement::*;
 pub use path::*;
+pub use rig::*;
 pub use script::*;
 pub use weather::*;
 

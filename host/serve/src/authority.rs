@@ -4,11 +4,11 @@ use crate::line::{Greeting, LineId, News, Outbox};
 use crate::lobby::Lobby;
 use crate::message::{Notice, Request};
 use crate::seat::Seat;
-use crate::warm_up::{Advice, WarmUp};
 use crate::{Host, Mode, search};
-use dotbsp_plugin::component::{Call, EntityId, Event, Motion, Players, Space, Value, World as _};
+use dotbsp_plugin::component::{Call, Event, Motion, Players, World as _};
 use dotbsp_plugin::kinds::events::Chat;
 use dotbsp_plugin::map::Map;
+use dotbsp_seats::{Advice, WarmUp, ask_to_respawn};
 use dotbsp_world::World;
 use std::ops::ControlFlow;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
@@ -235,7 +235,10 @@ impl<'a> Authority<'a> {
                 self.lobby.leave(world, self.host, line, false);
             }
             Request::AskRespawn => {
-                if !ask_to_respawn(world, player, self.mode) {
+                let is_answered = ask_to_respawn(world, player);
+                if !is_answered && self.mode != Mode::Play {
+                    Players::respawn(world, player, None);
+                } else if !is_answered {
                     let why = "In this game you cannot respawn at will.";
                     seat.outbox.notice(&Notice::Refused(why));
                 }
@@ -274,19 +277,4 @@ impl<'a> Authority<'a> {
         }
         ControlFlow::Continue(())
     }
-}
-
-/// The game has the first word. If it has none, a designer respawns freely, and a player only when
-/// dead in a game with no rounds, where nothing else would bring them back. Returns false if nothing came of it.
-fn ask_to_respawn(world: &mut World, player: EntityId, mode: Mode) -> bool {
-    if world.ask_to_respawn(player) {
-        return true;
-    }
-    let is_dead = world.body(player).is_some_and(|body| !body.is_alive);
-    let is_stranded = is_dead && world.fact(None, "phase") == Value::None;
-    if mode == Mode::Play && !is_stranded {
-        return false;
-    }
-    Players::respawn(world, player, None);
-    true
 }

@@ -13,7 +13,6 @@ mod message;
 mod routes;
 mod search;
 mod seat;
-mod warm_up;
 
 pub use files::MapFiles;
 

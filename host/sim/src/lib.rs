@@ -16,6 +16,7 @@ pub mod collide;
 pub mod games;
 pub mod logic;
 pub mod movement;
+pub mod predict;
 pub mod replicate;
 pub mod replication;
 pub mod snapshot;
@@ -77,7 +78,19 @@ impl Sim {
         settings: Settings,
         callables: Callables,
     ) -> Self {
-        let mut sim = Self {
+        let mut sim = Self::empty(blueprint, components, settings, callables);
+        tick::start_first_round(&mut sim);
+        sim
+    }
+
+    /// It has no entities.
+    fn empty(
+        blueprint: Arc<Blueprint>,
+        components: Arc<Components>,
+        settings: Settings,
+        callables: Callables,
+    ) -> Self {
+        Self {
             clock: clock::Clock::new(settings),
             entities: Default::default(),
             deferred: Default::default(),
@@ -92,9 +105,7 @@ impl Sim {
             replication: Default::default(),
             blueprint,
             components,
-        };
-        tick::start_first_round(&mut sim);
-        sim
+        }
     }
 
     /// A copy that goes on by itself. It has no trace and no peers.

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 
 const PROJECT: &str = "host/godot/project";
 const ADDON: &str = "addons/dot_map";
+/// Those of the addon's folders that are committed.
+const SOURCE_FOLDERS: [&str; 6] = ["", "cast", "effects", "effects/parts", "hud", "player"];
 
 /// Makes the example project ready to open: the extension, the plugins and the sample maps.
 pub fn run(is_release: bool) -> Result<()> {
@@ -31,9 +33,11 @@ pub fn run(is_release: bool) -> Result<()> {
 pub fn copy_addon(programs: &Path, project: &Path) -> Result<PathBuf> {
     let addon = project.join(ADDON);
     crate::copy_into([library(programs, "dot_map")], &addon.join("bin"))?;
-    let committed = ["dot_map.gdextension", "effects.gd", "events.gd"];
-    let source = Path::new(PROJECT).join(ADDON);
-    crate::copy_into(committed.map(|name| source.join(name)), &addon)?;
+    for folder in SOURCE_FOLDERS {
+        let mut files = listing(&Path::new(PROJECT).join(ADDON).join(folder))?;
+        files.retain(|file| file.is_file() && file.extension() != Some("uid".as_ref()));
+        crate::copy_into(files, &addon.join(folder))?;
+    }
     Ok(addon)
 }
 

@@ -1,4 +1,4 @@
-//! Real models' sequences: their times in the sim, and their poses in the page.
+//! Real models' sequences: their times in the sim, and their poses in the page and in Godot.
 
 use crate::browser::drive;
 use dotbsp_formats::bsp::Bsp;
@@ -25,9 +25,7 @@ fn button() -> Vec<(String, Vec<u8>)> {
         .collect()
 }
 
-#[test]
-#[ignore = "needs the shared real maps, Chromium, and `npm ci --prefix tests/browser`"]
-fn the_page_shows_a_models_own_sequence_an_opening_stand_in_an_overlay_and_exposure() {
+fn room_with_button() -> Sandbox {
     let mut map = room_with(
         "entities = [{ class = 'info_player_start', at = [0, 0, 0.03125] },
   { class = 'prop_dynamic', name = 'button', model = 'models/kzmod/buttons/stone_button.mdl', at = [70, 26, 60], angles = '0 140 0' },
@@ -43,6 +41,21 @@ fn the_page_shows_a_models_own_sequence_an_opening_stand_in_an_overlay_and_expos
     let sandbox = Sandbox::default();
     sandbox.store_with_permission(&map);
     sandbox.run("fleet --out out --art author").succeeds();
+    sandbox
+}
+
+#[test]
+#[ignore = "needs the shared real maps, Godot and xvfb-run"]
+fn godot_plays_a_models_own_sequence() {
+    let sandbox = room_with_button();
+    sandbox.add_godot_project();
+    sandbox.draw_in_godot("animate", "sequence");
+}
+
+#[test]
+#[ignore = "needs the shared real maps, Chromium, and `npm ci --prefix tests/browser`"]
+fn the_page_shows_a_models_own_sequence_an_opening_stand_in_an_overlay_and_exposure() {
+    let sandbox = room_with_button();
     let converted = sandbox.output("default/m");
     let model = converted
         .manifest

@@ -91,9 +91,7 @@ fn the_page_shows_each_kind_of_art() {
     }
 }
 
-#[test]
-#[ignore = "needs Chromium, `npm ci --prefix tests/browser`, and the shared art"]
-fn the_page_animates_a_packs_character() {
+fn room_with_character() -> Sandbox {
     let sandbox = Sandbox::default();
     super::packs::shared_pack(&sandbox);
     sandbox.store("default/m", &dotbsp_tests::room_with(
@@ -106,6 +104,21 @@ fn the_page_animates_a_packs_character() {
     sandbox
         .run("regen default/m --out out --pack pack")
         .succeeds();
+    sandbox
+}
+
+#[test]
+#[ignore = "needs Chromium, `npm ci --prefix tests/browser`, and the shared art"]
+fn the_page_animates_a_packs_character() {
+    let sandbox = room_with_character();
     let served = Served::start(&sandbox, &sandbox.path(MANIFEST), "");
     drive("character.js", &[served.address()]);
+}
+
+#[test]
+#[ignore = "needs Godot, xvfb-run and the shared art"]
+fn godot_animates_a_packs_character() {
+    let sandbox = room_with_character();
+    sandbox.add_godot_project();
+    sandbox.draw_in_godot("animate", "character");
 }

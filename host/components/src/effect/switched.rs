@@ -145,7 +145,17 @@ switched!(Viewpoint,
 switched!(Monitor,
     starts_on: |cx| cx.int("StartDisabled") == 0,
     keys: ["target", "StartDisabled"],
-    inputs: [on("Enable"), off("Disable"), toggle("Toggle"), sets_key!("SetCamera", "target")]);
+    inputs: [
+        Input::void("Enable", |_, cx| show_monitor(cx, true)),
+        Input::void("Disable", |_, cx| show_monitor(cx, false)),
+        Input::void("Toggle", |_, cx| show_monitor(cx, !cx.is_enabled())),
+        sets_key!("SetCamera", "target")]);
+
+/// A monitor is a brush, which is seen only while it is on.
+fn show_monitor(cx: &mut Context, on: bool) {
+    cx.world.set_visible(cx.me, on);
+    switch::<Monitor>(cx, on);
+}
 
 const fn on<C: Switched>(name: &'static str) -> Input<C> {
     Input::void(name, |_, cx| switch::<C>(cx, true))

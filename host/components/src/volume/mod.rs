@@ -186,11 +186,8 @@ impl Gate {
                 has(PLAYERS | EVERYTHING) || (has(ONLY_ON_FOOT) && !self.needs_player_flag);
             return body.is_alive && admits_players && !has(ONLY_IN_VEHICLES);
         }
-        if cx
-            .world
-            .class(toucher)
-            .is_some_and(|it| it.starts_with("npc_"))
-        {
+        let class = cx.world.class(toucher).unwrap_or_default();
+        if class.starts_with("npc_") || cx.world.component(toucher) == Some("character") {
             return has(CHARACTERS | EVERYTHING);
         }
         let has_mass = cx

@@ -1,24 +1,26 @@
-//! `DotMapWorld`: its properties, loading and time. Its other methods are in the files beside this.
+//! `DotMapWorld`: its properties and signals, and how it calls scripts. Its other methods are in the files beside this.
 //!
 //! A script that the node calls may call the node, so whatever can set one off takes `Gd<Self>` and holds no borrow meanwhile.
 
+mod controls;
+mod display;
+mod loading;
 mod logic;
 mod peers;
 mod players;
 mod queries;
+mod seats;
+mod time;
 
 use crate::map::{Map, Outgoing};
-use crate::source::{Refusal, Source};
+use crate::source::Refusal;
 use crate::space::Space;
-use crate::view::{self, Change, View};
-use crate::{callables, plugins, values};
-use dotbsp_sim::Blueprint;
-use dotbsp_world::{Callables, Damage, Plugins, Settings, Timing, World};
-use godot::classes::Engine;
+use crate::values;
+use crate::view::Change;
+use dotbsp_world::replicate::Playing;
+use dotbsp_world::{Damage, World};
 use godot::global::Error;
 use godot::prelude::*;
-use std::rc::Rc;
-use std::sync::Arc;
 
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
@@ -40,6 +42,19 @@ pub struct DotMapWorld {
     tick_rate: f64,
     #[export]
     source_timing: bool,
+    /// How many are seated as the map loads.
+    #[export(range = (0.0, 63.0))]
+    bots: u32,
+    /// Where the game keeps its data for this map, such as best times. Empty keeps none.
+    #[export]
+    kept_file: GString,
+    /// Whether the addon draws effects, as long as `on_effect` is not set.
+    #[export]
+    #[init(val = true)]
+    draws_effects: bool,
+    /// By kind: the scenes that take the place of the addon's. Null draws nothing.
+    #[export]
+    effect_scenes: VarDictionary,
     #[export]
     #[init(val = true)]
     sets_environment: bool,
@@ -96,15 +111,19 @@ impl DotMapWorld {
     #[constant]
     const NOBODY: i64 = values::NOBODY;
     #[constant]
-    const BUTTON_JUMP: i64 = 1;
+    pub const BUTTON_JUMP: i64 = 1;
     #[constant]
-    const BUTTON_CROUCH: i64 = 2;
+    pub const BUTTON_CROUCH: i64 = 2;
     #[constant]
-    const BUTTON_USE: i64 = 4;
+    pub const BUTTON_USE: i64 = 4;
     #[constant]
-    const BUTTON_ATTACK: i64 = 8;
+    pub const BUTTON_ATTACK: i64 = 8;
     #[constant]
-    const BUTTON_ATTACK2: i64 = 16;
+    pub const BUTTON_ATTACK2: i64 = 16;
+    #[constant]
+    pub const BUTTON_RELOAD: i64 = 32;
+    #[constant]
+    pub const BUTTON_DROP: i64 = 64;
 
     #[constant]
     const DAMAGE_CRUSH: i32 = Damage::CRUSH;
@@ -125,57 +144,20 @@ impl DotMapWorld {
     fn entity_added(entity: i64);
     #[signal]
     fn entity_removed(entity: i64);
-
-    /// Takes the place of the map before it, which stays if this fails.
-    #[func(gd_self)]
-    fn load_manifest(mut this: Gd<Self>, path: GString) -> Error {
-        let read = this.bind().read(&path.to_string());
-        match read {
-            Ok((source, blueprint, plugins)) => Self::start(&mut this, source, blueprint, &plugins),
-            Err(refusal) => return this.bind_mut().refuse(refusal),
-        }
-        Error::OK
-    }
-
-    #[func(gd_self)]
-    fn _load_or_complain(this: Gd<Self>, path: GString) {
-        if Self::load_manifest(this.clone(), path) != Error::OK {
-            godot_error!("{}", this.bind().error);
-        }
-    }
+    /// These tell what the viewer may know, on the authority as on a client.
+    #[signal]
+    fn effect_raised(effect: VarDictionary);
+    #[signal]
+    fn event_raised(event: VarDictionary);
+    #[signal]
+    fn round_started();
+    /// The server has moved the predicted body by so much.
+    #[signal]
+    fn corrected(by: Vector3);
 
     #[func]
     fn get_error_message(&self) -> String {
         self.error.clone()
-    }
-
-    /// From inside `on_damage`, `on_move_body` or `on_event` it does nothing.
-    #[func(gd_self)]
-    fn advance(mut this: Gd<Self>, #[opt(default = 1)] ticks: i64) {
-        for _ in 0..ticks {
-            if this.bind().depth > 0 {
-                return;
-            }
-            let is_client = this.bind().world.is_none();
-            if is_client && let Some(map) = &mut this.bind_mut().map {
-                map.tick = map.tick.saturating_add(1);
-                map.show();
-            }
-            let mut node = this.clone();
-            Self::with_world(&mut this, |world| {
-                let freed = node.bind_mut().report_bodies(world);
-                for id in freed {
-                    world.remove_player(id);
-                }
-                world.advance(1);
-                node.bind_mut().push_bodies(world);
-            });
-        }
-    }
-
-    #[func]
-    fn get_tick(&self) -> i64 {
-        self.map.as_ref().map_or(0, |map| map.tick as i64)
     }
 }
 
@@ -201,90 +183,6 @@ impl DotMapWorld {
         code
     }
 
-    fn read(&self, path: &str) -> Result<(Source, Blueprint, Plugins), Refusal> {
-        if self.depth > 0 {
-            let cause = "a map cannot be loaded from inside a callable; use call_deferred";
-            return Err(Refusal::new(Error::ERR_BUSY, path, cause));
-        }
-        let source = Source::read(path)?;
-        let is_run = self.is_authority && !Engine::singleton().is_editor_hint();
-        let plugins = if self.use_plugins && is_run {
-            plugins::open(&source.manifest.plugins)
-                .map_err(|cause| Refusal::new(Error::ERR_CANT_OPEN, path, cause))?
-        } else {
-            Plugins::default()
-        };
-        let blueprint = source.manifest.clone().into();
-        Ok((source, blueprint, plugins))
-    }
-
-    fn start(this: &mut Gd<Self>, source: Source, blueprint: Blueprint, plugins: &Plugins) {
-        let settings = this.bind().settings();
-        let is_authority = this.bind().is_authority;
-        let manifest = Rc::new(source.manifest.clone());
-        let options = this.bind().options();
-        let view = View::new(source, manifest.clone(), options);
-        let root = view.root();
-        let former = this.bind_mut().map.replace(Map::new(manifest, view));
-        if let Some(mut former) = former.map(|map| map.view.root()) {
-            this.clone().upcast::<Node>().remove_child(&former);
-            former.queue_free();
-        }
-        this.clone().upcast::<Node>().add_child(&root);
-
-        let callables = if is_authority {
-            callables::of(this.instance_id())
-        } else {
-            Callables::default()
-        };
-        this.bind_mut().depth += 1;
-        let mut world = World::new(
-            Arc::new(blueprint),
-            plugins.components(),
-            settings,
-            callables,
-        );
-        let mut guard = this.bind_mut();
-        let node = &mut *guard;
-        if let Some(map) = &mut node.map {
-            if is_authority {
-                map.watch(&mut world, None);
-            } else {
-                map.ladder_boxes = world.ladder_boxes();
-                map.water_boxes = world.water_boxes();
-            }
-        }
-        node.world = is_authority.then_some(world);
-        node.depth = 0;
-        node.error.clear();
-        drop(guard);
-        Self::settle(this);
-    }
-
-    fn settings(&self) -> Settings {
-        Settings {
-            rate: match self.tick_rate {
-                rate @ 1.0..=10_000.0 => rate,
-                _ => Engine::singleton().get_physics_ticks_per_second().into(),
-            },
-            timing: if self.source_timing {
-                Timing::Source
-            } else {
-                Timing::Nearest
-            },
-            seed: self.seed as u64,
-        }
-    }
-
-    fn options(&self) -> view::Options {
-        view::Options {
-            player_layers: self.player_layers,
-            shot_layers: self.shot_layers,
-            sets_environment: self.sets_environment,
-            is_preview: Engine::singleton().is_editor_hint(),
-        }
-    }
-
     /// `None` on a client, and with no map.
     fn with_world<T>(this: &mut Gd<Self>, work: impl FnOnce(&mut World) -> T) -> Option<T> {
         let mut world = this.bind_mut().world.take()?;
@@ -303,30 +201,48 @@ impl DotMapWorld {
         }
         this.bind_mut().follow();
         while let Some(next) = Self::next_outgoing(this) {
-            let space = this.bind().space();
-            let (callable, argument) = match next {
-                Outgoing::Effect(effect, origin) => (
-                    this.bind().on_effect.clone(),
-                    values::effect(&effect, origin, &space).to_variant(),
-                ),
-                Outgoing::Event(event) => (
-                    this.bind().on_event.clone(),
-                    values::event(&event).to_variant(),
-                ),
-                Outgoing::Packet(send, bytes) => (send, PackedByteArray::from(bytes).to_variant()),
-                Outgoing::Change(Change::Added(id)) => {
-                    this.signals().entity_added().emit(values::number(id));
-                    continue;
-                }
-                Outgoing::Change(Change::Removed(id)) => {
-                    this.signals().entity_removed().emit(values::number(id));
-                    continue;
-                }
-            };
-            if callable.is_valid() {
-                callable.call(&[argument]);
-            }
+            Self::hand_over(this, next);
         }
+    }
+
+    fn hand_over(this: &mut Gd<Self>, outgoing: Outgoing) {
+        let space = this.bind().space();
+        match outgoing {
+            Outgoing::Effect(effect, origin) => {
+                let callable = this.bind().on_effect.clone();
+                call(&callable, || values::effect(&effect, origin, &space));
+            }
+            Outgoing::Event(event) => {
+                let callable = this.bind().on_event.clone();
+                call(&callable, || values::event(&event));
+            }
+            Outgoing::Packet(send, bytes) => call(&send, || PackedByteArray::from(bytes)),
+            Outgoing::Change(Change::Added(id)) => {
+                this.signals().entity_added().emit(values::number(id));
+            }
+            Outgoing::Change(Change::Removed(id)) => {
+                this.signals().entity_removed().emit(values::number(id));
+            }
+            Outgoing::SeenEffect {
+                playing,
+                is_passing,
+            } => {
+                let mut effect = values::effect(&playing.effect, playing.origin, &space);
+                effect.set("since", this.bind().seconds_of(&playing));
+                effect.set("passing", is_passing);
+                this.signals().effect_raised().emit(&effect);
+            }
+            Outgoing::SeenEvent(event) => {
+                this.signals().event_raised().emit(&values::event(&event))
+            }
+            Outgoing::RoundStarted => this.signals().round_started().emit(),
+            Outgoing::Corrected(by) => this.signals().corrected().emit(space.vector(by)),
+        }
+    }
+
+    fn seconds_of(&self, playing: &Playing) -> f64 {
+        let rate = self.map.as_ref().and_then(|map| map.replica.rate());
+        rate.map_or(0.0, |rate| playing.since.0 as f64 / rate)
     }
 
     fn next_outgoing(this: &mut Gd<Self>) -> Option<Outgoing> {
@@ -342,5 +258,11 @@ impl DotMapWorld {
             godot_error!("{fault}");
             self.error = fault.to_owned();
         }
+    }
+}
+
+fn call<T: ToGodot>(callable: &Callable, argument: impl FnOnce() -> T) {
+    if callable.is_valid() {
+        callable.call(&[argument().to_variant()]);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::DotMapWorld;
 use crate::bodies::Body;
-use crate::values::{NOBODY, entity, number};
+use crate::values::{self, NOBODY, entity, number};
 use dotbsp_world::{Buttons, Command, EntityId, Motion, Pose, Services, Space as _, Vec3, World};
 use godot::prelude::*;
 
@@ -101,21 +101,13 @@ impl DotMapWorld {
     /// What a player holds down, until the next call. `steering` is right and forward, from -1 to 1.
     #[func]
     fn set_input(&mut self, player: i64, buttons: i64, steering: Vector2) {
-        let named = [
-            (Self::BUTTON_JUMP, Buttons::JUMP),
-            (Self::BUTTON_CROUCH, Buttons::CROUCH),
-            (Self::BUTTON_USE, Buttons::USE),
-            (Self::BUTTON_ATTACK, Buttons::ATTACK),
-            (Self::BUTTON_ATTACK2, Buttons::ATTACK2),
-        ];
-        let held = named.map(|(bit, button)| button.when(buttons & bit != 0));
         let bodies = self.map.as_mut().map(|map| &mut map.bodies);
         if let Some(body) = bodies.and_then(|bodies| bodies.get_mut(&entity(player)?)) {
             body.command = Command {
                 forward: steering.y,
                 side: steering.x,
                 look: None,
-                buttons: held.into_iter().fold(Buttons::NONE, |all, one| all | one),
+                buttons: values::buttons(buttons),
             };
         }
     }

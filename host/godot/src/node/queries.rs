@@ -4,6 +4,9 @@ use super::DotMapWorld;
 use crate::map::Map;
 use crate::space::vector;
 use crate::values::{self, entity, number};
+use crate::{profile, screen};
+use dotbsp_sim::predict::Mirror;
+use dotbsp_world::replicate::Figure;
 use dotbsp_world::{EntityId, Pose, Services, Solidity, Space as _, Vec3, World};
 use godot::prelude::*;
 
@@ -13,12 +16,12 @@ type Boxes = Vec<[Vec3; 2]>;
 impl DotMapWorld {
     #[func]
     fn ladder_boxes(&self) -> Array<Aabb> {
-        self.boxes(World::ladder_boxes, |map| &map.ladder_boxes)
+        self.boxes(World::ladder_boxes, Mirror::ladder_boxes)
     }
 
     #[func]
     fn water_boxes(&self) -> Array<Aabb> {
-        self.boxes(World::water_boxes, |map| &map.water_boxes)
+        self.boxes(World::water_boxes, Mirror::water_boxes)
     }
 
     /// As the map starts. `box` is empty for a point.
@@ -45,30 +48,16 @@ impl DotMapWorld {
         spawns.map(|pose| self.space().facing(&pose)).collect()
     }
 
-    /// The sizes and speeds that the map was made for.
+    /// The whole movement profile, as the map has now left it.
     #[func]
     fn movement(&self) -> VarDictionary {
         let Some(map) = &self.map else {
             return VarDictionary::new();
         };
-        let profile = self
-            .world
-            .as_ref()
-            .map_or(&map.manifest.movement, World::profile);
-        let lengths = [
-            ("width", profile.width),
-            ("height", profile.height),
-            ("crouched_height", profile.crouched_height),
-            ("eye_height", profile.eye_height),
-            ("crouched_eye_height", profile.crouched_eye_height),
-            ("step", profile.step),
-            ("gravity", profile.gravity),
-            ("run_speed", profile.run_speed),
-            ("jump_speed", profile.jump_speed),
-        ];
-        let metres = |units: f64| units * f64::from(map.manifest.metres_per_unit);
-        let pairs = lengths.map(|(name, units)| (name.to_variant(), metres(units).to_variant()));
-        pairs.into_iter().collect()
+        let server = map.own.as_ref().and_then(|own| own.server.as_ref());
+        let heard = server.and_then(|server| server.prediction.profile());
+        let live = self.world.as_ref().map(World::profile).or(heard);
+        profile::in_metres(live.unwrap_or(&map.manifest.movement), &map.manifest)
     }
 
     /// Converts a point from the map's units and axes, as an effect's data or a fact has it.
@@ -136,13 +125,10 @@ impl DotMapWorld {
 }
 
 impl DotMapWorld {
-    /// The authority's boxes as they are now, or a client's as the map starts.
-    fn boxes(&self, live: fn(&World) -> Boxes, at_start: fn(&Map) -> &Boxes) -> Array<Aabb> {
-        let boxes = match (&self.world, &self.map) {
-            (Some(world), _) => live(world),
-            (None, Some(map)) => at_start(map).clone(),
-            (None, None) => Vec::new(),
-        };
+    fn boxes(&self, of_world: fn(&World) -> Boxes, of_mirror: fn(&Mirror) -> Boxes) -> Array<Aabb> {
+        let mirror = self.map.as_ref().and_then(|map| map.mirror.as_ref());
+        let boxes = self.world.as_ref().map(of_world);
+        let boxes = boxes.or_else(|| mirror.map(of_mirror)).unwrap_or_default();
         let space = self.space();
         boxes.into_iter().map(|it| space.aabb(it)).collect()
     }
@@ -161,16 +147,25 @@ impl DotMapWorld {
             "color" => Color::from_rgba8(red, green, blue, alpha),
             "frame" => replicated.frame,
         };
+        if let Some(appearance) = &replicated.appearance {
+            let appearance = screen::appearance(appearance, &map.manifest, &self.space());
+            state.set("appearance", &appearance);
+        }
+        if let Some(weapon) = &replicated.weapon {
+            state.set("weapon", &screen::weapon(weapon, &map.manifest));
+        }
         if let Some(figure) = replicated.body {
-            state.set("health", figure.health);
-            state.set("alive", figure.is_alive);
-            state.set("team", figure.team);
-            state.set("camera", number(figure.camera));
+            describe_figure(&mut state, &figure, map.manifest.metres_per_unit);
+            state.set("player_name", map.replica.name(id).unwrap_or_default());
         }
         if let Some(world) = &self.world
             && let Some(simulated) = world.body(id)
+            && let Some(walker) = world.walker(id)
             && let Some(body) = map.bodies.get(&id)
         {
+            let run_speed = walker.run_speed.unwrap_or(world.profile().run_speed);
+            state.set("run_speed", run_speed as f32 * map.manifest.metres_per_unit);
+            state.set("resized", walker.size.is_some());
             state.set("water_level", simulated.water_level);
             state.set("gravity_scale", simulated.gravity);
             state.set("speed_scale", body.speed_scale);
@@ -181,11 +176,24 @@ impl DotMapWorld {
     }
 }
 
-/// Class and name, as the manifest has them.
+fn describe_figure(state: &mut VarDictionary, figure: &Figure, metres_per_unit: f32) {
+    state.set("health", figure.health);
+    state.set("alive", figure.is_alive);
+    state.set("team", figure.team);
+    state.set("camera", number(figure.camera));
+    state.set("pitch", -figure.pitch.to_radians());
+    state.set("width", figure.width * metres_per_unit);
+    state.set("height", figure.height * metres_per_unit);
+    state.set("eye_height", figure.eye_height * metres_per_unit);
+}
+
+/// Class and name, as the manifest has them. A client knows neither of what a plugin has spawned.
 fn labels(map: &Map, id: EntityId) -> [&str; 2] {
-    let source = map.replica.things().get(&id).and_then(|state| state.source);
-    let source = source.and_then(|index| map.manifest.entities.get(index as usize));
-    source.map_or(["player", ""], |it| {
-        [&it.classname, it.targetname.as_deref().unwrap_or_default()]
-    })
+    let state = map.replica.things().get(&id);
+    let source = state.and_then(|state| map.manifest.entities.get(state.source? as usize));
+    match source {
+        Some(it) => [&it.classname, it.targetname.as_deref().unwrap_or_default()],
+        None if state.is_some_and(|state| state.body.is_some()) => ["player", ""],
+        None => ["", ""],
+    }
 }

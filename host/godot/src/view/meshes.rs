@@ -1,15 +1,16 @@
 //! The glb's meshes as Godot's: what never moves once, and each entity's whenever it spawns.
 
+use super::geometry::array_mesh;
 use super::glow::Glow;
+use super::model::{DotMapModel, Lighting};
 use super::paint::{PaintKey, Paints};
 use crate::source::{Placed, Source};
-use crate::space::{Space, transform, vector};
+use crate::space::{Space, transform};
 use dotbsp_manifest::glb::Geometry;
-use dotbsp_manifest::{Entity, Prop};
+use dotbsp_manifest::{Entity, Prop, RenderMode};
 use dotbsp_world::Pose;
 use dotbsp_world::replicate::EntityState;
-use glam::{Vec2, Vec3, Vec4};
-use godot::classes::mesh::{ArrayType, PrimitiveType};
+use glam::Vec3;
 use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::{ArrayMesh, MeshInstance3D, MultiMesh, MultiMeshInstance3D};
 use godot::prelude::*;
@@ -24,36 +25,54 @@ pub struct Meshes {
     /// For each mesh of the glb, its primitives and their materials' numbers.
     all: Vec<Vec<(Gd<ArrayMesh>, usize)>>,
     of_entity: BTreeMap<u32, Vec<(usize, Transform3D)>>,
+    /// By the index of a model, the mesh that shows it.
+    of_model: BTreeMap<u32, usize>,
     /// For what has no baked light of its own.
     usual_light: Vec3,
 }
 
 /// One primitive of an entity.
 pub struct EntityMesh {
-    node: Gd<MeshInstance3D>,
+    pub node: Gd<MeshInstance3D>,
+    /// In its entity's space.
+    placed: Transform3D,
     paint: PaintKey,
+}
+
+impl EntityMesh {
+    pub fn deform(&mut self, by: Transform3D) {
+        self.node.set_transform(by * self.placed);
+    }
 }
 
 impl Meshes {
     pub fn new(source: &Source, glow: &Glow) -> Self {
-        let primitives = |mesh: &Vec<(Geometry, usize)>| {
-            let drawn = mesh.iter().filter(|(it, _)| !it.triangles.is_empty());
-            Vec::from_iter(drawn.map(|(geometry, material)| (array_mesh(geometry), *material)))
-        };
         let mut of_entity = BTreeMap::<_, Vec<_>>::new();
+        let mut of_model = BTreeMap::new();
+        let mut rigs = BTreeMap::new();
         for node in &source.nodes {
             if let Some(entity) = node.extras.entity {
                 let parts = of_entity.entry(entity).or_default();
                 parts.push((node.mesh, transform(node.transform)));
             }
+            if let Some(model) = source.model_of(node) {
+                of_model.entry(model).or_insert(node.mesh);
+                rigs.extend(source.rigs.get(&model).map(|rig| (node.mesh, &**rig)));
+            }
         }
+        let primitives = |(number, mesh): (usize, &Vec<(Geometry, usize)>)| {
+            let rig = rigs.get(&number).copied();
+            let drawn = mesh.iter().filter(|(it, _)| !it.triangles.is_empty());
+            Vec::from_iter(drawn.map(|(geometry, material)| (array_mesh(geometry, rig), *material)))
+        };
         let manifest = &source.manifest;
         let is_unlit = manifest.lightmap.is_none() && manifest.lights.is_empty();
         Self {
             space: Space::local(manifest.metres_per_unit),
             paints: Paints::new(source, glow),
-            all: source.meshes.iter().map(primitives).collect(),
+            all: source.meshes.iter().enumerate().map(primitives).collect(),
             of_entity,
+            of_model,
             usual_light: Vec3::splat(if is_unlit { 1.0 } else { 0.5 }),
         }
     }
@@ -106,8 +125,34 @@ impl Meshes {
             .collect()
     }
 
+    /// `None` if the glb has no mesh for it.
+    pub fn make_model(
+        &mut self,
+        model: u32,
+        render: ([u8; 4], RenderMode),
+        frame: i32,
+        lighting: Lighting,
+    ) -> Option<Gd<DotMapModel>> {
+        let mesh = *self.of_model.get(&model)?;
+        let mut materials = Vec::new();
+        for &(_, material) in &self.all[mesh] {
+            let mut paint = PaintKey::new(material, self.usual_light, false);
+            paint.render = Some(render);
+            paint.frame = usize::try_from(frame).ok();
+            materials.push(self.paints.make(&paint));
+        }
+        let node = DotMapModel::new(lighting, materials.clone());
+        let parent = &mut node.clone().upcast();
+        let parts = self.add(mesh, Transform3D::IDENTITY, Vec3::ONE, false, parent);
+        for (mut part, material) in parts.into_iter().zip(&materials) {
+            part.node.set_material_override(material);
+        }
+        Some(node)
+    }
+
     pub fn refresh(&mut self, part: &mut EntityMesh, state: &EntityState) {
-        part.node.set_visible(state.is_visible);
+        part.node
+            .set_visible(is_drawn(state) && state.model.is_none());
         let render = Some((state.colour, state.mode));
         let frame = usize::try_from(state.frame).ok();
         if (part.paint.render, part.paint.frame) != (render, frame) {
@@ -141,7 +186,11 @@ impl Meshes {
             node.set_layer_mask(BAKED_LAYER);
             parent.add_child(&node);
             let paint = PaintKey::new(*material, light, is_far);
-            EntityMesh { node, paint }
+            EntityMesh {
+                node,
+                placed,
+                paint,
+            }
         });
         part.collect()
     }
@@ -179,33 +228,7 @@ impl Meshes {
     }
 }
 
-/// Godot's triangles run clockwise.
-pub fn array_mesh(geometry: &Geometry) -> Gd<ArrayMesh> {
-    let triples = |all: &[Vec3]| PackedVector3Array::from_iter(all.iter().copied().map(vector));
-    let pairs =
-        |all: &[Vec2]| PackedVector2Array::from_iter(all.iter().map(|it| Vector2::new(it.x, it.y)));
-    // Some renderers take a copy's colour only where the mesh has its own.
-    let colours = geometry.colours.iter().chain(std::iter::repeat(&Vec4::ONE));
-    let colours = colours.map(|it| Color::from_rgba(it.x, it.y, it.z, it.w));
-    let colours = PackedColorArray::from_iter(colours.take(geometry.positions.len()));
-    let corners = geometry.triangles.iter().flat_map(|&[a, b, c]| [a, c, b]);
-    let corners = PackedInt32Array::from_iter(corners.map(|corner| corner as i32));
-
-    let mut arrays = VarArray::new();
-    arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
-    for (kind, values) in [
-        (ArrayType::VERTEX, triples(&geometry.positions).to_variant()),
-        (ArrayType::NORMAL, triples(&geometry.normals).to_variant()),
-        (ArrayType::TEX_UV, pairs(&geometry.uvs).to_variant()),
-        (ArrayType::TEX_UV2, pairs(&geometry.light_uvs).to_variant()),
-        (ArrayType::COLOR, colours.to_variant()),
-        (ArrayType::INDEX, corners.to_variant()),
-    ] {
-        if values.booleanize() {
-            arrays.set(kind.ord() as usize, &values);
-        }
-    }
-    let mut mesh = ArrayMesh::new_gd();
-    mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays);
-    mesh
+/// An entity with an appearance is for the addon's scenes to draw.
+pub fn is_drawn(state: &EntityState) -> bool {
+    state.is_visible && state.appearance.is_none()
 }

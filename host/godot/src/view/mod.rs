@@ -1,31 +1,39 @@
 //! The nodes of a map, kept in line with a replica. No logic runs here.
 
 mod actors;
+mod floors;
+mod geometry;
 mod glow;
 mod lights;
 mod meshes;
+mod model;
 mod paint;
+mod puppet;
 mod sky;
 mod solids;
 mod sounds;
 mod sprites;
+mod track;
 mod weather;
 
-pub use actors::{Change, entity_of};
+pub use actors::{Change, Moment, entity_of};
+pub use model::DotMapModel;
 
 use crate::source::Source;
 use crate::space::Space;
 use actors::Actors;
-use dotbsp_manifest::Manifest;
+use dotbsp_manifest::{Manifest, RenderMode};
 use dotbsp_world::kinds::MapText;
 use dotbsp_world::kinds::effects::{KnownEffect, Light, LightFade};
 use dotbsp_world::replicate::{Packet, Playing, Record, Replica};
-use dotbsp_world::{EntityId, Pose};
+use dotbsp_world::{EntityId, Pose, Vec3};
+use floors::Floors;
 use glow::Glow;
 use godot::classes::Marker3D;
 use godot::prelude::*;
 use lights::Lights;
 use meshes::Meshes;
+use model::Lighting;
 use sky::Sky;
 use solids::Solids;
 use sounds::Sounds;
@@ -45,6 +53,7 @@ pub struct Options {
 pub struct View {
     root: Gd<Node3D>,
     actors: Actors,
+    floors: Rc<Floors>,
     glow: Glow,
     lights: Lights,
     sky: Sky,
@@ -79,12 +88,19 @@ impl View {
                 manifest.map
             );
         }
+        let floors = Rc::new(Floors::new(&source));
+        let lighting = Lighting {
+            floors: floors.clone(),
+            root: root.clone(),
+            metres_per_unit: manifest.metres_per_unit,
+        };
         Self {
+            floors,
             sprites: Sprites::new(&source),
             weather: Weather::new(&manifest, folder(&mut root, "Weather")),
             seconds: 0.0,
             lights: Lights::new(&manifest, &mut folder(&mut root, "Lights")),
-            actors: Actors::new(manifest, meshes, solids, stages),
+            actors: Actors::new(manifest, meshes, solids, lighting, source.rigs, stages),
             root,
             glow,
             sky,
@@ -100,6 +116,26 @@ impl View {
         self.actors.node_of(id)
     }
 
+    pub fn shown_pose(&self, id: EntityId) -> Option<Pose> {
+        self.actors.shown_pose(id)
+    }
+
+    pub fn make_model(
+        &mut self,
+        path: &str,
+        colour: [u8; 4],
+        skin: i32,
+    ) -> Option<Gd<DotMapModel>> {
+        self.actors
+            .make_model(path, (colour, RenderMode::Translucent, skin))
+    }
+
+    pub fn light_at(&self, point: Vec3) -> Vec3 {
+        /// In map units.
+        const REACH: f32 = 20.0;
+        self.floors.light_around(point, REACH)
+    }
+
     /// After the replica has taken the packet in.
     pub fn take(&mut self, packet: &Packet, replica: &Replica) -> Vec<Change> {
         let changes = self.actors.take(packet, replica);
@@ -113,9 +149,9 @@ impl View {
         changes
     }
 
-    pub fn update(&mut self, replica: &Replica, tick: u64) {
-        self.seconds = replica.rate().map_or(0.0, |rate| tick as f64 / rate);
-        self.actors.update(replica, tick, self.seconds);
+    pub fn update(&mut self, replica: &Replica, tick: u64, moment: &Moment) {
+        self.seconds = moment.seconds;
+        self.actors.update(replica, moment);
         self.glow.update(self.seconds);
         if let Some(sounds) = &mut self.sounds {
             sounds.update(replica, tick);
@@ -129,7 +165,7 @@ impl View {
         self.weather.follow_camera(self.seconds);
     }
 
-    /// Lights, fog, sprites and sounds are the node's own. Any other effect is for the game to draw.
+    /// Lights, fog, sprites, animations and sounds are the node's own. The addon's scenes draw the rest.
     fn take_effect(&mut self, playing: &Playing, replica: &Replica) {
         let Some(known) = playing.effect.known() else {
             return;
@@ -154,6 +190,10 @@ impl View {
                 if let Some((source, mut node)) = source.zip(self.node_of(playing.effect.entity)) {
                     self.sprites.show(source, &mut node, on, &sprite);
                 }
+            }
+            KnownEffect::Animation(animation) => {
+                let since = playing.since.0 as f64 / replica.rate().unwrap_or(1.0);
+                self.actors.animate(playing.effect.entity, animation, since);
             }
             other => {
                 if let Some(sounds) = &mut self.sounds {

@@ -75,7 +75,6 @@ impl Paints {
         }
         if self.made.len() >= KEPT {
             self.made.clear();
-            self.animated.retain(|(it, _)| it.get_reference_count() > 1);
         }
         let material = self.make(key);
         self.made.insert(key.clone(), material.clone());
@@ -83,6 +82,7 @@ impl Paints {
     }
 
     pub fn animate(&mut self, seconds: f64) {
+        self.animated.retain(|(it, _)| it.get_reference_count() > 1);
         for (material, number) in &mut self.animated {
             let Finish { frames, extras, .. } = &self.finishes[*number];
             let frame = (seconds * f64::from(extras.frame_rate.unwrap_or(0.0))) as usize;
@@ -91,7 +91,8 @@ impl Paints {
         }
     }
 
-    fn make(&mut self, key: &PaintKey) -> Gd<ShaderMaterial> {
+    /// One that nothing else shares.
+    pub fn make(&mut self, key: &PaintKey) -> Gd<ShaderMaterial> {
         let finish = &self.finishes[key.material];
         let plain = finish.extras.plain.unwrap_or(finish.look);
         let look = key.render.map_or(finish.look, |it| recoloured(plain, it));

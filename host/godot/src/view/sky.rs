@@ -1,7 +1,8 @@
 //! The sky, the 3D skybox that shows through the map's openings, and the environment for a game's own things.
 
+use super::geometry::array_mesh;
 use super::glow::Glow;
-use super::meshes::{BAKED_LAYER, array_mesh};
+use super::meshes::BAKED_LAYER;
 use super::{Options, folder, paint};
 use crate::source::Source;
 use crate::space::{Space, colour, vector};
@@ -167,7 +168,7 @@ fn add_openings(manifest: &Manifest, uniforms: &[(&str, Variant)], root: &mut Gd
     let shader = sky_shader("spatial", include_str!("opening.gdshader"));
     let mut node = MeshInstance3D::new_alloc();
     node.set_name("Openings");
-    node.set_mesh(&array_mesh(&geometry));
+    node.set_mesh(&array_mesh(&geometry, None));
     node.set_material_override(&paint::material(&shader, uniforms));
     node.set_cast_shadows_setting(ShadowCastingSetting::OFF);
     node.set_layer_mask(BAKED_LAYER);

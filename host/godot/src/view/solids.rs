@@ -99,15 +99,21 @@ impl Solids {
         } else if let Some(prop) = &entity.prop {
             self.add_prop(prop, Transform3D::IDENTITY, &mut groups);
         }
-        let colliders = groups.iter().map(|(surface, shapes)| {
-            let mut body = AnimatableBody3D::new_alloc();
-            // A body that is synced to physics does not follow its parent node.
-            body.set_sync_to_physics(false);
-            let collider = Collider::new(body.upcast(), surface, shapes);
-            node.add_child(&collider.body);
-            collider
-        });
-        colliders.collect()
+        add_bodies(&groups, node)
+    }
+
+    /// For an entity that a plugin has given this model.
+    pub fn add_model(&mut self, model: u32, node: &mut Gd<Node3D>) -> Vec<Collider> {
+        let prop = Prop {
+            model,
+            scale: Vec3::ONE,
+            solid: true,
+            rigid: false,
+            light: None,
+        };
+        let mut groups = Groups::new();
+        self.add_prop(&prop, Transform3D::IDENTITY, &mut groups);
+        add_bodies(&groups, node)
     }
 
     pub fn switch(&self, collider: &mut Collider, solidity: Solidity) {
@@ -197,9 +203,23 @@ impl Collider {
         Self { body, is_clip }
     }
 
-    pub fn switch_off(&mut self) {
+    /// It stops nothing from now on, and is freed at the end of the frame.
+    pub fn remove(mut self) {
         self.body.set_collision_layer(0);
+        self.body.queue_free();
     }
+}
+
+fn add_bodies(groups: &Groups, node: &mut Gd<Node3D>) -> Vec<Collider> {
+    let colliders = groups.iter().map(|(surface, shapes)| {
+        let mut body = AnimatableBody3D::new_alloc();
+        // A body that is synced to physics does not follow its parent node.
+        body.set_sync_to_physics(false);
+        let collider = Collider::new(body.upcast(), surface, shapes);
+        node.add_child(&collider.body);
+        collider
+    });
+    colliders.collect()
 }
 
 fn convex(points: &[Vec3], scale: Vec3, space: &Space) -> Option<Gd<Shape3D>> {

@@ -16,6 +16,8 @@ uniform float metal = 0.0;
 // The share of its distance by which it is drawn nearer, to win over what lies in its plane.
 uniform float nearer = 0.0;
 uniform vec2 repeats = vec2(1.0);
+// How far a belt has carried its texture.
+uniform float slide = 0.0;
 uniform vec3 tint = vec3(1.0);
 uniform float alpha = 1.0;
 uniform float glow = 0.0;
@@ -31,6 +33,7 @@ uniform float intensity = 1.0;
 varying vec3 shade;
 
 void vertex() {
+	UV.x -= slide;
 	// From a fixed direction, so that what has no lightmap still shows its form.
 	vec3 facing = normalize(mat3(MODEL_MATRIX) * NORMAL);
 	shade = around * COLOR.rgb * (0.68 + 0.32 * dot(facing, vec3(0.48, 0.82, -0.32)));

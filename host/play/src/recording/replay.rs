@@ -117,6 +117,7 @@ impl<'a> Attempt<'a> {
                 self.world.apply_motion(self.player, slowdown);
             }
             command.look = Some(self.steering_view(command, &rows[index - 2..=index]).into());
+            self.replay.commands.push(command);
             self.world.command(self.player, command);
             self.world.advance(1);
             self.replay

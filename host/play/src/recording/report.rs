@@ -1,7 +1,7 @@
 //! How far a replayed body strays from the recorded positions.
 
 use super::Recording;
-use dotbsp_plugin::component::{EntityId, Space};
+use dotbsp_plugin::component::{Command, EntityId, Space};
 use dotbsp_sim::collide::Mask;
 use dotbsp_world::World;
 use glam::DVec3;
@@ -24,6 +24,9 @@ pub struct Replay {
     /// The body's feet in each row.
     #[serde(skip)]
     pub path: Vec<DVec3>,
+    /// What the body was given for each row from the third on.
+    #[serde(skip)]
+    pub commands: Vec<Command>,
 }
 
 #[derive(Debug, Clone, Serialize)]

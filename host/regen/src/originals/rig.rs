@@ -4,27 +4,13 @@ use crate::map::Map;
 use crate::props::Part;
 use crate::stand_ins::StandIns;
 use dotbsp_formats::mdl::animation;
-use dotbsp_manifest::document::{self, Document};
+use dotbsp_manifest::{Rig, document};
 use glam::Affine3A;
-use serde::Serialize;
 use std::collections::BTreeMap;
 
 /// Of all its sequences together. A sequence that would pass either is not animated.
 const MOST_FRAMES: usize = 4096;
 const MOST_POSES: usize = 1 << 17;
-
-#[derive(Serialize)]
-struct Rig {
-    /// For each part and each of its vertices: three bones, each followed by its share.
-    weights: Vec<Vec<f32>>,
-    /// For each frame and each bone: a shift and a quaternion, which move the model's vertices, in map units.
-    sequences: BTreeMap<String, Vec<Vec<f32>>>,
-}
-
-impl Document for Rig {
-    const FORMAT: &str = "dot-bsp-rig";
-    const VERSION: u32 = 1;
-}
 
 /// Returns the file's path. `None` if no sequence moves the model.
 pub(crate) fn write(

@@ -53,6 +53,18 @@ pub(crate) struct Body {
     pub(super) last_buttons: Buttons,
 }
 
+/// The part of a body that decides how it moves.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Locomotion {
+    pub walker: Walker,
+    tested_at: DVec3,
+    is_alive: bool,
+    time_scale: f32,
+    suppressed: Buttons,
+    is_frozen: bool,
+    keeps_buttons: bool,
+}
+
 /// What moves a body.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub enum Control {
@@ -101,6 +113,28 @@ impl Body {
             camera: self.camera,
             command: self.command,
         }
+    }
+
+    pub fn locomotion(&self) -> Locomotion {
+        Locomotion {
+            walker: self.walker,
+            tested_at: self.tested_at,
+            is_alive: self.is_alive,
+            time_scale: self.time_scale,
+            suppressed: self.suppressed,
+            is_frozen: self.is_frozen,
+            keeps_buttons: self.keeps_buttons,
+        }
+    }
+
+    pub(super) fn set_locomotion(&mut self, new: Locomotion) {
+        self.walker = new.walker;
+        self.tested_at = new.tested_at;
+        self.is_alive = new.is_alive;
+        self.time_scale = new.time_scale;
+        self.suppressed = new.suppressed;
+        self.is_frozen = new.is_frozen;
+        self.keeps_buttons = new.keeps_buttons;
     }
 
     pub fn hull(&self, profile: &Movement) -> Aabb {

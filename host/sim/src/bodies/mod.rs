@@ -17,7 +17,7 @@ pub use orders::{
 pub use people::set_player_name;
 pub use roster::{join, join_named, remove_player, respawn, spawn_of, spawns};
 
-pub(crate) use body::Body;
+pub(crate) use body::{Body, Locomotion};
 pub(crate) use orders::{set_size, shift, turn_view};
 pub(crate) use people::{forget, given_name, player_id, player_name};
 pub(crate) use roster::{PLAYER, mark_all_dead, respawn_all_dead};
@@ -68,6 +68,10 @@ pub fn set_walker(sim: &mut Sim, id: EntityId, walker: Walker) {
         body.walker = walker;
         body.tested_at = walker.origin;
     });
+}
+
+pub(crate) fn set_locomotion(sim: &mut Sim, id: EntityId, locomotion: Locomotion) {
+    edit_body(sim, id, |body| body.set_locomotion(locomotion));
 }
 
 pub(crate) fn body(sim: &Sim, id: EntityId) -> Option<&Body> {

@@ -13,6 +13,7 @@ mod water;
 
 pub use crouch::air_crouch_lift;
 pub(crate) use ladder::extra_reach;
+pub use walk::AIR_CONTROL;
 
 use crate::collide::{Aabb, Mask, Nearby};
 use dotbsp_manifest::{Landing, Mechanics, Movement};

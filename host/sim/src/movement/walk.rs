@@ -4,7 +4,7 @@ use super::Step;
 use glam::DVec3;
 
 /// In the air, the most speed that can be gained along the wished direction.
-const AIR_CONTROL: f64 = 30.0;
+pub const AIR_CONTROL: f64 = 30.0;
 
 impl Step<'_> {
     /// Moves a body that is not on a ladder. `fall_speed` is how fast it was falling when the tick began.

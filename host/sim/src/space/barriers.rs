@@ -43,16 +43,25 @@ pub(crate) fn nearby_for(sim: &Sim, player: EntityId, bounds: Aabb) -> Nearby<'_
 /// Adds the bodies that block a player. One that they are already inside does not, so that two who
 /// spawn at one place can walk apart.
 pub(crate) fn add_blockers(sim: &Sim, player: EntityId, own: &Aabb, found: &mut Nearby) {
-    if !sim.space.blocking.contains(&player) {
-        return;
-    }
-    for (other, hull) in bodies::living_hulls(sim) {
+    let known = blockers_of(sim, player).map(|(other, hull)| (Some(other), hull));
+    let unseen = sim.space.unseen_blockers.iter().map(|&hull| (None, hull));
+    for (owner, hull) in known.chain(unseen) {
         let piece = Piece {
-            owner: Some(other),
+            owner,
             ..Piece::new(Shape::Box, hull, Mask::PLAYER, 1.0)
         };
-        if other != player && sim.space.blocking.contains(&other) && !piece.overlaps(own) {
+        if !piece.overlaps(own) {
             found.pieces.push(piece);
         }
     }
+}
+
+/// The other players who block a player, with their hulls.
+pub(crate) fn blockers_of(sim: &Sim, player: EntityId) -> impl Iterator<Item = (EntityId, Aabb)> {
+    let blocking = &sim.space.blocking;
+    let hulls = blocking
+        .contains(&player)
+        .then(|| bodies::living_hulls(sim));
+    let hulls = hulls.into_iter().flatten();
+    hulls.filter(move |(other, _)| *other != player && blocking.contains(other))
 }

@@ -13,17 +13,20 @@ pub use movers::ActiveTrajectory;
 pub use queries::{ladder_boxes, nearby, pieces_of, water_boxes};
 pub use touch::volumes_touched;
 
-pub(crate) use barriers::{add_blockers, nearby_for, set_blocking, set_solid_to};
+pub(crate) use barriers::{add_blockers, blockers_of, nearby_for, set_blocking, set_solid_to};
 pub(crate) use hierarchy::{
     attach_at, family, follow_body, set_parent, set_place, set_pose, take_children,
 };
 pub(crate) use index::{add_entity, entities_in, index_entity, remove_entity};
-pub(crate) use movers::{along, run_movers, set_trajectory, velocity};
+pub(crate) use movers::{
+    along, join_trajectory, run_movers, set_trajectory, velocity, wind_movers,
+};
 pub(crate) use probe::{Probe, has_sight, trace_line};
 pub(crate) use queries::{gather, is_in_water, pieces, set_ladder, within};
 pub(crate) use riders::{carry, set_unblockable};
 pub(crate) use touch::{
-    call_touched, end_contacts, find_occupants, report_departures, set_solidity, touch,
+    call_touched, end_contacts, find_occupants, report_departures, set_solidity, set_touching,
+    touch,
 };
 
 use crate::Sim;
@@ -57,6 +60,9 @@ pub(crate) struct Space {
     /// The players who block each other.
     #[serde(default)]
     blocking: BTreeSet<EntityId>,
+    /// In a client's forecast, which has only its own body: the hulls of those who block it.
+    #[serde(skip)]
+    unseen_blockers: Vec<Aabb>,
     /// The entities that take up room, by slot.
     #[serde(skip)]
     occupied: parry3d::partitioning::Bvh,
@@ -129,6 +135,19 @@ impl Space {
         self.barriers.contains_key(&id)
     }
 
+    /// Each entity that stops only some players, and those players.
+    pub fn barriers(&self) -> impl Iterator<Item = (EntityId, &Audience)> {
+        self.barriers.iter().map(|(&id, players)| (id, players))
+    }
+
+    pub fn set_unseen_blockers(&mut self, hulls: Vec<Aabb>) {
+        self.unseen_blockers = hulls;
+    }
+
+    pub fn replace_ladders(&mut self, ladders: Vec<(EntityId, Ladder)>) {
+        self.ladders = ladders;
+    }
+
     pub fn has_barriers(&self) -> bool {
         !self.barriers.is_empty()
     }
@@ -187,6 +206,11 @@ impl EntitySpace {
     /// Whether a body was in the way of its last step.
     pub fn is_blocked(&self) -> bool {
         self.blocker.is_some()
+    }
+
+    /// The volumes that it is in.
+    pub fn touching(&self) -> &[EntityId] {
+        &self.touching
     }
 
     pub fn is_touching(&self, volume: EntityId) -> bool {

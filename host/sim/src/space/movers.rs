@@ -81,6 +81,38 @@ pub(crate) fn set_trajectory(sim: &mut Sim, id: EntityId, trajectory: Option<Tra
     }
 }
 
+/// For a client's mirror: puts an entity so many steps along a trajectory that began elsewhere.
+pub(crate) fn join_trajectory(
+    sim: &mut Sim,
+    id: EntityId,
+    from: Place,
+    course: Trajectory,
+    steps: u64,
+) {
+    let run = ActiveTrajectory {
+        from,
+        course,
+        steps,
+        ordered: Tick(0),
+    };
+    sim.entities.edit(id, |entity| entity.run = Some(run));
+    sim.space.moving.insert(id);
+    put(sim, id, run.after(steps, sim.clock.settings.rate).0);
+}
+
+/// For a client's mirror: takes each mover so many steps on or back, through whatever is in its way.
+pub(crate) fn wind_movers(sim: &mut Sim, steps: i64) {
+    if steps == 0 {
+        return;
+    }
+    for id in sim.space.moving() {
+        if let Some(run) = sim.entity(id).and_then(|entity| entity.run) {
+            let steps = run.steps.saturating_add_signed(steps);
+            join_trajectory(sim, id, run.from, run.course, steps);
+        }
+    }
+}
+
 /// Each mover takes a step, oldest first.
 pub(crate) fn run_movers(sim: &mut Sim) {
     for id in sim.space.moving() {

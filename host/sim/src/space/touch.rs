@@ -61,6 +61,12 @@ pub(crate) fn touch(sim: &mut Sim, toucher: EntityId, mut volumes: Vec<EntityId>
     }
 }
 
+/// Notes the volumes that an entity is in, and calls none of them.
+pub(crate) fn set_touching(sim: &mut Sim, toucher: EntityId, volumes: Vec<EntityId>) {
+    sim.entities
+        .edit(toucher, |entity| entity.space.touching = volumes);
+}
+
 /// Calls each volume that something has left since the last time.
 pub(crate) fn report_departures(sim: &mut Sim) {
     for (volume, toucher) in std::mem::take(&mut sim.space.leaving) {

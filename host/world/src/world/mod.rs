@@ -4,6 +4,7 @@
 mod bots;
 mod collision;
 mod players;
+mod seats;
 mod services;
 
 use crate::replicate::PeerId;

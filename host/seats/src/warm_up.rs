@@ -11,7 +11,7 @@ const MOURNING: f64 = 1.5;
 const FORESIGHT: f64 = 3.0;
 
 #[derive(Default)]
-pub(crate) struct WarmUp {
+pub struct WarmUp {
     /// The round, and the tick at which it began.
     round: (u32, Tick),
     deaths: u64,
@@ -21,7 +21,7 @@ pub(crate) struct WarmUp {
 
 /// What the server should do after a tick.
 #[derive(PartialEq)]
-pub(crate) enum Advice {
+pub enum Advice {
     CarryOn,
     Restart,
     /// Restart, and stop the clock until a player moves.
