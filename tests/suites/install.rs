@@ -85,4 +85,6 @@ fn the_archive_converts_a_map_for_a_game() {
     ] {
         assert!(sandbox.path("kit/addons/dot_map").join(file).is_file());
     }
+    let build = "cc kit/c/examples/play.c -Ikit/c/include -Lkit/c/lib -ldotbsp_c -o play";
+    newcomer(&sandbox, build).succeeds();
 }

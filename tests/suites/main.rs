@@ -43,6 +43,7 @@ mod physics;
 mod pictures;
 mod play;
 mod plugins;
+mod portability;
 mod reader;
 mod real_courses;
 mod real_games;

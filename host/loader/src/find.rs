@@ -92,7 +92,7 @@ fn libraries(folder: &Path) -> Vec<PathBuf> {
         .map(|entry| entry.path());
     let mut paths = Vec::from_iter(listing.filter(|path| {
         path.extension()
-            .is_some_and(|ending| ending == DLL_EXTENSION)
+            .is_some_and(|ending| ending.eq_ignore_ascii_case(DLL_EXTENSION))
     }));
     paths.sort();
     paths

@@ -45,8 +45,9 @@ impl Library {
     pub fn open(path: &Path) -> Result<&'static Self, Cause> {
         let unreadable = |error: std::io::Error| Cause::Unreadable(error.to_string());
         let level = crate::level_of(&std::fs::read(path).map_err(unreadable)?)?;
+        // A bare name would be searched for. On Windows, a long path needs its canonical form.
         let root = PluginRoot(root(
-            &std::path::absolute(path).map_err(unreadable)?,
+            &dunce::canonicalize(path).map_err(unreadable)?,
             level,
         )?);
         let name = root.0.name().to_lowercase();

@@ -37,7 +37,7 @@ use dotbsp_manifest::{ClassRule, GENERIC_COMPONENT};
 use rows::{ClassRow, MaterialRow, ModelRow, SoundRow, TextureRow};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -54,6 +54,11 @@ impl Error {
     fn within(file: impl std::fmt::Display, error: dotbsp_formats::Error) -> Self {
         Self(error.in_file(file))
     }
+}
+
+/// How a row's origin names its file: with forward slashes on every system.
+fn origin_file(path: &Path) -> String {
+    path.display().to_string().replace(MAIN_SEPARATOR, "/")
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {

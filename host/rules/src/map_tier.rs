@@ -13,7 +13,7 @@ use std::path::Path;
 
 /// Reads a map's rules. `folder` is the game's folder, to which files named in rows are relative.
 pub(crate) fn read(path: &Path, folder: &Path) -> Result<Tables> {
-    let file = &path.display().to_string();
+    let file = &crate::origin_file(path);
     let within = |error| Error::within(file, error);
     let text = decode(&crate::read(path)?).map_err(within)?;
     let json = Json { text: &text };

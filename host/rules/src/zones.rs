@@ -38,7 +38,7 @@ struct Zone {
 /// Adds a box for each zone of the main track that the game has a role for. A numbered zone gets
 /// a second box, with a role such as `stage_4`, by which a route can name it.
 pub(crate) fn add(tables: &mut Tables, path: &Path, folder: &Path, roles: &[Role]) -> Result<()> {
-    let file = &path.display().to_string();
+    let file = &crate::origin_file(path);
     let within = |error| Error::within(file, error);
     let text = decode(&crate::read(path)?).map_err(within)?;
     let json = Json { text: &text };

@@ -52,7 +52,7 @@ impl Camera {
             origin,
             orientation: rotation(angles),
             centre: size / 2.0,
-            pixel_size: 2.0 * (options.field_of_view.to_radians() / 2.0).tan() / size.x,
+            pixel_size: 2.0 * libm::tanf(options.field_of_view.to_radians() / 2.0) / size.x,
             cut: None,
         };
         let at_spawn = |number: usize| {

@@ -56,9 +56,7 @@ impl Texture {
     }
 
     fn filter(&self, uv: Vec2, footprint: f32, values: &[f32; 256]) -> Vec4 {
-        let level = (footprint * self.levels[0].width() as f32)
-            .max(1.0)
-            .log2()
+        let level = libm::log2f((footprint * self.levels[0].width() as f32).max(1.0))
             .min((self.levels.len() - 1) as f32);
         let finer = bilinear(&self.levels[level as usize], uv, values);
         match self.levels.get(level as usize + 1) {

@@ -73,8 +73,8 @@ fn sky(scene: &Scene, way: Vec3) -> Vec3 {
         return behind;
     };
     // The image repeats, so its two poles are kept apart.
-    let down = (way.z.acos() / PI).clamp(0.002, 0.998);
-    let texel = image.sample(Vec2::new(0.5 - way.y.atan2(way.x) / TAU, down), 0.0);
+    let down = (libm::acosf(way.z) / PI).clamp(0.002, 0.998);
+    let texel = image.sample(Vec2::new(0.5 - libm::atan2f(way.y, way.x) / TAU, down), 0.0);
     behind.lerp(texel.truncate() * panorama.tint, texel.w)
 }
 

@@ -119,11 +119,11 @@ impl Credits {
     }
 
     pub fn has(&self, id: &MapId) -> bool {
-        self.rows.contains_key(id)
+        self.rows.contains_key(&id.portable())
     }
 
     pub(crate) fn of(&self, id: &MapId) -> &[(Option<GameName>, Terms)] {
-        self.rows.get(id).map_or(&[], Vec::as_slice)
+        self.rows.get(&id.portable()).map_or(&[], Vec::as_slice)
     }
 
     fn parse(path: &Path, bytes: &[u8]) -> dotbsp_formats::Result<Self> {
@@ -133,6 +133,7 @@ impl Credits {
         credits.warnings = sheet.warnings(path.display());
         for row in sheet.rows {
             let id = MapId::of_file(row.require("map")?).map_err(|why| row.error(why))?;
+            let id = id.portable();
             let game = row
                 .get("game")
                 .map(str::parse)

@@ -1,10 +1,11 @@
 //! One stored map: a folder named by the hash of its bytes.
 
-use crate::derived::Derived;
+use crate::derived::{Derived, Spelling};
 use crate::error::At;
-use crate::{Credit, Error, MapHash, Result, files, sealed};
+use crate::{Credit, Error, MapHash, Result, files, is_portable, sealed};
 use dotbsp_manifest::document;
-use std::collections::BTreeSet;
+use same_file::is_same_file;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub(crate) const SOURCE: &str = "source.bsp";
@@ -91,8 +92,19 @@ impl Entry {
 
     fn derive(&self, source: &[u8]) -> Result<Derived> {
         let path = self.folder.join(SOURCE);
-        Derived::from(source, &self.hash)
+        Derived::from(source, &self.hash, self.pak_spelling())
             .map_err(|error| Error::Refused(error.in_file(path.display())))
+    }
+
+    /// An entry keeps the spelling that it was stored with, as programs may know its files by name.
+    pub(crate) fn pak_spelling(&self) -> Spelling {
+        let found = walkdir::WalkDir::new(self.folder.join(PAK));
+        let mut found = found.into_iter().flatten();
+        if found.all(|item| is_portable(&item.file_name().to_string_lossy())) {
+            Spelling::Portable
+        } else {
+            Spelling::UnixOnly
+        }
     }
 
     /// The credit of an entry that may not exist, or may have lost its credit file.
@@ -132,14 +144,23 @@ impl Entry {
 
     /// The files under `pak/` that do not belong there.
     fn strays(&self, derived: &Derived) -> Vec<PathBuf> {
-        let expected: BTreeSet<_> = derived
-            .files
-            .iter()
-            .map(|(name, _)| self.folder.join(name))
-            .collect();
-        let found = files::under(&self.folder.join(PAK));
-        found.difference(&expected).cloned().collect()
+        let expected = derived.files.iter().map(|(name, _)| self.folder.join(name));
+        let expected = BTreeMap::from_iter(expected.map(|path| (lower_case_parts(&path), path)));
+        // Where letter case is ignored, `Materials/a.vmt` may lie in a folder that is called `materials`.
+        let is_expected = |found: &PathBuf| {
+            let namesake = expected.get(&lower_case_parts(found));
+            namesake.is_some_and(|path| path == found || is_same_file(path, found).unwrap_or(false))
+        };
+        let found = files::under(&self.folder.join(PAK)).into_iter();
+        found.filter(|path| !is_expected(path)).collect()
     }
+}
+
+fn lower_case_parts(path: &Path) -> Vec<String> {
+    let parts = path
+        .iter()
+        .map(|part| part.to_string_lossy().to_lowercase());
+    parts.collect()
 }
 
 fn all_files<'a>(

@@ -6,7 +6,7 @@ use crate::error::At;
 use crate::index::{Index, Scratch};
 use crate::sources::{self, Input, Source};
 use crate::{
-    Credit, Credits, Entry, Error, GameName, MapHash, MapId, MapName, Result, Store, Terms,
+    Credit, Credits, Entry, Error, GameName, MapHash, MapId, MapName, Result, Store, Terms, files,
 };
 use dotbsp_formats::patch::{self, Patch};
 use rayon::prelude::*;
@@ -127,9 +127,9 @@ impl Store {
 
     fn stage(&self, source: Source, scratch: &Scratch, folder: &str) -> Result<Staged> {
         let hash = MapHash::of(source.bytes);
-        let derived = Derived::from(source.bytes, &hash)
-            .map_err(|error| Error::Refused(error.in_file(&source.origin)))?;
         let mut entry = self.entry(&hash);
+        let derived = Derived::from(source.bytes, &hash, entry.pak_spelling())
+            .map_err(|error| Error::Refused(error.in_file(&source.origin)))?;
         if entry.folder.exists() {
             entry.repair(source.bytes, &derived)?;
         } else {
@@ -199,10 +199,7 @@ impl Store {
         replace: bool,
         index: &mut Index,
     ) -> Result<Stored> {
-        let name = MapName {
-            game,
-            id: staged.id.clone(),
-        };
+        let (name, warning) = staged.name_in(game, index)?;
         let entry = self.entry(&staged.entry.hash);
         let previous = index.maps.get(&name).cloned();
         let displaced = previous
@@ -244,7 +241,7 @@ impl Store {
                 .entry
                 .keep_patches(&name.id, &staged.patches, replace)?;
             staged.entry.write_credit(&credit)?;
-            std::fs::rename(&staged.entry.folder, &entry.folder).at(&entry.folder)?;
+            files::rename(&staged.entry.folder, &entry.folder).at(&entry.folder)?;
         } else {
             return Err(Error::refused(
                 &staged.origin,
@@ -263,12 +260,33 @@ impl Store {
             name,
             hash: entry.hash,
             change,
-            warnings: staged.warnings.clone(),
+            warnings: staged.warnings.iter().cloned().chain(warning).collect(),
         })
     }
 }
 
 impl Staged {
+    /// Its name in a game, and a warning if Windows cannot hold the one that its file gives.
+    /// A map that is already stored under such an id keeps it.
+    fn name_in(&self, game: GameName, index: &Index) -> Result<(MapName, Option<String>)> {
+        let mut name = MapName {
+            game,
+            id: self.id.clone(),
+        };
+        if !index.maps.contains_key(&name) {
+            name.id = self.id.portable();
+        }
+        let warning = match name.refusal_on_windows() {
+            Some(why) if cfg!(windows) => return Err(Error::refused(&self.origin, why)),
+            None if name.id != self.id => Some(format!(
+                "its id is not \"{}\", which Windows cannot give to a folder",
+                self.id
+            )),
+            refusal => refusal,
+        };
+        Ok((name, warning))
+    }
+
     /// Takes its own from the patches that came in its archive, and those beside its file. They must apply.
     fn with_patches(mut self, input: &Input, packed: &[Patch]) -> Result<Self> {
         let is_own = |it: &&Patch| patch::map_of(&it.name).as_deref() == Some(self.id.as_str());

@@ -1,5 +1,4 @@
-//! The names of the stored maps, the links that mirror them, and the locks that
-//! let several runs share a store.
+//! The names of the stored maps, and the locks that let several runs share a store.
 
 use crate::error::At;
 use crate::{GameName, MapHash, MapName, Result, Store, files, sealed};
@@ -92,50 +91,13 @@ impl Store {
         let (in_use, lock_path) = self.lock_file(".scratch.lock")?;
         let parent = self.root.join(".scratch");
         // With no other run at work, whatever lies here was left by one that was killed.
-        if in_use.try_lock().is_ok() && parent.exists() {
-            fs::remove_dir_all(&parent).at(&parent)?;
-        }
-        in_use.lock_shared().at(&lock_path)?;
+        // What cannot be deleted now, as some program has it open, is left for a later run.
+        files::share_lock(&in_use, || _ = fs::remove_dir_all(&parent)).at(&lock_path)?;
         fs::create_dir_all(&parent).at(&parent)?;
         Ok(Scratch {
             folder: tempfile::tempdir_in(&parent).at(&parent)?,
             _in_use: in_use,
         })
-    }
-
-    /// Points `<game>/raw/<map>`, beside the store, at the entry.
-    pub(crate) fn link(&self, name: &MapName, hash: &MapHash) -> Result<()> {
-        let (link, store_name) = self.link_path(name)?;
-        let target = Path::new("../..").join(store_name).join(hash.as_str());
-        if fs::read_link(&link).is_ok_and(|current| current == target) {
-            return Ok(());
-        }
-        self.unlink(name)?;
-        fs::create_dir_all(link.with_file_name("")).at(&link)?;
-        #[cfg(unix)]
-        let made = std::os::unix::fs::symlink(&target, &link);
-        #[cfg(windows)]
-        let made = std::os::windows::fs::symlink_dir(&target, &link);
-        made.at(&link)
-    }
-
-    /// Only a link is ever deleted: a real folder of that name is the user's.
-    pub(crate) fn unlink(&self, name: &MapName) -> Result<()> {
-        let (link, _) = self.link_path(name)?;
-        if link.is_symlink() {
-            files::remove(&link)
-        } else {
-            Ok(())
-        }
-    }
-
-    fn link_path(&self, name: &MapName) -> Result<(PathBuf, PathBuf)> {
-        let root = self.root.canonicalize().at(&self.root)?;
-        let link = root
-            .with_file_name(name.game.as_str())
-            .join("raw")
-            .join(name.id.as_str());
-        Ok((link, root.file_name().unwrap_or_default().into()))
     }
 
     fn lock_file(&self, name: &str) -> Result<(File, PathBuf)> {

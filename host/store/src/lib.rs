@@ -11,8 +11,10 @@ mod entry;
 mod error;
 mod import;
 mod index;
+mod links;
 mod name;
 mod patches;
+mod portable;
 mod rar;
 mod sealed;
 mod upkeep;
@@ -24,6 +26,7 @@ pub use error::{Error, Result};
 pub use import::{Change, Import, Stored};
 pub use name::{GameName, MapHash, MapId, MapName};
 pub use patches::Patched;
+pub use portable::is_portable;
 pub use upkeep::Checked;
 
 use error::At;
@@ -91,6 +94,6 @@ impl Store {
         }
         // Renaming first means that an entry never shows half deleted.
         let bin = self.scratch()?;
-        std::fs::rename(&entry.folder, bin.path().join("entry")).at(&entry.folder)
+        files::rename(&entry.folder, &bin.path().join("entry")).at(&entry.folder)
     }
 }

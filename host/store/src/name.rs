@@ -1,5 +1,6 @@
 //! Names of games and maps. Each is safe to use as one component of a path.
 
+use crate::portable::{is_device, is_portable, is_unsafe_in_path, loses_its_end};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::fmt;
@@ -93,6 +94,21 @@ impl MapId {
         let stem = unpacked.strip_suffix(".bsp").unwrap_or(unpacked);
         stem.replace(is_unsafe_in_path, "_").parse()
     }
+
+    /// The id under which a new map is stored, so that Windows can hold its files: `con` becomes
+    /// `con_`, and a last dot becomes `_`. Any other id stays as it is.
+    pub fn portable(&self) -> Self {
+        let mut id = self.0.clone();
+        if is_device(&id) {
+            id.insert(id.find('.').unwrap_or(id.len()), '_');
+            id.truncate(id.floor_char_boundary(MAX_NAME));
+        }
+        if loses_its_end(&id) {
+            id.pop();
+            id.push('_');
+        }
+        Self(id)
+    }
 }
 
 impl FromStr for MapId {
@@ -133,6 +149,17 @@ impl FromStr for MapHash {
     }
 }
 
+impl MapName {
+    /// Says which of its two names Windows cannot give to a folder, if one.
+    pub fn refusal_on_windows(&self) -> Option<String> {
+        let names = [("game", self.game.as_str()), ("map", self.id.as_str())];
+        let (kind, name) = names.into_iter().find(|(_, name)| !is_portable(name))?;
+        Some(format!(
+            "Windows cannot have a folder \"{name}\"; give the {kind} another name"
+        ))
+    }
+}
+
 impl FromStr for MapName {
     type Err = String;
 
@@ -166,11 +193,6 @@ impl fmt::Display for MapName {
     }
 }
 
-/// Refused by some file system, or a separator on one.
-pub(crate) fn is_unsafe_in_path(c: char) -> bool {
-    c.is_control() || "/\\:*?\"<>|".contains(c)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -191,6 +213,23 @@ mod tests {
                 id,
                 "{path}"
             );
+        }
+    }
+
+    #[test]
+    fn a_portable_id_is_still_an_id() {
+        let longest = format!("nul.{}.b", "a".repeat(MAX_NAME - 6));
+        let shortened = format!("nul_.{}_", "a".repeat(MAX_NAME - 6));
+        let cases = [
+            ("con", "con_"),
+            ("aux.360", "aux_.360"),
+            ("the_end.", "the_end_"),
+            ("conga", "conga"),
+            (&longest, &shortened),
+        ];
+        for (id, portable) in cases {
+            let id: MapId = id.parse().unwrap();
+            assert_eq!(Ok(id.portable()), portable.parse());
         }
     }
 }

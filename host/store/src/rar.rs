@@ -22,7 +22,8 @@ const TOOLS: [Tool; 2] = [
         select: str::to_owned,
     },
     Tool {
-        program: "bsdtar",
+        // Windows comes with bsdtar, under the other name.
+        program: if cfg!(windows) { "tar" } else { "bsdtar" },
         list: &["-tf"],
         print: &["-xqOf"],
         select: |name| {
@@ -39,10 +40,12 @@ pub(crate) fn members(bytes: &[u8], wanted: Wanted, members: Members) -> Result<
     archive.write_all(bytes)?;
     // An uncompressed map ends in a ZIP directory, and bsdtar would take the whole file for that ZIP.
     archive.write_all(&[0; 1 << 16])?;
+    // On Windows, a tool may be unable to open a file that is still open for writing.
+    let archive = archive.into_temp_path();
     let mut fault =
         "install unrar or bsdtar (Debian: libarchive-tools), or unpack it yourself".to_owned();
     for tool in &TOOLS {
-        let Ok(listing) = tool.command(tool.list, archive.path()).output() else {
+        let Ok(listing) = tool.command(tool.list, &archive).output() else {
             continue;
         };
         if !listing.status.success() {
@@ -57,7 +60,7 @@ pub(crate) fn members(bytes: &[u8], wanted: Wanted, members: Members) -> Result<
             .lines()
             .filter(|name| wanted.takes(name))
         {
-            tool.print_member(archive.path(), name, wanted, members)?;
+            tool.print_member(&archive, name, wanted, members)?;
         }
         return Ok(());
     }

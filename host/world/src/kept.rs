@@ -4,6 +4,7 @@ use crate::{Error, Services, Value, World};
 use dotbsp_manifest::document;
 use dotbsp_manifest::kept::{KeptData, KeptValue};
 use dotbsp_sim::games;
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -57,10 +58,12 @@ impl KeptFile {
 fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = std::path::absolute(path)?.with_file_name("");
     std::fs::create_dir_all(&folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(bytes)?;
-    file.as_file().sync_data()?;
-    file.persist(path)?;
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    draft.write_all(bytes)?;
+    draft.as_file().sync_data()?;
+    // On Windows, `persist` refuses a path of over 260 characters, and to replace a file that is being read.
+    std::fs::rename(draft.path(), path)?;
+    draft.disable_cleanup(true);
     Ok(())
 }
 

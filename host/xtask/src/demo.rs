@@ -4,7 +4,8 @@ use crate::samples::Samples;
 use crate::{Result, succeed};
 
 pub fn run() -> Result<()> {
-    let samples = Samples::store(&crate::build(&[], false)?, "demo")?;
+    let programs = crate::build(&["--workspace", "--exclude", "dotbsp-godot"], false)?;
+    let samples = Samples::store(&programs, "demo")?;
     let scratch = &samples.scratch;
     let out = scratch.join("out");
     succeed(samples.dotbsp("fleet").arg("--out").arg(&out))?;

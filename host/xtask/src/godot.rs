@@ -1,7 +1,7 @@
 //! The Godot addon, built into a folder.
 
+use crate::programs::Programs;
 use crate::{Result, listing, succeed};
-use std::env::consts::{DLL_EXTENSION, DLL_PREFIX};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -30,9 +30,9 @@ pub fn run(is_release: bool) -> Result<()> {
 }
 
 /// Copies the addon into a Godot project, and returns the addon's folder there.
-pub fn copy_addon(programs: &Path, project: &Path) -> Result<PathBuf> {
+pub fn copy_addon(programs: &Programs, project: &Path) -> Result<PathBuf> {
     let addon = project.join(ADDON);
-    crate::copy_into([library(programs, "dot_map")], &addon.join("bin"))?;
+    crate::copy_into([programs.library("dot_map")], &addon.join("bin"))?;
     for folder in SOURCE_FOLDERS {
         let mut files = listing(&Path::new(PROJECT).join(ADDON).join(folder))?;
         files.retain(|file| file.is_file() && file.extension() != Some("uid".as_ref()));
@@ -41,13 +41,9 @@ pub fn copy_addon(programs: &Path, project: &Path) -> Result<PathBuf> {
     Ok(addon)
 }
 
-pub fn plugin_files(programs: &Path) -> Result<Vec<PathBuf>> {
+pub fn plugin_files(programs: &Programs) -> Result<Vec<PathBuf>> {
     let crates = listing(Path::new("plugins"))?.into_iter();
     Ok(Vec::from_iter(crates.map(|folder| {
-        library(programs, &crate::name_of(&folder).replace('-', "_"))
+        programs.library(&crate::name_of(&folder).replace('-', "_"))
     })))
-}
-
-fn library(programs: &Path, name: &str) -> PathBuf {
-    programs.join(format!("{DLL_PREFIX}{name}.{DLL_EXTENSION}"))
 }

@@ -1,12 +1,16 @@
 //! Project chores, and what they share.
 
+mod archive;
 mod demo;
 mod dist;
 mod godot;
+mod programs;
 mod samples;
+mod windows;
 
+use programs::Programs;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -15,7 +19,9 @@ const USAGE: &str = "usage: cargo xtask CHORE
 
   demo               build the host and the plugins, and convert, play and draw the sample maps
   godot [--release]  build the extension, the plugins and the samples into host/godot/project
-  dist [--dev]       pack host, plugins, SDK, games and the Godot addon into one archive
+  dist [--dev] [--target TRIPLE]
+                     pack host, plugins, SDK, games, the C library and the Godot addon into one archive
+  windows            check that the Windows archive, under Wine, gives the same results as the Linux build
   generate           write the types of the page and of Godot, the C header, and the manual's page of effects and events
   bench              measure the fleet beside vbsp and srctools, on the real maps";
 
@@ -27,8 +33,10 @@ fn main() -> ExitCode {
         ["demo"] => demo::run(),
         ["godot"] => godot::run(false),
         ["godot", "--release"] => godot::run(true),
-        ["dist"] => dist::run(true),
-        ["dist", "--dev"] => dist::run(false),
+        ["dist", ref words @ ..] if let Some(options) = dist::Options::parse(words) => {
+            dist::run(&options)
+        }
+        ["windows"] => windows::run(),
         ["generate"] => succeed(cargo().args(["run", "--quiet", "--bin", "dotbsp-codegen"])),
         ["bench"] => succeed(cargo().args(["bench", "--bench", "fleet"])),
         _ => {
@@ -49,11 +57,9 @@ fn cargo() -> Command {
     Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))
 }
 
-/// Gives the folder that then holds the programs and the libraries.
-fn build(flags: &[&str], is_release: bool) -> Result<PathBuf> {
-    let release = is_release.then_some("--release");
-    succeed(cargo().arg("build").args(flags).args(release))?;
-    Ok(target()?.join(if is_release { "release" } else { "debug" }))
+/// Builds for this machine.
+fn build(flags: &[&str], is_release: bool) -> Result<Programs> {
+    Programs::build(flags, is_release, None)
 }
 
 fn target() -> Result<PathBuf> {
@@ -67,7 +73,7 @@ fn scratch(name: &str) -> Result<PathBuf> {
     if folder.exists() {
         fs::remove_dir_all(&folder)?;
     }
-    fs::create_dir(&folder)?;
+    fs::create_dir_all(&folder)?;
     let near = folder.strip_prefix(std::env::current_dir()?);
     Ok(near.unwrap_or(&folder).into())
 }
@@ -78,9 +84,30 @@ fn copy_into(files: impl IntoIterator<Item = PathBuf>, folder: &Path) -> Result<
     for file in files {
         let draft = folder.join(".draft");
         fs::copy(&file, &draft).map_err(|error| format!("{}: {error}", file.display()))?;
-        fs::rename(draft, folder.join(name_of(&file)))?;
+        let copy = folder.join(name_of(&file));
+        fs::rename(draft, &copy).map_err(|error| format!("{}: {error}", copy.display()))?;
     }
     Ok(())
+}
+
+fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+    for file in files_under(from)? {
+        copy_into([from.join(&file)], &to.join(&file).with_file_name(""))?;
+    }
+    Ok(())
+}
+
+/// Every file and link under a folder, by its path from there with forward slashes, in name order.
+fn files_under(folder: &Path) -> Result<Vec<String>> {
+    let mut files = Vec::new();
+    for item in walkdir::WalkDir::new(folder).sort_by_file_name() {
+        let item = item?;
+        if !item.file_type().is_dir() {
+            let inside = item.path().strip_prefix(folder)?.display().to_string();
+            files.push(inside.replace(MAIN_SEPARATOR, "/"));
+        }
+    }
+    Ok(files)
 }
 
 fn name_of(path: &Path) -> String {

@@ -1,12 +1,13 @@
 //! The sample maps, generated into a store of their own.
 
+use crate::programs::Programs;
 use crate::{Result, listing, name_of, succeed};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub struct Samples {
-    programs: PathBuf,
+    programs: Programs,
     pub scratch: PathBuf,
     /// The game and the id of each.
     pub maps: Vec<(String, String)>,
@@ -14,9 +15,9 @@ pub struct Samples {
 
 impl Samples {
     /// Generates and stores every sample map, in a folder under `target` named after `chore`.
-    pub fn store(programs: &Path, chore: &str) -> Result<Self> {
+    pub fn store(programs: &Programs, chore: &str) -> Result<Self> {
         let mut samples = Self {
-            programs: programs.to_owned(),
+            programs: programs.clone(),
             scratch: crate::scratch(chore)?,
             maps: Vec::new(),
         };
@@ -31,7 +32,7 @@ impl Samples {
                     continue;
                 };
                 let map = samples.scratch.join(format!("{id}.bsp"));
-                let mut mapgen = Command::new(programs.join("dotbsp-mapgen"));
+                let mut mapgen = Command::new(programs.program("dotbsp-mapgen"));
                 succeed(mapgen.arg(&description).arg(&map))?;
                 let mut store = samples.dotbsp("store");
                 succeed(store.arg(map).arg("--credits").arg(own.join("credits.tsv")))?;
@@ -43,13 +44,13 @@ impl Samples {
     }
 
     pub fn dotbsp(&self, command: &str) -> Command {
-        let mut dotbsp = Command::new(self.programs.join("dotbsp"));
+        let mut dotbsp = Command::new(self.programs.program("dotbsp"));
         dotbsp
             .arg(command)
             .env("DOTBSP_STORE", self.scratch.join("store"))
             .env("DOTBSP_DEFS", self.scratch.join("defs"))
             .env("DOTBSP_GAMES", "games")
-            .env("DOTBSP_PLUGINS", &self.programs);
+            .env("DOTBSP_PLUGINS", &self.programs.folder);
         dotbsp
     }
 }

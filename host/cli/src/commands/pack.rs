@@ -86,7 +86,8 @@ fn new(places: &Places, args: &NewArgs) -> Result<Status> {
     Ok(Status::Done)
 }
 
-/// The relative path from one folder to another, with a slash after each part.
+/// The relative path from one folder to another, with a slash after each part. Between two drives
+/// there is none, and the absolute path is given.
 fn way_between(from: &Path, to: &Path) -> Result<String> {
     let real = |path: &Path| {
         path.canonicalize()
@@ -95,6 +96,10 @@ fn way_between(from: &Path, to: &Path) -> Result<String> {
     let (from, to) = (real(from)?, real(to)?);
     let pairs = from.components().zip(to.components());
     let shared = pairs.take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        let absolute = dunce::simplified(&to).display().to_string();
+        return Ok(absolute.replace('\\', "/") + "/");
+    }
     let up = from.components().skip(shared).map(|_| Component::ParentDir);
     let parts = up.chain(to.components().skip(shared));
     Ok(parts

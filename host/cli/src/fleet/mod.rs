@@ -277,6 +277,11 @@ impl Run<'_> {
 
     /// Regenerates one map unless it is current, then does its ratchet, picture and report page.
     fn process(&self, name: &MapName, hash: &MapHash, ready: &Ready) -> Result<Done> {
+        if cfg!(windows)
+            && let Some(why) = name.refusal_on_windows()
+        {
+            return Err(anyhow!(why));
+        }
         let game = &ready.game;
         let entry = self.store.entry(hash);
         let terms = entry.credit()?.terms;

@@ -71,10 +71,7 @@ impl Outputs {
         let _ = std::fs::create_dir_all(root.join(STAMPS));
         let folder_lock = File::create(root.join(STAMPS).join(".lock")).ok();
         if let Some(lock) = &folder_lock {
-            if lock.try_lock().is_ok() {
-                files::sweep(root, 3);
-            }
-            lock.lock_shared()
+            files::share_lock(lock, || files::sweep(root, 3))
                 .with_context(|| root.display().to_string())?;
         }
         Ok(Self {
@@ -236,6 +233,7 @@ impl Outputs {
     }
 
     /// Deletes the stand-ins that no map here needs any more, unless another run is at work.
+    /// Call it last, as it may give up this run's lock.
     pub fn prune(&self) -> Result<()> {
         let former_stand_ins = self
             .former_stand_ins
@@ -244,7 +242,7 @@ impl Outputs {
         let another_run_is_active = || {
             self.folder_lock
                 .as_ref()
-                .is_none_or(|lock| lock.try_lock().is_err())
+                .is_none_or(|lock| !files::take_sole_lock(lock))
         };
         if former_stand_ins.is_empty() || another_run_is_active() {
             return Ok(());

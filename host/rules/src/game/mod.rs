@@ -255,7 +255,7 @@ fn game_tier(
                 add(
                     &mut all,
                     table,
-                    &path.display().to_string(),
+                    &crate::origin_file(path),
                     &crate::read(path)?,
                 )?;
             }

@@ -119,7 +119,7 @@ impl<T> ArtTable<T> {
             let rule = Rule {
                 origin: Origin {
                     tier: Tier::Game,
-                    file: path.display().to_string(),
+                    file: crate::origin_file(path),
                     line: row.line,
                     pattern: row.get("match").unwrap_or_default().to_owned(),
                 },

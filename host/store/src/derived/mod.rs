@@ -5,6 +5,8 @@ mod doc;
 mod mesh;
 mod pak;
 
+pub(crate) use pak::Spelling;
+
 use crate::MapHash;
 use dotbsp_formats::bsp::Bsp;
 use dotbsp_formats::entities::Entity;
@@ -18,7 +20,7 @@ pub(crate) struct Derived {
 }
 
 impl Derived {
-    pub fn from(source: &[u8], hash: &MapHash) -> dotbsp_formats::Result<Self> {
+    pub fn from(source: &[u8], hash: &MapHash, spelling: Spelling) -> dotbsp_formats::Result<Self> {
         let bsp = Bsp::read(source)?;
         let entities = bsp.entities()?;
         let owners = model_owners(&bsp, &entities);
@@ -37,7 +39,7 @@ impl Derived {
             ],
             warnings: bsp.warnings().to_vec(),
         };
-        pak::extract_text(bsp.pak(), &mut derived);
+        pak::extract_text(bsp.pak(), spelling, &mut derived);
         Ok(derived)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Derived;
 use crate::entry::PAK;
-use crate::name::is_unsafe_in_path;
+use crate::portable::{is_device, is_unsafe_in_path, loses_its_end};
 use dotbsp_formats::pak::Pak;
 use std::collections::BTreeSet;
 
@@ -14,6 +14,14 @@ const MAX_TEXT: u64 = 256 << 20;
 const MAX_COMPONENT: usize = 200;
 const MAX_PATH: usize = 1000;
 
+/// Which names are escaped under `pak/`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Spelling {
+    Portable,
+    /// As in the first release, which left `nul.txt`, and a folder's last dot or space, as they were.
+    UnixOnly,
+}
+
 /// One line for each entry of the ZIP directory, spelled as in the map, with control characters escaped.
 pub(super) fn listing(pak: &Pak) -> Vec<u8> {
     let listed = pak.entries().iter().filter(|entry| entry.is_listed);
@@ -21,7 +29,7 @@ pub(super) fn listing(pak: &Pak) -> Vec<u8> {
     lines.collect::<String>().into_bytes()
 }
 
-pub(super) fn extract_text(pak: &Pak, derived: &mut Derived) {
+pub(super) fn extract_text(pak: &Pak, spelling: Spelling, derived: &mut Derived) {
     let mut names = Names::default();
     let mut total = 0u64;
     for entry in pak.entries() {
@@ -39,7 +47,7 @@ pub(super) fn extract_text(pak: &Pak, derived: &mut Derived) {
             }
             let bytes = entry.bytes().map_err(|error| error.to_string())?;
             let path = names
-                .claim(&entry.name)
+                .claim(&entry.name, spelling)
                 .ok_or("no folder can hold its name")?;
             Ok((format!("{PAK}/{path}"), bytes.into_owned()))
         };
@@ -62,11 +70,14 @@ struct Names {
 
 impl Names {
     /// A relative path that stays inside its folder and is not yet taken.
-    fn claim(&mut self, name: &str) -> Option<String> {
+    fn claim(&mut self, name: &str, spelling: Spelling) -> Option<String> {
         let parts: Vec<String> = name
             .split(['/', '\\'])
             .filter(|part| !part.is_empty())
-            .map(safe_component)
+            .map(|part| match spelling {
+                Spelling::Portable => portable_component(safe_component(part)),
+                Spelling::UnixOnly => safe_component(part),
+            })
             .collect();
         let wanted = parts.join("/");
         if wanted.len() > MAX_PATH || parts.iter().any(|part| part.len() > MAX_COMPONENT) {
@@ -100,6 +111,18 @@ fn safe_component(part: &str) -> String {
         Some(rest) => format!("%2E{}", rest.replace('.', "%2E")),
         None => escaped,
     }
+}
+
+/// Escapes the first letter of a device's name, and a last dot or space.
+fn portable_component(mut part: String) -> String {
+    if is_device(&part) {
+        part.replace_range(..1, &escape(&part[..1], |_| true));
+    }
+    if loses_its_end(&part) {
+        let last = part.len() - 1;
+        part.replace_range(last.., &escape(&part[last..], |_| true));
+    }
+    part
 }
 
 fn escape(text: &str, is_unsafe: fn(char) -> bool) -> String {

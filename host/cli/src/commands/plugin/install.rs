@@ -5,6 +5,7 @@ use crate::args::Places;
 use crate::{Status, say};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use dotbsp_loader::{Cause, Plugin};
+use same_file::is_same_file;
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -46,7 +47,7 @@ pub fn run(places: &Places, library: &Path) -> Result<Status> {
     }
     // The file is replaced by a rename: writing into a library that a running program has open
     // would crash it.
-    dotbsp_store::files::write_whole(&path, &std::fs::read(library).with_context(named)?)?;
+    dotbsp_store::files::write_library(&path, &std::fs::read(library).with_context(named)?)?;
     if places.json {
         say::json(&Listed::from(Plugin { path, summary }));
     } else {
@@ -66,7 +67,7 @@ pub fn library(path: &Path) -> Result<PathBuf> {
         return Ok(path.to_owned());
     }
     let manifest = path.join("Cargo.toml");
-    let manifest = manifest.canonicalize().with_context(|| {
+    let manifest = dunce::canonicalize(&manifest).with_context(|| {
         format!(
             "{}: name a plugin's library or its crate",
             manifest.display()
@@ -93,7 +94,7 @@ pub fn library(path: &Path) -> Result<PathBuf> {
     let lines = built.stdout.split(|&byte| byte == b'\n');
     let artifacts = lines.filter_map(|line| serde_json::from_slice::<Artifact>(line).ok());
     let mut files = artifacts
-        .filter(|artifact| artifact.manifest_path == manifest)
+        .filter(|artifact| is_same_file(&artifact.manifest_path, &manifest).unwrap_or(false))
         .flat_map(|artifact| artifact.filenames);
     files
         .find(|file| {

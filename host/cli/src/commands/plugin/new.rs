@@ -20,6 +20,11 @@ pub fn run(places: &Places, name: &str, sdk: Option<&Path>) -> Result<Status> {
             "NAME must start with a lower-case letter, have only those, digits and -, and not be \"default\"",
         );
     }
+    if !dotbsp_store::is_portable(name) {
+        let why = format!("Windows cannot have a folder or a library called \"{name}\"");
+        ensure!(!cfg!(windows), "{why}; choose another name");
+        say::warning(why);
+    }
     ensure!(
         Path::new(name).symlink_metadata().is_err(),
         "{name}: it is there already; choose another name, or move it away"
@@ -53,7 +58,7 @@ pub fn run(places: &Places, name: &str, sdk: Option<&Path>) -> Result<Status> {
             dotbsp_store::files::write_whole(&root.join("sdk").join(file.path()), file.contents())?;
         }
     }
-    std::fs::rename(root, name).with_context(|| name.to_owned())?;
+    dotbsp_store::files::rename(&root, name.as_ref()).with_context(|| name.to_owned())?;
     if places.json {
         say::json(&serde_json::json!({ "crate": name, "sdk": sdk_path }));
     } else {
@@ -69,14 +74,14 @@ fn locate_sdk(sdk: &Path) -> Result<PathBuf> {
     let folder = [sdk.join("plugin-api"), sdk.to_owned()]
         .into_iter()
         .find(|folder| folder.join("abi/Cargo.toml").is_file());
-    Ok(folder
-        .with_context(|| {
-            format!(
-                "{}: there is no SDK here; name dotbsp's plugin-api folder",
-                sdk.display()
-            )
-        })?
-        .canonicalize()?)
+    let folder = folder.with_context(|| {
+        format!(
+            "{}: there is no SDK here; name dotbsp's plugin-api folder",
+            sdk.display()
+        )
+    })?;
+    // The standard library would give a `\\?\` path on Windows, which many tools cannot follow.
+    Ok(dunce::canonicalize(folder)?)
 }
 
 fn files(folder: &'static Dir) -> Vec<&'static include_dir::File<'static>> {
