@@ -1,6 +1,6 @@
 //! The C API, from the C example and from the programs in `tests/capi`, all under valgrind.
 
-use dotbsp_tests::{Ran, Sandbox, cases, checkout, plugin_file, read_json, sample};
+use dotbsp_tests::{Ran, Sandbox, cases, checkout, plugin_file, read_json, sample, shared};
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
@@ -70,6 +70,36 @@ fn with_sample(game: &str, map: &str) -> (Sandbox, String) {
 }
 
 /// The checkpoint that `dotbsp play` leaves at the end of a route is a save of the whole world.
+fn assert_example_ends_as_play_does(sandbox: &Sandbox, manifest: &str, seed: &str) {
+    let steps = "[{ finish = true }, { beat = 'end' }]";
+    let route = format!("seeds = [{seed}]\n[[segment]]\nsteps = {steps}");
+    sandbox.write("route.toml", route);
+    let options = format!("--manifest {manifest} --record --keep --checkpoints ends");
+    sandbox
+        .run(&format!("play route.toml {options}"))
+        .succeeds();
+    let mut checkpoints = fs::read_dir(sandbox.path("ends")).unwrap();
+    let expected = fs::read(checkpoints.next().unwrap().unwrap().path()).unwrap();
+    let golden = read_json(&sandbox.path("route.golden.json"));
+    let origin = golden["runs"][seed][0]["changes"]["bot"]["origin"].as_str();
+    let origin = origin.unwrap().split(' ');
+    let origin = origin.map(|part| format!("{:.2}", part.parse::<f64>().unwrap()));
+
+    let arguments = [manifest, "plugins", "route.run.json", seed, "save"];
+    let example = under_valgrind(sandbox, "host/capi/examples/play.c", &arguments);
+    Ran::of(example)
+        .succeeds()
+        .prints(": finished {")
+        .prints(&format!(
+            "the player at {}",
+            Vec::from_iter(origin).join(" ")
+        ));
+    assert!(
+        sandbox.read("save") == expected,
+        "{manifest}: the saves differ"
+    );
+}
+
 #[test]
 #[ignore = "needs a C compiler and valgrind"]
 fn the_example_plays_a_route_to_the_same_state_as_dotbsp_play() {
@@ -79,31 +109,27 @@ fn the_example_plays_a_route_to_the_same_state_as_dotbsp_play() {
         ("g2gfast", "three_stages", "0"),
     ] {
         let (sandbox, manifest) = with_sample(game, map);
-        let steps = "[{ finish = true }, { beat = 'end' }]";
-        let route = format!("seeds = [{seed}]\n[[segment]]\nsteps = {steps}");
-        sandbox.write("route.toml", route);
-        let options = format!("--manifest {manifest} --record --keep --checkpoints ends");
-        sandbox
-            .run(&format!("play route.toml {options}"))
-            .succeeds();
-        let mut checkpoints = fs::read_dir(sandbox.path("ends")).unwrap();
-        let expected = fs::read(checkpoints.next().unwrap().unwrap().path()).unwrap();
-        let golden = read_json(&sandbox.path("route.golden.json"));
-        let origin = golden["runs"][seed][0]["changes"]["bot"]["origin"].as_str();
-        let origin = origin.unwrap().split(' ');
-        let origin = origin.map(|part| format!("{:.2}", part.parse::<f64>().unwrap()));
-
-        let arguments = [&manifest, "plugins", "route.run.json", seed, "save"];
-        let example = under_valgrind(&sandbox, "host/capi/examples/play.c", &arguments);
-        Ran::of(example)
-            .succeeds()
-            .prints(": finished {")
-            .prints(&format!(
-                "the player at {}",
-                Vec::from_iter(origin).join(" ")
-            ));
-        assert!(sandbox.read("save") == expected, "{map}: the saves differ");
+        assert_example_ends_as_play_does(&sandbox, &manifest, seed);
     }
+}
+
+/// This course ends with a teleport.
+#[test]
+#[ignore = "needs the real maps, a C compiler and valgrind"]
+fn the_example_plays_a_real_course_to_the_same_state() {
+    let sandbox = Sandbox::default();
+    sandbox.adopt("g2gfast");
+    let mut store = sandbox.command(&["store", &shared("maps/real/bhop_eazy.bsp.bz2")]);
+    store.args([
+        "--game",
+        "g2gfast",
+        "--credits",
+        &shared("maps/credits.tsv"),
+    ]);
+    Ran::of(store).succeeds();
+    let manifest = sandbox.regen("g2gfast/bhop_eazy").path();
+    let manifest = manifest.strip_prefix(sandbox.path("")).unwrap();
+    assert_example_ends_as_play_does(&sandbox, manifest.to_str().unwrap(), "0");
 }
 
 #[test]

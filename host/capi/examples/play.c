@@ -1,6 +1,6 @@
 // Plays a route from the inputs that `dotbsp play ROUTE --record --keep` has kept, and saves the
-// world. A replica follows the run as a client would. The route must have one body, and only steps
-// that the bot searches for: finish, travel, use, break and jump.
+// world. A replica follows the run as a client would. The route must have one body and end with
+// `finish`. A kept run has only the steps that the bot searches for, so it must not wait or press.
 //
 //     play MANIFEST PLUGIN_FOLDER ROUTE.run.json SEED SAVE
 
@@ -19,6 +19,7 @@ typedef struct game {
     dotbsp_peer *peer;
     dotbsp_replica *replica;
     unsigned effects;
+    int was_teleported;
 } game;
 
 static void fail(const char *subject, const char *cause) {
@@ -47,6 +48,16 @@ static void *allocate(size_t size) {
     return memory;
 }
 
+static uint32_t on_move_body(void *user_data, dotbsp_world *world, const dotbsp_motion *motion) {
+    game *game = user_data;
+    (void)world;
+    if (motion->body == game->player && (motion->kind == DOTBSP_MOTION_TELEPORT ||
+                                         motion->kind == DOTBSP_MOTION_TELEPORT_AND_TURN)) {
+        game->was_teleported = 1;
+    }
+    return 0; // dotbsp still carries it out.
+}
+
 static void on_effect(void *user_data, dotbsp_world *world, const dotbsp_effect *effect) {
     (void)world;
     ((game *)user_data)->effects += effect->is_on;
@@ -57,7 +68,7 @@ static uint32_t on_event(void *user_data, dotbsp_world *world, const dotbsp_even
     (void)user_data;
     check(dotbsp_world_clock(world, &clock));
     printf("tick %" PRIu64 ": %s %s\n", clock.tick, event->kind, event->data);
-    return 0; // dotbsp still carries it out.
+    return 0;
 }
 
 // At the first spawn of the course's start, or else at the map's first.
@@ -97,6 +108,13 @@ static void deliver_packets(const game *game) {
     }
 }
 
+static void play_tick(game *game, const dotbsp_command *command) {
+    game->was_teleported = 0;
+    check(dotbsp_world_command(game->world, game->player, command));
+    check(dotbsp_world_advance(game->world, 1));
+    deliver_packets(game);
+}
+
 // A kept run is {..., "runs": {"SEED": [STEP, ...]}}, and a step is a list of
 // [ticks, forward, side, buttons, null or [pitch, yaw]]. This goes to just inside the seed's list.
 static void find_seed(FILE *run, const char *path, uint64_t seed) {
@@ -122,7 +140,7 @@ static uint32_t read_command(FILE *run, const char *path, dotbsp_command *comman
     return ticks;
 }
 
-static void play(const game *game, const char *path, uint64_t seed) {
+static void play(game *game, const char *path, uint64_t seed) {
     FILE *run = fopen(path, "r");
     if (!run) {
         fail(path, "it cannot be read");
@@ -138,15 +156,17 @@ static void play(const game *game, const char *path, uint64_t seed) {
         if (letter == '[' && depth == 3) {
             dotbsp_command command = {.size = sizeof command};
             for (uint32_t ticks = read_command(run, path, &command); ticks > 0; ticks--) {
-                check(dotbsp_world_command(game->world, game->player, &command));
-                check(dotbsp_world_advance(game->world, 1));
-                deliver_packets(game);
+                play_tick(game, &command);
             }
         }
     }
     fclose(run);
 
     dotbsp_command idle = {.size = sizeof idle};
+    // The game sees a player who was teleported to the finish only in the next tick.
+    if (game->was_teleported) {
+        play_tick(game, &idle);
+    }
     check(dotbsp_world_command(game->world, game->player, &idle));
 }
 
@@ -182,6 +202,7 @@ int main(int argc, char **argv) {
         .seed = strtoull(argv[4], NULL, 10),
         .plugin_folder = argv[2],
         .user_data = &game,
+        .move_body = on_move_body,
         .effect = on_effect,
         .event = on_event,
     };
