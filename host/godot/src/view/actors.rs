@@ -1,15 +1,16 @@
 //! A node for each entity, with its meshes and its collision.
 
-use super::meshes::{EntityMesh, Meshes, is_drawn};
-use super::model::{DotMapModel, Lighting};
+use super::given_model::GivenModel;
+use super::meshes::{EntityMesh, Meshes};
+use super::model::{DotMapModel, ModelLook};
+use super::motion::{Moment, Motion};
 use super::puppet::Puppet;
 use super::solids::{Collider, Solids};
-use super::track::Track;
 use crate::space::Space;
 use crate::values;
-use dotbsp_manifest::{Manifest, RenderMode, Rig};
+use dotbsp_manifest::{Manifest, Rig};
 use dotbsp_world::kinds::effects::Animation;
-use dotbsp_world::replicate::{EntityState, Packet, Position, Record, Replica};
+use dotbsp_world::replicate::{EntityState, Packet, Record, Replica};
 use dotbsp_world::{EntityId, Pose};
 use godot::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -24,28 +25,15 @@ pub enum Change {
     Removed(EntityId),
 }
 
-/// What is to be shown in a frame. The ticks may lie between two.
-pub struct Moment {
-    pub seconds: f64,
-    /// The tick for what follows a trajectory.
-    pub movers: f64,
-    /// The tick for what is placed anew in each tick, such as other players.
-    pub others: f64,
-    /// The player at this machine, and where their body is shown.
-    pub own: Option<(EntityId, Pose)>,
-}
-
 pub struct Actors {
     manifest: Rc<Manifest>,
     meshes: Meshes,
     solids: Solids,
-    lighting: Lighting,
     rigs: BTreeMap<u32, Rc<Rig>>,
     /// The map's and the 3D skybox's.
     stages: [Gd<Node3D>; 2],
     all: BTreeMap<EntityId, Actor>,
-    /// Those that may move before the next record.
-    moving: BTreeSet<EntityId>,
+    motion: Motion,
     puppets: BTreeMap<EntityId, Puppet>,
 }
 
@@ -55,15 +43,7 @@ struct Actor {
     pose: Pose,
     meshes: Vec<EntityMesh>,
     colliders: Vec<Collider>,
-    track: Track,
     given: Option<GivenModel>,
-}
-
-/// The model that a plugin has given an entity, with all that it was made from.
-struct GivenModel {
-    path: String,
-    look: ([u8; 4], RenderMode, i32),
-    node: Option<Gd<DotMapModel>>,
 }
 
 pub fn entity_of(node: &Gd<Node>) -> Option<EntityId> {
@@ -78,7 +58,6 @@ impl Actors {
         manifest: Rc<Manifest>,
         meshes: Meshes,
         solids: Solids,
-        lighting: Lighting,
         rigs: BTreeMap<u32, Rc<Rig>>,
         stages: [Gd<Node3D>; 2],
     ) -> Self {
@@ -86,12 +65,11 @@ impl Actors {
             manifest,
             meshes,
             solids,
-            lighting,
             rigs,
             stages,
             puppets: BTreeMap::new(),
             all: BTreeMap::new(),
-            moving: BTreeSet::new(),
+            motion: Motion::default(),
         }
     }
 
@@ -103,14 +81,8 @@ impl Actors {
         Some(self.all.get(&id)?.pose)
     }
 
-    pub fn make_model(
-        &mut self,
-        path: &str,
-        (colour, mode, frame): ([u8; 4], RenderMode, i32),
-    ) -> Option<Gd<DotMapModel>> {
-        let (model, lighting) = (self.model_named(path)?, self.lighting.clone());
-        self.meshes
-            .make_model(model, (colour, mode), frame, lighting)
+    pub fn make_model(&mut self, path: &str, look: ModelLook) -> Option<Gd<DotMapModel>> {
+        self.meshes.make_model(path, look)
     }
 
     /// `since` is in seconds.
@@ -149,7 +121,7 @@ impl Actors {
                 changes.push(Change::Added(id));
             }
             self.refresh(id, state);
-            self.note_position(id, state, packet.tick.0 as f64);
+            self.motion.note(id, state, packet.tick.0 as f64);
             self.place(id, pose);
         }
         changes
@@ -157,58 +129,14 @@ impl Actors {
 
     pub fn update(&mut self, replica: &Replica, moment: &Moment) {
         self.meshes.animate(moment.seconds);
-        self.moving.extend(moment.own.map(|(id, _)| id));
-        for id in self.moving.clone() {
-            let pose = self.pose_at(id, replica, moment);
-            self.place(id, pose.unwrap_or_default());
-            if !self.is_under_way(id, replica, moment) {
-                self.moving.remove(&id);
-            }
+        for (id, pose) in self.motion.poses(replica, moment) {
+            self.place(id, pose);
         }
         for (id, puppet) in &mut self.puppets {
             if let Some(actor) = self.all.get_mut(id) {
                 puppet.update(&mut actor.meshes, moment.seconds);
             }
         }
-    }
-
-    /// A child goes with its oldest ancestor, wherever that is shown.
-    fn pose_at(&self, id: EntityId, replica: &Replica, moment: &Moment) -> Option<Pose> {
-        let pose = replica.pose(id, moment.movers)?;
-        let ancestors = std::iter::successors(Some(id), |id| replica.things().get(id)?.parent);
-        let root = ancestors.take(self.all.len()).last()?;
-        let shown = match moment.own {
-            Some((own, pose)) if own == root => Some(pose),
-            _ => self.all.get(&root)?.track.at(moment.others),
-        };
-        let Some(shown) = shown else {
-            return Some(pose);
-        };
-        Some(shown.place(&pose.relative_to(&replica.pose(root, moment.movers)?)))
-    }
-
-    fn is_under_way(&self, id: EntityId, replica: &Replica, moment: &Moment) -> bool {
-        let Some((state, actor)) = replica.things().get(&id).zip(self.all.get(&id)) else {
-            return false;
-        };
-        state.parent.is_some()
-            || matches!(state.position, Position::Moving(_))
-            || actor.track.at(moment.others).is_some()
-    }
-
-    fn note_position(&mut self, id: EntityId, state: &EntityState, tick: f64) {
-        self.moving.insert(id);
-        if let Some(actor) = self.all.get_mut(&id) {
-            match state.position {
-                Position::Still(pose) if state.parent.is_none() => actor.track.add(tick, pose),
-                _ => actor.track.clear(),
-            }
-        }
-    }
-
-    fn model_named(&self, path: &str) -> Option<u32> {
-        let mut models = self.manifest.models.iter();
-        Some(models.position(|model| model.path == path)? as u32)
     }
 
     fn space(&self) -> Space {
@@ -231,7 +159,6 @@ impl Actors {
             node,
             source,
             pose,
-            track: Track::default(),
             given: None,
         };
         let is_far = entity.is_some_and(|entity| entity.skybox);
@@ -241,7 +168,7 @@ impl Actors {
 
     /// The node is freed at the end of the frame, so a game can still take its own children from it.
     fn remove(&mut self, id: EntityId) {
-        self.moving.remove(&id);
+        self.motion.forget(id);
         self.puppets.remove(&id);
         if let Some(mut actor) = self.all.remove(&id) {
             actor.colliders.drain(..).for_each(Collider::remove);
@@ -251,10 +178,19 @@ impl Actors {
     }
 
     fn refresh(&mut self, id: EntityId, state: &EntityState) {
-        if let Some(path) = &state.model {
-            self.give_model(id, path, state);
-        }
         if let Some(actor) = self.all.get_mut(&id) {
+            if let Some(path) = &state.model
+                && actor.given.as_ref().is_none_or(|it| it.path != *path)
+            {
+                actor.colliders.drain(..).for_each(Collider::remove);
+                actor.colliders = self.solids.add_model(path, &mut actor.node);
+                if let Some(mut former) = actor.given.replace(GivenModel::new(path)) {
+                    former.clear();
+                }
+            }
+            if let Some(given) = &mut actor.given {
+                given.refresh(state, &mut self.meshes, &mut actor.node);
+            }
             actor.node.set_meta(FRAME_META, &state.frame.to_variant());
             for mesh in &mut actor.meshes {
                 self.meshes.refresh(mesh, state);
@@ -263,31 +199,6 @@ impl Actors {
                 self.solids.switch(collider, state.solidity);
             }
         }
-    }
-
-    /// It takes the place of the entity's own meshes and collision.
-    fn give_model(&mut self, id: EntityId, path: &str, state: &EntityState) {
-        let Some(mut actor) = self.all.remove(&id) else {
-            return;
-        };
-        let look = (state.colour, state.mode, state.frame);
-        let is_new = actor.given.as_ref().is_none_or(|it| it.path != path);
-        if is_new && let Some(model) = self.model_named(path) {
-            actor.colliders.drain(..).for_each(Collider::remove);
-            actor.colliders = self.solids.add_model(model, &mut actor.node);
-        }
-        if is_new || actor.given.as_ref().is_some_and(|it| it.look != look) {
-            if let Some(mut former) = actor.given.take().and_then(|it| it.node) {
-                former.queue_free();
-            }
-            let (path, node) = (path.to_owned(), self.make_model(path, look));
-            node.iter().for_each(|node| actor.node.add_child(node));
-            actor.given = Some(GivenModel { path, look, node });
-        }
-        if let Some(node) = actor.given.as_mut().and_then(|it| it.node.as_mut()) {
-            node.set_visible(is_drawn(state));
-        }
-        self.all.insert(id, actor);
     }
 
     fn place(&mut self, id: EntityId, pose: Pose) {

@@ -2,12 +2,12 @@
 
 use super::geometry::array_mesh;
 use super::glow::Glow;
-use super::model::{DotMapModel, Lighting};
+use super::model::{DotMapModel, Lighting, ModelLook};
 use super::paint::{PaintKey, Paints};
 use crate::source::{Placed, Source};
 use crate::space::{Space, transform};
 use dotbsp_manifest::glb::Geometry;
-use dotbsp_manifest::{Entity, Prop, RenderMode};
+use dotbsp_manifest::{Entity, Prop};
 use dotbsp_world::Pose;
 use dotbsp_world::replicate::EntityState;
 use glam::Vec3;
@@ -25,8 +25,9 @@ pub struct Meshes {
     /// For each mesh of the glb, its primitives and their materials' numbers.
     all: Vec<Vec<(Gd<ArrayMesh>, usize)>>,
     of_entity: BTreeMap<u32, Vec<(usize, Transform3D)>>,
-    /// By the index of a model, the mesh that shows it.
-    of_model: BTreeMap<u32, usize>,
+    /// By the path of a model, the mesh that shows it.
+    of_model: BTreeMap<String, usize>,
+    lighting: Lighting,
     /// For what has no baked light of its own.
     usual_light: Vec3,
 }
@@ -46,7 +47,7 @@ impl EntityMesh {
 }
 
 impl Meshes {
-    pub fn new(source: &Source, glow: &Glow) -> Self {
+    pub fn new(source: &Source, glow: &Glow, lighting: Lighting) -> Self {
         let mut of_entity = BTreeMap::<_, Vec<_>>::new();
         let mut of_model = BTreeMap::new();
         let mut rigs = BTreeMap::new();
@@ -55,8 +56,10 @@ impl Meshes {
                 let parts = of_entity.entry(entity).or_default();
                 parts.push((node.mesh, transform(node.transform)));
             }
-            if let Some(model) = source.model_of(node) {
-                of_model.entry(model).or_insert(node.mesh);
+            if let Some(model) = source.model_of(node)
+                && let Some(record) = source.manifest.models.get(model as usize)
+            {
+                of_model.entry(record.path.clone()).or_insert(node.mesh);
                 rigs.extend(source.rigs.get(&model).map(|rig| (node.mesh, &**rig)));
             }
         }
@@ -73,6 +76,7 @@ impl Meshes {
             all: source.meshes.iter().enumerate().map(primitives).collect(),
             of_entity,
             of_model,
+            lighting,
             usual_light: Vec3::splat(if is_unlit { 1.0 } else { 0.5 }),
         }
     }
@@ -126,22 +130,16 @@ impl Meshes {
     }
 
     /// `None` if the glb has no mesh for it.
-    pub fn make_model(
-        &mut self,
-        model: u32,
-        render: ([u8; 4], RenderMode),
-        frame: i32,
-        lighting: Lighting,
-    ) -> Option<Gd<DotMapModel>> {
-        let mesh = *self.of_model.get(&model)?;
+    pub fn make_model(&mut self, path: &str, look: ModelLook) -> Option<Gd<DotMapModel>> {
+        let mesh = *self.of_model.get(path)?;
         let mut materials = Vec::new();
         for &(_, material) in &self.all[mesh] {
             let mut paint = PaintKey::new(material, self.usual_light, false);
-            paint.render = Some(render);
-            paint.frame = usize::try_from(frame).ok();
+            paint.render = Some((look.colour, look.mode));
+            paint.frame = usize::try_from(look.skin).ok();
             materials.push(self.paints.make(&paint));
         }
-        let node = DotMapModel::new(lighting, materials.clone());
+        let node = DotMapModel::new(self.lighting.clone(), materials.clone());
         let parent = &mut node.clone().upcast();
         let parts = self.add(mesh, Transform3D::IDENTITY, Vec3::ONE, false, parent);
         for (mut part, material) in parts.into_iter().zip(&materials) {

@@ -3,10 +3,12 @@
 mod actors;
 mod floors;
 mod geometry;
+mod given_model;
 mod glow;
 mod lights;
 mod meshes;
 mod model;
+mod motion;
 mod paint;
 mod puppet;
 mod sky;
@@ -16,8 +18,9 @@ mod sprites;
 mod track;
 mod weather;
 
-pub use actors::{Change, Moment, entity_of};
+pub use actors::{Change, entity_of};
 pub use model::DotMapModel;
+pub use motion::Moment;
 
 use crate::source::Source;
 use crate::space::Space;
@@ -33,7 +36,7 @@ use godot::classes::Marker3D;
 use godot::prelude::*;
 use lights::Lights;
 use meshes::Meshes;
-use model::Lighting;
+use model::{Lighting, ModelLook};
 use sky::Sky;
 use solids::Solids;
 use sounds::Sounds;
@@ -72,7 +75,13 @@ impl View {
         let sky = Sky::new(&source, &glow, options, &mut root);
         let sounds = (!options.is_preview)
             .then(|| Sounds::new(&source, manifest.clone(), folder(&mut root, "Sounds")));
-        let mut meshes = Meshes::new(&source, &glow);
+        let floors = Rc::new(Floors::new(&source));
+        let lighting = Lighting {
+            floors: floors.clone(),
+            root: root.clone(),
+            metres_per_unit: manifest.metres_per_unit,
+        };
+        let mut meshes = Meshes::new(&source, &glow, lighting);
         meshes.add_fixed(&source, [folder(&mut root, "Scenery"), sky.stage()]);
         let mut solids = Solids::new(manifest.clone(), options);
         solids.add_fixed(&mut folder(&mut root, "Collision"));
@@ -88,19 +97,13 @@ impl View {
                 manifest.map
             );
         }
-        let floors = Rc::new(Floors::new(&source));
-        let lighting = Lighting {
-            floors: floors.clone(),
-            root: root.clone(),
-            metres_per_unit: manifest.metres_per_unit,
-        };
         Self {
             floors,
             sprites: Sprites::new(&source),
             weather: Weather::new(&manifest, folder(&mut root, "Weather")),
             seconds: 0.0,
             lights: Lights::new(&manifest, &mut folder(&mut root, "Lights")),
-            actors: Actors::new(manifest, meshes, solids, lighting, source.rigs, stages),
+            actors: Actors::new(manifest, meshes, solids, source.rigs, stages),
             root,
             glow,
             sky,
@@ -126,8 +129,9 @@ impl View {
         colour: [u8; 4],
         skin: i32,
     ) -> Option<Gd<DotMapModel>> {
+        let mode = RenderMode::Translucent;
         self.actors
-            .make_model(path, (colour, RenderMode::Translucent, skin))
+            .make_model(path, ModelLook { colour, mode, skin })
     }
 
     pub fn light_at(&self, point: Vec3) -> Vec3 {

@@ -2,6 +2,7 @@
 
 use super::floors::Floors;
 use crate::space::{Space, vector};
+use dotbsp_manifest::RenderMode;
 use glam::Vec3;
 use godot::classes::ShaderMaterial;
 use godot::prelude::*;
@@ -22,6 +23,13 @@ pub struct DotMapModel {
     lighting: Lighting,
     materials: Vec<Gd<ShaderMaterial>>,
     lit_at: Option<Vec3>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct ModelLook {
+    pub colour: [u8; 4],
+    pub mode: RenderMode,
+    pub skin: i32,
 }
 
 #[derive(Clone)]

@@ -103,9 +103,12 @@ impl Solids {
     }
 
     /// For an entity that a plugin has given this model.
-    pub fn add_model(&mut self, model: u32, node: &mut Gd<Node3D>) -> Vec<Collider> {
+    pub fn add_model(&mut self, path: &str, node: &mut Gd<Node3D>) -> Vec<Collider> {
+        let Some(model) = self.manifest.models.iter().position(|it| it.path == path) else {
+            return Vec::new();
+        };
         let prop = Prop {
-            model,
+            model: model as u32,
             scale: Vec3::ONE,
             solid: true,
             rigid: false,

@@ -12,10 +12,6 @@ const MOST_POSES: usize = 32;
 pub struct Track(VecDeque<(f64, Pose)>);
 
 impl Track {
-    pub fn clear(&mut self) {
-        self.0.clear();
-    }
-
     pub fn add(&mut self, tick: f64, pose: Pose) {
         match self.0.back().copied() {
             Some((_, last)) if last == pose => return,
