@@ -1,7 +1,7 @@
 //! A regenerated map as it stands before it runs, and what a plugin can say of it.
 
 use crate::component::{PhysicalShape, Pose, Vec3, name_matches};
-use dotbsp_keys::{Label, Target, all_by_name_or_class};
+use dotbsp_keys::{Label, NameIndex, Target, all_by_name_or_class};
 use serde::{Deserialize, Serialize};
 
 /// A read-only view of a map. To make one in a test, fill in its default.
@@ -11,6 +11,13 @@ pub struct Map {
     pub entities: Vec<Entity>,
     /// Where the game's roles were found.
     pub places: Vec<RolePlace>,
+}
+
+/// The names and classes of a [`Map`], from [`Map::link_index`].
+#[derive(Debug, Clone)]
+pub struct LinkIndex {
+    names: NameIndex,
+    classes: NameIndex,
 }
 
 /// One entity of a [`Map`].
@@ -83,14 +90,16 @@ impl Map {
     }
 
     /// The numbers of the entities that a link of `sender` reaches as the map starts: by name, or else by class.
+    /// It looks at every entity. To follow many links, use [`link_index`](Self::link_index).
     pub fn receivers(&self, sender: usize, link: &Link) -> Vec<usize> {
-        match Target::of(&link.target) {
-            Target::Caller | Target::Itself => vec![sender],
-            Target::Pattern => all_by_name_or_class(|label| self.matching(label, &link.target)),
-            // These stand for players, and a map that has not started has none.
-            Target::Activator | Target::Player | Target::VisiblePlayer | Target::Picker => {
-                Vec::new()
-            }
+        receivers(sender, link, |label| self.matching(label, &link.target))
+    }
+
+    /// Sorts the names and classes once, so that each link is then followed in little time.
+    pub fn link_index(&self) -> LinkIndex {
+        LinkIndex {
+            names: NameIndex::new(self.entities.iter().map(|entity| entity.name.as_str())),
+            classes: NameIndex::new(self.entities.iter().map(|entity| entity.class.as_str())),
         }
     }
 
@@ -106,6 +115,25 @@ impl Map {
             }
         }
         numbers
+    }
+}
+
+impl LinkIndex {
+    /// As [`Map::receivers`].
+    pub fn receivers(&self, sender: usize, link: &Link) -> Vec<usize> {
+        receivers(sender, link, |label| match label {
+            Label::Name => self.names.matching(&link.target),
+            Label::Class => self.classes.matching(&link.target),
+        })
+    }
+}
+
+fn receivers(sender: usize, link: &Link, matching: impl Fn(Label) -> Vec<usize>) -> Vec<usize> {
+    match Target::of(&link.target) {
+        Target::Caller | Target::Itself => vec![sender],
+        Target::Pattern => all_by_name_or_class(matching),
+        // These stand for players, and a map that has not started has none.
+        Target::Activator | Target::Player | Target::VisiblePlayer | Target::Picker => Vec::new(),
     }
 }
 

@@ -1,8 +1,10 @@
 //! Small files of art for tests: textures, sounds and pictures.
 
-use crate::{Ran, Sandbox};
+use crate::{Ran, Sandbox, compile, with_job};
 use dotbsp_mapgen::MapFile;
+use dotbsp_regen::Job;
 use image::RgbaImage;
+use serde_json::json;
 use std::io::Cursor;
 
 /// A texture of version 7.2, in RGBA8888 with no mipmaps and the placeholder for a reflectivity. Each image is a frame.
@@ -46,6 +48,23 @@ pub fn wav(samples: impl IntoIterator<Item = i16>) -> Vec<u8> {
     }
     writer.finalize().unwrap();
     bytes.into_inner()
+}
+
+/// A glb of a red box that is 20 by 40 by 30 units, with one material and no images.
+pub fn box_glb() -> Vec<u8> {
+    let world = "world = [{ box = [-10, -20, 0, 10, 20, 30], texture = 'a' }]";
+    let regenerate = |job: &Job| dotbsp_regen::regenerate(job).unwrap();
+    let files = with_job(&compile(world), &Default::default(), regenerate).files;
+    let (_, cube) = files.iter().find(|(name, _)| name == "m.glb").unwrap();
+    let mut glb = gltf::Glb::from_slice(cube).unwrap();
+    let mut document: serde_json::Value = serde_json::from_slice(&glb.json).unwrap();
+    document["materials"] =
+        json!([{ "pbrMetallicRoughness": { "baseColorFactor": [1, 0, 0, 1] } }]);
+    for list in ["images", "textures"] {
+        document.as_object_mut().unwrap().remove(list);
+    }
+    glb.json = serde_json::to_vec(&document).unwrap().into();
+    glb.to_vec().unwrap()
 }
 
 /// Packs a material and its texture, in place of any of that name. `keys` go into the material.

@@ -1,9 +1,12 @@
 //! What the end-to-end suites share: a sandbox around the real binary, and small maps.
 
+pub mod archives;
 pub mod art;
 pub mod cases;
 pub mod flags;
+pub mod kills;
 pub mod kinds;
+pub mod model;
 pub mod mutate;
 pub mod release;
 

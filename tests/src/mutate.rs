@@ -37,6 +37,12 @@ impl Dice {
         &among[self.below(among.len())]
     }
 
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in 1..items.len() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+
     /// A few bytes or words are overwritten in place, so that offsets still lead somewhere.
     pub fn scratch(&mut self, bytes: &mut [u8]) {
         for _ in 0..=self.below(4) {

@@ -109,6 +109,7 @@ impl Sandbox {
             ("DOTBSP_DEFS", "defs"),
             ("DOTBSP_GAMES", "games"),
             ("DOTBSP_PLUGINS", "plugins"),
+            ("DOTBSP_NO_SYNC", "1"),
         ]);
         command
     }

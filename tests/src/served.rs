@@ -35,6 +35,10 @@ impl Served {
     pub fn start(sandbox: &Sandbox, manifest: &Path, flags: &str) -> Self {
         let mut command = sandbox.command(&["serve"]);
         command.arg(manifest).args(flags.split_whitespace());
+        // A test reads its clients in turn, and on a busy machine one may wait long.
+        if !flags.contains("--idle-timeout") {
+            command.args(["--idle-timeout", "3600"]);
+        }
         let process = command.stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut process = process.spawn().unwrap();
         let (mut stdout, mut line) = (
@@ -120,6 +124,7 @@ impl Client {
         match message {
             Message::Binary(bytes) => self.packets.push(self.replica.apply(&bytes).unwrap()),
             Message::Close(frame) => return Err(frame.unwrap().reason.to_string()),
+            Message::Ping(_) => {}
             other => {
                 let notice: Value = serde_json::from_slice(&other.into_data()).unwrap();
                 self.player = notice["welcome"].as_u64().map_or(self.player, EntityId);

@@ -1,10 +1,9 @@
 //! `store` and `fleet` when they are killed, when they cannot write, and when a stored byte flips.
 
 use dotbsp_tests::mutate::Dice;
-use dotbsp_tests::{Ran, Sandbox, files_under, in_shell, room_with};
+use dotbsp_tests::{Ran, Sandbox, files_under, in_shell, kills, room_with};
 use std::collections::BTreeMap;
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::Command;
 
 const STORE: &str = "store new --author Bea --page there --replace";
 const FLEET: &str = "fleet --out out";
@@ -59,30 +58,32 @@ fn finish(sandbox: &Sandbox) -> BTreeMap<String, String> {
 
 #[test]
 fn a_run_that_is_killed_loses_nothing_and_the_next_finishes_the_job() {
-    let (sandbox, mut dice) = (begun(), Dice::new(0));
-    shell(&sandbox, "mkdir before; cp -a mapsrc out before");
-    let mut spans = [STORE, FLEET].map(|line| {
-        let began = Instant::now();
-        sandbox.run(line).succeeds();
-        began.elapsed()
-    });
-    let (finished, mut kills) = (finish(&sandbox), [0, 0]);
-    while kills.iter().any(|&count| count < 110) {
-        shell(&sandbox, "rm -r mapsrc out; cp -a before/* .");
-        for (at, line) in [STORE, FLEET].into_iter().enumerate() {
-            let mut command = sandbox.command(&Vec::from_iter(line.split(' ')));
-            let mut run = command.stdout(Stdio::null()).spawn().unwrap();
-            std::thread::sleep(spans[at] * dice.below(1000) as u32 / 1000);
-            run.kill().unwrap();
-            // The span follows the machine, so that most kills land and some come too late.
-            let was_killed = run.wait().unwrap().code().is_none();
-            spans[at] = spans[at].mul_f64(if was_killed { 1.03 } else { 0.85 });
-            spans[at] = spans[at].max(Duration::from_millis(1));
-            kills[at] += usize::from(was_killed);
-            assert_nothing_is_lost(&sandbox);
-            sandbox.run(line).succeeds();
-        }
-        assert_eq!(state(&sandbox), finished);
+    for tally in kills::run(15, 0) {
+        assert_eq!(tally.kills, 15);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn output_that_cannot_be_written_is_a_failure_and_a_closed_pipe_is_none() {
+    let sandbox = begun();
+    for line in [
+        "schema manifest",
+        "completions bash",
+        "store --list",
+        "--help",
+        "--version",
+    ] {
+        let command = || sandbox.command(&Vec::from_iter(line.split(' ')));
+        let mut to_full = command();
+        to_full.stdout(std::fs::File::create("/dev/full").unwrap());
+        Ran::of(to_full).exits(1, "error: standard output: No space left");
+
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut to_closed = command();
+        to_closed.stdout(writer);
+        Ran::of(to_closed).succeeds();
     }
 }
 

@@ -5,18 +5,19 @@ use std::process::Command;
 
 #[test]
 fn no_parser_panics_hangs_or_trusts_a_count() {
-    for (parser, rounds) in [
-        ("vbsp", 150),
-        ("entities", 1000),
-        ("vmt", 2000),
-        ("fgd", 2000),
-        ("datamap", 2000),
-        ("gma", 2000),
-        ("vtf", 2000),
-        ("manifest", 400),
-        ("snapshot", 2000),
-        ("wire", 2000),
-    ] {
+    let mut list = Command::new(example("fuzz"));
+    list.arg("--list");
+    let parsers = Ran::of(list).succeeds().stdout;
+    assert!(parsers.contains("vbsp\n"));
+    for parser in parsers.lines() {
+        // Those that regenerate or run a map take longest.
+        let rounds = match parser {
+            "sound" | "packed-art" | "detail-props" | "pack" => 60,
+            "vbsp" => 150,
+            "manifest" | "archive" | "recording" | "kept-data" | "kept-run" => 400,
+            "entities" | "stripper" | "route" => 1000,
+            _ => 2000,
+        };
         let mut fuzz = Command::new(example("fuzz"));
         fuzz.args([parser, "--rounds", &rounds.to_string()]);
         let ran = Ran::of(capped(&fuzz, 1024)).succeeds();

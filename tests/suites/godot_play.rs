@@ -44,10 +44,7 @@ fn play_a_round(folder: &str, name: &str, settings: &str) -> String {
     });
     let log = std::io::read_to_string(said).unwrap();
     assert!(server.wait().unwrap().success(), "{log}");
-    assert!(
-        log.contains("as Ann") && log.contains("as Ben"),
-        "{log}"
-    );
+    assert!(log.contains("as Ann") && log.contains("as Ben"), "{log}");
 
     let winner = log
         .lines()

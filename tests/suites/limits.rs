@@ -1,7 +1,9 @@
 //! Files that claim or unpack to too much are refused by name, in little memory.
 
 use dotbsp_formats::bsp::Lump;
-use dotbsp_tests::{Ran, Sandbox, capped, crowded, room_with};
+use dotbsp_formats::mdl::{Studio, animation};
+use dotbsp_tests::art::{plain_image, png};
+use dotbsp_tests::{Ran, Sandbox, capped, crowded, model, room_with};
 use std::io::Write;
 
 const CAP: usize = 400;
@@ -100,4 +102,78 @@ fn a_map_with_too_much_of_something() {
 
     sandbox.write("m.bsp", map);
     Ran::of(capped(&sandbox.command(&["store", "m.bsp"]), CAP)).succeeds();
+}
+
+#[test]
+fn a_model_with_too_much_of_something() {
+    let with_word = |mut file: Vec<u8>, at: usize, word: u32| {
+        file[at..at + 4].copy_from_slice(&word.to_le_bytes());
+        file.resize(1 << 20, 0);
+        file
+    };
+    let read = |mdl: &[u8], vtx: &[u8]| Studio::read(mdl, &model::vvd(), vtx).map(drop);
+    read(&model::mdl(), &model::vtx()).unwrap();
+    // The list of groups is moved to where the file has only zeros, so each group is empty.
+    let many_groups = with_word(with_word(model::vtx(), 64, 20_000), 68, 1000);
+    let refusals = [
+        (
+            read(&with_word(model::mdl(), 156, 257), &model::vtx()),
+            "257 bones",
+        ),
+        (read(&model::mdl(), &many_groups), "more than 16384 groups"),
+        (
+            animation::sequences(&with_word(model::mdl(), 188, 4097)).map(drop),
+            "4097 sequences",
+        ),
+    ];
+    for (outcome, cause) in refusals {
+        let error = outcome.unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_stripper_file_that_asks_for_too_much() {
+    let sandbox = Sandbox::default();
+    sandbox.write("m.bsp", room_with("").to_bytes());
+    let block =
+        |mode: &str, pair: &str, count: usize| format!("{mode}:\n{{\n{}}}\n", pair.repeat(count));
+    let many_keys = |mode| block(mode, "\"a\" \"b\"\n", 40_000);
+    for (text, cause) in [
+        (
+            block("filter", "\"a\" \"/b/\"\n", 1025),
+            "1025 regular expressions",
+        ),
+        (
+            many_keys("add") + &many_keys("filter"),
+            "comparisons of keys",
+        ),
+    ] {
+        sandbox.write("m.cfg", text);
+        refuses(&sandbox, "m.bsp", cause);
+    }
+}
+
+#[test]
+fn a_file_of_a_game_or_a_pack_that_is_too_large() {
+    for (file, limit) in [("zones/m.json", "64 MiB"), ("art/a.png", "256 MiB")] {
+        let (sandbox, path) = (Sandbox::default(), format!("games/default/{file}"));
+        sandbox.store("default/m", &room_with(""));
+        sandbox.write("games/default/game.toml", "packs = ['art']");
+        sandbox.write(
+            "games/default/art/textures.tsv",
+            "match\tcolour\nbrick\ta.png\n",
+        );
+        sandbox.write("games/default/art/a.png", png(&plain_image([9; 3])));
+        sandbox.write(&path, "");
+        let grown = std::fs::File::options()
+            .write(true)
+            .open(sandbox.path(&path));
+        grown.unwrap().set_len(3 << 30).unwrap();
+        let ran = Ran::of(capped(
+            &sandbox.command(&["regen", "m", "--out", "out"]),
+            CAP,
+        ));
+        ran.exits(1, &format!("{file}: too large: the limit is {limit}"));
+    }
 }

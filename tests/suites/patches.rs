@@ -1,6 +1,6 @@
 //! `.lmp` and Stripper files: kept with a map, applied at regen, and named in coverage.
 
-use crate::archives::zip;
+use dotbsp_tests::archives::zip;
 use dotbsp_tests::{Sandbox, room_with, shared};
 
 const STORE: &str = "store maps --author A --page P";

@@ -152,7 +152,7 @@ fn sounds_get_a_loop_or_a_one_shot_and_music_stays_silent() {
 #[test]
 fn a_games_own_files_are_used_and_credited() {
     let sandbox = Sandbox::default();
-    sandbox.write("games/default/art/thing.glb", crate::art::box_glb());
+    sandbox.write("games/default/art/thing.glb", dotbsp_tests::art::box_glb());
     sandbox.write("games/default/art/beep.ogg", "sound");
     image::RgbImage::from_pixel(2, 2, image::Rgb([9, 8, 7]))
         .save(sandbox.path("games/default/art/wall.png"))

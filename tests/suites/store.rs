@@ -372,3 +372,30 @@ fn wrong_usage_exits_with_two() {
         sandbox.run(line).exits(2, "error");
     }
 }
+
+#[test]
+fn lighting_that_does_not_unpack_is_refused_with_its_cause_said_once() {
+    const CAUSE: &str = "lump 8 (Lighting): LZMA data";
+    let description = "entities = [{ class = 'light', at = [0, 0, 99] }]\nfile.compressed = true";
+    let whole = room_with(description).to_bytes();
+    let word = |at: usize| u32::from_le_bytes(*whole[at..].first_chunk().unwrap()) as usize;
+    let (start, length) = (word(8 + 16 * 8), word(12 + 16 * 8));
+    let mut damaged = whole.clone();
+    damaged[start + length / 2..start + length].fill(0xff);
+    let sandbox = Sandbox::default();
+    sandbox.write("m.bsp", &damaged);
+    sandbox.run("store m.bsp").exits(1, CAUSE);
+
+    // As an earlier release would have stored it.
+    sandbox.store("default/m", &room_with(description));
+    let [old, new] = [&whole, &damaged].map(|it| dotbsp_store::MapHash::of(it).to_string());
+    let [from, to] = [&old, &new].map(|hash| sandbox.path(&format!("mapsrc/store/{hash}")));
+    std::fs::rename(from, &to).unwrap();
+    std::fs::write(to.join("source.bsp"), &damaged).unwrap();
+    let index = sandbox.text("mapsrc/store/index.json").replace(&old, &new);
+    sandbox.write("mapsrc/store/index.json", index);
+    for line in ["store --check", "regen m --out out"] {
+        let ran = sandbox.run(line).exits(1, CAUSE);
+        assert_eq!(ran.stderr.matches(CAUSE).count(), 1, "{ran:?}");
+    }
+}

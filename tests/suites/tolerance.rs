@@ -1,8 +1,8 @@
 //! Maps and tables as people have them: with junk, protected, cut off, oddly packed, or without a spawn.
 
-use crate::archives::bzip2;
 use dotbsp_formats::bsp::Lump;
 use dotbsp_manifest::coverage::Grade;
+use dotbsp_tests::archives::bzip2;
 use dotbsp_tests::{ROOM, Sandbox, compile, room_with};
 
 #[test]

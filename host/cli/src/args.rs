@@ -5,7 +5,7 @@ use crate::worker::Worker;
 use anyhow::{Context, ensure};
 use clap::{CommandFactory, Parser, Subcommand};
 use dotbsp_rules::base_game::{BaseGame, InstalledGame, installed_games};
-use dotbsp_store::Store;
+use dotbsp_store::{Store, Syncer};
 use std::path::{Path, PathBuf};
 
 /// Turns compiled Source-engine maps into worlds that other games can ship, and
@@ -99,7 +99,13 @@ pub struct Places {
 
 impl Places {
     pub fn store(&self) -> Store {
-        Store::at(self.store.clone().unwrap_or_else(|| in_home("store")))
+        let store = Store::at(self.store.clone().unwrap_or_else(|| in_home("store")));
+        let no_sync = std::env::var_os("DOTBSP_NO_SYNC").unwrap_or_default();
+        if no_sync.is_empty() || no_sync == "0" {
+            store
+        } else {
+            store.with_syncer(Syncer::none())
+        }
     }
 
     /// A folder with the same parent as the store.

@@ -32,7 +32,21 @@ impl Status {
 }
 
 fn main() -> ExitCode {
-    let Args { places, command } = Args::parse();
+    let status = match Args::try_parse() {
+        Ok(args) => run(args),
+        Err(wrong_usage) if wrong_usage.use_stderr() => wrong_usage.exit(),
+        Err(help_or_version) => {
+            say::note(help_or_version.print());
+            Status::Done
+        }
+    };
+    if !say::finish() && status == Status::Done {
+        return ExitCode::from(Status::Failed as u8);
+    }
+    ExitCode::from(status as u8)
+}
+
+fn run(Args { places, command }: Args) -> Status {
     let outcome = match command {
         Command::Store(args) => commands::store::run(&places, args),
         Command::Regen(args) => commands::regen::chosen(&places, args),
@@ -51,12 +65,11 @@ fn main() -> ExitCode {
         Command::Completions { shell } => Ok(commands::schema::completions(shell)),
         Command::PluginWorker(args) => worker::run(args),
     };
-    let status = outcome.unwrap_or_else(|error| {
+    outcome.unwrap_or_else(|error| {
         say::error(format_args!("{error:#}"));
         if places.json {
             say::json(&serde_json::json!({ "errors": [format!("{error:#}")] }));
         }
         Status::Failed
-    });
-    ExitCode::from(status as u8)
+    })
 }

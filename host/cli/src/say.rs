@@ -3,25 +3,29 @@
 
 use indicatif::{ProgressBar, ProgressStyle};
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{self, Write};
+use std::sync::OnceLock;
+
+/// The first error in writing to standard output.
+static OUTPUT_ERROR: OnceLock<io::Error> = OnceLock::new();
 
 pub fn line(text: impl Display) {
     print(&(escape_controls(text) + "\n"));
 }
 
 pub fn error(text: impl Display) {
-    eprintln!("error: {}", escape_controls(text));
+    _ = writeln!(io::stderr(), "error: {}", escape_controls(text));
 }
 
 pub fn warning(text: impl Display) {
-    eprintln!("warning: {}", escape_controls(text));
+    _ = writeln!(io::stderr(), "warning: {}", escape_controls(text));
 }
 
 /// Streams the JSON instead of building it in memory, as a fleet's may be large.
 pub fn json(value: &impl serde::Serialize) {
-    let mut terminal = Escaping(std::io::BufWriter::new(std::io::stdout().lock()));
-    let _ = serde_json::to_writer_pretty(&mut terminal, value);
-    let _ = terminal.write_all(b"\n").and_then(|()| terminal.flush());
+    let mut terminal = Escaping(io::BufWriter::new(io::stdout().lock()));
+    note(serde_json::to_writer_pretty(&mut terminal, value).map_err(io::Error::from));
+    note(terminal.write_all(b"\n").and_then(|()| terminal.flush()));
 }
 
 /// JSON leaves some control characters as they are, and a terminal would act on them.
@@ -29,7 +33,7 @@ struct Escaping<W>(W);
 
 impl<W: Write> Write for Escaping<W> {
     /// The serialiser hands over whole characters.
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         for c in String::from_utf8_lossy(bytes).chars() {
             if c >= '\x7f' && is_terminal_control(c) {
                 write!(self.0, "\\u{:04x}", c as u32)?;
@@ -40,7 +44,7 @@ impl<W: Write> Write for Escaping<W> {
         Ok(bytes.len())
     }
 
-    fn flush(&mut self) -> std::io::Result<()> {
+    fn flush(&mut self) -> io::Result<()> {
         self.0.flush()
     }
 }
@@ -98,7 +102,26 @@ pub fn is_terminal_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// Ignores write errors: a closed pipe, as with `| head`, must not stop the work.
 pub fn print(text: &str) {
-    let _ = std::io::stdout().write_all(text.as_bytes());
+    note(io::stdout().write_all(text.as_bytes()));
+}
+
+/// Keeps the error of a write to standard output for [`finish`], so that the work goes on.
+/// A closed pipe, as with `| head`, is no error.
+pub fn note(written: io::Result<()>) {
+    if let Err(error) = written
+        && error.kind() != io::ErrorKind::BrokenPipe
+    {
+        _ = OUTPUT_ERROR.set(error);
+    }
+}
+
+/// Flushes standard output. If any of it could not be written, says so and returns false.
+pub fn finish() -> bool {
+    note(io::stdout().flush());
+    let Some(cause) = OUTPUT_ERROR.get() else {
+        return true;
+    };
+    error(format_args!("standard output: {cause}"));
+    false
 }

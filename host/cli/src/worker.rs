@@ -2,6 +2,7 @@
 //! answer and not the whole run.
 //!
 //! Question and answer go by file, as a plugin may print, and may end the process with any status.
+//! The file is the worker's standard input. It has no name, so a run that is killed leaves none behind.
 
 use crate::Status;
 use anyhow::{Context, Result};
@@ -13,18 +14,19 @@ use dotbsp_plugin::map::{Findings, Map};
 use dotbsp_plugin::regions::Regions;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 use wait_timeout::ChildExt;
 
-const QUESTION: &str = "question";
-const ANSWER: &str = "answer";
+/// Begins an answer, which a question that was never read could otherwise pass for.
+const ANSWER: &[u8] = b"answer:";
 
 #[derive(clap::Args)]
 pub struct Args {
     plugin: PathBuf,
-    folder: PathBuf,
     seconds: u64,
 }
 
@@ -77,16 +79,15 @@ impl Worker {
     }
 
     fn ask<T: DeserializeOwned>(&self, question: &Question) -> Result<T, Cause> {
-        let folder = tempfile::tempdir().map_err(unstarted)?;
-        std::fs::write(folder.path().join(QUESTION), encode(question)).map_err(unstarted)?;
+        let mut file = tempfile::tempfile().map_err(unstarted)?;
+        file.write_all(&encode(question)).map_err(unstarted)?;
         let mut worker = Command::new(std::env::current_exe().map_err(unstarted)?);
         worker
             .args(["plugin-worker", "--"])
             .arg(&self.plugin)
-            .arg(folder.path())
             .arg(self.seconds.to_string());
         let mut worker = worker
-            .stdin(Stdio::null())
+            .stdin(file.try_clone().map_err(unstarted)?)
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()
@@ -98,9 +99,11 @@ impl Worker {
             _ = worker.kill().and_then(|()| worker.wait());
             return Err(Cause::Hung(self.seconds));
         };
-        let answer = std::fs::read(folder.path().join(ANSWER)).ok();
+        let answer = take_contents(&mut file)
+            .ok()
+            .filter(|bytes| bytes.starts_with(ANSWER));
         answer
-            .and_then(|bytes| decode(&bytes).ok())
+            .and_then(|bytes| decode(&bytes[ANSWER.len()..]).ok())
             .unwrap_or(Err(Cause::Crashed(status.to_string())))
     }
 }
@@ -112,14 +115,36 @@ pub fn run(args: Args) -> Result<Status> {
         std::thread::sleep(Duration::from_secs(args.seconds.saturating_add(5)));
         std::process::abort();
     });
-    let question = decode(&std::fs::read(args.folder.join(QUESTION))?)
-        .context("the question cannot be read")?;
-    std::fs::write(args.folder.join(ANSWER), answer(&args.plugin, question))?;
+    let mut file = standard_input()?;
+    let question = decode(&take_contents(&mut file)?).context("the question cannot be read")?;
+    file.write_all(&[ANSWER, &answer(&args.plugin, question)].concat())?;
     Ok(Status::Done)
 }
 
+/// Reads all of a file, and leaves it empty.
+fn take_contents(file: &mut File) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.read_to_end(&mut bytes)?;
+    file.set_len(0)?;
+    file.rewind()?;
+    Ok(bytes)
+}
+
+#[cfg(unix)]
+fn standard_input() -> io::Result<File> {
+    use std::os::fd::AsFd;
+    Ok(io::stdin().as_fd().try_clone_to_owned()?.into())
+}
+
+#[cfg(windows)]
+fn standard_input() -> io::Result<File> {
+    use std::os::windows::io::AsHandle;
+    Ok(io::stdin().as_handle().try_clone_to_owned()?.into())
+}
+
 fn answer(plugin: &Path, question: Question) -> Vec<u8> {
-    let library = || Library::open(plugin);
+    let library = || Library::open_in_place(plugin);
     match question {
         Question::Summary => encode(&library().map(|library| &library.summary)),
         Question::Inspect(map) => encode(&library().and_then(|library| library.inspect(&map))),
@@ -135,10 +160,10 @@ fn answer(plugin: &Path, question: Question) -> Vec<u8> {
     }
 }
 
-fn unreadable(error: std::io::Error) -> Cause {
+fn unreadable(error: io::Error) -> Cause {
     Cause::Unreadable(error.to_string())
 }
 
-fn unstarted(error: std::io::Error) -> Cause {
+fn unstarted(error: io::Error) -> Cause {
     Cause::Unreadable(format!("no worker process could be run for it: {error}"))
 }

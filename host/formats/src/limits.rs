@@ -9,6 +9,8 @@ pub const MAP: usize = i32::MAX as usize;
 pub const TRAILER: usize = 64 << 20;
 /// One lump of records or text, unpacked. Light, visibility and the pak may be larger.
 pub const LUMP: usize = 64 << 20;
+/// A table, a recording or another text file that comes with no map.
+pub const TEXT_FILE: usize = 64 << 20;
 pub const ENTITIES: usize = 1 << 17;
 /// Key and value pairs, in all entities together.
 pub const PAIRS: usize = 1 << 21;
@@ -17,7 +19,7 @@ pub const RECORDS_OF_A_KIND: usize = 1 << 18;
 /// The triangles and brush sides of all brush entities, each model counted as often as it is used.
 pub const PLACED_GEOMETRY: usize = 1 << 23;
 
-pub(crate) fn within(count: usize, limit: usize, what: &str) -> Result<()> {
+pub fn within(count: usize, limit: usize, what: &str) -> Result<()> {
     if count > limit {
         return Err(Error::TooLarge(format!(
             "it has {count} {what}, and the limit is {limit}"

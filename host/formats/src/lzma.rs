@@ -4,7 +4,7 @@ use crate::cursor::Cursor;
 use crate::{Error, Result, limits};
 use liblzma::bufread::XzDecoder;
 use liblzma::stream::Stream;
-use std::io::Read;
+use std::io::{self, Read};
 
 const MAGIC: &[u8] = b"LZMA";
 /// No stream unpacks to more than about 7,000 times its length.
@@ -32,10 +32,30 @@ impl<'a> Wrapped<'a> {
     pub fn unpack(&self, length: usize) -> Result<Vec<u8>> {
         unpack(self.body, self.unpacked_size, length)
     }
+
+    /// Unpacks all of it, and keeps none.
+    pub fn check(&self) -> Result<()> {
+        read_stream(self.body, self.unpacked_size, usize::MAX, |stream| {
+            Ok(io::copy(stream, &mut io::sink())? as usize)
+        })
+    }
 }
 
 /// Unpacks at most the first `length` bytes of a stream that holds `size`.
 pub(crate) fn unpack(body: &[u8], size: usize, length: usize) -> Result<Vec<u8>> {
+    // The vector grows with what really unpacks, not with what the header claims.
+    let mut bytes = Vec::new();
+    read_stream(body, size, length, |stream| stream.read_to_end(&mut bytes))?;
+    Ok(bytes)
+}
+
+/// `read` takes the unpacked bytes, and returns how many there were.
+fn read_stream(
+    body: &[u8],
+    size: usize,
+    length: usize,
+    read: impl FnOnce(&mut dyn Read) -> io::Result<usize>,
+) -> Result<()> {
     limits::within(size, limits::MAP, "bytes of LZMA data")?;
     let mut cursor = Cursor::at(body, 0, "an LZMA header");
     let properties = cursor.read::<u8>()?;
@@ -51,18 +71,15 @@ pub(crate) fn unpack(body: &[u8], size: usize, length: usize) -> Result<Vec<u8>>
     ]
     .concat();
 
-    // The vector grows with what really unpacks, not with what the header claims.
-    let mut bytes = Vec::new();
-    Stream::new_lzma_decoder(u64::MAX)
-        .map_err(std::io::Error::from)
+    let unpacked = Stream::new_lzma_decoder(u64::MAX)
+        .map_err(io::Error::from)
         .and_then(|stream| {
-            XzDecoder::new_stream(header.chain(cursor.rest()), stream)
-                .take(wanted as u64)
-                .read_to_end(&mut bytes)
+            let decoder = XzDecoder::new_stream(header.chain(cursor.rest()), stream);
+            read(&mut decoder.take(wanted as u64))
         })
         .map_err(|error| Error::damaged(format!("LZMA data does not unpack ({error})")))?;
-    if bytes.len() < wanted {
+    if unpacked < wanted {
         return Err(Error::damaged("LZMA data ends early"));
     }
-    Ok(bytes)
+    Ok(())
 }

@@ -1,6 +1,7 @@
 //! Text files that people edit, and names that the engine compares loosely.
 
 use crate::{Error, Result};
+use std::io::{self, Read, Write};
 
 /// Decodes UTF-8, or UTF-16 behind a byte-order mark, with `\n` for every line end.
 pub fn decode(bytes: &[u8]) -> Result<String> {
@@ -19,6 +20,24 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
 /// As [`decode`], for text that comes out of a map: bytes that are not UTF-8 read as U+FFFD.
 pub fn decode_lossy(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// As [`decode_lossy`], a piece at a time, for a file that may not fit in memory.
+pub fn copy_decoded(mut from: impl Read, mut to: impl Write) -> io::Result<()> {
+    const PIECE: usize = 1 << 16;
+    let mut decoder = encoding_rs::UTF_8.new_decoder();
+    let mut piece = vec![0; PIECE];
+    // One byte may become a replacement character of three, and a few may be left from the piece before.
+    let mut text = String::with_capacity(4 * PIECE);
+    loop {
+        let length = from.read(&mut piece)?;
+        text.clear();
+        _ = decoder.decode_to_string(&piece[..length], &mut text, length == 0);
+        to.write_all(text.as_bytes())?;
+        if length == 0 {
+            return Ok(());
+        }
+    }
 }
 
 /// The line, counted from 1, on which the byte at `offset` stands.

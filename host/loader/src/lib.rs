@@ -11,6 +11,7 @@ mod game;
 mod level;
 mod level2;
 mod library;
+mod private_copy;
 mod stack;
 mod summary;
 mod tables;

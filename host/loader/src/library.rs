@@ -9,7 +9,7 @@
 )]
 
 use crate::tables::{ComponentTables, GameTables, InspectTable, outcome};
-use crate::{Cause, Summary, level2};
+use crate::{Cause, Summary, level2, private_copy};
 use abi_stable::library::AbiHeaderRef;
 use dotbsp_abi::components::Components;
 use dotbsp_abi::describe::Describe;
@@ -42,14 +42,31 @@ pub struct PluginRoot(RootRef);
 
 impl Library {
     /// A damaged or faulty library can end the process here, so try an unknown one in a worker first.
+    /// The file may then be written over or deleted.
     pub fn open(path: &Path) -> Result<&'static Self, Cause> {
+        Self::open_with(path, |path, bytes| {
+            match private_copy::open(path, bytes, |copy| load(copy).ok()) {
+                Some(library) => Ok(library),
+                None => load(path),
+            }
+        })
+    }
+
+    /// As [`open`](Self::open), without the cost of a copy. Writing over the file ends the process.
+    pub fn open_in_place(path: &Path) -> Result<&'static Self, Cause> {
+        Self::open_with(path, |path, _| load(path))
+    }
+
+    fn open_with(
+        path: &Path,
+        load: impl Fn(&Path, &[u8]) -> Result<&'static libloading::Library, Cause>,
+    ) -> Result<&'static Self, Cause> {
         let unreadable = |error: std::io::Error| Cause::Unreadable(error.to_string());
-        let level = crate::level_of(&std::fs::read(path).map_err(unreadable)?)?;
+        let bytes = std::fs::read(path).map_err(unreadable)?;
+        let level = crate::level_of(&bytes)?;
         // A bare name would be searched for. On Windows, a long path needs its canonical form.
-        let root = PluginRoot(root(
-            &dunce::canonicalize(path).map_err(unreadable)?,
-            level,
-        )?);
+        let library = load(&dunce::canonicalize(path).map_err(unreadable)?, &bytes)?;
+        let root = PluginRoot(root(library, level)?);
         let name = root.0.name().to_lowercase();
         let is_allowed = |c: char| c.is_ascii_alphanumeric() || "-_".contains(c);
         if name.is_empty() || !name.chars().all(is_allowed) {
@@ -150,14 +167,16 @@ fn wrong_table<T: Table>() -> Cause {
     Cause::WrongLayout(format!("table {}", T::ID))
 }
 
-/// `level` is what its marker says.
-fn root(path: &Path, level: u32) -> Result<RootRef, Cause> {
+/// For a file whose marker has been checked.
+fn load(path: &Path) -> Result<&'static libloading::Library, Cause> {
     // SAFETY: the file carries a marker of a level that we know, and plugins are
     // trusted. The library is never unloaded, so what it hands out stays valid.
-    let library: &'static libloading::Library = Box::leak(Box::new(
-        unsafe { libloading::Library::new(path) }.map_err(unopenable)?,
-    ));
+    let library = unsafe { libloading::Library::new(path) }.map_err(unopenable)?;
+    Ok(Box::leak(Box::new(library)))
+}
 
+/// `level` is what its marker says.
+fn root(library: &'static libloading::Library, level: u32) -> Result<RootRef, Cause> {
     // SAFETY: at every level, these two names are exported with these types.
     let (exported_level, header) = unsafe {
         let level = library

@@ -3,12 +3,14 @@
 use crate::brush::{Brush, corners, surface_flags};
 use crate::description::Description;
 use crate::light::Lamps;
+use crate::walls::Walls;
 use crate::{MapFile, entities, placed};
 use bytemuck::Zeroable;
 use dotbsp_formats::bsp::Lump;
 use dotbsp_formats::bsp::records::*;
 use dotbsp_formats::convex::HalfSpace;
 use glam::{DVec3, Vec3};
+use std::collections::BTreeMap;
 
 const TEXTURE_SIDE: i32 = 512;
 const TEXELS_PER_UNIT: f32 = 4.0;
@@ -24,6 +26,8 @@ pub(crate) struct Lumps<'a> {
 #[derive(Default)]
 pub(crate) struct Parts {
     pub planes: Vec<Plane>,
+    /// The place of each plane, by the bits of its normal and distance.
+    pub plane_places: BTreeMap<[u32; 4], usize>,
     pub vertices: Vec<Vec3>,
     pub edges: Vec<[u16; 2]>,
     pub surfedges: Vec<i32>,
@@ -43,6 +47,7 @@ pub(crate) struct Parts {
     pub terrain_vertices: Vec<DispVertex>,
     pub terrain_tags: Vec<u16>,
     pub lighting: Vec<u8>,
+    pub clippings: usize,
 }
 
 pub(crate) fn compile(map: &Description) -> Result<MapFile, String> {
@@ -86,6 +91,7 @@ pub(crate) fn compile(map: &Description) -> Result<MapFile, String> {
         .iter()
         .map(|(name, text)| (name.clone(), text.clone().into_bytes()))
         .collect();
+    file.clippings = lumps.parts.clippings;
     lumps.store(&mut file)?;
     Ok(file)
 }
@@ -100,9 +106,10 @@ impl Lumps<'_> {
     ) -> Result<(), String> {
         let first_face = self.parts.faces.len();
         let first_brush = self.parts.brushes.len();
+        let walls = Walls::among(brushes);
         for brush in brushes {
             self.add_brush(brush, origin);
-            self.add_brush_faces(brush, brushes, origin);
+            self.add_brush_faces(brush, &walls, origin);
         }
         if is_world {
             for terrain in &self.map.terrain {
@@ -170,14 +177,23 @@ impl Lumps<'_> {
                 axis,
             }
         };
-        let planes = &mut self.parts.planes;
-        planes
-            .iter()
-            .position(|known| *known == record(plane))
-            .unwrap_or_else(|| {
-                planes.extend([record(plane), record(plane.flipped())]);
-                planes.len() - 2
-            }) as u16
+        // Adding 0 makes -0 the same as 0.
+        let key = |it: Plane| {
+            (it.normal.extend(it.distance) + 0.0)
+                .to_array()
+                .map(f32::to_bits)
+        };
+        let parts = &mut self.parts;
+        if !parts.plane_places.contains_key(&key(record(plane))) {
+            for side in [record(plane), record(plane.flipped())] {
+                parts
+                    .plane_places
+                    .entry(key(side))
+                    .or_insert(parts.planes.len());
+                parts.planes.push(side);
+            }
+        }
+        parts.plane_places[&key(record(plane))] as u16
     }
 
     /// Textures are projected along the nearest axis, as the editor does.

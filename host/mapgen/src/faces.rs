@@ -3,6 +3,7 @@
 use crate::brush::{Brush, surface_flags};
 use crate::compile::{Lumps, UNITS_PER_LUXEL, projection_axes};
 use crate::description::Terrain;
+use crate::walls::Walls;
 use bytemuck::Zeroable;
 use dotbsp_formats::bsp::flags::{contents, surface};
 use dotbsp_formats::bsp::records::{DispInfo, DispVertex, Face};
@@ -15,7 +16,7 @@ const NO_NEIGHBOUR: u8 = 0xff;
 
 impl Lumps<'_> {
     /// Sides that another opaque brush of the model covers whole are left out.
-    pub fn add_brush_faces(&mut self, brush: &Brush, model: &[Brush], origin: DVec3) {
+    pub fn add_brush_faces(&mut self, brush: &Brush, walls: &Walls, origin: DVec3) {
         for side in &brush.shape.sides {
             let texture = brush.sides[side.index].1;
             let flags = surface_flags(self.map.texture(texture).kind);
@@ -24,13 +25,10 @@ impl Lumps<'_> {
                 continue;
             }
             for piece in chop(side.corners.clone(), side.plane.normal.as_vec3()) {
-                let covers = |other: &Brush| {
-                    other.is_opaque()
-                        && piece
-                            .iter()
-                            .all(|&corner| other.holds(corner + side.plane.normal * 0.5, -0.01))
-                };
-                if !model.iter().any(covers) {
+                let in_front = |corner: &DVec3| corner + side.plane.normal * 0.5;
+                let covers =
+                    |other: &Brush| piece.iter().all(|it| other.holds(in_front(it), -0.01));
+                if !walls.around(in_front(&piece[0])).any(covers) {
                     let face = self.add_face(&piece, side.plane, texture, origin);
                     if flags & surface::NO_LIGHTMAP == 0 {
                         self.light_polygon(face, &piece, side.plane, origin);

@@ -51,6 +51,8 @@ pub struct MapFile {
     pub game_lumps: Vec<GameLump>,
     /// Each packed file's name and contents.
     pub pak: Vec<(String, Vec<u8>)>,
+    /// How often a side was clipped by a plane to build the trees, which is most of the compiler's work.
+    pub clippings: usize,
     /// Each lump's version and bytes.
     lumps: [(u32, Vec<u8>); LUMP_COUNT],
 }
@@ -67,6 +69,7 @@ impl MapFile {
             layout,
             game_lumps: Vec::new(),
             pak: Vec::new(),
+            clippings: 0,
             lumps: std::array::from_fn(|_| Default::default()),
         }
     }

@@ -12,6 +12,7 @@ mod file;
 mod light;
 mod placed;
 mod tree;
+mod walls;
 
 pub use file::{GameLump, Layout, MapFile};
 

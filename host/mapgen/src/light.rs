@@ -2,6 +2,7 @@
 
 use crate::brush::Brush;
 use crate::description::{Description, Entity};
+use crate::walls::Walls;
 use bytemuck::Zeroable;
 use dotbsp_formats::bsp::records::WorldLight;
 use dotbsp_formats::number;
@@ -17,7 +18,7 @@ const BOUNCE: f32 = 0.3;
 pub(crate) struct Lamps<'a> {
     /// Each light, with the entity that it comes from.
     lights: Vec<(usize, WorldLight)>,
-    walls: Vec<&'a Brush<'a>>,
+    walls: Walls<'a>,
 }
 
 impl<'a> Lamps<'a> {
@@ -67,7 +68,7 @@ impl<'a> Lamps<'a> {
         }
         Self {
             lights,
-            walls: world.iter().filter(|brush| brush.is_opaque()).collect(),
+            walls: Walls::among(world),
         }
     }
 
@@ -100,7 +101,7 @@ impl<'a> Lamps<'a> {
             let luxels = points.iter().map(|&point| {
                 if self
                     .walls
-                    .iter()
+                    .around(point.as_dvec3())
                     .any(|wall| wall.holds(point.as_dvec3(), 0.0))
                 {
                     return None;
@@ -153,12 +154,8 @@ impl<'a> Lamps<'a> {
     }
 
     fn first_wall(&self, from: Vec3, way: Vec3) -> Option<(f64, &Brush<'a>)> {
-        let from = from.as_dvec3();
-        let way = way.as_dvec3();
-        let hits = self
-            .walls
-            .iter()
-            .filter_map(|&wall| Some((entry(wall, from, way)?, wall)));
+        let walls = self.walls.along(from, way);
+        let hits = walls.filter_map(|wall| Some((entry(wall, from.into(), way.into())?, wall)));
         hits.min_by(|a, b| a.0.total_cmp(&b.0))
     }
 }

@@ -37,37 +37,25 @@ impl Lumps<'_> {
             extent,
             sky_room,
         };
-        let mut cell = HalfSpace::of_box(extent.0 - MARGIN, extent.1 + MARGIN);
-        let faces = (first_face..self.parts.faces.len())
-            .filter(|&face| self.parts.faces[face].displacement < 0);
-        self.add_subtree(
-            &input,
-            &mut cell,
-            (0..brushes.len()).collect(),
-            faces.collect(),
-        )
+        let cell = HalfSpace::of_box(extent.0 - MARGIN, extent.1 + MARGIN);
+        let mut faces = Vec::from_iter(first_face..self.parts.faces.len());
+        faces.retain(|&face| self.parts.faces[face].displacement < 0);
+        let mut inside = Vec::from_iter(0..brushes.len());
+        inside.retain(|&brush| self.reaches_into(&brushes[brush], &cell));
+        self.add_subtree(&input, cell, inside, faces)
     }
 
+    /// `brushes` are those that reach into the cell.
     fn add_subtree(
         &mut self,
         input: &TreeInput,
-        cell: &mut Vec<HalfSpace>,
-        mut brushes: Vec<usize>,
+        cell: Vec<HalfSpace>,
+        brushes: Vec<usize>,
         faces: Vec<usize>,
     ) -> i32 {
-        let corners = Convex::new(cell).corners();
+        let shape = Convex::new(&cell);
+        let corners = shape.corners();
         let planes = |brush: usize| input.brushes[brush].sides.iter().map(|(plane, _)| *plane);
-        brushes.retain(|&brush| {
-            Convex::new(
-                &cell
-                    .iter()
-                    .copied()
-                    .chain(planes(brush))
-                    .collect::<Vec<_>>(),
-            )
-            .volume()
-                > 0.01
-        });
         let cuts = |plane: &HalfSpace| corners.iter().any(|&corner| plane.height(corner) > 0.01);
         let (mins, maxs) = corners
             .iter()
@@ -103,12 +91,28 @@ impl Lumps<'_> {
             .into_iter()
             .enumerate()
         {
-            cell.push(side);
-            self.parts.nodes[index].children[child] =
-                self.add_subtree(input, cell, brushes.clone(), faces);
-            cell.pop();
+            // The planes of earlier cuts that no longer bound the cell are left behind.
+            let cell = Vec::from_iter(shape.sides.iter().map(|it| it.plane).chain([side]));
+            let mut inside = brushes.clone();
+            inside.retain(|&brush| self.stays_after_cut(&input.brushes[brush], &cell, side));
+            self.parts.nodes[index].children[child] = self.add_subtree(input, cell, inside, faces);
         }
         index as i32
+    }
+
+    /// For a brush that reached into the cell before `cut` was added to it. Most lie wholly on one side.
+    fn stays_after_cut(&mut self, brush: &Brush, cell: &[HalfSpace], cut: HalfSpace) -> bool {
+        let (mins, maxs) = brush.bounds;
+        let middle = cut.height(mins.midpoint(maxs));
+        let reach = cut.normal.abs().dot(maxs - mins) / 2.0;
+        middle + reach <= 0.0 || (middle - reach < 0.0 && self.reaches_into(brush, cell))
+    }
+
+    fn reaches_into(&mut self, brush: &Brush, cell: &[HalfSpace]) -> bool {
+        let own = brush.sides.iter().map(|(plane, _)| plane);
+        let planes = Vec::from_iter(cell.iter().chain(own).copied());
+        self.parts.clippings += planes.len().pow(2);
+        Convex::new(&planes).volume() > 0.01
     }
 
     fn add_leaf(

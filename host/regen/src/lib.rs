@@ -62,7 +62,7 @@ pub enum Error {
     #[error("its credit has no {0}; store it again with --author and --page, or with --credits")]
     NoCredit(&'static str),
     #[error("source.bsp: {0}")]
-    Source(#[from] dotbsp_formats::Error),
+    Source(dotbsp_formats::Error),
     #[error(transparent)]
     Rules(#[from] dotbsp_rules::Error),
     /// One of the game's own files, with its path.
@@ -74,6 +74,13 @@ pub enum Error {
     ReadBack(String),
     #[error("{0}")]
     Plugin(String),
+}
+
+// With `#[from]`, the cause would be printed twice: in the message, and as its source.
+impl From<dotbsp_formats::Error> for Error {
+    fn from(error: dotbsp_formats::Error) -> Self {
+        Self::Source(error)
+    }
 }
 
 /// Everything that a map's output depends on.

@@ -37,6 +37,7 @@ use dotbsp_manifest::{ClassRule, GENERIC_COMPONENT};
 use rows::{ClassRow, MaterialRow, ModelRow, SoundRow, TextureRow};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::io::Read;
 use std::path::{MAIN_SEPARATOR, Path};
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -61,8 +62,27 @@ fn origin_file(path: &Path) -> String {
     path.display().to_string().replace(MAIN_SEPARATOR, "/")
 }
 
+/// The most bytes of an image, a model or a sound that a row brings in.
+const MAX_ART_FILE: usize = 256 << 20;
+
+/// Reads a table or another text file.
 fn read(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path).map_err(|error| Error::at(path, error))
+    read_at_most(path, dotbsp_formats::limits::TEXT_FILE).map_err(|error| Error::at(path, error))
+}
+
+fn read_at_most(path: &Path, limit: usize) -> std::io::Result<Vec<u8>> {
+    let (file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
+    // A pipe or a device has no length, so the read has the limit too.
+    let length = file.metadata()?.len();
+    if length <= limit as u64 {
+        bytes.reserve_exact(length as usize);
+        file.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    }
+    if length.max(bytes.len() as u64) > limit as u64 {
+        let cause = format!("too large: the limit is {} MiB", limit >> 20);
+        return Err(std::io::Error::other(cause));
+    }
+    Ok(bytes)
 }
 
 /// The three tiers that apply to one map. The highest tier with a matching row

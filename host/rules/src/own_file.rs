@@ -63,7 +63,7 @@ impl OwnFile {
             return Ok(None);
         };
         let path = folder.join(&name);
-        let bytes = std::fs::read(&path)
+        let bytes = crate::read_at_most(&path, crate::MAX_ART_FILE)
             .map_err(|error| row.error(format!("{}: {error}", path.display())))?;
         Ok(Some(Self {
             digest: Sha256::digest(&bytes).into(),

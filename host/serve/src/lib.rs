@@ -3,6 +3,8 @@
 //! The world ticks on the caller's thread. Sockets live on another, and never make it wait.
 
 mod authority;
+mod connection;
+mod downloads;
 mod files;
 mod guard;
 mod inspect;
@@ -10,6 +12,7 @@ mod line;
 mod links;
 mod lobby;
 mod message;
+mod pings;
 mod routes;
 mod search;
 mod seat;
@@ -21,6 +24,7 @@ use dotbsp_world::World;
 use std::net::{SocketAddr, TcpListener};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::time::Duration;
 
 /// Why this build has no page, if it has none.
 pub const NO_PAGE: Option<&str> = option_env!("DOTBSP_NO_PAGE");
@@ -59,6 +63,7 @@ pub struct Server {
     listener: TcpListener,
     guard: guard::Guard,
     files: MapFiles,
+    idle_limit: Duration,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -73,11 +78,18 @@ pub enum Error {
 
 impl Server {
     /// `names` are the host names that it answers to, beside its addresses and `localhost`.
-    pub fn bind(address: SocketAddr, names: Vec<String>, files: MapFiles) -> Result<Self, Error> {
+    /// A connection that reads nothing for `idle_limit` is closed.
+    pub fn bind(
+        address: SocketAddr,
+        names: Vec<String>,
+        files: MapFiles,
+        idle_limit: Duration,
+    ) -> Result<Self, Error> {
         Ok(Self {
             listener: TcpListener::bind(address).map_err(|error| Error::Listen(address, error))?,
             guard: guard::Guard::new(address.ip(), names),
             files,
+            idle_limit,
         })
     }
 
@@ -94,20 +106,18 @@ impl Server {
         is_paused: bool,
     ) -> Result<(), Error> {
         let (news, inbox) = std::sync::mpsc::channel();
-        let router = routes::router(self.guard, self.files, mode, news);
+        let router = routes::router(self.guard, self.files, mode, self.idle_limit, news);
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()
             .map_err(Error::Start)?;
         self.listener.set_nonblocking(true).map_err(Error::Start)?;
-        let listener = {
+        let socket = {
             let _inside = runtime.enter();
             tokio::net::TcpListener::from_std(self.listener).map_err(Error::Start)?
         };
-        // A tick's packet is small, and must not wait for the next.
-        let listener = axum::serve::ListenerExt::tap_io(listener, |stream| {
-            _ = stream.set_nodelay(true);
-        });
+        let idle_limit = self.idle_limit;
+        let listener = connection::Listener { socket, idle_limit };
         std::thread::spawn(move || runtime.block_on(axum::serve(listener, router).into_future()));
         authority::Authority::new(world, host, mode, is_paused).run(&inbox);
         Ok(())

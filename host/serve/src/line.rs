@@ -1,6 +1,7 @@
 //! One client's socket, and the limits on what it may send and leave unread.
 
 use crate::message::{Notice, Request};
+use crate::pings::Pings;
 use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
 use serde::Deserialize;
 use std::sync::Arc;
@@ -8,6 +9,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 use tokio::sync::{mpsc, watch};
+use tokio::time::{sleep_until, timeout_at};
 
 pub(crate) const LONGEST_MESSAGE: usize = 2048;
 /// A client may send this many at once, and this many more each second.
@@ -69,7 +71,12 @@ impl Outbox {
 }
 
 /// Serves one client until it leaves or is dropped.
-pub(crate) async fn attend(mut socket: WebSocket, greeting: Greeting, news: Sender<News>) {
+pub(crate) async fn attend(
+    mut socket: WebSocket,
+    greeting: Greeting,
+    idle_limit: Duration,
+    news: Sender<News>,
+) {
     static LINES: AtomicU64 = AtomicU64::new(0);
     let id = LineId(LINES.fetch_add(1, Ordering::Relaxed));
     let (queue, waiting) = mpsc::unbounded_channel();
@@ -83,7 +90,7 @@ pub(crate) async fn attend(mut socket: WebSocket, greeting: Greeting, news: Send
 
     let pass_on = |request| _ = news.send(News::Asked(id, request));
     let why = tokio::select! {
-        ended = converse(&mut socket, waiting, &outbox.backlog, pass_on) => ended.err(),
+        ended = converse(&mut socket, waiting, &outbox.backlog, idle_limit, pass_on) => ended.err(),
         _ = hung_up.changed() => Some(outbox.hang_up.borrow().clone()),
     };
     _ = news.send(News::Left(id, why.clone()));
@@ -105,18 +112,28 @@ async fn converse(
     socket: &mut WebSocket,
     mut waiting: mpsc::UnboundedReceiver<(usize, Message)>,
     backlog: &AtomicUsize,
+    idle_limit: Duration,
     pass_on: impl Fn(Request),
 ) -> Result<(), String> {
     let mut allowance = MESSAGES;
     let mut last = Instant::now();
+    let mut pings = Pings::new(idle_limit);
+    let not_reading = || format!("it read nothing for {} s", idle_limit.as_secs());
     loop {
         let heard = tokio::select! {
             heard = socket.recv() => heard,
             Some((size, message)) = waiting.recv() => {
-                if socket.send(message).await.is_err() {
+                let sent = timeout_at(pings.deadline(), socket.send(message)).await;
+                if sent.map_err(|_| not_reading())?.is_err() {
                     return Ok(());
                 }
                 backlog.fetch_sub(size, Ordering::Relaxed);
+                continue;
+            }
+            () = sleep_until(pings.due()) => {
+                let ping = Message::Ping(pings.next_ping().ok_or_else(not_reading)?.to_vec().into());
+                // A socket that has closed shows in the next read.
+                _ = timeout_at(pings.deadline(), socket.send(ping)).await;
                 continue;
             }
         };
@@ -128,7 +145,8 @@ async fn converse(
             _ if allowance < 0.0 => {
                 return Err(format!("it sent more than {MESSAGES} messages a second"));
             }
-            Some(Ok(Message::Ping(_) | Message::Pong(_))) => {}
+            Some(Ok(Message::Ping(_))) => {}
+            Some(Ok(Message::Pong(bytes))) => pings.note_pong(&bytes),
             Some(Ok(message)) => pass_on(
                 serde_json::from_slice(&message.into_data())
                     .map_err(|error| format!("it sent a message that means nothing: {error}"))?,

@@ -37,11 +37,12 @@ pub(crate) fn senders(world: &dyn World, map: &Map, id: EntityId) -> Vec<Sender>
     let Some(receiver) = world.number(id) else {
         return Vec::new();
     };
+    let index = map.link_index();
     let mut senders = Vec::new();
     for (sender, entity) in map.entities.iter().enumerate() {
         for (place, link) in entity.links.iter().enumerate() {
             if may_reach(&map.entities[receiver], &link.target)
-                && map.receivers(sender, link).contains(&receiver)
+                && index.receivers(sender, link).contains(&receiver)
             {
                 senders.push((sender, place));
             }
@@ -50,7 +51,7 @@ pub(crate) fn senders(world: &dyn World, map: &Map, id: EntityId) -> Vec<Sender>
     senders
 }
 
-/// A quick test that spares most links the search through the whole map.
+/// A quick test that spares most links the list of all that they reach.
 fn may_reach(entity: &Entity, target: &str) -> bool {
     matches!(Target::of(target), Target::Caller | Target::Itself)
         || name_matches(target, &entity.name)

@@ -1,5 +1,6 @@
 //! What answers at each address: the page, the map's files, and the socket.
 
+use crate::downloads::Downloads;
 use crate::guard::Guard;
 use crate::line::{self, Greeting, News};
 use crate::{MapFiles, Mode};
@@ -11,6 +12,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
+use std::time::Duration;
 
 const PAGE: [(&str, &str, &str); 4] = [
     ("/", "text/html", include_str!("../web/index.html")),
@@ -29,12 +31,26 @@ const POLICY: &str = "default-src 'self'; img-src 'self' blob: data:; connect-sr
 struct Site {
     guard: Guard,
     files: MapFiles,
+    downloads: Downloads,
+    idle_limit: Duration,
     news: Sender<News>,
 }
 
-pub(crate) fn router(guard: Guard, files: MapFiles, mode: Mode, news: Sender<News>) -> Router {
+pub(crate) fn router(
+    guard: Guard,
+    files: MapFiles,
+    mode: Mode,
+    idle_limit: Duration,
+    news: Sender<News>,
+) -> Router {
     let mode = serde_json::json!(mode).to_string();
-    let site = Arc::new(Site { guard, files, news });
+    let site = Arc::new(Site {
+        guard,
+        files,
+        downloads: Downloads::default(),
+        idle_limit,
+        news,
+    });
     PAGE.into_iter()
         .fold(Router::new(), |router, (path, media, text)| {
             router.route(path, get(([(header::CONTENT_TYPE, media)], text)))
@@ -70,7 +86,7 @@ async fn file(State(site): State<Arc<Site>>, Path(name): Path<String>) -> Respon
     let Some((path, media)) = site.files.get(&name) else {
         return (StatusCode::NOT_FOUND, "the map has no such file").into_response();
     };
-    match tokio::fs::read(path).await {
+    match site.downloads.read(path).await {
         Ok(bytes) => ([(header::CONTENT_TYPE, media)], bytes).into_response(),
         Err(error) => (StatusCode::NOT_FOUND, error.to_string()).into_response(),
     }
@@ -84,5 +100,7 @@ async fn socket(
     upgrade
         .max_message_size(line::LONGEST_MESSAGE)
         .max_frame_size(line::LONGEST_MESSAGE)
-        .on_upgrade(move |socket| line::attend(socket, greeting, site.news.clone()))
+        .on_upgrade(move |socket| {
+            line::attend(socket, greeting, site.idle_limit, site.news.clone())
+        })
 }

@@ -29,6 +29,7 @@ mod clock;
 mod components;
 mod deferred;
 mod display;
+mod effort;
 mod entities;
 mod entity;
 mod lifecycle;
@@ -60,6 +61,7 @@ pub struct Sim {
     deferred: deferred::Deferred,
     unhandled: unhandled::Counts,
     step_cache: paths::StepCache,
+    effort: effort::Effort,
 
     logic: logic::Logic,
     space: space::Space,
@@ -96,6 +98,7 @@ impl Sim {
             deferred: Default::default(),
             unhandled: Default::default(),
             step_cache: Default::default(),
+            effort: Default::default(),
             logic: logic::Logic::new(settings.seed),
             space: Default::default(),
             bodies: bodies::Bodies::new(blueprint.movement),
@@ -118,6 +121,7 @@ impl Sim {
             deferred: Default::default(),
             unhandled: self.unhandled.clone(),
             step_cache: self.step_cache.clone(),
+            effort: Default::default(),
             logic: self.logic.fork(),
             space: self.space.clone(),
             bodies: self.bodies.clone(),
@@ -148,6 +152,11 @@ impl Sim {
     /// Oldest first.
     pub fn entities(&self) -> Vec<&Entity> {
         self.entities.all()
+    }
+
+    /// How much work searching space and keeping its index have taken.
+    pub fn effort(&self) -> u64 {
+        self.effort.total()
     }
 
     pub fn unhandled(&self) -> impl Iterator<Item = Unhandled<'_>> {

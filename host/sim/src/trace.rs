@@ -1,8 +1,9 @@
 //! The I/O trace, and comparing one with another.
 
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
+use std::iter::Peekable;
 
 /// One input that reached one entity. In a trace to compare with, a field that
 /// is left out is not compared.
@@ -24,11 +25,30 @@ pub struct Line {
 
 /// The earliest place at which two traces disagree.
 #[derive(Debug, PartialEq, Serialize)]
-pub struct Difference<'a> {
+pub struct Difference {
     /// The expected line and its number; `None` if the run has one too many.
-    pub expected: Option<(usize, &'a Line)>,
-    pub found: Option<&'a Line>,
+    pub expected: Option<(usize, Line)>,
+    pub found: Option<Line>,
     pub field: Option<&'static str>,
+}
+
+/// Compares a run with a trace as it goes, and holds only the lines of the ticks at hand.
+///
+/// Each receiver must get the same inputs in the same order, each within the tolerance. With no
+/// tolerance, the order between receivers counts too.
+pub struct Comparison<I: Iterator> {
+    expected: Peekable<I>,
+    tolerance: u64,
+    disorder: u64,
+    /// One that agrees so far, and waits for nothing, has no entry.
+    receivers: BTreeMap<String, Receiver>,
+}
+
+enum Receiver {
+    /// The expected lines that the run has yet to give.
+    Waiting(VecDeque<(usize, Line)>),
+    /// Its first difference. Nothing after that counts.
+    Diverged(Box<Difference>),
 }
 
 impl Line {
@@ -65,56 +85,106 @@ impl Line {
     }
 }
 
-/// Each receiver must get the same inputs in the same order, each within
-/// `tolerance` ticks. With no tolerance, the order between receivers counts too.
-/// `expected` comes with its line numbers.
-pub fn compare<'a>(
-    expected: &'a [(usize, Line)],
-    found: &'a [Line],
-    tolerance: u64,
-) -> Option<Difference<'a>> {
-    let mut receivers = BTreeMap::<String, (Vec<_>, Vec<_>)>::new();
-    let receiver = |line: &Line| {
-        if tolerance == 0 {
+impl<I: Iterator<Item = (usize, Line)>> Comparison<I> {
+    /// `expected` comes with its line numbers. `disorder` is the most ticks by which one of its
+    /// lines lies before an earlier one: 0 if it is sorted.
+    pub fn new(expected: I, disorder: u64, tolerance: u64) -> Self {
+        Self {
+            expected: expected.peekable(),
+            tolerance,
+            disorder,
+            receivers: BTreeMap::new(),
+        }
+    }
+
+    /// Takes the run's next line.
+    pub fn add(&mut self, found: Line) {
+        self.read_ahead(found.tick);
+        let name = self.receiver_of(&found);
+        let expected = match self.receivers.get_mut(&name) {
+            Some(Receiver::Diverged(_)) => return,
+            Some(Receiver::Waiting(lines)) => lines.pop_front(),
+            None => None,
+        };
+        let difference = Difference::between(expected, found, self.tolerance);
+        if let Some(difference) = difference {
+            self.receivers
+                .insert(name, Receiver::Diverged(difference.into()));
+        } else if matches!(&self.receivers[&name], Receiver::Waiting(lines) if lines.is_empty()) {
+            self.receivers.remove(&name);
+        }
+    }
+
+    /// The earliest difference, once the run has ended.
+    pub fn finish(mut self) -> Option<Difference> {
+        self.read_ahead(u64::MAX);
+        let firsts = self.receivers.into_values().map(|receiver| match receiver {
+            Receiver::Diverged(difference) => *difference,
+            Receiver::Waiting(mut lines) => Difference {
+                expected: lines.pop_front(),
+                found: None,
+                field: None,
+            },
+        });
+        firsts.min_by_key(|difference| {
+            let expected = difference.expected.as_ref();
+            let lines = expected
+                .map(|(_, line)| line)
+                .into_iter()
+                .chain(&difference.found);
+            let number = expected.map_or(usize::MAX, |(number, _)| *number);
+            (lines.map(|line| line.tick).min(), number)
+        })
+    }
+
+    /// Takes in every expected line that a line of the run in this tick could agree with.
+    fn read_ahead(&mut self, now: u64) {
+        let tolerance = self.tolerance;
+        let horizon = now.saturating_add(tolerance).saturating_add(self.disorder);
+        while let Some(expected) = self.expected.next_if(|(_, line)| line.tick <= horizon) {
+            let name = self.receiver_of(&expected.1);
+            let receiver = self.receivers.entry(name);
+            match receiver.or_insert(Receiver::Waiting(VecDeque::new())) {
+                Receiver::Waiting(lines) => {
+                    // A line that is overdue will be the receiver's first difference.
+                    let is_overdue =
+                        |(_, first): &(_, Line)| first.tick < now.saturating_sub(tolerance);
+                    if !lines.front().is_some_and(is_overdue) {
+                        lines.push_back(expected);
+                    }
+                }
+                // The run's line came when none was expected. This one is what stands in its place.
+                Receiver::Diverged(difference) if difference.expected.is_none() => {
+                    let found = difference.found.as_ref();
+                    difference.field = found.and_then(|it| expected.1.differs_from(it, tolerance));
+                    difference.expected = Some(expected);
+                }
+                Receiver::Diverged(_) => {}
+            }
+        }
+    }
+
+    fn receiver_of(&self, line: &Line) -> String {
+        if self.tolerance == 0 {
             String::new()
         } else {
             comparable(&line.target)
         }
-    };
-    for (number, line) in expected {
-        let (expected, _) = receivers.entry(receiver(line)).or_default();
-        expected.push((*number, line));
     }
-    for line in found {
-        let (_, found) = receivers.entry(receiver(line)).or_default();
-        found.push(line);
-    }
+}
 
-    let firsts = receivers.values().filter_map(|(expected, found)| {
-        (0..expected.len().max(found.len())).find_map(|at| {
-            let (expected, found) = (expected.get(at).copied(), found.get(at).copied());
-            let field = match expected.zip(found) {
-                Some(((_, expected), found)) => Some(expected.differs_from(found, tolerance)?),
-                None => None,
-            };
-            Some(Difference {
-                expected,
-                found,
-                field,
-            })
+impl Difference {
+    fn between(expected: Option<(usize, Line)>, found: Line, tolerance: u64) -> Option<Self> {
+        let field = match &expected {
+            Some((_, line)) => Some(line.differs_from(&found, tolerance)?),
+            None => None,
+        };
+        Some(Self {
+            expected,
+            found: Some(found),
+            field,
         })
-    });
-    firsts.min_by_key(|difference| {
-        let ticks = difference
-            .expected
-            .map(|(_, line)| line.tick)
-            .into_iter()
-            .chain(difference.found.map(|line| line.tick));
-        (
-            ticks.min(),
-            difference.expected.map_or(usize::MAX, |(number, _)| number),
-        )
-    })
+    }
 }
 
 /// A name in lower case, and without a template's `&0001`, which a server numbers in its own way.
@@ -158,9 +228,9 @@ impl fmt::Display for Line {
     }
 }
 
-impl fmt::Display for Difference<'_> {
+impl fmt::Display for Difference {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match (self.expected, self.found) {
+        match (&self.expected, &self.found) {
             (Some((_, expected)), Some(found)) => write!(
                 formatter,
                 "the {} differs: expected {expected}; the run has {found}",

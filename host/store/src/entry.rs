@@ -2,7 +2,7 @@
 
 use crate::derived::{Derived, Spelling};
 use crate::error::At;
-use crate::{Credit, Error, MapHash, Result, files, is_portable, sealed};
+use crate::{Credit, Error, MapHash, Result, Syncer, files, is_portable, sealed};
 use dotbsp_manifest::document;
 use same_file::is_same_file;
 use std::collections::BTreeMap;
@@ -15,6 +15,7 @@ pub(crate) const PAK: &str = "pak";
 pub struct Entry {
     pub(crate) hash: MapHash,
     pub(crate) folder: PathBuf,
+    pub(crate) syncer: Syncer,
 }
 
 impl Entry {
@@ -67,8 +68,8 @@ impl Entry {
     /// Rebuilds what differs, and returns what is still wrong. The caller holds the lock.
     pub(crate) fn mend(&self) -> Vec<Error> {
         files::sweep(&self.folder, usize::MAX);
-        let credit = sealed::repair(&self.folder.join(CREDIT));
-        let patches = sealed::repair(&self.folder.join(crate::patches::LIST));
+        let credit = sealed::repair(&self.folder.join(CREDIT), &self.syncer);
+        let patches = sealed::repair(&self.folder.join(crate::patches::LIST), &self.syncer);
         let rebuilt =
             (self.source()).and_then(|source| self.repair(&source, &self.derive(&source)?));
         let faults = [credit, patches, rebuilt]
@@ -78,6 +79,27 @@ impl Entry {
             .chain(self.check_credit())
             .chain(self.check_patches())
             .collect()
+    }
+
+    /// Clears up after a run that was killed while it changed the credit or the patches.
+    pub(crate) fn tidy(&self) -> Result<()> {
+        files::sweep(&self.folder, usize::MAX);
+        sealed::repair(&self.folder.join(crate::patches::LIST), &self.syncer)?;
+        self.delete_unlisted_patches()
+    }
+
+    /// The files that cannot be derived, and the folders that hold them.
+    pub(crate) fn irreplaceable_paths(&self) -> Vec<PathBuf> {
+        let mut paths = vec![self.folder.clone(), self.folder.join(SOURCE)];
+        for name in [CREDIT, crate::patches::LIST] {
+            let path = self.folder.join(name);
+            paths.extend([sealed::spare(&path), path]);
+        }
+        let patches = self.folder.join(crate::patches::FOLDER);
+        paths.extend(files::under(&patches));
+        paths.push(patches);
+        paths.retain(|path| path.exists());
+        paths
     }
 
     fn check_credit(&self) -> Vec<Error> {
@@ -117,7 +139,7 @@ impl Entry {
     }
 
     pub(crate) fn write_credit(&self, credit: &Credit) -> Result<()> {
-        sealed::write(&self.folder.join(CREDIT), credit)
+        sealed::write(&self.folder.join(CREDIT), credit, &self.syncer)
     }
 
     /// Fills a folder that nobody else can see yet.

@@ -29,6 +29,8 @@ pub enum Error {
     Damaged { path: PathBuf, fault: &'static str },
     #[error("{}: its bytes no longer match their hash; store the map again to repair it", .0.display())]
     Lost(PathBuf),
+    #[error("{}: the index has no name for this entry; store the map again to keep it, or delete the folder", .0.display())]
+    Unnamed(PathBuf),
 }
 
 impl Error {

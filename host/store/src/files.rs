@@ -1,7 +1,7 @@
 //! Writing a file so that it appears whole or not at all, while other programs use its folder.
 
-use crate::Result;
 use crate::error::At;
+use crate::{Result, Syncer};
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -16,6 +16,12 @@ const PAUSES: [u64; 7] = [2, 10, 30, 100, 300, 600, 1000];
 
 /// Makes `path` hold `bytes`. A file that already does is left untouched.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
+    write_synced(path, bytes, &Syncer::none())
+}
+
+/// As [`write_whole`]. The bytes are synced before they get the name, so that a power cut leaves
+/// either the old file or the new one.
+pub(crate) fn write_synced(path: &Path, bytes: &[u8], syncer: &Syncer) -> Result<()> {
     if holds(path, bytes) {
         return Ok(());
     }
@@ -32,6 +38,7 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     draft.as_file_mut().write_all(bytes).at(path)?;
     // On Windows, `persist` refuses a path of over 260 characters, and to replace a file that is being read.
     let mut draft = draft.into_temp_path();
+    syncer.sync(&draft)?;
     rename(&draft, path).at(path)?;
     draft.disable_cleanup(true);
     Ok(())
@@ -77,19 +84,21 @@ pub fn take_sole_lock(file: &File) -> bool {
 
 /// Deletes the drafts that a killed run has left, down to this depth. No other run may be writing there.
 pub fn sweep(folder: &Path, depth: usize) {
-    for item in walkdir::WalkDir::new(folder)
-        .max_depth(depth)
-        .into_iter()
-        .flatten()
-    {
-        if item
-            .file_name()
-            .as_encoded_bytes()
-            .starts_with(DRAFT.as_bytes())
-        {
-            _ = std::fs::remove_file(item.path());
-        }
+    for draft in drafts(folder, depth) {
+        _ = std::fs::remove_file(draft);
     }
+}
+
+pub(crate) fn drafts(folder: &Path, depth: usize) -> impl Iterator<Item = PathBuf> {
+    let is_draft = |item: &walkdir::DirEntry| {
+        let name = item.file_name().as_encoded_bytes();
+        name.starts_with(DRAFT.as_bytes())
+    };
+    let found = walkdir::WalkDir::new(folder).max_depth(depth).into_iter();
+    found
+        .flatten()
+        .filter(is_draft)
+        .map(walkdir::DirEntry::into_path)
 }
 
 /// Every file under a folder that is not hidden.

@@ -4,12 +4,16 @@
 use crate::derived::Derived;
 use crate::error::At;
 use crate::index::{Index, Scratch};
+use crate::journal::Journal;
 use crate::sources::{self, Input, Source};
 use crate::{
-    Credit, Credits, Entry, Error, GameName, MapHash, MapId, MapName, Result, Store, Terms, files,
+    Credit, Credits, Entry, Error, GameName, MapHash, MapId, MapName, Result, Store, Syncer, Terms,
+    files,
 };
+use dotbsp_formats::bsp::Bsp;
 use dotbsp_formats::patch::{self, Patch};
 use rayon::prelude::*;
+use std::collections::BTreeSet;
 
 /// How many inputs are built before they are named, and so the most that a killed run loses.
 const BATCH: usize = 64;
@@ -66,6 +70,7 @@ impl Store {
     ) -> Result<()> {
         // Refuse an index that cannot be used before any work is done.
         Index::read(self)?;
+        self.recover()?;
         for batch in inputs.chunks(BATCH) {
             let scratch = self.scratch()?;
             let stage_input = |(number, input): (usize, &Input)| {
@@ -97,8 +102,15 @@ impl Store {
     /// Adds the rows of a credits file to the maps that are already stored.
     pub fn add_credits(&self, credits: &Credits) -> Result<Vec<Stored>> {
         let _lock = self.lock()?;
+        self.finish_journal()?;
+        let mut maps = self.maps()?;
+        maps.retain(|name, _| credits.has(&name.id));
+        self.open_journal(&Journal {
+            entries: maps.values().cloned().collect(),
+            ..Journal::default()
+        })?;
         let mut credited = Vec::new();
-        for (name, hash) in self.maps()? {
+        for (name, hash) in maps {
             let mut rows = credits.of(&name.id).iter();
             let Some((_, terms)) =
                 rows.find(|(game, _)| game.as_ref().is_none_or(|game| *game == name.game))
@@ -122,6 +134,9 @@ impl Store {
                 warnings: Vec::new(),
             });
         }
+        let folders = credited.iter().map(|it| self.entry(&it.hash).folder);
+        self.syncer.sync_all(&Vec::from_iter(folders))?;
+        self.close_journal()?;
         Ok(credited)
     }
 
@@ -134,6 +149,8 @@ impl Store {
             entry.repair(source.bytes, &derived)?;
         } else {
             entry.folder = scratch.path().join(folder);
+            // A new entry is synced with the rest of its batch.
+            entry.syncer = Syncer::none();
             entry.fill(source.bytes, &derived)?;
         }
         Ok(Staged {
@@ -152,7 +169,10 @@ impl Store {
         import: &Import,
     ) -> Result<Vec<Result<Stored>>> {
         let _lock = self.lock()?;
+        self.finish_journal()?;
         let mut index = Index::read(self)?;
+        let journal = import.journal_for(staged.iter().flatten(), &index);
+        self.open_journal(&journal)?;
         let before = index.maps.clone();
         let mut outcomes = Vec::new();
         for staged in staged {
@@ -164,6 +184,7 @@ impl Store {
             }
         }
         if !index.maps.is_empty() {
+            self.sync_entries(outcomes.iter().flatten())?;
             index.write(self)?;
         }
 
@@ -186,7 +207,18 @@ impl Store {
         for hash in displaced {
             self.release(hash, &index)?;
         }
+        self.close_journal()?;
         Ok(outcomes)
+    }
+
+    /// The index may name a map only once a power cut would leave its entry whole.
+    fn sync_entries<'a>(&self, stored: impl Iterator<Item = &'a Stored>) -> Result<()> {
+        let hashes = BTreeSet::from_iter(stored.map(|stored| &stored.hash));
+        let mut paths = vec![self.root.clone()];
+        for hash in hashes {
+            paths.extend(self.entry(hash).irreplaceable_paths());
+        }
+        self.syncer.sync_all(&paths)
     }
 
     /// Gives a staged map its name in one game: writes its credit, moves its folder into the store,
@@ -295,13 +327,31 @@ impl Staged {
             .extend(sources::patches_beside(input, &self.id)?);
         if !self.patches.is_empty() {
             let applied = patch::apply(self.entry.source()?, &self.patches);
-            applied.map_err(|why| Error::refused(&self.origin, why))?;
+            let (patched, _) = applied.map_err(|why| Error::refused(&self.origin, why))?;
+            let checked = Bsp::read(&patched).and_then(|bsp| bsp.check_lighting());
+            checked
+                .map_err(|why| Error::refused(&self.origin, format!("with its patches: {why}")))?;
         }
         Ok(self)
     }
 }
 
 impl Import {
+    /// Lists the names that these maps are to get, their entries, and the entries that they may replace.
+    fn journal_for<'a>(&self, maps: impl Iterator<Item = &'a Staged>, index: &Index) -> Journal {
+        let mut journal = Journal::default();
+        for staged in maps {
+            journal.entries.insert(staged.entry.hash.clone());
+            for (game, _) in self.games_of(staged) {
+                if let Ok((name, _)) = staged.name_in(game, index) {
+                    journal.entries.extend(index.maps.get(&name).cloned());
+                    journal.names.insert(name);
+                }
+            }
+        }
+        journal
+    }
+
     /// Each game that a map goes to, with the credit to add.
     fn games_of(&self, staged: &Staged) -> impl Iterator<Item = (GameName, Terms)> {
         let mut rows = self.credits.of(&staged.id).to_vec();

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) const INDEX: &str = "index.json";
 pub(crate) const REMOVED: &str = "removed.json";
+const SCRATCH: &str = ".scratch";
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Index {
@@ -50,15 +51,16 @@ impl Index {
         Ok(index)
     }
 
-    /// The caller holds the lock.
+    /// Returns once the new index would outlast a power cut. The caller holds the lock.
     pub fn write(&self, store: &Store) -> Result<()> {
         let removed = Removed {
             maps: self.removed.clone(),
         };
         if !removed.maps.is_empty() {
-            sealed::write(&store.root.join(REMOVED), &removed)?;
+            sealed::write(&store.root.join(REMOVED), &removed, &store.syncer)?;
         }
-        sealed::write(&store.root.join(INDEX), self)
+        sealed::write(&store.root.join(INDEX), self, &store.syncer)?;
+        store.syncer.sync(&store.root)
     }
 
     pub fn games_of(&self, hash: &MapHash) -> BTreeSet<GameName> {
@@ -89,7 +91,7 @@ impl Store {
 
     pub(crate) fn scratch(&self) -> Result<Scratch> {
         let (in_use, lock_path) = self.lock_file(".scratch.lock")?;
-        let parent = self.root.join(".scratch");
+        let parent = self.root.join(SCRATCH);
         // With no other run at work, whatever lies here was left by one that was killed.
         // What cannot be deleted now, as some program has it open, is left for a later run.
         files::share_lock(&in_use, || _ = fs::remove_dir_all(&parent)).at(&lock_path)?;
@@ -98,6 +100,22 @@ impl Store {
             folder: tempfile::tempdir_in(&parent).at(&parent)?,
             _in_use: in_use,
         })
+    }
+
+    /// Deletes what killed runs have left in the scratch folder, unless another run is at work there.
+    pub(crate) fn clear_scratch(&self) -> Result<()> {
+        let items = fs::read_dir(self.root.join(SCRATCH));
+        if items.is_ok_and(|mut items| items.next().is_some()) {
+            self.scratch()?;
+        }
+        Ok(())
+    }
+
+    /// Keeps changes out while it is held. `None` in a store that was never locked.
+    pub(crate) fn read_lock(&self) -> Option<File> {
+        let file = File::open(self.root.join(".lock")).ok()?;
+        file.lock_shared().ok()?;
+        Some(file)
     }
 
     fn lock_file(&self, name: &str) -> Result<(File, PathBuf)> {

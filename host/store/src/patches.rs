@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 pub(crate) const LIST: &str = "patches.json";
-const FOLDER: &str = "patches";
+pub(crate) const FOLDER: &str = "patches";
 
 /// A map as a server would run it.
 pub struct Patched {
@@ -59,7 +59,7 @@ impl Entry {
         }
         for Patch { name, bytes } in patches {
             let hash = MapHash::of(bytes);
-            files::write_whole(&self.patch_path(&hash), bytes)?;
+            files::write_synced(&self.patch_path(&hash), bytes, &self.syncer)?;
             list.maps
                 .entry(id.clone())
                 .or_default()
@@ -68,12 +68,17 @@ impl Entry {
         if list == before {
             return Ok(false);
         }
-        sealed::write(&self.folder.join(LIST), &list)?;
-        let kept = BTreeSet::from_iter(list.hashes().map(|hash| self.patch_path(hash)));
+        sealed::write(&self.folder.join(LIST), &list, &self.syncer)?;
+        self.delete_unlisted_patches()?;
+        Ok(true)
+    }
+
+    pub(crate) fn delete_unlisted_patches(&self) -> Result<()> {
+        let kept = BTreeSet::from_iter(self.list()?.hashes().map(|hash| self.patch_path(hash)));
         for stray in files::under(&self.folder.join(FOLDER)).difference(&kept) {
             files::remove(stray)?;
         }
-        Ok(true)
+        Ok(())
     }
 
     pub(crate) fn check_patches(&self) -> Vec<Error> {

@@ -1,17 +1,21 @@
 //! The files that cannot be derived. Each carries a checksum, and has a hidden spare to be restored from.
 
 use crate::error::At;
-use crate::{Error, Result, files};
+use crate::{Error, Result, Syncer, files};
 use dotbsp_manifest::document::{self, Document};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 use std::path::{Path, PathBuf};
 
 /// Writes the file and its spare. The spare is written first, so that it is never the older.
-pub(crate) fn write<T: Document + Serialize>(path: &Path, document: &T) -> Result<()> {
+pub(crate) fn write<T: Document + Serialize>(
+    path: &Path,
+    document: &T,
+    syncer: &Syncer,
+) -> Result<()> {
     let bytes = seal(&document::pretty(document));
-    files::write_whole(&spare(path), &bytes)?;
-    files::write_whole(path, &bytes)
+    files::write_synced(&spare(path), &bytes, syncer)?;
+    files::write_synced(path, &bytes, syncer)
 }
 
 /// Checks the file and its spare. It is no fault if both are absent.
@@ -33,14 +37,14 @@ pub(crate) fn check(path: &Path) -> Vec<Error> {
 }
 
 /// Restores each from the other. What a damaged file held is kept beside it, as `.damaged`.
-pub(crate) fn repair(path: &Path) -> Result<()> {
+pub(crate) fn repair(path: &Path, syncer: &Syncer) -> Result<()> {
     match (read_if_intact(path), read_if_intact(&spare(path))) {
-        (Some(bytes), _) => files::write_whole(&spare(path), &bytes),
+        (Some(bytes), _) => files::write_synced(&spare(path), &bytes, syncer),
         (None, Some(bytes)) => {
             if path.exists() {
                 std::fs::copy(path, path.with_added_extension("damaged")).at(path)?;
             }
-            files::write_whole(path, &bytes)
+            files::write_synced(path, &bytes, syncer)
         }
         (None, None) => Ok(()),
     }

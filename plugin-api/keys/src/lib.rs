@@ -1,9 +1,11 @@
 //! How the Source engine reads the text of entity keys. The map reader and the
 //! runtime share it, so that they cannot disagree.
 
+mod index;
 mod number;
 mod target;
 
+pub use index::NameIndex;
 pub use number::{colour, float, floats, int};
 pub use target::{Label, Target, all_by_name_or_class, by_name_or_class};
 

@@ -1,6 +1,6 @@
 //! What each entity sets off, found by following its links through the map's logic.
 
-use crate::map::{Entity, Link, Map};
+use crate::map::{Entity, Link, LinkIndex, Map};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// An input that reaches an entity.
@@ -12,7 +12,6 @@ pub(super) struct Effect<'a> {
 }
 
 pub(super) struct Wiring<'a> {
-    map: &'a Map,
     by_name: BTreeMap<String, Vec<usize>>,
     /// For each entity that a player or the clock can set off, all that comes of it.
     effects: Vec<Vec<Effect<'a>>>,
@@ -35,16 +34,16 @@ impl<'a> Wiring<'a> {
             }
         }
         let mut wiring = Self {
-            map,
             by_name,
             effects: Vec::new(),
         };
+        let index = map.link_index();
         let receivers = Vec::from_iter(map.entities.iter().enumerate().map(|(number, entity)| {
             Vec::from_iter(
                 entity
                     .links
                     .iter()
-                    .map(|link| wiring.receivers(number, link)),
+                    .map(|link| wiring.receivers(&index, number, link)),
             )
         }));
         for (number, entity) in map.entities.iter().enumerate() {
@@ -67,10 +66,10 @@ impl<'a> Wiring<'a> {
         Some(self.by_name.get(&name.to_ascii_lowercase())?[0])
     }
 
-    fn receivers(&self, sender: usize, link: &Link) -> Vec<usize> {
+    fn receivers(&self, index: &LinkIndex, sender: usize, link: &Link) -> Vec<usize> {
         match self.by_name.get(&link.target.to_ascii_lowercase()) {
             Some(named) => named.clone(),
-            None => self.map.receivers(sender, link),
+            None => index.receivers(sender, link),
         }
     }
 }

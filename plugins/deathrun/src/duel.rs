@@ -3,7 +3,7 @@
 use crate::settings::DUEL_SECONDS;
 use crate::wiring::{Action, Switch, bounds, distance_to, follow};
 use crate::{ACTIVATOR, RUNNERS};
-use dotbsp_plugin::map::{Entity, RolePlace};
+use dotbsp_plugin::map::{Entity, LinkIndex, RolePlace};
 use dotbsp_plugin::prelude::*;
 
 /// A teleport that comes this near to the activator's spawn or to a trap's button takes the activator.
@@ -36,25 +36,29 @@ impl Duel {
 
 /// An entity which shows that the map goes on after its finish, and what that does.
 pub fn evidence(map: &Map, buttons: &[Switch]) -> Option<(usize, String)> {
-    summons(map, buttons).or_else(|| map.with_role("finish").find_map(|it| prize(map, it)))
+    let index = map.link_index();
+    let mut finishes = map.with_role("finish");
+    summons(map, &index, buttons).or_else(|| finishes.find_map(|it| prize(map, &index, it)))
 }
 
 /// A trigger or a button, away from the spawns, that teleports the activator from their post.
-fn summons(map: &Map, buttons: &[Switch]) -> Option<(usize, String)> {
+fn summons(map: &Map, index: &LinkIndex, buttons: &[Switch]) -> Option<(usize, String)> {
     let teleports = teleports_at_posts(map, buttons);
     if teleports.is_empty() {
         return None;
     }
-    let is_near = |entity: &Entity, role: &str| {
-        let mut places = map.with_role(role);
-        places.any(|place| distance_to(bounds(entity), place.origin) <= NEAR)
+    let [runners, activator, finishes] = [RUNNERS.spawn, ACTIVATOR.spawn, "finish"]
+        .map(|role| Vec::from_iter(map.with_role(role).map(|place| place.origin)));
+    let is_near = |entity: &Entity, places: &[Vec3]| {
+        let mut places = places.iter();
+        places.any(|&place| distance_to(bounds(entity), place) <= NEAR)
     };
     for (number, entity) in map.entities.iter().enumerate() {
-        let is_at_a_spawn = is_near(entity, RUNNERS.spawn) || is_near(entity, ACTIVATOR.spawn);
-        if entity.bulk.is_none() || (is_at_a_spawn && !is_near(entity, "finish")) {
+        let is_at_a_spawn = is_near(entity, &runners) || is_near(entity, &activator);
+        if entity.bulk.is_none() || (is_at_a_spawn && !is_near(entity, &finishes)) {
             continue;
         }
-        for action in follow(map, number).actions {
+        for action in follow(map, index, number).actions {
             // A button that switches on a teleport around itself moves only whoever has pressed it.
             let is_around_it = entity.component.ends_with("button")
                 && distance_to(action.bounds, entity.pose.origin) <= AT_THE_POST;
@@ -87,7 +91,7 @@ fn teleports_at_posts(map: &Map, buttons: &[Switch]) -> Vec<usize> {
 }
 
 /// Weapons that a runner gets at a finish, or where that teleports them.
-fn prize(map: &Map, finish: &RolePlace) -> Option<(usize, String)> {
+fn prize(map: &Map, index: &LinkIndex, finish: &RolePlace) -> Option<(usize, String)> {
     let mut ends = vec![(finish.bounds.unwrap_or([finish.origin; 2]), NEAR)];
     let target = finish
         .entity
@@ -102,13 +106,13 @@ fn prize(map: &Map, finish: &RolePlace) -> Option<(usize, String)> {
         let is_at_an_end = ends
             .iter()
             .any(|&(end, near)| distance_to(end, origin) <= near);
-        (is_at_an_end || finish.entity == Some(number)) && gives_weapons(map, number)
+        (is_at_an_end || finish.entity == Some(number)) && gives_weapons(map, index, number)
     })?;
     Some((number, "it arms the runners at the finish".into()))
 }
 
 /// Whether it is a weapon, or a trigger or a button that hands some out.
-fn gives_weapons(map: &Map, number: usize) -> bool {
+fn gives_weapons(map: &Map, index: &LinkIndex, number: usize) -> bool {
     let is_a_weapon = |class: &str| class.to_ascii_lowercase().starts_with("weapon_");
     let equips = |action: &Action| {
         let receiver = &map.entities[action.receiver];
@@ -117,5 +121,5 @@ fn gives_weapons(map: &Map, number: usize) -> bool {
     };
     let entity = &map.entities[number];
     is_a_weapon(&entity.class)
-        || (entity.bulk.is_some() && follow(map, number).actions.iter().any(equips))
+        || (entity.bulk.is_some() && follow(map, index, number).actions.iter().any(equips))
 }

@@ -1,6 +1,6 @@
 //! What a button or a trigger does, found by following its links through the map's logic.
 
-use dotbsp_plugin::map::{Entity, Link, Map};
+use dotbsp_plugin::map::{Entity, Link, LinkIndex, Map};
 use dotbsp_plugin::prelude::Vec3;
 use std::collections::{BTreeSet, VecDeque};
 
@@ -49,17 +49,18 @@ pub struct Action {
 
 pub fn of_buttons(map: &Map) -> Vec<Switch> {
     let numbers = map.with_role("button").filter_map(|place| place.entity);
-    numbers.map(|number| follow(map, number)).collect()
+    let index = map.link_index();
+    numbers.map(|number| follow(map, &index, number)).collect()
 }
 
-pub fn follow(map: &Map, switch: usize) -> Switch {
+pub fn follow(map: &Map, index: &LinkIndex, switch: usize) -> Switch {
     let mut seen = BTreeSet::new();
     let mut actions = Vec::new();
     let own = map.entities[switch].links.iter();
     let own = own.filter(|link| !link.output.eq_ignore_ascii_case("OnUseLocked"));
     let mut pending = VecDeque::from_iter(own.map(|link| (switch, link, link.delay)));
     while let Some((sender, link, delay)) = pending.pop_front() {
-        for number in map.receivers(sender, link) {
+        for number in index.receivers(sender, link) {
             let input = link.input.to_lowercase();
             if number == switch || !seen.insert((number, input.clone())) {
                 continue;

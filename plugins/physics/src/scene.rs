@@ -13,6 +13,8 @@ use std::collections::{BTreeMap, BTreeSet};
 const UNITS_PER_METRE: f32 = 39.37;
 /// The side of the cubes by which scenery is loaded.
 const CELL: f32 = 512.0;
+/// Around a body that covers more cubes than this, scenery is loaded in one piece.
+const MOST_CELLS: i32 = 512;
 const FRICTION: f32 = 0.6;
 /// No map reaches farther, so what does has fallen out of it.
 pub const EDGE: f32 = 40_000.0;
@@ -205,29 +207,34 @@ impl Scene {
                 .floor()
                 .as_ivec3()
         });
+        if (high - low + 1).element_product() > MOST_CELLS {
+            return self.load_shapes(world, bounds);
+        }
         let cells = (low.x..=high.x).flat_map(|x| {
             (low.y..=high.y).flat_map(move |y| (low.z..=high.z).map(move |z| [x, y, z]))
         });
         for cell in cells {
             let is_new_cell = self.cells.insert(cell);
-            if !is_new_cell {
+            if is_new_cell {
+                let corner = Vec3::from(cell.map(|part| part as f32)) * CELL;
+                self.load_shapes(world, [corner, corner + CELL]);
+            }
+        }
+    }
+
+    fn load_shapes(&mut self, world: &dyn World, bounds: [Vec3; 2]) {
+        for (number, corners) in world.scenery(bounds) {
+            let is_new_shape = self.scenery.insert(number);
+            if !is_new_shape {
                 continue;
             }
-            let corner = Vec3::from(cell.map(|part| part as f32)) * CELL;
-            for (number, corners) in world.scenery([corner, corner + CELL]) {
-                let is_new_shape = self.scenery.insert(number);
-                if !is_new_shape {
-                    continue;
-                }
-                // Built around its own middle, because floats are coarse far from the origin.
-                let middle = corners.iter().sum::<Vec3>() / corners.len() as f32;
-                if let Some(shape) = shape(&Vec::from_iter(
-                    corners.iter().map(|corner| corner - middle),
-                )) {
-                    self.solver
-                        .0
-                        .insert_collider(shape.translation(middle), None);
-                }
+            // Built around its own middle, because floats are coarse far from the origin.
+            let middle = corners.iter().sum::<Vec3>() / corners.len() as f32;
+            let corners = Vec::from_iter(corners.iter().map(|corner| corner - middle));
+            if let Some(shape) = shape(&corners) {
+                self.solver
+                    .0
+                    .insert_collider(shape.translation(middle), None);
             }
         }
     }

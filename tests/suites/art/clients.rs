@@ -46,7 +46,7 @@ fn yard() -> Sandbox {
     }
     let table = "match\tcolour\tnormal\temission\nbrick\tc.png\tn.png\te.png\n";
     sandbox.write("pack/textures.tsv", table);
-    sandbox.write("pack/box.glb", super::packs::box_glb());
+    sandbox.write("pack/box.glb", dotbsp_tests::art::box_glb());
     sandbox.write("pack/models.tsv", "match\tglb\nbarrel\tbox.glb\n");
     sandbox
 }

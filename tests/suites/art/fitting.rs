@@ -66,7 +66,7 @@ fn a_guess_that_would_plug_a_doorway_or_hold_a_spawn_is_not_solid() {
 #[test]
 fn a_rows_own_glb_stands_on_the_floor_and_heeds_its_anchor() {
     let sandbox = Sandbox::default();
-    sandbox.write("games/default/box.glb", super::packs::box_glb());
+    sandbox.write("games/default/box.glb", dotbsp_tests::art::box_glb());
     let table = "match\tglb\tanchor\tauthor\tlicence\n*floats*\tbox.glb\t\tA\tCC0\n*hangs*\tbox.glb\ttop\tA\tCC0\n";
     sandbox.write("games/default/rules/models.tsv", table);
     let map = sandbox.convert(&room_with(

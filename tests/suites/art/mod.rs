@@ -8,5 +8,3 @@ mod formats;
 mod originals;
 mod packs;
 mod preview;
-
-pub use packs::box_glb;

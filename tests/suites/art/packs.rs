@@ -2,26 +2,11 @@
 
 use crate::geometry::assert_spans;
 use dotbsp_manifest::Layer;
-use dotbsp_tests::art::{middle_hue, plain_image, png, wav};
+use dotbsp_tests::art::{box_glb, middle_hue, plain_image, png, wav};
 use dotbsp_tests::{Ran, Sandbox, compile, room_with, shared};
 use serde_json::json;
 
 const WALL: &str = "--camera 0,0,64,0,0";
-
-/// A glb of a red box that is 20 by 40 by 30 units, with one material and no images.
-pub fn box_glb() -> Vec<u8> {
-    let world = "world = [{ box = [-10, -20, 0, 10, 20, 30], texture = 'a' }]";
-    let cube = Sandbox::default().convert(&compile(world));
-    let mut glb = gltf::Glb::from_slice(&cube.glb).unwrap();
-    let mut document: serde_json::Value = serde_json::from_slice(&glb.json).unwrap();
-    document["materials"] =
-        json!([{ "pbrMetallicRoughness": { "baseColorFactor": [1, 0, 0, 1] } }]);
-    for list in ["images", "textures"] {
-        document.as_object_mut().unwrap().remove(list);
-    }
-    glb.json = serde_json::to_vec(&document).unwrap().into();
-    glb.to_vec().unwrap()
-}
 
 fn brick_pack(sandbox: &Sandbox, folder: &str, colour: [u8; 3], tint: f32) {
     sandbox.write(&format!("{folder}/b.png"), png(&plain_image(colour)));

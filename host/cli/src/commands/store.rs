@@ -75,6 +75,10 @@ pub struct Imported {
 
 pub fn run(places: &Places, args: Args) -> Result<Status> {
     let store = places.store();
+    // A takedown does this itself, to learn whether it was the one that had been killed.
+    if args.action.remove.is_none() {
+        recover(&store);
+    }
     match args.action {
         Action { check: true, .. } => check(&store, false, places.json),
         Action { repair: true, .. } => check(&store, true, places.json),
@@ -102,6 +106,13 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
             }
             Ok(Status::failed_if(!imported.errors.is_empty()))
         }
+    }
+}
+
+/// Clears up after a killed run. A store that cannot be written may still be read, so a failure is a warning.
+pub fn recover(store: &Store) {
+    if let Err(error) = store.recover() {
+        say::warning(format_args!("a killed run cannot be cleared up: {error}"));
     }
 }
 

@@ -152,6 +152,7 @@ pub fn run(
     game_errors.iter().for_each(say::error);
     plugins.warn_of_refused_plugins(&game_errors);
     let store = places.store();
+    crate::commands::store::recover(&store);
     let base_game = places.base_game()?;
     let report = match mode {
         Mode::Fleet {
@@ -318,10 +319,8 @@ impl Run<'_> {
                 };
                 let regenerated = dotbsp_regen::regenerate(&job)?;
                 ready.check()?;
-                if self.has_one_map {
-                    self.outputs.write_shared_in_parallel(&regenerated)?;
-                }
-                self.outputs.write(name, inputs, rules, &regenerated)?;
+                self.outputs
+                    .write(name, inputs, rules, &regenerated, self.has_one_map)?;
                 let made = Made {
                     coverage: regenerated.coverage,
                     asked: regenerated.asked,

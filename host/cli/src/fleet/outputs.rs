@@ -13,11 +13,14 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 const STAND_INS: &str = "_stand_ins";
 const STAMPS: &str = ".stamps";
+/// Among the stamps: a line for each stand-in that a map needed before it was changed or deleted.
+const FORMER_STAND_INS: &str = ".former-stand-ins";
 
 pub struct Outputs {
     root: PathBuf,
@@ -27,8 +30,6 @@ pub struct Outputs {
     shared: Mutex<BTreeMap<String, Arc<Mutex<Option<u64>>>>>,
     /// A lock file, on which every run that writes to this folder holds a shared lock.
     folder_lock: Option<File>,
-    /// The stand-ins that maps needed before this run changed them.
-    former_stand_ins: Mutex<BTreeSet<PathBuf>>,
 }
 
 /// Records what a map's files were made from.
@@ -79,7 +80,6 @@ impl Outputs {
             program: Sha256::new_with_prefix(program),
             shared: Mutex::default(),
             folder_lock,
-            former_stand_ins: Mutex::default(),
         })
     }
 
@@ -141,26 +141,27 @@ impl Outputs {
         })
     }
 
-    /// Files that already hold the right bytes are left untouched.
+    /// Files that already hold the right bytes are left untouched. With `is_only_map`, the shared
+    /// files are made on all cores. Among several maps that would gain nothing, and a thread that
+    /// waited would take on a second map and its memory.
     pub fn write(
         &self,
         name: &MapName,
         inputs: String,
         rules: Rules,
         map: &Regenerated,
+        is_only_map: bool,
     ) -> Result<()> {
-        let shared = map.shared.iter();
-        let sizes = shared.map(|(path, file)| Ok((path.clone(), self.write_shared(path, file)?)));
-        let mut sizes: BTreeMap<_, _> = sizes.collect::<Result<_>>()?;
+        if let Ok(former) = document::read(&self.stamp_path(name)) {
+            self.note_former_stand_ins(&former, |path| !map.shared.contains_key(path))?;
+        }
+        // The size of a shared file is known only once it has been made.
+        let mut sizes = BTreeMap::from_iter(map.shared.keys().map(|path| (path.clone(), 0)));
         sizes.extend(
             map.files
                 .iter()
                 .map(|(file, bytes)| (format!("{name}/{file}"), bytes.len() as u64)),
         );
-
-        if let Ok(former) = document::read(&self.stamp_path(name)) {
-            self.note_former_stand_ins(&former);
-        }
 
         // Until the files are whole, the stamp lists them but matches no inputs.
         let mut stamp = Stamp {
@@ -173,6 +174,15 @@ impl Outputs {
             warnings: map.warnings.clone(),
         };
         files::write_whole(&self.stamp_path(name), &document::compact(&stamp))?;
+        if is_only_map {
+            let shared = map.shared.par_iter();
+            shared.try_for_each(|(path, file)| self.write_shared(path, file).map(drop))?;
+        }
+        for (path, file) in &map.shared {
+            stamp
+                .files
+                .insert(path.clone(), self.write_shared(path, file)?);
+        }
         report::forget(&self.root, name)?;
         let coverage = self
             .folder(name)
@@ -186,13 +196,6 @@ impl Outputs {
             &self.stamp_path(name),
             &document::compact(&stamp),
         )?)
-    }
-
-    /// Spreads the making of a map's shared files over the cores. Among several maps that would
-    /// gain nothing, and a thread that waited would take on a second map and its memory.
-    pub fn write_shared_in_parallel(&self, map: &Regenerated) -> Result<()> {
-        let shared = map.shared.par_iter();
-        shared.try_for_each(|(path, file)| self.write_shared(path, file).map(drop))
     }
 
     /// Makes the file only for the first map of this run that needs it. Gives its size.
@@ -214,7 +217,7 @@ impl Outputs {
         let Some(stamp) = document::read_if_present::<Stamp>(&self.stamp_path(name))? else {
             return Ok(false);
         };
-        self.note_former_stand_ins(&stamp);
+        self.note_former_stand_ins(&stamp, |_| true)?;
         let own = stamp
             .files
             .keys()
@@ -224,27 +227,25 @@ impl Outputs {
         }
         report::forget(&self.root, name)?;
         files::remove(&report::previous(&self.root, name))?;
-        files::remove(&self.stamp_path(name))?;
         // These fail if anything else is left in them, which then stays.
         for folder in [self.folder(name), self.root.join(name.game.as_str())] {
             let _ = std::fs::remove_dir(folder);
         }
+        // The stamp goes last, so that the next run finishes a deletion that was cut short.
+        files::remove(&self.stamp_path(name))?;
         Ok(true)
     }
 
     /// Deletes the stand-ins that no map here needs any more, unless another run is at work.
     /// Call it last, as it may give up this run's lock.
     pub fn prune(&self) -> Result<()> {
-        let former_stand_ins = self
-            .former_stand_ins
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let list = self.root.join(STAMPS).join(FORMER_STAND_INS);
         let another_run_is_active = || {
             self.folder_lock
                 .as_ref()
                 .is_none_or(|lock| !files::take_sole_lock(lock))
         };
-        if former_stand_ins.is_empty() || another_run_is_active() {
+        if !list.exists() || another_run_is_active() {
             return Ok(());
         }
         let stamps = files::under(&self.root.join(STAMPS));
@@ -258,24 +259,36 @@ impl Outputs {
                 unused.remove(&self.root.join(needed));
             }
         }
-        for path in unused.intersection(&former_stand_ins) {
-            files::remove(path)?;
+        let former = std::fs::read(&list).with_context(|| list.display().to_string())?;
+        for path in String::from_utf8_lossy(&former).lines() {
+            let path = self.root.join(path);
+            if unused.contains(&path) {
+                files::remove(&path)?;
+            }
         }
-        Ok(())
+        Ok(files::remove(&list)?)
     }
 
-    /// Marks a stamp's stand-ins as candidates for pruning. Nothing else is ever pruned, so the
-    /// user's own files are safe.
-    fn note_former_stand_ins(&self, stamp: &Stamp) {
-        let mut former_stand_ins = self
-            .former_stand_ins
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+    /// Marks some of a stamp's stand-ins as candidates for pruning. Nothing else is ever pruned, so
+    /// the user's own files are safe. The list is a file, so that it outlasts a run that is killed.
+    fn note_former_stand_ins(
+        &self,
+        stamp: &Stamp,
+        is_dropped: impl Fn(&str) -> bool,
+    ) -> Result<()> {
         let shared = stamp
             .files
             .keys()
             .filter(|path| path.starts_with(STAND_INS));
-        former_stand_ins.extend(shared.map(|path| self.root.join(path)));
+        let dropped = shared.filter(|path| is_dropped(path));
+        let lines = String::from_iter(dropped.map(|path| format!("\n{path}")));
+        if lines.is_empty() {
+            return Ok(());
+        }
+        let list = self.root.join(STAMPS).join(FORMER_STAND_INS);
+        let file = File::options().create(true).append(true).open(&list);
+        file.and_then(|mut file| file.write_all(lines.as_bytes()))
+            .with_context(|| list.display().to_string())
     }
 
     fn stamp_path(&self, name: &MapName) -> PathBuf {

@@ -184,6 +184,14 @@ impl<'a> Directory<'a> {
         self.head(lump, usize::MAX)
     }
 
+    /// Fails if the lump is packed and does not unpack.
+    pub fn check_unpacks(&self, lump: Lump) -> Result<()> {
+        match Wrapped::find(self.stored(lump)) {
+            Some(wrapped) => wrapped.check().map_err(|error| in_lump(lump, error)),
+            None => Ok(()),
+        }
+    }
+
     /// The lump's first number, without unpacking the rest; 0 if it is empty.
     pub fn first_word(&self, lump: Lump) -> Result<u32> {
         let head = self.head(lump, 4)?;
@@ -225,15 +233,19 @@ impl<'a> Directory<'a> {
         let Some(wrapped) = Wrapped::find(stored) else {
             return Ok(Cow::Borrowed(stored));
         };
-        wrapped
-            .unpack(length)
+        let unpacked = wrapped.unpack(length);
+        unpacked
             .map(Cow::Owned)
-            .map_err(|error| match error {
-                Error::Damaged(cause) => {
-                    Error::damaged(format!("lump {} ({lump:?}): {cause}", lump as usize))
-                }
-                other => other,
-            })
+            .map_err(|error| in_lump(lump, error))
+    }
+}
+
+fn in_lump(lump: Lump, error: Error) -> Error {
+    match error {
+        Error::Damaged(cause) => {
+            Error::damaged(format!("lump {} ({lump:?}): {cause}", lump as usize))
+        }
+        other => other,
     }
 }
 

@@ -38,11 +38,7 @@ pub struct WorldLight {
 impl<'a> Bsp<'a> {
     /// Unpacks the lightmaps, which [`Bsp::read`] leaves alone as they are large.
     pub fn lighting(&self) -> Result<Lighting<'a>> {
-        let flags = if self.version() == 21 {
-            self.directory.first_word(Lump::MapFlags)?
-        } else {
-            0
-        };
+        let flags = self.map_flags()?;
         let shadow_bytes = if flags & HAS_SUN_SHADOW == 0 {
             0
         } else if flags & WIDE_SUN_SHADOW == 0 {
@@ -54,6 +50,20 @@ impl<'a> Bsp<'a> {
             luxels: self.directory.bytes(self.lighting_lump)?,
             shadow_bytes,
         })
+    }
+
+    /// Fails if [`lighting`](Self::lighting) would, without keeping the lightmaps in memory.
+    pub fn check_lighting(&self) -> Result<()> {
+        self.map_flags()?;
+        self.directory.check_unpacks(self.lighting_lump)
+    }
+
+    fn map_flags(&self) -> Result<u32> {
+        if self.version() == 21 {
+            self.directory.first_word(Lump::MapFlags)
+        } else {
+            Ok(0)
+        }
     }
 }
 

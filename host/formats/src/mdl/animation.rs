@@ -1,14 +1,13 @@
 //! A model's sequences: their names and times, and where each frame puts its bones.
 
-use super::bones::{self, BONE_SIZE};
+use super::bones;
 use super::fields::Fields;
 use crate::Result;
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 use half::f16;
 
-pub(super) const SEQUENCE_SIZE: usize = 212;
-/// The engine's own limit.
-const MOST_BONES: usize = 256;
+const SEQUENCE_SIZE: usize = 212;
+const MOST_SEQUENCES: usize = 4096;
 /// Flags of one bone's animation: how its position and its rotation are stored.
 const POSITION_IN_HALVES: u8 = 0x01;
 const ROTATION_IN_48_BITS: u8 = 0x02;
@@ -42,10 +41,7 @@ pub fn sequences(mdl: &[u8]) -> Result<Vec<Sequence>> {
             loops: sequence.read::<u32>(12)? & 1 != 0,
         })
     };
-    file.list(188, SEQUENCE_SIZE)?
-        .into_iter()
-        .map(describe)
-        .collect()
+    list(file)?.into_iter().map(describe).collect()
 }
 
 /// For each bone, the step that takes a [`Studio`](super::Studio)'s vertices to where a frame has them.
@@ -56,7 +52,7 @@ pub fn pose(mdl: &[u8], sequence: usize, frame: usize) -> Result<Option<Vec<Affi
     let Some(mut poses) = own_poses(file, sequence, frame)? else {
         return Ok(None);
     };
-    let bones = file.list(156, BONE_SIZE)?;
+    let bones = bones::list(file)?;
     for (at, bone) in bones.iter().enumerate() {
         // A parent comes before its children, and the root has -1.
         if let Some(&parent) = poses[..at].get(bone.number(4)?) {
@@ -67,6 +63,10 @@ pub fn pose(mdl: &[u8], sequence: usize, frame: usize) -> Result<Option<Vec<Affi
     let steps = bones.iter().zip(poses);
     let steps = steps.map(|(&bone, pose)| Ok(pose * bones::into_bone(bone)? * to_bind_pose));
     steps.collect::<Result<_>>().map(Some)
+}
+
+pub(super) fn list(file: Fields) -> Result<Vec<Fields>> {
+    file.short_list(188, SEQUENCE_SIZE, MOST_SEQUENCES, "sequences")
 }
 
 /// Of a sequence that blends several animations, the first.
@@ -96,12 +96,9 @@ pub(super) fn own_poses(
         }
         Some(number) => (animation.follow(80)?.skip(8 * number), frame % section),
     };
-    let bones = file.list(156, BONE_SIZE)?;
+    let bones = bones::list(file)?;
     let is_in_this_file = place.number(0)? == 0;
-    if !is_in_this_file
-        || animation.read::<u32>(12)? & OF_ANOTHER_FORM != 0
-        || bones.len() > MOST_BONES
-    {
+    if !is_in_this_file || animation.read::<u32>(12)? & OF_ANOTHER_FORM != 0 {
         return Ok(None);
     }
     let (mut record, mut poses) = (Some(animation.skip(place.number(4)?)), Vec::new());

@@ -6,11 +6,17 @@ use super::fields::Fields;
 use crate::Result;
 use glam::{Affine3A, Mat3};
 
-pub(super) const BONE_SIZE: usize = 216;
+const BONE_SIZE: usize = 216;
+/// The engine's own limit.
+const MOST_BONES: usize = 256;
+
+pub(super) fn list(file: Fields) -> Result<Vec<Fields>> {
+    file.short_list(156, BONE_SIZE, MOST_BONES, "bones")
+}
 
 /// Each bone's name, and the step from its space to that of the bind pose.
 pub(super) fn bind_poses(file: Fields) -> Result<Vec<(String, Affine3A)>> {
-    let bones = file.list(156, BONE_SIZE)?.into_iter();
+    let bones = list(file)?.into_iter();
     bones
         .map(|bone| Ok((bone.follow(0)?.name(), into_bone(bone)?.inverse())))
         .collect()
@@ -19,8 +25,8 @@ pub(super) fn bind_poses(file: Fields) -> Result<Vec<(String, Affine3A)>> {
 /// The step from the bind pose to where the first frame of the first sequence puts the root bone.
 /// `None` if the file does not have that frame.
 pub(super) fn stance(file: Fields) -> Option<Affine3A> {
-    let root = *file.list(156, BONE_SIZE).ok()?.first()?;
-    let sequence = *file.list(188, animation::SEQUENCE_SIZE).ok()?.first()?;
+    let root = *list(file).ok()?.first()?;
+    let sequence = *animation::list(file).ok()?.first()?;
     let placed = *animation::own_poses(file, sequence, 0).ok()??.first()?;
     let stance = placed * into_bone(root).ok()?;
     let is_rigid = (stance.matrix3.determinant() - 1.0).abs() < 0.01;

@@ -2,7 +2,7 @@
 
 use crate::bsp::records::Record;
 use crate::cursor::{Cursor, until_nul};
-use crate::{Error, Result};
+use crate::{Error, Result, limits};
 
 /// Longer names are cut.
 const LONGEST_NAME: usize = 260;
@@ -50,6 +50,18 @@ impl<'a> Fields<'a> {
     /// The records of `size` bytes whose count is in a field, and whose offset is in the next.
     pub fn list(self, field: usize, size: usize) -> Result<Vec<Self>> {
         self.follow(field + 4)?.records(self.number(field)?, size)
+    }
+
+    /// As [`list`](Self::list), for records of which there may be only so many.
+    pub fn short_list(
+        self,
+        field: usize,
+        size: usize,
+        most: usize,
+        what: &str,
+    ) -> Result<Vec<Self>> {
+        limits::within(self.number(field)?, most, what)?;
+        self.list(field, size)
     }
 
     /// So many records from here on, all of which the file must have.

@@ -5,6 +5,8 @@ use crate::Result;
 
 /// The most records, vertices and corners that are read of one model.
 const MOST_ITEMS: usize = 1 << 23;
+/// Each group costs a list of materials, however small it is.
+const MOST_GROUPS: usize = 1 << 14;
 
 /// Some triangles of one mesh.
 pub(super) struct Group {
@@ -49,6 +51,9 @@ fn groups(file: Fields, group_size: usize) -> Result<Vec<Group>> {
             };
             for (mesh_number, mesh) in list(level, 0, 9)?.into_iter().enumerate() {
                 for group in list(mesh, 0, group_size)? {
+                    if groups.len() == MOST_GROUPS {
+                        return Err(file.damaged(&format!("has more than {MOST_GROUPS} groups")));
+                    }
                     let mesh = [part_number, model_number, mesh_number];
                     groups.push(Group::read(mesh, &list(group, 0, 9)?, &list(group, 8, 2)?)?);
                 }

@@ -6,6 +6,9 @@ use crate::{Result, limits};
 
 type Pairs<'a> = Vec<(&'a str, &'a str)>;
 
+/// Each pair of a block may be compared with each key of the map.
+const MAX_COMPARISONS: usize = 1 << 30;
+
 /// Returns the new entity text, and what was done.
 pub(super) fn run(blocks: &[Block], source: &[Entity]) -> Result<(Vec<u8>, String)> {
     let mut entities = Vec::from_iter(
@@ -15,14 +18,22 @@ pub(super) fn run(blocks: &[Block], source: &[Entity]) -> Result<(Vec<u8>, Strin
     );
     let [mut removed, mut added, mut modified] = [0; 3];
     let mut pair_count = entities.iter().map(Vec::len).sum();
+    let mut comparisons = 0;
     let mut unread = String::new();
     for block in blocks.iter().filter(|block| !block.parts[0].is_empty()) {
         let [first, replace, delete, insert] = &block.parts;
         if block.mode == Mode::Add {
             entities.push(borrowed(first).collect());
+            pair_count += first.len();
             added += 1;
             continue;
         }
+        comparisons += pair_count * (first.len() + replace.len() + delete.len());
+        limits::within(
+            comparisons,
+            MAX_COMPARISONS,
+            "or more comparisons of keys to make",
+        )?;
         let Some((wanted, delete)) = Condition::all_of(first).zip(Condition::all_of(delete)) else {
             unread += &format!(
                 "; the block on line {} was passed over, as its expression cannot be read",

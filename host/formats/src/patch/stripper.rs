@@ -13,6 +13,7 @@ const MODES: [(&str, Mode); 4] = [
 /// The parts of a block that modifies, in the order of [`Block::parts`].
 const PARTS: [&str; 4] = ["match:", "replace:", "delete:", "insert:"];
 const MAX_BLOCKS: usize = 10_000;
+const MAX_PATTERNS: usize = 1024;
 /// In bytes, once compiled.
 const MAX_PATTERN: usize = 1 << 18;
 
@@ -90,6 +91,9 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Vec<Block>> {
     if depth > 0 {
         return Err(unclosed(&blocks));
     }
+    let pairs = blocks.iter().flat_map(|block| block.parts.iter().flatten());
+    let patterns = pairs.filter(|(_, value)| pattern_in(value).is_some());
+    limits::within(patterns.count(), MAX_PATTERNS, "regular expressions")?;
     Ok(blocks)
 }
 
@@ -97,8 +101,7 @@ impl<'a> Condition<'a> {
     /// `None` if one has an expression that cannot be read.
     pub fn all_of(pairs: &'a [(String, String)]) -> Option<Vec<Self>> {
         let condition = |(key, value): &'a (String, String)| {
-            let between = value.strip_prefix('/').and_then(|it| it.strip_suffix('/'));
-            let pattern = between.map(|it| {
+            let pattern = pattern_in(value).map(|it| {
                 RegexBuilder::new(it)
                     .case_insensitive(true)
                     .size_limit(MAX_PATTERN)
@@ -120,6 +123,10 @@ impl<'a> Condition<'a> {
                 None => value.eq_ignore_ascii_case(self.value),
             }
     }
+}
+
+fn pattern_in(value: &str) -> Option<&str> {
+    value.strip_prefix('/')?.strip_suffix('/')
 }
 
 fn tokens(line: &str) -> impl Iterator<Item = Token<'_>> {

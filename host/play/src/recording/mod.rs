@@ -7,7 +7,7 @@ mod start;
 pub use replay::replay;
 pub use report::{Divergence, Replay, TOLERANCE};
 
-use dotbsp_formats::{Error, Result, text, tsv};
+use dotbsp_formats::{Error, Result, limits, text, tsv};
 use dotbsp_plugin::component::{Buttons, Command};
 use glam::{DVec3, Vec2};
 use std::ops::RangeInclusive;
@@ -54,6 +54,7 @@ pub struct Row {
 
 impl Recording {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
+        limits::within(bytes.len(), limits::TEXT_FILE, "bytes")?;
         let text = text::decode(bytes)?;
         let rows = tsv::read_foreign(bytes, &COLUMNS)?;
         let rows: Vec<Row> = rows.iter().map(Row::parse).collect::<Result<_>>()?;

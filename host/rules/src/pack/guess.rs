@@ -60,7 +60,10 @@ pub fn guess(folder: &Path, prefix: &str, credit: &[(&'static str, &str)]) -> Re
         } else if is_one_of(SOUNDS) {
             sounds.push(candidate("file", sound_ids(&stem)));
         } else if is_one_of(MODELS) {
-            match character_cells(&crate::read(&path)?) {
+            match character_cells(
+                &crate::read_at_most(&path, crate::MAX_ART_FILE)
+                    .map_err(|error| crate::Error::at(&path, error))?,
+            ) {
                 Some(cells) => {
                     let mut character = candidate("glb", vec![super::PLAYER]);
                     character.cells.extend(cells);

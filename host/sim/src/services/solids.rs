@@ -22,7 +22,9 @@ impl Solids for Sim {
     }
 
     fn scenery(&self, bounds: [Vec3; 2]) -> Vec<(u32, Vec<Vec3>)> {
-        self.blueprint.scenery.corners(bounds.into(), Mask::THING)
+        let found = self.blueprint.scenery.corners(bounds.into(), Mask::THING);
+        self.effort.add(1 + found.len());
+        found
     }
 
     fn moving(&self) -> Vec<EntityId> {

@@ -131,6 +131,7 @@ pub fn restore(
         deferred: Default::default(),
         unhandled: contents.unhandled,
         step_cache: Default::default(),
+        effort: Default::default(),
         logic: contents.logic,
         space: contents.space,
         bodies: contents.bodies,

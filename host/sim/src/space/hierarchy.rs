@@ -1,5 +1,6 @@
 //! Poses and parents: children move with their parent.
 
+use super::index::index_child;
 use super::movers::rebase_trajectory;
 use super::{index_entity, tame};
 use crate::{Entity, Sim};
@@ -138,7 +139,7 @@ fn bring_descendants(sim: &mut Sim, root: EntityId) {
                 .iter()
                 .map(|&below| (below, child.pose)),
         );
-        index_entity(sim, id);
+        index_child(sim, id);
     }
 }
 

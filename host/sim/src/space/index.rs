@@ -1,14 +1,12 @@
 //! The index of the entities that take up room.
 
+use super::tree::Tree;
 use super::{report_departures, touch};
 use crate::collide::{Aabb, Region, turn_of};
 use crate::entities::slot;
 use crate::{Entity, Sim};
 use dotbsp_plugin::component::EntityId;
 use glam::Vec3;
-
-/// How far an entity may move before its place in the index is renewed.
-const SLACK: f32 = 16.0;
 
 /// For an entity that has just been created, with the angles that the map gives it.
 pub(crate) fn add_entity(sim: &mut Sim, id: EntityId, angles: Vec3) {
@@ -29,6 +27,15 @@ pub(crate) fn remove_entity(sim: &mut Sim, id: EntityId) {
 
 /// Works out an entity's bounds. It must be called whenever its pose has changed.
 pub(crate) fn index_entity(sim: &mut Sim, id: EntityId) {
+    renew(sim, id, Tree::place);
+}
+
+/// As [`index_entity`], for an entity that has moved with its parent.
+pub(super) fn index_child(sim: &mut Sim, id: EntityId) {
+    renew(sim, id, Tree::carry);
+}
+
+fn renew(sim: &mut Sim, id: EntityId, update: impl Fn(&mut Tree, u32, Aabb) -> usize) {
     let Some(entity) = sim.entities.get_mut(id) else {
         return;
     };
@@ -39,8 +46,8 @@ pub(crate) fn index_entity(sim: &mut Sim, id: EntityId) {
     let turned = turn_of(&entity.pose).map_or(own, |turn| own.turned(&turn));
     let bounds = turned.moved(entity.pose.origin.into());
     entity.space.bounds = Some(bounds);
-    let occupied = &mut sim.space.occupied;
-    occupied.reinsert_or_update_with_change_detection(bounds.to_tree(), slot(id) as u32, SLACK);
+    let visited = update(&mut sim.space.occupied, slot(id) as u32, bounds);
+    sim.effort.add(visited);
 }
 
 /// The living entities whose bounds touch a region, oldest first.
@@ -52,7 +59,8 @@ pub(crate) fn entities_in<'a>(sim: &'a Sim, region: &Region) -> Vec<&'a Entity> 
                 .bounds
                 .is_some_and(|bounds| region.touches(&bounds))
     };
-    let slots = region.leaves(&sim.space.occupied).into_iter();
+    let slots = sim.space.occupied.slots_in(region).into_iter();
+    sim.effort.add(1 + slots.len());
     let candidates = slots.filter_map(|slot| sim.entities.in_slot(slot));
     let mut found = Vec::from_iter(candidates.filter(is_inside));
     found.sort_unstable_by_key(|entity| entity.id);

@@ -8,6 +8,7 @@ mod probe;
 mod queries;
 mod riders;
 mod touch;
+mod tree;
 
 pub use movers::ActiveTrajectory;
 pub use queries::{ladder_boxes, nearby, pieces_of, water_boxes};
@@ -65,7 +66,7 @@ pub(crate) struct Space {
     unseen_blockers: Vec<Aabb>,
     /// The entities that take up room, by slot.
     #[serde(skip)]
-    occupied: parry3d::partitioning::Bvh,
+    occupied: tree::Tree,
 }
 
 /// This room's part of an entity.

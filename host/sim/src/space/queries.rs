@@ -83,6 +83,7 @@ pub(crate) fn is_in_water(sim: &Sim, point: Vec3) -> bool {
 pub(crate) fn gather<'a>(sim: &Sim, blueprint: &'a Blueprint, region: &Region) -> Nearby<'a> {
     let mut found = Vec::new();
     blueprint.scenery.gather(region, &mut found);
+    sim.effort.add(found.len());
     let bounds = region.bounds();
     for entity in entities_in(sim, region) {
         let kept_bits = match entity.solidity {

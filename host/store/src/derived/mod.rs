@@ -22,6 +22,7 @@ pub(crate) struct Derived {
 impl Derived {
     pub fn from(source: &[u8], hash: &MapHash, spelling: Spelling) -> dotbsp_formats::Result<Self> {
         let bsp = Bsp::read(source)?;
+        bsp.check_lighting()?;
         let entities = bsp.entities()?;
         let owners = model_owners(&bsp, &entities);
         let doc = doc::Doc::new(&bsp, &entities, &owners, hash);

@@ -41,6 +41,12 @@ impl World {
         space::volumes_touched(&self.sim, hull, moved)
     }
 
+    /// For the tests of this workspace: how much work searching space has taken.
+    #[doc(hidden)]
+    pub fn effort(&self) -> u64 {
+        self.sim.effort()
+    }
+
     /// A copy of all that a body's movement depends on.
     pub fn walker(&self, id: EntityId) -> Option<Walker> {
         bodies::walker(&self.sim, id)

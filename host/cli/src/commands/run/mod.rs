@@ -72,7 +72,9 @@ struct RaisedEvent {
 }
 
 pub fn run(places: &Places, args: Args) -> Result<Status> {
-    let expected = args.against.as_deref().map(trace_file::read).transpose()?;
+    let against = args.against.as_deref();
+    let comparison = against.map(|path| trace_file::comparison(path, args.tolerance));
+    let mut comparison = comparison.transpose()?;
     let (sender, receiver) = mpsc::channel();
     let mut world = start(places, &args, sender)?;
     let first = world.now().0;
@@ -96,10 +98,9 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
         .as_deref()
         .map(trace_file::Writer::create)
         .transpose()?;
-    if file.is_some() || expected.is_some() {
+    if file.is_some() || comparison.is_some() {
         world.start_trace();
     }
-    let mut found = Vec::new();
     let mut any_failed = false;
     for tick in first..=last {
         any_failed |= !apply_stimuli(&mut world, &args, tick);
@@ -111,8 +112,8 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
         if let Some(file) = &mut file {
             file.write(&lines)?;
         }
-        if expected.is_some() {
-            found.extend(lines);
+        if let Some(comparison) = &mut comparison {
+            lines.into_iter().for_each(|line| comparison.add(line));
         }
     }
     if let Some(file) = file {
@@ -122,9 +123,7 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
         dotbsp_store::files::write_whole(path, &world.save()?)?;
     }
 
-    let difference = expected
-        .as_ref()
-        .and_then(|expected| dotbsp_sim::trace::compare(expected, &found, args.tolerance));
+    let difference = comparison.and_then(|comparison| comparison.finish());
     let events: Vec<RaisedEvent> = receiver.try_iter().collect();
     if places.json {
         let unhandled: Vec<_> = world.unhandled().collect();
@@ -138,6 +137,7 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
         (Some(path), Some(difference)) => {
             let line = difference
                 .expected
+                .as_ref()
                 .map_or(String::new(), |(number, _)| format!(":{number}"));
             say::error(format_args!("{}{line}: {difference}", path.display()));
             return Ok(Status::Diverged);

@@ -1,10 +1,10 @@
 //! An I/O trace as a file: JSON Lines, one for each input that reaches an entity.
 
 use anyhow::{Context, Result, anyhow, ensure};
-use dotbsp_sim::trace::Line;
+use dotbsp_sim::trace::{Comparison, Line};
 use serde::{Deserialize, Serialize};
 use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::{BufRead, BufReader, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 const FORMAT: &str = "dot-bsp-trace";
@@ -21,34 +21,55 @@ struct Tagged<L> {
     version: Option<u32>,
 }
 
-/// Reads a trace. Each line comes with its line number, for messages.
-pub fn read(path: &Path) -> Result<Vec<(usize, Line)>> {
-    let bytes = std::fs::read(path).with_context(|| path.display().to_string())?;
-    let text = dotbsp_formats::text::decode_lossy(&bytes);
-    let parse = |(number, text): (usize, &str)| {
-        let place = format!("{}:{number}", path.display());
-        let Tagged {
-            line,
-            format,
-            version,
-        } = serde_json::from_str(text)
-            .map_err(|error| anyhow!("{place}: not a line of a trace: {error}"))?;
-        ensure!(
-            format.as_deref().is_none_or(|format| format == FORMAT),
-            "{place}: this is not a {FORMAT} file"
-        );
-        ensure!(
-            version <= Some(VERSION),
-            "{place}: {FORMAT} version {} is newer than this dotbsp reads ({VERSION}); update dotbsp",
-            version.unwrap_or_default()
-        );
-        Ok((number, line))
-    };
-    (1..)
-        .zip(text.lines())
-        .filter(|(_, text)| !text.trim().is_empty())
-        .map(parse)
-        .collect()
+/// Checks every line of a trace, and starts a comparison that reads them again as it needs them.
+pub fn comparison(
+    path: &Path,
+    tolerance: u64,
+) -> Result<Comparison<impl Iterator<Item = (usize, Line)> + use<>>> {
+    let named = || path.display().to_string();
+    // It is read twice, and so is copied: it may be a pipe, or the file that `--trace` writes over.
+    let mut copy = tempfile::tempfile().context("there is no room for a temporary file")?;
+    let original = File::open(path).with_context(named)?;
+    dotbsp_formats::text::copy_decoded(original, &copy).with_context(named)?;
+
+    let (mut latest, mut disorder) = (0, 0);
+    copy.rewind()?;
+    for line in lines(copy.try_clone()?) {
+        let (_, line) = line.map_err(|error| anyhow!("{}:{error}", path.display()))?;
+        latest = line.tick.max(latest);
+        disorder = (latest - line.tick).max(disorder);
+    }
+    copy.rewind()?;
+    let checked = lines(copy).map_while(Result::ok);
+    Ok(Comparison::new(checked, disorder, tolerance))
+}
+
+/// Each line with its number. An error begins with that number.
+fn lines(file: File) -> impl Iterator<Item = Result<(usize, Line)>> {
+    let numbered = (1..).zip(BufReader::new(file).lines());
+    let filled = numbered.filter(|(_, text)| !text.as_ref().is_ok_and(|it| it.trim().is_empty()));
+    filled.map(|(number, text)| {
+        let line = text.map_err(Into::into).and_then(|text| parse(&text));
+        Ok((number, line.map_err(|error| anyhow!("{number}: {error}"))?))
+    })
+}
+
+fn parse(text: &str) -> Result<Line> {
+    let Tagged {
+        line,
+        format,
+        version,
+    } = serde_json::from_str(text).map_err(|error| anyhow!("not a line of a trace: {error}"))?;
+    ensure!(
+        format.as_deref().is_none_or(|format| format == FORMAT),
+        "this is not a {FORMAT} file"
+    );
+    ensure!(
+        version <= Some(VERSION),
+        "{FORMAT} version {} is newer than this dotbsp reads ({VERSION}); update dotbsp",
+        version.unwrap_or_default()
+    );
+    Ok(line)
 }
 
 pub struct Writer {

@@ -17,6 +17,7 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 const TICKS_BETWEEN_WARNINGS: u64 = 64;
 
@@ -42,6 +43,9 @@ pub struct Args {
     /// A host name that the server also answers to
     #[arg(long, value_name = "NAME")]
     allow_host: Vec<String>,
+    /// Close a connection that has read nothing for so many seconds
+    #[arg(long, value_name = "S", default_value = "60", value_parser = super::within(1, 86_400_u64))]
+    idle_timeout: u64,
     /// The seed of the map's randomness
     #[arg(long, value_name = "N", default_value = "0")]
     seed: u64,
@@ -99,7 +103,12 @@ pub fn run(places: &Places, args: Args) -> Result<Status> {
     };
 
     let wanted = SocketAddr::new(args.listen, args.port.unwrap_or(0));
-    let server = Server::bind(wanted, args.allow_host, files)?;
+    let server = Server::bind(
+        wanted,
+        args.allow_host,
+        files,
+        Duration::from_secs(args.idle_timeout),
+    )?;
     let mut address = server.address()?;
     if address.ip().is_unspecified() {
         address.set_ip(Ipv4Addr::LOCALHOST.into());
