@@ -14,6 +14,7 @@ use inputs::Inputs;
 use side::Side;
 use std::fs::File;
 use std::path::Path;
+use std::process::Stdio;
 
 const TRIPLE: &str = "x86_64-pc-windows-gnu";
 
@@ -21,6 +22,18 @@ pub fn run() -> Result<()> {
     if !cfg!(target_os = "linux") {
         return Err("this chore compares with the Linux build, and so runs on Linux".into());
     }
+    // While one program is open, Wine does not start and stop its services for each command.
+    // This one ends with its input.
+    let mut shell = side::wine();
+    shell.arg("cmd").stdin(Stdio::piped());
+    let shell = shell.stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+    let mut shell = shell.map_err(|error| format!("wine: {error}; install it, or set WINE"))?;
+    let outcome = run_and_compare();
+    shell.wait()?;
+    outcome
+}
+
+fn run_and_compare() -> Result<()> {
     let linux = crate::build(&["--workspace"], false)?;
     let archive = dist::pack(&dist::Options {
         is_release: false,

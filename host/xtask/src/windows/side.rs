@@ -34,7 +34,7 @@ impl Side {
     pub fn command(&self, program: &Path, line: &str) -> Command {
         let mut command = Command::new(program);
         if self.is_windows() {
-            command = Command::new(std::env::var_os("WINE").unwrap_or("wine".into()));
+            command = wine();
             command.arg(program);
         }
         command.args(line.split(' ')).current_dir(&self.folder);
@@ -86,4 +86,8 @@ impl Side {
         }
         Ok(())
     }
+}
+
+pub fn wine() -> Command {
+    Command::new(std::env::var_os("WINE").unwrap_or("wine".into()))
 }
