@@ -119,6 +119,17 @@ trigger_multiple t | box 128 64 0 192 96 64 | spawnflags 2 | OnStartTouch >B",
 }
 
 #[test]
+fn a_monster_sets_off_triggers_for_characters_too() {
+    let mut world = world(
+        "monster_generic man | at 0 0 40 | target last
+path_corner last | at 160 0 16
+trigger_multiple t | box 64 -32 0 96 32 64 | spawnflags 2 | OnStartTouch >B",
+    );
+    world.advance(6 * SECOND);
+    assert_eq!(outputs(&mut world), ["OnStartTouch"]);
+}
+
+#[test]
 fn a_character_sees_no_player_through_a_wall_and_can_be_shot() {
     let mut world = world(
         "npc_zombie z | at 0 0 0 | OnFoundEnemy >A | OnDeath >B\nworld 100 -900 0 116 900 200",
