@@ -177,3 +177,24 @@ fn a_file_of_a_game_or_a_pack_that_is_too_large() {
         ran.exits(1, &format!("{file}: too large: the limit is {limit}"));
     }
 }
+
+#[test]
+fn a_glb_whose_data_overlaps_or_overflows() {
+    let whole = dotbsp_tests::art::box_glb();
+    for (list, field, value) in [
+        ("bufferViews", "byteStride", 4),
+        ("accessors", "count", u64::MAX),
+    ] {
+        let mut glb = gltf::Glb::from_slice(&whole).unwrap();
+        let mut document: serde_json::Value = serde_json::from_slice(&glb.json).unwrap();
+        for item in document[list].as_array_mut().unwrap() {
+            item[field] = value.into();
+        }
+        glb.json = serde_json::to_vec(&document).unwrap().into();
+        let bytes = glb.to_vec().unwrap();
+        let glb = dotbsp_manifest::glb::Glb::parse(&bytes).unwrap();
+        let mut primitives = glb.document().meshes().flat_map(|mesh| mesh.primitives());
+        let error = glb.geometry(&primitives.next().unwrap()).err().unwrap();
+        assert!(error.contains("lies outside its buffer"), "{error}");
+    }
+}

@@ -177,6 +177,14 @@ impl<'a> Glb<'a> {
             return Err("a mesh has data of a type that plain glTF does not allow".into());
         }
 
+        let attributes = primitive.attributes().map(|(_, accessor)| accessor);
+        if !attributes
+            .chain(primitive.indices())
+            .all(|it| lies_in_its_views(&it))
+        {
+            return Err("a mesh has data that overlaps itself or lies outside its buffer".into());
+        }
+
         let reader = primitive.reader(|buffer| match buffer.index() {
             0 => Some(&*self.data),
             _ => None,
@@ -247,6 +255,37 @@ impl<'a> Glb<'a> {
 #[derive(Default, serde::Deserialize)]
 struct PrimitiveExtras {
     rig_part: Option<usize>,
+}
+
+/// The `gltf` crate's reader panics on a stride that is too short, and on a count that overflows.
+fn lies_in_its_views(accessor: &Accessor) -> bool {
+    /// A sparse accessor needs no view, and could then claim any count.
+    const MOST_ITEMS: usize = 1 << 24;
+    let fits = |view: gltf::buffer::View, offset: usize, count: usize, size: usize| {
+        let stride = view.stride().unwrap_or(size);
+        let end =
+            (count.checked_sub(1)?.checked_mul(stride)?).checked_add(offset.checked_add(size)?)?;
+        view.offset().checked_add(view.length())?;
+        Some(stride >= size && end <= view.length())
+    };
+    let (count, size) = (accessor.count(), accessor.size());
+    let mut parts = Vec::from_iter(
+        accessor
+            .view()
+            .map(|it| fits(it, accessor.offset(), count, size)),
+    );
+    if let Some(sparse) = accessor.sparse() {
+        let (indices, values) = (sparse.indices(), sparse.values());
+        let index_size = indices.index_type().size();
+        parts.push(fits(
+            indices.view(),
+            indices.offset(),
+            sparse.count(),
+            index_size,
+        ));
+        parts.push(fits(values.view(), values.offset(), sparse.count(), size));
+    }
+    count <= MOST_ITEMS && parts.iter().all(|&part| part == Some(true))
 }
 
 /// Extras in another program's form read as the default.
