@@ -65,10 +65,14 @@ fn no_client_code_names_a_game() {
         "host/serve/src",
         "host/serve/web/src",
         "host/godot/src",
-        "host/godot/project/addons",
+        "host/godot/project",
     ] {
         let folder = checkout().join(folder);
-        for file in files_under(&folder).into_keys() {
+        // What `cargo xtask godot` builds into the example.
+        let built = [".godot/", "maps/", "/bin/", "/plugins/"];
+        let mut files = files_under(&folder);
+        files.retain(|file, _| !built.iter().any(|it| file.contains(it)));
+        for file in files.into_keys() {
             let text = letters(&String::from_utf8_lossy(
                 &std::fs::read(folder.join(&file)).unwrap(),
             ));

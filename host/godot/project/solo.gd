@@ -1,12 +1,12 @@
 extends Node3D
 ## One player with a controller of the game's own, and the addon's HUD and characters. It plays the
-## manifest that is named after `--`, or else a sample course.
+## manifest that is named after `--`, or else the first map.
 
 const Player := preload("res://player.gd")
 const Actions := preload("res://addons/dot_map/player/actions.gd")
-const SAMPLE: String = "res://maps/wipeout/foundry_run/foundry_run.manifest.json"
+const Catalog := preload("catalog.gd")
 
-@export_file("*.manifest.json") var manifest: String = SAMPLE
+@export_file("*.manifest.json") var manifest: String
 
 var player: Player
 
@@ -16,6 +16,10 @@ var player: Player
 
 func _ready() -> void:
 	Actions.add_missing()
+	var catalog: Catalog = Catalog.new()
+	catalog.add_folder("res://maps")
+	if manifest.is_empty() and catalog.paths:
+		manifest = catalog.paths.values()[0]
 	for argument: String in OS.get_cmdline_user_args():
 		if argument.ends_with(".manifest.json"):
 			manifest = argument
