@@ -60,6 +60,16 @@ await withBrowser(async (open) => {
   await other.keyboard.type("hello\n");
   await untilText(page, "said", /Player 2: hello/);
   await press("KeyF");
+  // The page lets go of the key itself, or a slow machine would fly on through the wall.
+  await page.evaluate(() => {
+    const where = document.getElementById("where");
+    const stop = () => {
+      if (/^-\d{3}/.test(where.textContent)) {
+        dispatchEvent(new KeyboardEvent("keyup", { code: "KeyS" }));
+      }
+    };
+    new MutationObserver(stop).observe(where, { childList: true, characterData: true });
+  });
   await page.keyboard.down("KeyS");
   await untilText(page, "where", /^-\d{3}/);
   await page.keyboard.up("KeyS");

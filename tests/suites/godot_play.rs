@@ -18,7 +18,9 @@ fn manifest(name: &str) -> String {
 fn play_a_round(folder: &str, name: &str, settings: &str) -> String {
     let sandbox = Sandbox::default();
     convert(&sandbox, folder, name);
-    sandbox.adopt_with(name.split_once('/').unwrap().0, settings);
+    // The result stays up until even a slow client has shown it.
+    let settings = format!("{settings}\npause_seconds = 600");
+    sandbox.adopt_with(name.split_once('/').unwrap().0, &settings);
     sandbox.regen(name);
     sandbox.add_godot_project();
     let godot = |flags: &str| {
@@ -73,7 +75,7 @@ fn a_server_and_two_clients_play_prop_hunt_to_the_same_winner() {
 fn a_server_and_two_clients_play_deathrun_to_the_same_winner() {
     let winner = play_a_round("maps/more", "deathrun/dr_fufu_v6", "round_seconds = 90");
     assert!(
-        ["runners", "activators"].contains(&winner.as_str()),
+        ["runners", "activator"].contains(&winner.as_str()),
         "{winner}"
     );
 }
