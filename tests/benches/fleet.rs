@@ -1,7 +1,7 @@
 //! `cargo xtask bench`: the reader and the fleet on the real maps, beside `vbsp` and srctools.
 
 use dotbsp_formats::bsp::Bsp;
-use dotbsp_tests::{Ran, Sandbox, checkout, crowded, files_under, shared};
+use dotbsp_tests::{Ran, Sandbox, checkout, crowded, files_under, shared, vbsp_reader};
 use std::hint::black_box;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -88,25 +88,36 @@ fn credits() -> String {
 }
 
 fn reading(folder: &str) {
-    std::panic::set_hook(Box::new(|_| {}));
     let files = std::fs::read_dir(folder).unwrap();
-    let mut maps = Vec::from_iter(files.map(|it| std::fs::read(it.unwrap().path()).unwrap()));
-    maps.retain(|map| std::panic::catch_unwind(|| vbsp::Bsp::read(map).is_ok()).unwrap_or(false));
-    let time = |read: fn(&[u8])| {
-        let began = Instant::now();
-        maps.iter().for_each(|map| read(map));
-        began.elapsed().as_secs_f64() * 1e3
-    };
+    let paths = Vec::from_iter(files.map(|it| it.unwrap().path()));
+    let mut count = 0;
     let [ours, theirs] = median(|| {
-        [
-            time(|map| drop(black_box(Bsp::read(map).unwrap()))),
-            time(|map| drop(black_box(vbsp::Bsp::read(map).unwrap()))),
-        ]
+        let mut command = vbsp_reader();
+        command.arg("time").args(&paths);
+        let (theirs, read) = times_of(command);
+        count = read.len();
+        let time = |path: &String| {
+            let bytes = std::fs::read(path).unwrap();
+            let began = Instant::now();
+            drop(black_box(Bsp::read(&bytes).unwrap()));
+            began.elapsed().as_secs_f64()
+        };
+        [read.iter().map(time).sum(), theirs]
     });
-    let (count, ratio) = (maps.len(), theirs / ours);
+    let (ratio, [ours, theirs]) = (theirs / ours, [ours * 1e3, theirs * 1e3]);
     println!(
         "reading {count} maps: {ours:.1} ms, and vbsp {theirs:.1} ms: {ratio:.1} times as fast"
     );
+}
+
+/// Another reader's seconds in all, and the maps that it could read.
+fn times_of(reader: Command) -> (f64, Vec<String>) {
+    let printed = Ran::of(reader).succeeds().stdout;
+    let lines = printed.lines().filter_map(|line| line.split_once('\t'));
+    let (seconds, paths): (Vec<f64>, Vec<_>) = lines
+        .map(|(time, path)| (time.parse::<f64>().unwrap(), path.to_owned()))
+        .unzip();
+    (seconds.iter().sum(), paths)
 }
 
 fn python() -> PathBuf {
@@ -129,12 +140,7 @@ fn against_srctools(sandbox: &Sandbox, maps: &[String]) {
         let mut command = Command::new(&python);
         command.arg(checkout().join("tests/benches/read_with_srctools.py"));
         command.args(maps).current_dir(sandbox.path(""));
-        let printed = Ran::of(command).succeeds().stdout;
-        let lines = printed.lines().filter_map(|line| line.split_once('\t'));
-        let (seconds, paths): (Vec<f64>, Vec<_>) = lines
-            .map(|(time, path)| (time.parse::<f64>().unwrap(), path.to_owned()))
-            .unzip();
-        (seconds.iter().sum(), paths)
+        times_of(command)
     };
     let mut count = 0;
     let [theirs, store, fleet] = median(|| {

@@ -27,6 +27,7 @@ pub use maps::{
 pub use peer::Peer;
 pub use programs::{
     capped, checkout, example, in_shell, manifests_named_on_command_line, plugin_file, shared,
+    vbsp_reader,
 };
 pub use sandbox::{Converted, Ran, Sandbox, files_under, read_json};
 pub use served::{Client, Served};

@@ -23,6 +23,17 @@ pub(crate) fn build(targets: &[&str]) -> PathBuf {
     suite.ancestors().nth(2).unwrap().into()
 }
 
+/// The program in `tests/validators/vbsp`, which is built on first use.
+pub fn vbsp_reader() -> Command {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(checkout().join("tests/validators/vbsp"));
+    cargo.args(["run", "--quiet", "--locked", "--target-dir"]);
+    cargo.arg(checkout().join("target/vbsp"));
+    cargo.args((!cfg!(debug_assertions)).then_some("--release"));
+    cargo.arg("--");
+    cargo
+}
+
 pub fn checkout() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }

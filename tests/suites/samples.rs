@@ -2,7 +2,7 @@
 
 use dotbsp_formats::bsp::Bsp;
 use dotbsp_manifest::coverage::Kind;
-use dotbsp_tests::{Ran, Sandbox, checkout, files_under, sample, samples};
+use dotbsp_tests::{Ran, Sandbox, checkout, files_under, sample, samples, vbsp_reader};
 
 const COURSES: [&str; 2] = ["foundry_run", "garden_dash"];
 
@@ -80,39 +80,29 @@ fn the_samples_convert_whole_with_their_roles() {
 }
 
 #[test]
+#[ignore = "builds the crate `vbsp`"]
 fn an_independent_reader_finds_the_same_in_what_we_generate() {
+    let sandbox = Sandbox::default();
     for name in COURSES {
         let bytes = sample(name).to_bytes();
-        let (ours, theirs) = (Bsp::read(&bytes).unwrap(), vbsp::Bsp::read(&bytes).unwrap());
-        assert_eq!(
-            [
-                ours.entities().unwrap().len(),
-                ours.brushes().len(),
-                ours.models().len(),
-                ours.displacements().count(),
-                ours.static_props().len()
-            ],
-            [
-                theirs.entities.iter().count(),
-                theirs.brushes.len(),
-                theirs.models.len(),
-                theirs.displacements.len(),
-                theirs.static_props().count()
-            ]
-        );
+        let ours = Bsp::read(&bytes).unwrap();
+        let counts = [
+            ours.entities().unwrap().len(),
+            ours.brushes().len(),
+            ours.models().len(),
+            ours.displacements().count(),
+            ours.static_props().len(),
+        ];
+        let mut expected = format!("{counts:?}\n");
         for face in ours.faces() {
-            let other = theirs.face(face.index).unwrap();
-            assert_eq!(
-                other.texture().name(),
-                ours.textures()[face.texture().unwrap()].name
-            );
-            assert!(
-                other
-                    .vertices()
-                    .map(|vertex| <[f32; 3]>::from(vertex.position))
-                    .eq(face.corners().map(<[f32; 3]>::from))
-            );
+            let texture = &ours.textures()[face.texture().unwrap()].name;
+            let corners = Vec::from_iter(face.corners().map(<[f32; 3]>::from));
+            expected += &format!("{texture} {corners:?}\n");
         }
+        sandbox.write("map.bsp", &bytes);
+        let mut theirs = vbsp_reader();
+        theirs.arg("describe").arg(sandbox.path("map.bsp"));
+        assert_eq!(Ran::of(theirs).succeeds().stdout, expected);
     }
 }
 
