@@ -32,7 +32,7 @@ func _on_event(event: Dictionary) -> void:
 		[Subject.FEED, Events.FEED]:
 			var color: Color = data.get(Events.FEED_COLOUR, Color.WHITE)
 			_add(str(data.text), color)
-		[Subject.FEED, _] when event.kind in Words.SENTENCES and Reading.is_plain(_map):
+		[Subject.FEED, _] when event.kind in Words.SENTENCES and Reading.is_plain(_map.hud_items()):
 			_add(Words.sentence(_map, event), Color.WHITE)
 
 

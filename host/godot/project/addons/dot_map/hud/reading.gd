@@ -21,13 +21,13 @@ func _init(its_map: DotMapWorld) -> void:
 	state = map.state_of(map.get_viewer())
 	own = map.own_state()
 	_items = map.hud_items()
-	if is_plain(map):
+	if is_plain(_items):
 		_items.append_array(_from_facts().filter(_is_lacking))
 
 
 ## A game that does not say who the player is has the HUD fill in what it leaves out.
-static func is_plain(of_map: DotMapWorld) -> bool:
-	return of_map.hud_items().all(func(item: Dictionary) -> bool: return item.kind != "identity")
+static func is_plain(hud_items: Array[Dictionary]) -> bool:
+	return hud_items.all(func(item: Dictionary) -> bool: return item.kind != "identity")
 
 
 func items(kind: String) -> Array[Dictionary]:

@@ -48,12 +48,13 @@ func _process(delta: float) -> void:
 	var appearance: Dictionary = state.get("appearance", {})
 	var camera: int = state.camera
 	var watched: int = own.watching
+	var watched_state: Dictionary = _map.state_of(watched)
 	if _map.state_of(camera):
 		global_transform = _map.shown_transform(camera)
-	elif _map.state_of(watched).has("eye_height"):
+	elif watched_state.has("eye_height"):
 		eyes.origin = _map.shown_transform(watched).origin
-		eyes.origin.y += _map.state_of(watched).eye_height
-		_follow(eyes, _map.state_of(watched))
+		eyes.origin.y += watched_state.eye_height
+		_follow(eyes, watched_state)
 	elif own.flies:
 		_fly(eyes.basis, delta)
 	elif _is_alive and appearance.get("kind") == "prop":
