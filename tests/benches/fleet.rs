@@ -1,4 +1,6 @@
-//! `cargo xtask bench`: the reader and the fleet on the real maps, beside `vbsp` and srctools.
+//! The reader and the fleet on the real maps, beside `vbsp` and srctools.
+//!
+//! `cargo bench --bench fleet -- OUT` also leaves the converted maps in `OUT`, for the other benchmarks.
 
 use dotbsp_formats::bsp::Bsp;
 use dotbsp_tests::{Ran, Sandbox, checkout, crowded, files_under, shared, vbsp_reader};
@@ -14,6 +16,13 @@ const MB: f64 = 1e6;
 /// Seconds, and the peak of resident memory in bytes.
 type Cost = [f64; 2];
 
+/// Whether `store` waits for the disk.
+#[derive(Clone, Copy, PartialEq)]
+enum Syncing {
+    Off,
+    On,
+}
+
 fn main() {
     let sandbox = Sandbox::default();
     let games = std::fs::read_dir(checkout().join("games")).unwrap();
@@ -25,6 +34,9 @@ fn main() {
         return reading(&folder);
     }
     let maps = unpack(&sandbox);
+    if let Some(out) = std::env::args().nth(1).filter(|it| !it.starts_with('-')) {
+        Ran::of(sandbox.command(&["fleet", "--out", &out])).succeeds();
+    }
     let mut reader = Command::new(std::env::current_exe().unwrap());
     assert!(
         reader
@@ -53,7 +65,14 @@ fn unpack(sandbox: &Sandbox) -> Vec<String> {
 }
 
 fn run(sandbox: &Sandbox, line: &str) -> Cost {
+    run_with(sandbox, line, Syncing::Off)
+}
+
+fn run_with(sandbox: &Sandbox, line: &str, syncing: Syncing) -> Cost {
     let mut command = sandbox.command(&Vec::from_iter(line.split_whitespace()));
+    if syncing == Syncing::On {
+        command.env_remove("DOTBSP_NO_SYNC");
+    }
     command.stdout(Stdio::null()).stderr(Stdio::null());
     let began = Instant::now();
     let used = command.spawn().and_then(|mut it| it.wait4()).unwrap();
@@ -72,13 +91,17 @@ fn median<const N: usize>(mut measure: impl FnMut() -> [f64; N]) -> [f64; N] {
 
 /// From nothing: the seconds of `store` and of `fleet`, and the greater peak.
 fn cold(sandbox: &Sandbox, paths: &str, credits: &str) -> [f64; 3] {
+    cold_with(sandbox, paths, credits, Syncing::Off)
+}
+
+fn cold_with(sandbox: &Sandbox, paths: &str, credits: &str, syncing: Syncing) -> [f64; 3] {
     for folder in ["mapsrc", "out"] {
         _ = std::fs::remove_dir_all(sandbox.path(folder));
     }
-    let store = run(
-        sandbox,
-        &format!("store {paths} --author A --page P {credits}"),
-    );
+    // Otherwise this run would pay for writing out what the last one has left in the page cache.
+    Ran::of(Command::new("sync")).succeeds();
+    let line = format!("store {paths} --author A --page P {credits}");
+    let store = run_with(sandbox, &line, syncing);
     let fleet = run(sandbox, "fleet --out out");
     [store[0], fleet[0], store[1].max(fleet[1])]
 }
@@ -143,16 +166,22 @@ fn against_srctools(sandbox: &Sandbox, maps: &[String]) {
         times_of(command)
     };
     let mut count = 0;
-    let [theirs, store, fleet] = median(|| {
+    let [theirs, store, fleet, synced_store, fleet_after_it] = median(|| {
         let (theirs, paths) = read();
-        let [store, fleet, _] = cold(sandbox, &paths.join(" "), &credits());
         count = paths.len();
-        [theirs, store, fleet]
+        let [unsynced, synced] = [Syncing::Off, Syncing::On]
+            .map(|syncing| cold_with(sandbox, &paths.join(" "), &credits(), syncing));
+        [theirs, unsynced[0], unsynced[1], synced[0], synced[1]]
     });
-    let ratio = theirs / (store + fleet);
-    println!(
-        "{count} maps: store {store:.2} s and fleet {fleet:.2} s, and srctools {theirs:.2} s: {ratio:.1} times as fast"
-    );
+    for (way, store, fleet) in [
+        ("without syncing", store, fleet),
+        ("with syncing", synced_store, fleet_after_it),
+    ] {
+        let ratio = theirs / (store + fleet);
+        println!(
+            "{count} maps {way}: store {store:.2} s and fleet {fleet:.2} s, and srctools {theirs:.2} s: {ratio:.1} times as fast"
+        );
+    }
 }
 
 fn increments(sandbox: &Sandbox) {

@@ -1,6 +1,7 @@
 //! Joins the installed plugins to the games that use them.
 
 use crate::args::Places;
+use crate::digests::Digests;
 use crate::say;
 use anyhow::{Result, anyhow, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -15,8 +16,6 @@ use dotbsp_store::GameName;
 use dotbsp_world::Plugins;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
-use std::hash::{BuildHasher, Hasher};
-use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -24,6 +23,7 @@ pub struct Games<'a> {
     places: &'a Places,
     pub found: Found,
     installed: Installed,
+    digests: Digests,
 }
 
 /// What the command line adds to a game's own choice of art.
@@ -50,15 +50,19 @@ pub struct Ready {
 impl<'a> Games<'a> {
     /// Asks each library what it is, in a worker.
     pub fn find(places: &'a Places) -> Self {
-        Self::find_with(places, |path| places.worker(path).summary())
+        Self::find_with(places, |path, _| places.worker(path).summary())
     }
 
     pub fn find_with(
         places: &'a Places,
-        summary: impl Fn(&Path) -> Result<Summary, Cause> + Sync,
+        summary: impl Fn(&Path, &Digests) -> Result<Summary, Cause> + Sync,
     ) -> Self {
+        let digests = Digests::default();
         let found = dotbsp_loader::find(&places.plugin_folders(), |paths| {
-            paths.par_iter().map(|path| summary(path)).collect()
+            paths
+                .par_iter()
+                .map(|path| summary(path, &digests))
+                .collect()
         });
         let broken = found.refused.iter().map(|refusal| BrokenPlugin {
             plugin: refusal.name(),
@@ -77,6 +81,7 @@ impl<'a> Games<'a> {
             places,
             found,
             installed,
+            digests,
         }
     }
 
@@ -112,8 +117,8 @@ impl<'a> Games<'a> {
         let warnings = game.tables.warnings.iter().chain(&game.packs.warnings);
         warnings.for_each(say::warning);
         let plugins = self.named(&game.plugins)?;
-        Ready::new(self.places, game, plugins)
-            .map_err(|error| anyhow!("the game \"{name}\": {error}"))
+        Ready::new(self.places, game, plugins, &self.digests)
+            .map_err(|error| anyhow!("the game \"{name}\": {error:#}"))
     }
 
     /// Opens plugins in this process, to run a map with, and gives the fingerprint of their files.
@@ -121,10 +126,11 @@ impl<'a> Games<'a> {
         if names.is_empty() {
             return Ok(Default::default());
         }
-        let plugins = Games::find(places).named(names)?;
+        let games = Games::find(places);
+        let plugins = games.named(names)?;
         Ok((
             Plugins::open(plugins.iter().map(|plugin| &plugin.path))?,
-            fingerprint(&plugins)?,
+            games.digests.of_plugins(&plugins)?,
         ))
     }
 
@@ -147,7 +153,12 @@ impl<'a> Games<'a> {
 }
 
 impl Ready {
-    pub fn new(places: &Places, game: Game, plugins: Vec<Plugin>) -> Result<Self> {
+    pub fn new(
+        places: &Places,
+        game: Game,
+        plugins: Vec<Plugin>,
+        digests: &Digests,
+    ) -> Result<Self> {
         let workers = plugins
             .iter()
             .map(|plugin| (plugin.summary.name.clone(), places.worker(&plugin.path)));
@@ -221,7 +232,7 @@ impl Ready {
             })),
         };
         Ok(Self {
-            fingerprint: fingerprint(&plugins)?,
+            fingerprint: digests.of_plugins(&plugins)?,
             game,
             runtime,
             fault,
@@ -253,25 +264,4 @@ pub fn contribution_of(summary: &Summary) -> Contribution {
         tables: summary.tables.clone(),
         roles: roles.collect(),
     }
-}
-
-fn fingerprint(plugins: &[Plugin]) -> Result<String> {
-    let digests = plugins.iter().map(|Plugin { path, .. }| {
-        let digest = digest_of(path).map_err(|error| anyhow!("{}: {error}", path.display()))?;
-        Ok(hex::encode(digest))
-    });
-    digests.collect()
-}
-
-/// A fast, non-cryptographic hash of a file. It only has to distinguish one build from another,
-/// and SHA-256 would take a third of the time of a `fleet` that has nothing to do.
-pub fn digest_of(path: &Path) -> std::io::Result<[u8; 8]> {
-    let mut file = BufReader::with_capacity(1 << 16, std::fs::File::open(path)?);
-    let mut hasher = foldhash::quality::FixedState::default().build_hasher();
-    while let piece @ [_, ..] = file.fill_buf()? {
-        let length = piece.len();
-        hasher.write(piece);
-        file.consume(length);
-    }
-    Ok(hasher.finish().to_le_bytes())
 }

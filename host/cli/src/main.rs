@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod digests;
 mod fleet;
 mod games;
 mod say;

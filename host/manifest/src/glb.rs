@@ -136,6 +136,29 @@ impl<'a> Glb<'a> {
 
     /// Reads a primitive's triangles. A primitive of points or lines gives none.
     pub fn geometry(&self, primitive: &gltf::Primitive) -> Result<Geometry, String> {
+        let bare = self.bare_geometry(primitive)?;
+        let count = bare.positions.len();
+        if count == 0 {
+            return Ok(bare);
+        }
+        let reader = primitive.reader(|buffer| self.bytes_of(&buffer));
+        let uvs = |set| {
+            let uvs = reader.read_tex_coords(set);
+            one_per_vertex(uvs.map(|it| it.into_f32().map(Vec2::from)), count)
+        };
+        let (normals, colours) = (reader.read_normals(), reader.read_colors(0));
+        Ok(Geometry {
+            normals: one_per_vertex(normals.map(|it| it.map(Vec3::from)), count),
+            rig_part: read_extras::<PrimitiveExtras>(primitive.extras()).rig_part,
+            uvs: uvs(0),
+            light_uvs: uvs(1),
+            colours: one_per_vertex(colours.map(|it| it.into_rgba_f32().map(Vec4::from)), count),
+            ..bare
+        })
+    }
+
+    /// As [`Self::geometry`], with only the positions and the triangles.
+    pub fn bare_geometry(&self, primitive: &gltf::Primitive) -> Result<Geometry, String> {
         if primitive.mode() != gltf::mesh::Mode::Triangles {
             return Ok(Geometry::default());
         }
@@ -185,10 +208,7 @@ impl<'a> Glb<'a> {
             return Err("a mesh has data that overlaps itself or lies outside its buffer".into());
         }
 
-        let reader = primitive.reader(|buffer| match buffer.index() {
-            0 => Some(&*self.data),
-            _ => None,
-        });
+        let reader = primitive.reader(|buffer| self.bytes_of(&buffer));
         let positions: Vec<Vec3> = reader
             .read_positions()
             .ok_or("a mesh's data is not inside the file")?
@@ -201,37 +221,15 @@ impl<'a> Glb<'a> {
         if indices.iter().any(|&index| index >= positions.len()) {
             return Err("a mesh names a vertex that is not there".into());
         }
-        fn one_per_vertex<T>(values: Option<impl Iterator<Item = T>>, count: usize) -> Vec<T> {
-            values
-                .map(Vec::from_iter)
-                .filter(|values| values.len() == count)
-                .unwrap_or_default()
-        }
-        let uvs = |set| {
-            one_per_vertex(
-                reader
-                    .read_tex_coords(set)
-                    .map(|uvs| uvs.into_f32().map(Vec2::from)),
-                positions.len(),
-            )
-        };
         Ok(Geometry {
-            normals: one_per_vertex(
-                reader.read_normals().map(|normals| normals.map(Vec3::from)),
-                positions.len(),
-            ),
-            rig_part: read_extras::<PrimitiveExtras>(primitive.extras()).rig_part,
-            uvs: uvs(0),
-            light_uvs: uvs(1),
-            colours: one_per_vertex(
-                reader
-                    .read_colors(0)
-                    .map(|colours| colours.into_rgba_f32().map(Vec4::from)),
-                positions.len(),
-            ),
             triangles: indices.as_chunks().0.to_vec(),
             positions,
+            ..Geometry::default()
         })
+    }
+
+    fn bytes_of(&self, buffer: &gltf::Buffer) -> Option<&[u8]> {
+        (buffer.index() == 0).then_some(&self.data)
     }
 
     /// The encoded bytes of an image that is inside the file.
@@ -255,6 +253,13 @@ impl<'a> Glb<'a> {
 #[derive(Default, serde::Deserialize)]
 struct PrimitiveExtras {
     rig_part: Option<usize>,
+}
+
+fn one_per_vertex<T>(values: Option<impl Iterator<Item = T>>, count: usize) -> Vec<T> {
+    values
+        .map(Vec::from_iter)
+        .filter(|values| values.len() == count)
+        .unwrap_or_default()
 }
 
 /// The `gltf` crate's reader panics on a stride that is too short, and on a count that overflows.

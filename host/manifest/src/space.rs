@@ -28,8 +28,11 @@ impl Bounds {
         Self(self.0 - margin, self.1 + margin)
     }
 
+    #[inline]
     pub fn touches(&self, other: &Self) -> bool {
-        self.0.cmple(other.1).all() && other.0.cmple(self.1).all()
+        let [low, high, other_low, other_high] =
+            [self.0, self.1, other.0, other.1].map(glam::Vec3A::from);
+        (low.cmple(other_high) & other_low.cmple(high)).all()
     }
 
     pub fn corners(&self) -> [Vec3; 8] {

@@ -7,7 +7,7 @@ use dotbsp_manifest::space::Bounds;
 use foldhash::HashMap;
 use glam::{IVec2, Vec3Swizzles};
 
-const CELL: f32 = 512.0;
+const CELL: f32 = 256.0;
 /// Cells beyond this are merged into the outermost ones.
 const LAST_CELL: i32 = 64;
 
@@ -16,7 +16,7 @@ pub(crate) struct Drawn {
     pub faces: Vec<DrawnFace>,
     by_model: Vec<std::ops::Range<usize>>,
     /// The world's faces by the columns of the map that they reach into.
-    columns: HashMap<IVec2, Vec<usize>>,
+    columns: HashMap<IVec2, Vec<(Bounds, u32)>>,
 }
 
 pub(crate) struct DrawnFace {
@@ -71,8 +71,13 @@ impl Drawn {
             drawn.by_model[placement.model] = first..drawn.faces.len();
         }
         for at in drawn.by_model[0].clone() {
-            for cell in cells(drawn.faces[at].bounds) {
-                drawn.columns.entry(cell).or_default().push(at);
+            let bounds = drawn.faces[at].bounds;
+            for cell in cells(bounds) {
+                drawn
+                    .columns
+                    .entry(cell)
+                    .or_default()
+                    .push((bounds, at as u32));
             }
         }
         drawn
@@ -90,18 +95,19 @@ impl Drawn {
 
     /// The faces of a model whose bounds touch these.
     pub fn near(&self, model: usize, bounds: Bounds) -> impl Iterator<Item = &DrawnFace> {
-        let mut candidates: Vec<usize> = match model {
-            0 => cells(bounds)
-                .filter_map(|cell| self.columns.get(&cell))
-                .flatten()
-                .copied()
-                .collect(),
-            _ => self.by_model[model].clone().collect(),
-        };
-        candidates.retain(|&at| self.faces[at].bounds.touches(&bounds));
-        candidates.sort_unstable();
-        candidates.dedup();
-        candidates.into_iter().map(|at| &self.faces[at])
+        let mut found = Vec::new();
+        if model == 0 {
+            for column in cells(bounds).filter_map(|cell| self.columns.get(&cell)) {
+                let touched = column.iter().filter(|(own, _)| own.touches(&bounds));
+                found.extend(touched.map(|&(_, at)| at as usize));
+            }
+            found.sort_unstable();
+            found.dedup();
+        } else {
+            let own = self.numbers_of(model);
+            found.extend(own.filter(|&at| self.faces[at].bounds.touches(&bounds)));
+        }
+        found.into_iter().map(|at| &self.faces[at])
     }
 }
 

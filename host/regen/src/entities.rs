@@ -142,8 +142,11 @@ fn defaults(entity: &MapEntity) -> Vec<(String, String)> {
             .iter()
             .any(|it| it.name().eq_ignore_ascii_case(name))
     };
-    let keys = class.keys.iter().filter(|(name, _)| {
-        !OF_EVERY_ENTITY.contains(&name.as_str()) && !is_quiet_key(name) && !has(name)
+    let keys = class.keys.iter().filter(|(name, key)| {
+        key.default.is_some()
+            && !has(name)
+            && !OF_EVERY_ENTITY.contains(&name.as_str())
+            && !is_quiet_key(name)
     });
     keys.filter_map(|(name, key)| Some((name.clone(), key.default.clone()?)))
         .collect()

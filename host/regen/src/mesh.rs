@@ -49,6 +49,14 @@ impl Mesh {
         }
     }
 
+    /// The positions of each triangle's corners.
+    pub fn positions(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        let at = |index: u32| self.vertices[index as usize].position;
+        self.triangles
+            .iter()
+            .map(move |&[a, b, c]| [at(a), at(b), at(c)])
+    }
+
     pub fn corners(&self) -> impl Iterator<Item = [Vertex; 3]> {
         self.triangles
             .iter()

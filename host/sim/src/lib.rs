@@ -62,6 +62,7 @@ pub struct Sim {
     unhandled: unhandled::Counts,
     step_cache: paths::StepCache,
     effort: effort::Effort,
+    vicinities: space::Vicinities,
 
     logic: logic::Logic,
     space: space::Space,
@@ -99,6 +100,7 @@ impl Sim {
             unhandled: Default::default(),
             step_cache: Default::default(),
             effort: Default::default(),
+            vicinities: Default::default(),
             logic: logic::Logic::new(settings.seed),
             space: Default::default(),
             bodies: bodies::Bodies::new(blueprint.movement),
@@ -122,6 +124,7 @@ impl Sim {
             unhandled: self.unhandled.clone(),
             step_cache: self.step_cache.clone(),
             effort: Default::default(),
+            vicinities: Default::default(),
             logic: self.logic.fork(),
             space: self.space.clone(),
             bodies: self.bodies.clone(),

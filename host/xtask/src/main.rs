@@ -23,7 +23,7 @@ const USAGE: &str = "usage: cargo xtask CHORE
                      pack host, plugins, SDK, games, the C library and the Godot addon into one archive
   windows            check that the Windows archive, under Wine, gives the same results as the Linux build
   generate           write the types of the page and of Godot, the C header, and the manual's page of effects and events
-  bench              measure the fleet beside vbsp and srctools, on the real maps";
+  bench              measure the fleet beside vbsp and srctools, bodies on the real maps, and calls to a plugin";
 
 fn main() -> ExitCode {
     let arguments = Vec::from_iter(std::env::args().skip(1));
@@ -38,7 +38,7 @@ fn main() -> ExitCode {
         }
         ["windows"] => windows::run(),
         ["generate"] => succeed(cargo().args(["run", "--quiet", "--bin", "dotbsp-codegen"])),
-        ["bench"] => succeed(cargo().args(["bench", "--bench", "fleet"])),
+        ["bench"] => bench(),
         _ => {
             eprintln!("{USAGE}");
             return ExitCode::from(2);
@@ -51,6 +51,15 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// The first benchmark converts the maps that the second runs.
+fn bench() -> Result<()> {
+    let out = std::path::absolute(scratch("bench")?)?;
+    for name in ["fleet", "bodies", "boundary"] {
+        succeed(cargo().args(["bench", "--bench", name, "--"]).arg(&out))?;
+    }
+    Ok(())
 }
 
 fn cargo() -> Command {

@@ -56,6 +56,16 @@ struct Flight {
     over: Option<usize>,
 }
 
+/// What [`Ground::moves`] works in. It is called for every region, and so keeps its lists.
+#[derive(Default)]
+pub(super) struct Scratch {
+    /// For each region, the highest that the feet have been there.
+    highest: Vec<f32>,
+    visited: Vec<usize>,
+    flights: Vec<Flight>,
+    moves: Vec<Move>,
+}
+
 impl<'a> Ground<'a> {
     pub fn new(graph: &'a Regions) -> Self {
         let mut exits = vec![Vec::new(); graph.regions.len()];
@@ -118,7 +128,13 @@ impl<'a> Ground<'a> {
     }
 
     /// All that one jump from a region can reach. It goes on over lower floors, and lands on the others.
-    pub fn moves(&self, start: usize, highest: &mut Vec<f32>) -> Vec<Move> {
+    pub fn moves<'s>(&self, start: usize, scratch: &'s mut Scratch) -> &'s [Move] {
+        let Scratch {
+            highest,
+            visited,
+            flights,
+            moves,
+        } = scratch;
         highest.resize(self.regions.len(), f32::MIN);
         let region = &self.regions[start];
         // In the air, a player is on the region's lift if it has one.
@@ -126,15 +142,16 @@ impl<'a> Ground<'a> {
             Some([bottom, _]) if region.kind == RegionKind::Air => bottom.max(region.floor[1].z),
             _ => region.floor[1].z,
         };
-        let mut flights = vec![self.lifted(Flight {
+        flights.clear();
+        flights.push(self.lifted(Flight {
             at: start,
             from: start,
             apex: level + JUMP,
             feet: level + JUMP,
             over: None,
-        })];
-        let mut moves = Vec::new();
-        let mut visited = vec![start];
+        }));
+        moves.clear();
+        visited.push(start);
         highest[start] = f32::MAX;
         let mut next = 0;
         while let Some(&flight) = flights.get(next)
@@ -142,13 +159,16 @@ impl<'a> Ground<'a> {
         {
             next += 1;
             for exit in &self.exits[flight.at] {
+                let is_too_low = |feet| feet < exit.bottom - 0.1 || feet <= highest[exit.to] + STEP;
+                let under_ceilings = flight.feet.min(exit.top - CROUCHED_HEIGHT);
+                if is_too_low(under_ceilings) {
+                    continue;
+                }
                 let region = &self.regions[exit.to];
                 let gap = gap_between(self.regions[flight.from].floor, region.floor);
                 let falling = (gap - TO_APEX).max(0.0) / SPEED;
-                let under_ceilings = flight.feet.min(exit.top - CROUCHED_HEIGHT);
                 let feet = under_ceilings.min(flight.apex - 0.5 * GRAVITY * falling * falling);
-                if feet < exit.bottom - 0.1 || feet <= highest[exit.to] + STEP || gap > LONGEST_LEAP
-                {
+                if is_too_low(feet) || gap > LONGEST_LEAP {
                     continue;
                 }
                 let is_air = region.kind == RegionKind::Air;
@@ -184,7 +204,7 @@ impl<'a> Ground<'a> {
                 }
             }
         }
-        for number in visited {
+        for number in visited.drain(..) {
             highest[number] = f32::MIN;
         }
         moves

@@ -79,11 +79,8 @@ impl<'a> Reading<'a> {
 
     /// The runners' way to where a teleport leads, if it is touched at the end of `way`.
     pub fn arrival(&self, teleport: usize, way: &Way) -> Option<&Way> {
-        let ground = &self.survey.ground;
-        let at = self
-            .survey
-            .arrival(teleport, ground.regions[way.region].middle())?;
-        self.runners.to(ground.under(at)?)
+        let from = self.survey.ground.regions[way.region].middle();
+        self.runners.to(self.survey.landing(teleport, from)?)
     }
 
     /// Around where a teleport puts a runner. Its floor is there, so the dead can come back to it.

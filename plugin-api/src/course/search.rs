@@ -4,6 +4,7 @@
 //! in for props, surf ramps and all else that the graph lacks. It then makes every known move from
 //! there before it guesses again.
 
+use super::ground::Scratch;
 use super::survey::{Survey, is_teleport};
 use crate::regions::RegionKind;
 use std::cmp::Reverse;
@@ -51,7 +52,8 @@ pub(super) struct Ways(Vec<Option<Way>>);
 
 struct Search<'a> {
     survey: &'a Survey<'a>,
-    team: Option<i32>,
+    /// For each entity, whether the team can set it off.
+    admits: Vec<bool>,
     settled: Vec<Option<Way>>,
     /// The ways by known moves, and those that end in a guess.
     known: Queue,
@@ -73,7 +75,7 @@ impl Ways {
         let count = survey.ground.regions.len();
         let mut search = Search {
             survey,
-            team,
+            admits: Vec::from_iter(survey.entities().map(|(it, _)| survey.admits(it, team))),
             settled: vec![None; count],
             known: Queue::new(count),
             guesses: Queue::new(count),
@@ -92,7 +94,7 @@ impl Ways {
                 step: Step::Walk,
             });
         }
-        let mut scratch = Vec::new();
+        let mut scratch = Scratch::default();
         while let Some(way) = search.next(may_guess) {
             search.leave(&way, &mut scratch);
         }
@@ -216,7 +218,7 @@ impl Search<'_> {
         }
     }
 
-    fn leave(&mut self, way: &Way, scratch: &mut Vec<f32>) {
+    fn leave(&mut self, way: &Way, scratch: &mut Scratch) {
         let ground = &self.survey.ground;
         let here = &ground.regions[way.region];
         for &entity in self.survey.within_reach(way.region) {
@@ -229,6 +231,9 @@ impl Search<'_> {
         let has_footing = here.kind != RegionKind::Air || way.step != Step::Guess;
         if has_footing {
             for next in ground.moves(way.region, scratch) {
+                if self.settled[next.to].is_some() {
+                    continue;
+                }
                 let by = ground.regions[next.to].middle() - here.middle();
                 let length = by.with_z(by.z.max(0.0)).length();
                 let step = if next.gap > 0.0 {
@@ -247,7 +252,9 @@ impl Search<'_> {
         }
         for exit in ground.exits(way.region) {
             let there = &ground.regions[exit.to];
-            if matches!(there.kind, RegionKind::Floor | RegionKind::Air) {
+            if self.settled[exit.to].is_none()
+                && matches!(there.kind, RegionKind::Floor | RegionKind::Air)
+            {
                 let by = there.middle() - here.middle();
                 let length = by.truncate().length();
                 self.offer_guess(
@@ -260,12 +267,12 @@ impl Search<'_> {
 
     fn set_off(&mut self, entity: usize, way: &Way) {
         let survey = self.survey;
-        if !survey.admits(entity, self.team) {
+        if !self.admits[entity] {
             return;
         }
         let from = survey.ground.regions[way.region].middle();
-        if let Some(arrival) = survey.arrival(entity, from)
-            && let Some(region) = survey.ground.under(arrival)
+        if let Some(region) = survey.landing(entity, from)
+            && self.settled[region].is_none()
         {
             let mut onward = way.then(region, Step::Teleport(entity), 0.0);
             onward.is_aside |= survey.leads_aside(entity);

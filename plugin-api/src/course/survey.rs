@@ -6,6 +6,7 @@ use super::words::Meanings;
 use crate::map::{Entity, Map};
 use crate::regions::{RegionKind, Regions};
 use glam::{BVec3, Vec3};
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 /// A region ends this far from a wall or a trigger, at most.
@@ -36,6 +37,17 @@ pub(super) struct Survey<'a> {
     spots: Vec<Vec<usize>>,
     /// For each region, the entities that a player touches or uses there.
     within_reach: BTreeMap<usize, Vec<usize>>,
+    /// For each entity. A teleport under a whole course is asked from thousands of regions.
+    arrivals: Vec<OnceCell<Option<Arrival>>>,
+}
+
+/// Where an entity sends a player.
+#[derive(Clone, Copy)]
+enum Arrival {
+    /// A point, and the region under it.
+    At(Vec3, Option<usize>),
+    /// As far from the target as they were from the landmark.
+    Relative { target: Vec3, landmark: Vec3 },
 }
 
 impl<'a> Survey<'a> {
@@ -66,6 +78,7 @@ impl<'a> Survey<'a> {
             wiring: Wiring::new(map),
             spots,
             within_reach,
+            arrivals: vec![OnceCell::new(); map.entities.len()],
         }
     }
 
@@ -94,18 +107,41 @@ impl<'a> Survey<'a> {
 
     /// Where a player arrives who sets an entity off at a point, if it moves them.
     pub fn arrival(&self, number: usize, from: Vec3) -> Option<Vec3> {
+        Some(match self.arrival_of(number)? {
+            Arrival::At(point, _) => point,
+            Arrival::Relative { target, landmark } => target + from - landmark,
+        })
+    }
+
+    /// The region under the [`arrival`](Self::arrival).
+    pub fn landing(&self, number: usize, from: Vec3) -> Option<usize> {
+        match self.arrival_of(number)? {
+            Arrival::At(_, region) => region,
+            Arrival::Relative { .. } => self.ground.under(self.arrival(number, from)?),
+        }
+    }
+
+    fn arrival_of(&self, number: usize) -> Option<Arrival> {
+        *self.arrivals[number].get_or_init(|| self.find_arrival(number))
+    }
+
+    fn find_arrival(&self, number: usize) -> Option<Arrival> {
+        let at = |point| Arrival::At(point, self.ground.under(point));
         let entities = &self.map.entities;
         let Some(destination) = self.destination(number) else {
             let mut effects = self.wiring.effects(number).iter();
-            return effects.find_map(|effect| self.moved_to(effect));
+            return effects.find_map(|effect| self.moved_to(effect)).map(at);
         };
         let target = entities[destination].pose;
         if entities[number].component == "portal_door" {
-            return Some(target.origin + target.forward() * 2.0 * TOUCHING_REACH);
+            return Some(at(target.origin + target.forward() * 2.0 * TOUCHING_REACH));
         }
         Some(match self.wiring.named(entities[number].text("landmark")) {
-            Some(landmark) => target.origin + from - entities[landmark].pose.origin,
-            None => target.origin,
+            Some(landmark) => Arrival::Relative {
+                target: target.origin,
+                landmark: entities[landmark].pose.origin,
+            },
+            None => at(target.origin),
         })
     }
 

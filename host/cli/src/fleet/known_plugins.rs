@@ -3,7 +3,7 @@
 
 use super::outputs::Outputs;
 use crate::args::Places;
-use crate::games::{Games, digest_of};
+use crate::games::Games;
 use dotbsp_loader::Summary;
 use dotbsp_manifest::document::{self, Document};
 use dotbsp_store::files;
@@ -27,12 +27,12 @@ pub fn find<'a>(places: &'a Places, outputs: &Outputs) -> Games<'a> {
     let file = outputs.known_plugins();
     let before: Known = document::read(&file).unwrap_or_default();
     let now = Mutex::new(Known::default());
-    let games = Games::find_with(places, |path| {
+    let games = Games::find_with(places, |path, digests| {
         let ask = || places.worker(path).summary();
-        let Ok(digest) = digest_of(path) else {
+        let Ok(digest) = digests.of(path) else {
             return ask();
         };
-        let key = outputs.fingerprint(&hex::encode(digest));
+        let key = outputs.fingerprint(&digest);
         let summary = match before.plugins.get(&key) {
             Some(cached) => cached.clone(),
             None => ask()?,

@@ -66,7 +66,7 @@ impl Document for Stamp {
 
 impl Outputs {
     pub fn new(root: &Path) -> Result<Self> {
-        let program = std::env::current_exe().and_then(|path| crate::games::digest_of(&path));
+        let program = std::env::current_exe().and_then(|path| crate::digests::digest_of(&path));
         let program = program.context("dotbsp cannot read its own file")?;
         // A read-only folder is no error yet: each map that needs writing will report it.
         let _ = std::fs::create_dir_all(root.join(STAMPS));
@@ -178,6 +178,13 @@ impl Outputs {
             let shared = map.shared.par_iter();
             shared.try_for_each(|(path, file)| self.write_shared(path, file).map(drop))?;
         }
+        // Two maps need much the same files, and in the same order. A file that another thread is
+        // making is left to the second pass, or this one would wait for each in turn.
+        for (path, file) in &map.shared {
+            if self.shared_slot(path).try_lock().is_ok() {
+                self.write_shared(path, file)?;
+            }
+        }
         for (path, file) in &map.shared {
             stamp
                 .files
@@ -200,9 +207,7 @@ impl Outputs {
 
     /// Makes the file only for the first map of this run that needs it. Gives its size.
     fn write_shared(&self, path: &str, file: &SharedFile) -> Result<u64> {
-        let mut slots = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
-        let slot = slots.entry(path.to_owned()).or_default().clone();
-        drop(slots);
+        let slot = self.shared_slot(path);
         let mut written_size = slot.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(size) = *written_size {
             return Ok(size);
@@ -210,6 +215,11 @@ impl Outputs {
         let bytes = file.bytes();
         files::write_whole(&self.root.join(path), &bytes)?;
         Ok(*written_size.insert(bytes.len() as u64))
+    }
+
+    fn shared_slot(&self, path: &str) -> Arc<Mutex<Option<u64>>> {
+        let mut slots = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        slots.entry(path.to_owned()).or_default().clone()
     }
 
     /// Deletes the files that were written for this map alone, and says whether there were any.

@@ -86,17 +86,28 @@ impl<'a> Face<'a> {
     /// Replaces `vertices` and `triangles` with what is drawn: the polygon, or the
     /// terrain that stands in for it. Triangles run counter-clockwise and have area.
     pub fn triangulate(&self, vertices: &mut Vec<Vertex>, triangles: &mut Vec<[u32; 3]>) {
+        self.triangulate_bare(vertices, triangles);
+        if self.displacement().is_some() {
+            return;
+        }
+        let flat = self.plane().normal.normalize_or(Vec3::Z);
+        for (at, vertex) in vertices.iter_mut().enumerate() {
+            vertex.normal = self.corner_normal(at, flat);
+            vertex.uv = self.uv(vertex.position);
+            vertex.luxel = self.luxel(vertex.position);
+        }
+    }
+
+    /// As [`Self::triangulate`] and quicker, but a polygon's vertices get only their positions.
+    pub fn triangulate_bare(&self, vertices: &mut Vec<Vertex>, triangles: &mut Vec<[u32; 3]>) {
         vertices.clear();
         triangles.clear();
         if let Some(displacement) = self.displacement() {
             displacement.triangulate(vertices, triangles);
         } else {
-            vertices.extend(self.corners().enumerate().map(|(at, position)| Vertex {
+            vertices.extend(self.corners().map(|position| Vertex {
                 position,
-                normal: self.corner_normal(at),
-                uv: self.uv(position),
-                luxel: self.luxel(position),
-                blend: 0.0,
+                ..Vertex::default()
             }));
             self.polygon_triangles(triangles);
         }
@@ -148,8 +159,7 @@ impl<'a> Face<'a> {
             .get(usize::try_from(self.record.texinfo).ok()?)
     }
 
-    fn corner_normal(&self, corner: usize) -> Vec3 {
-        let flat = self.plane().normal.normalize_or(Vec3::Z);
+    fn corner_normal(&self, corner: usize, flat: Vec3) -> Vec3 {
         let smooth = self
             .bsp
             .normals

@@ -6,6 +6,7 @@ use dotbsp_manifest::Treatment;
 use dotbsp_manifest::coverage::Kind;
 use dotbsp_rules::catalogue::{Catalogue, is_quiet_key};
 use dotbsp_rules::rows::ClassRow;
+use foldhash::HashMap;
 use std::collections::BTreeSet;
 
 const NEEDS_A_COMPONENT: &str = "it needs a component";
@@ -72,33 +73,40 @@ fn kin_of<'a, 'n>(
 
 /// Lists the keys that would change something for a player, and that neither regen nor a component reads.
 pub(super) fn list_keys(map: &Map, runtime: &Runtime, missing: &mut Missing) {
-    let (mut unread, mut read) = (BTreeSet::new(), BTreeSet::new());
+    // By `class.key`. A key that is read on one entity counts as read on all of its class.
+    let mut is_read = HashMap::<String, bool>::default();
+    let mut name = String::new();
     // What a row has given up on is listed as a class, with that reason.
     let is_wanted = |it: &&MapEntity| it.row.is_none_or(|row| row.reason.is_none());
     for entity in map.entities.iter().filter(is_wanted) {
         let class = class(entity);
-        let pairs = entity.keys.pairs.iter();
-        for pair in pairs.filter(|pair| runtime.link_of(entity, pair).is_none()) {
-            let key = pair.name().to_ascii_lowercase();
-            let is_declared = || {
-                runtime
-                    .declarations(entity)
-                    .any(|it| it.reads(&key) || it.raises(&key))
-            };
-            if pair.was_asked_for() {
-                read.insert(format!("{class}.{key}"));
-            } else if !is_declared() && matters(map, &class, &key, &pair.value) {
-                unread.insert(format!("{class}.{key}"));
+        for pair in &entity.keys.pairs {
+            name.clear();
+            name.extend([&class, ".", pair.name()]);
+            name[class.len()..].make_ascii_lowercase();
+            let key = &name[class.len() + 1..];
+            if is_read.get(&name) == Some(&true) || runtime.link_of(entity, pair).is_some() {
+                continue;
+            }
+            let mut declarations = runtime.declarations(entity);
+            if pair.was_asked_for() || declarations.any(|it| it.reads(key) || it.raises(key)) {
+                is_read.insert(name.clone(), true);
+            } else if matters(map, &class, key, &pair.value) {
+                is_read.insert(name.clone(), false);
             }
         }
     }
-    for name in unread.difference(&read) {
+    let unread = is_read.iter().filter(|(_, is_read)| !**is_read);
+    for (name, _) in BTreeSet::from_iter(unread) {
         missing.add(Kind::Keys, name, None);
     }
 }
 
 /// A key does not matter if it holds its default, or if the engine does not know it either.
 fn matters(map: &Map, class: &str, key: &str, value: &str) -> bool {
+    if value.is_empty() || is_quiet_key(key) {
+        return false;
+    }
     let numbers = |text: &str| -> Option<Vec<f32>> {
         text.split_whitespace().map(|it| it.parse().ok()).collect()
     };
@@ -112,5 +120,5 @@ fn matters(map: &Map, class: &str, key: &str, value: &str) -> bool {
     };
     let is_unknown =
         known.is_some() && defined.is_none() && super::is_in_the_catalogue(map.bsp.version());
-    !(value.is_empty() || is_default || is_unknown || is_quiet_key(key))
+    !is_default && !is_unknown
 }

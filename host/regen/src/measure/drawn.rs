@@ -11,8 +11,8 @@ use dotbsp_formats::convex;
 use dotbsp_manifest::Layer;
 use dotbsp_manifest::glb::Glb;
 use dotbsp_manifest::space::from_gltf;
-use foldhash::HashMap;
-use glam::{Affine3A, IVec3, Vec3};
+use foldhash::{HashMap, HashMapExt};
+use glam::{Affine3A, BVec3, IVec3, Vec3};
 
 /// How far from its place a corner may lie, in map units.
 const TOLERANCE: f32 = 0.05;
@@ -28,14 +28,14 @@ pub(super) fn measure(map: &Map, surfaces: &Surfaces, parts: &[Part], glb: &Glb)
         face.flags() & surface::UNSEEN == 0 && !face.texture().is_none_or(is_of_a_tool)
     };
     let (mut found, mut total) = (0.0, 0.0);
-    let mut mesh = Mesh::default();
+    let (mut mesh, mut polygon) = (Mesh::default(), Vec::new());
     for part in parts.iter().filter(|part| part.is_seen) {
         for face in map.bsp.faces_of(part.model).filter(is_seen) {
-            face.triangulate(&mut mesh.vertices, &mut mesh.triangles);
+            face.triangulate_bare(&mut mesh.vertices, &mut mesh.triangles);
             let mut of_triangles = 0.0;
             let mut present = 0.0;
-            for corners in mesh.corners() {
-                let corners = corners.map(|corner| part.pose.transform_point3(corner.position));
+            for corners in mesh.positions() {
+                let corners = corners.map(|corner| part.pose.transform_point3(corner));
                 let area = f64::from(cross(corners).length()) / 2.0;
                 of_triangles += area;
                 if written.take(corners) {
@@ -44,12 +44,11 @@ pub(super) fn measure(map: &Map, surfaces: &Surfaces, parts: &[Part], glb: &Glb)
             }
             let area = match face.displacement() {
                 Some(_) => of_triangles,
-                None => convex::area(
-                    &face
-                        .corners()
-                        .map(|corner| corner.as_dvec3())
-                        .collect::<Vec<_>>(),
-                ),
+                None => {
+                    polygon.clear();
+                    polygon.extend(face.corners().map(|corner| corner.as_dvec3()));
+                    convex::area(&polygon)
+                }
             };
             total += area;
             found += present.min(area);
@@ -66,17 +65,18 @@ fn is_a_tool(map: &Map, name: &str) -> bool {
 }
 
 /// The glb's surface triangles, back in the map's space.
-#[derive(Default)]
 struct Written {
-    /// A linked list for each grid cell: the cell holds the index of its last triangle, and each
-    /// triangle the index of the one before it.
-    cells: HashMap<IVec3, usize>,
-    triangles: Vec<(Option<[Vec3; 3]>, Option<usize>)>,
+    /// `None` once it has been found.
+    triangles: Vec<Option<[Vec3; 3]>>,
+    /// A linked list for each grid cell: the cell holds the index of its last triangle, and
+    /// `before` that of the one before each.
+    cells: HashMap<IVec3, u32>,
+    before: Vec<Option<u32>>,
 }
 
 impl Written {
     fn read(map: &Map, glb: &Glb) -> Result<Self> {
-        let mut written = Self::default();
+        let mut triangles = Vec::new();
         let shrink = map
             .skybox
             .as_ref()
@@ -95,22 +95,24 @@ impl Written {
             for primitive in primitives.filter(|primitive| {
                 Glb::material_extras(&primitive.material()).layer == Layer::Surface
             }) {
-                let mut geometry = glb.geometry(&primitive).map_err(Error::ReadBack)?;
+                let mut geometry = glb.bare_geometry(&primitive).map_err(Error::ReadBack)?;
                 for point in &mut geometry.positions {
                     *point = back.transform_point3(
                         from_gltf(placed.transform.transform_point3(*point)) / map.metres_per_unit,
                     );
                 }
-                for triangle in geometry.triangles {
-                    let corners = triangle.map(|at| geometry.positions[at]);
-                    let before = written
-                        .cells
-                        .insert(cell(corners, 0.0), written.triangles.len());
-                    written.triangles.push((Some(corners), before));
-                }
+                let corners = |triangle: &[usize; 3]| triangle.map(|at| geometry.positions[at]);
+                triangles.extend(geometry.triangles.iter().map(corners).map(Some));
             }
         }
-        Ok(written)
+        let mut cells = HashMap::with_capacity(triangles.len());
+        let numbered = (0..).zip(triangles.iter().flatten());
+        let before = numbered.map(|(at, &corners)| cells.insert(cell(centre(corners)), at));
+        Ok(Self {
+            before: before.collect(),
+            cells,
+            triangles,
+        })
     }
 
     /// Finds a triangle that faces the same way, and uses it up.
@@ -120,28 +122,29 @@ impl Written {
                 (0..3).all(|at| corners[(at + turn) % 3].abs_diff_eq(wanted[at], TOLERANCE))
             })
         };
-        let low = cell(wanted, -TOLERANCE);
-        let high = cell(wanted, TOLERANCE);
-        let near = (low.x..=high.x).flat_map(|x| {
-            (low.y..=high.y).flat_map(move |y| (low.z..=high.z).map(move |z| IVec3::new(x, y, z)))
-        });
-        for cell in near {
+        let centre = centre(wanted);
+        let (low, high) = (cell(centre - TOLERANCE), cell(centre + TOLERANCE));
+        for corner in 0..8 {
+            let is_high = BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0);
+            let cell = IVec3::select(is_high, high, low);
             let mut next = self.cells.get(&cell).copied();
-            while let Some((corners, before)) = next.map(|at| &mut self.triangles[at]) {
-                if corners.take_if(is_same).is_some() {
+            while let Some(at) = next {
+                if self.triangles[at as usize].take_if(is_same).is_some() {
                     return true;
                 }
-                next = *before;
+                next = self.before[at as usize];
             }
         }
         false
     }
 }
 
-/// The grid cell of a triangle's centre. The grid is offset by an odd amount, because surfaces
-/// lie on round numbers and would otherwise fall on the borders between cells.
-fn cell([a, b, c]: [Vec3; 3], shift: f32) -> IVec3 {
-    (((a + b + c) / 3.0 + shift + 0.37) / CELL)
-        .floor()
-        .as_ivec3()
+fn centre([a, b, c]: [Vec3; 3]) -> Vec3 {
+    (a + b + c) / 3.0
+}
+
+/// The grid is offset by an odd amount, because surfaces lie on round numbers and would otherwise
+/// fall on the borders between cells.
+fn cell(point: Vec3) -> IVec3 {
+    ((point + 0.37) / CELL).as_ivec3()
 }

@@ -11,6 +11,8 @@ use glam::{Affine3A, Vec3, Vec4};
 
 /// Where points lie along each side of a brush's box. The ends show a hull that is a little too small.
 const SHARES: [f32; 4] = [0.02, 0.31, 0.67, 0.98];
+const GRID: usize = SHARES.len().pow(3);
+const POINTS: usize = GRID + 6;
 /// In units. A point this near a side says nothing, and one this far outside the box must be free.
 const MARGIN: f32 = 0.05;
 const OUTSIDE: f32 = 1.0;
@@ -41,7 +43,7 @@ pub(super) fn measure(map: &Map, parts: &[Part], manifest: &Manifest) -> f64 {
             .get(&brush.index)
             .map(|(hull, pose)| (*hull, pose.inverse() * part.pose));
         let [solid, agreed, too_much] = compare(&planes, bounds, hull);
-        let each = f64::from(bounds.size().element_product()) / SHARES.len().pow(3) as f64;
+        let each = f64::from(bounds.size().element_product()) / GRID as f64;
         total += each * solid as f64;
         found += each * agreed.saturating_sub(too_much) as f64;
     }
@@ -87,48 +89,66 @@ fn box_of(brush: &Brush) -> Option<Bounds> {
 
 /// Counts the points in the brush, those of them that the hull holds too, and those that only the hull holds.
 fn compare(planes: &[Vec4], bounds: Bounds, hull: Option<(&Hull, Affine3A)>) -> [usize; 3] {
-    let corners = hull.and_then(|(hull, _)| Bounds::around(hull.points.iter().copied()));
-    let is_in_hull = |point: Vec3| {
-        hull.is_some_and(|(hull, into_hull)| {
-            let planes = hull.planes.iter().map(|&plane| Vec4::from(plane));
-            distance_outside(planes, into_hull.transform_point3(point)) <= 0.0
-        })
+    let points = Points::around(bounds);
+    let outside = points.distances_outside(planes.iter().copied());
+    let solid = outside.iter().filter(|&&it| it < -MARGIN).count();
+    let Some((hull, into_hull)) = hull else {
+        return [solid, 0, 0];
     };
+    let points = points.moved(into_hull);
+    let outside_hull = points.distances_outside(hull.planes.iter().map(|&it| it.into()));
     // A client may build the hull from its corners and not from its planes.
-    let is_among_corners = |point: Vec3| {
-        hull.zip(corners).is_some_and(|((_, into_hull), corners)| {
-            let point = into_hull.transform_point3(point);
-            corners.touches(&Bounds(point, point))
-        })
-    };
-    let grid = SHARES
-        .map(|x| SHARES.map(|y| SHARES.map(|z| bounds.0 + bounds.size() * Vec3::new(x, y, z))));
-    let beside = Vec3::AXES.map(|axis| {
-        let reach = axis * (bounds.size() / 2.0 + OUTSIDE);
-        [bounds.centre() - reach, bounds.centre() + reach]
-    });
-    let [mut solid, mut agreed, mut too_much] = [0; 3];
-    for &point in grid
-        .as_flattened()
-        .as_flattened()
-        .iter()
-        .chain(beside.as_flattened())
-    {
-        let outside = distance_outside(planes.iter().copied(), point);
-        if outside < -MARGIN {
-            solid += 1;
-            agreed += usize::from(is_in_hull(point) && is_among_corners(point));
-        } else if outside > MARGIN {
-            too_much += usize::from(is_in_hull(point));
-        }
+    let corners = Bounds::around(hull.points.iter().copied());
+    let is_among_corners = |point| corners.is_some_and(|it| it.touches(&Bounds(point, point)));
+    let (mut agreed, mut too_much) = (0, 0);
+    for at in (0..POINTS).filter(|&at| outside_hull[at] <= 0.0) {
+        agreed += usize::from(outside[at] < -MARGIN && is_among_corners(points.get(at)));
+        too_much += usize::from(outside[at] > MARGIN);
     }
     [solid, agreed, too_much]
 }
 
-/// Below 0 inside all the planes.
-fn distance_outside(planes: impl Iterator<Item = Vec4>, point: Vec3) -> f32 {
-    let point = point.extend(-1.0);
-    planes
-        .map(|plane| plane.dot(point))
-        .fold(f32::MIN, f32::max)
+/// A list for each axis, so that several points are measured with one instruction.
+struct Points([[f32; POINTS]; 3]);
+
+impl Points {
+    /// A grid in the box, and one point beyond each of its sides.
+    fn around(bounds: Bounds) -> Self {
+        let (size, centre) = (bounds.size(), bounds.centre());
+        Self([0, 1, 2].map(|axis| {
+            let mut list = [centre[axis]; POINTS];
+            for (at, place) in list[..GRID].iter_mut().enumerate() {
+                *place = bounds.0[axis] + size[axis] * SHARES[at >> (2 * axis) & 3];
+            }
+            list[GRID + 2 * axis] -= size[axis] / 2.0 + OUTSIDE;
+            list[GRID + 2 * axis + 1] += size[axis] / 2.0 + OUTSIDE;
+            list
+        }))
+    }
+
+    fn get(&self, at: usize) -> Vec3 {
+        Vec3::new(self.0[0][at], self.0[1][at], self.0[2][at])
+    }
+
+    fn moved(mut self, by: Affine3A) -> Self {
+        if by != Affine3A::IDENTITY {
+            for at in 0..POINTS {
+                let point = by.transform_point3(self.get(at));
+                [self.0[0][at], self.0[1][at], self.0[2][at]] = point.to_array();
+            }
+        }
+        self
+    }
+
+    /// Below 0 for a point that is inside all the planes.
+    fn distances_outside(&self, planes: impl Iterator<Item = Vec4>) -> [f32; POINTS] {
+        let [x, y, z] = &self.0;
+        let mut distances = [f32::MIN; POINTS];
+        for plane in planes {
+            for (at, most) in distances.iter_mut().enumerate() {
+                *most = most.max((plane.x * x[at] + plane.z * z[at]) + (plane.y * y[at] - plane.w));
+            }
+        }
+        distances
+    }
 }

@@ -9,7 +9,8 @@ use glam::{Affine3A, Vec3};
 const BEHIND: f32 = 1.0;
 
 pub(super) struct Walls {
-    triangles: Vec<[Vec3; 3]>,
+    /// Each after a box that every ray which meets it passes through.
+    triangles: Vec<(Bounds, [Vec3; 3])>,
     reach: f32,
 }
 
@@ -19,8 +20,15 @@ impl Walls {
         let pose = prop.pose * Affine3A::from_scale(prop.scale);
         let around = Bounds(Vec3::ZERO, Vec3::ZERO).grown(reach).moved(pose);
         let inward = pose.inverse();
-        let corners = drawn.near(0, around).flat_map(|face| face.mesh.corners());
-        let triangles = corners.map(|it| it.map(|corner| inward.transform_point3(corner.position)));
+        let corners = drawn.near(0, around).flat_map(|face| face.mesh.positions());
+        let triangles = corners.map(|corners| {
+            let [a, b, c] = corners.map(|corner| inward.transform_point3(corner));
+            let bounds = Bounds(a.min(b).min(c), a.max(b).max(c));
+            (
+                bounds.grown(1.0 + bounds.size().max_element() / 100.0),
+                [a, b, c],
+            )
+        });
         Self {
             triangles: triangles.collect(),
             reach,
@@ -31,7 +39,10 @@ impl Walls {
     pub fn room(&self, from: Vec3, way: Vec3) -> Option<f32> {
         let axis = way.abs().max_position();
         let (u, v) = ((axis + 1) % 3, (axis + 2) % 3);
-        let hits = self.triangles.iter().filter_map(|corners| {
+        let (start, end) = (from - way * BEHIND, from + way * self.reach);
+        let ray = Bounds(start.min(end), start.max(end));
+        let near = self.triangles.iter().filter(|(own, _)| own.touches(&ray));
+        let hits = near.filter_map(|(_, corners)| {
             let [a, b, c] = corners.map(|corner| corner - from);
             let area = |p: Vec3, q: Vec3| (p[u] * q[v] - p[v] * q[u]) * -way[axis];
             let shares = Vec3::new(area(b, c), area(c, a), area(a, b));

@@ -69,14 +69,15 @@ pub(super) fn join(obstacles: &[Obstacle]) -> Regions {
             }
         }
         latest.insert(x, tile);
+        // Each of these openings has a region of this tile, so no other tile can add to it.
+        for (between, [bottom, top]) in openings.drain() {
+            let mut opening = Opening::default();
+            opening.between = between;
+            opening.bottom = bottom;
+            opening.top = top;
+            graph.openings.push(opening);
+        }
     }
-    graph.openings = Vec::from_iter(openings.into_iter().map(|(between, [bottom, top])| {
-        let mut opening = Opening::default();
-        opening.between = between;
-        opening.bottom = bottom;
-        opening.top = top;
-        opening
-    }));
     graph
         .openings
         .sort_unstable_by_key(|opening| opening.between);
@@ -270,12 +271,16 @@ impl Tile {
         other: [usize; 2],
         openings: &mut Openings,
     ) {
+        let others = tile.column(other);
         for a in self.column(own) {
-            for b in tile.column(other) {
+            for b in others.clone() {
                 let pair = [self.regions[a], tile.regions[b]];
+                if pair[0] == pair[1] {
+                    continue;
+                }
                 let bottom = self.spans[a].floor.max(tile.spans[b].floor);
                 let top = self.spans[a].ceiling.min(tile.spans[b].ceiling);
-                if pair[0] == pair[1] || top - bottom < CROUCHED_HEIGHT - 0.01 {
+                if top - bottom < CROUCHED_HEIGHT - 0.01 {
                     continue;
                 }
                 let between = [pair[0].min(pair[1]), pair[0].max(pair[1])];

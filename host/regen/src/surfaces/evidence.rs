@@ -88,6 +88,8 @@ fn gather_flags(map: &Map, of_texture: &[u32], all: &mut [Evidence]) {
 
 fn weigh_faces(map: &Map, of_texture: &[u32], all: &mut [Evidence]) {
     let mut mesh = Mesh::default();
+    // Most faces have the repeat of the one before.
+    let (mut repeat, mut log_repeat) = (Vec2::ONE, DVec2::ZERO);
     let drawn = map
         .placements
         .iter()
@@ -99,19 +101,16 @@ fn weigh_faces(map: &Map, of_texture: &[u32], all: &mut [Evidence]) {
         let Some(texture) = face.texture() else {
             continue;
         };
-        face.triangulate(&mut mesh.vertices, &mut mesh.triangles);
-        let areas = mesh
-            .corners()
-            .map(|corners| cross(corners.map(|corner| corner.position)).length() / 2.0);
+        face.triangulate_bare(&mut mesh.vertices, &mut mesh.triangles);
+        let areas = mesh.positions().map(|it| cross(it).length() / 2.0);
         let area: f64 = areas.map(f64::from).sum();
         let evidence = &mut all[of_texture[texture] as usize];
         evidence.area += area;
-        evidence.log_repeat += face
-            .repeat_size()
-            .unwrap_or(Vec2::splat(128.0))
-            .as_dvec2()
-            .map(libm::log)
-            * area;
+        let own = face.repeat_size().unwrap_or(Vec2::splat(128.0));
+        if own != repeat {
+            (repeat, log_repeat) = (own, own.as_dvec2().map(libm::log));
+        }
+        evidence.log_repeat += log_repeat * area;
         evidence.is_blended |= mesh.vertices.iter().any(|vertex| vertex.blend > 0.0);
     }
 }
@@ -171,8 +170,8 @@ fn materials_of_brushes(map: &Map, of_texture: &[u32]) -> Vec<Vec<usize>> {
             };
             for brush in bsp.brushes_in(leaf).map(|index| &brushes[index]) {
                 let planes = || brush.sides().iter().map(|side| brush.plane(side));
-                let is_on_it = planes().any(|plane| plane == face.plane())
-                    && planes().all(|plane| plane.normal.dot(point) <= plane.distance);
+                let is_on_it = planes().all(|plane| plane.normal.dot(point) <= plane.distance)
+                    && planes().any(|plane| plane == face.plane());
                 if is_on_it {
                     materials[brush.index].push(of_texture[texture] as usize);
                 }

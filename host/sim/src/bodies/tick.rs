@@ -1,7 +1,7 @@
 //! A body's share of a tick: it moves, touches, acts and breathes.
 
-use super::{Control, body, body_mut, edit_body, hands, soft_solids};
-use crate::collide::Mask;
+use super::{Body, Control, body, body_mut, edit_body, hands, soft_solids};
+use crate::collide::{Aabb, Mask};
 use crate::deferred::{self, Work};
 use crate::movement::{self, Hold, Moved, Surroundings, Walker};
 use crate::{Sim, display, games, space, weapons};
@@ -11,9 +11,9 @@ use glam::DVec3;
 
 /// Each body takes its turn, in the order in which they joined.
 pub(crate) fn move_and_touch(sim: &mut Sim) {
-    for id in sim.bodies.players.clone() {
+    for (turn, id) in sim.bodies.players.clone().into_iter().enumerate() {
         take_choices(sim, id);
-        run_body(sim, id);
+        run_body(sim, id, turn);
     }
 }
 
@@ -77,7 +77,7 @@ fn take_choices(sim: &mut Sim, id: EntityId) {
     }
 }
 
-fn run_body(sim: &mut Sim, id: EntityId) {
+fn run_body(sim: &mut Sim, id: EntityId, turn: usize) {
     let seconds = sim.clock.tick_length();
     let Some(body) = body_mut(sim, id) else {
         return;
@@ -105,19 +105,23 @@ fn run_body(sim: &mut Sim, id: EntityId) {
             ..Command::default()
         };
     }
-    let before = body.walker;
+    let mut walker = body.walker;
     let is_reported = body.control == Control::Reported;
     let step_seconds = seconds * f64::from(body.time_scale);
 
+    let held_before = walker.hold;
+    follow_ground(sim, &mut walker);
+    let reach = reach(sim, &walker, step_seconds);
+    space::focus(sim, turn, reach);
     if !is_reported {
-        let yaw = command.look.map_or(before.view.y, |[_, yaw]| yaw);
-        soft_solids::steer_out(sim, before.hull(&sim.bodies.profile), yaw, &mut command);
+        let yaw = command.look.map_or(walker.view.y, |[_, yaw]| yaw);
+        soft_solids::steer_out(sim, walker.hull(&sim.bodies.profile), yaw, &mut command);
     }
     let command = (!is_reported).then_some(command);
-    let (after, moved) = step(sim, id, before, command, step_seconds);
+    let moved = step(sim, id, &mut walker, reach, command, step_seconds);
     let is_swept = is_reported || sim.blueprint.mechanics.touches_along_move;
-    arrive(sim, id, after, moved.floor_gap, is_swept);
-    touch_solids(sim, id, &before, &after, &moved);
+    arrive(sim, id, &walker, moved.floor_gap, is_swept);
+    touch_solids(sim, id, held_before, &walker, &moved);
     if is_reported {
         soft_solids::push_out(sim, id, seconds);
     }
@@ -134,48 +138,54 @@ fn run_body(sim: &mut Sim, id: EntityId) {
     }
 }
 
-/// Runs the movement code. With no command, the game has moved the body, and it only finds its
-/// ground, its water and the solids beside it.
-fn step(
-    sim: &Sim,
-    id: EntityId,
-    mut walker: Walker,
-    command: Option<Command>,
-    seconds: f64,
-) -> (Walker, Moved) {
-    let profile = &sim.bodies.profile;
-    let mechanics = &sim.blueprint.mechanics;
-    let ladders = space::ladders(sim);
-    let extra = DVec3::splat(movement::extra_reach(ladders, walker.origin));
-    // What it stands on may have started or stopped since the last tick.
+/// What a body stands on may have started or stopped since the last tick.
+fn follow_ground(sim: &Sim, walker: &mut Walker) {
     if let Some(ground) = &mut walker.ground
         && let Some(entity) = ground.entity.and_then(|id| sim.entity(id))
     {
         ground.velocity = space::velocity(sim, entity);
     }
-    let reach = walker.reach(profile, mechanics, seconds);
-    let mut nearby = space::nearby_for(sim, id, reach.grown(extra));
+}
+
+/// A box around all that a body's step can touch.
+fn reach(sim: &Sim, walker: &Walker, seconds: f64) -> Aabb {
+    let extra = movement::extra_reach(space::ladders(sim), walker.origin);
+    let reach = walker.reach(&sim.bodies.profile, &sim.blueprint.mechanics, seconds);
+    reach.grown(DVec3::splat(extra))
+}
+
+/// Runs the movement code. With no command, the game has moved the body, and it only finds its
+/// ground, its water and the solids beside it.
+fn step(
+    sim: &Sim,
+    id: EntityId,
+    walker: &mut Walker,
+    reach: Aabb,
+    command: Option<Command>,
+    seconds: f64,
+) -> Moved {
+    let profile = &sim.bodies.profile;
+    let mut nearby = space::nearby_for(sim, id, reach);
     space::add_blockers(sim, id, &walker.hull(profile), &mut nearby);
     let around = Surroundings {
         nearby: &nearby,
-        ladders,
+        ladders: space::ladders(sim),
         profile,
-        mechanics,
+        mechanics: &sim.blueprint.mechanics,
     };
-    let moved = match command {
+    match command {
         Some(command) => walker.step(command, around, seconds),
         None => walker.feel(around),
-    };
-    (walker, moved)
+    }
 }
 
 /// Puts a body where its step has ended, and has it touch the zones along the way. It touches
 /// the volumes that it is now in and, if `is_swept`, those that it has passed through.
-fn arrive(sim: &mut Sim, id: EntityId, walker: Walker, floor_gap: f64, is_swept: bool) {
+fn arrive(sim: &mut Sim, id: EntityId, walker: &Walker, floor_gap: f64, is_swept: bool) {
     let mut travelled = DVec3::ZERO;
     edit_body(sim, id, |body| {
         travelled = walker.origin - body.tested_at;
-        body.walker = walker;
+        body.walker = *walker;
         body.tested_at = walker.origin;
     });
     let hull = walker.hull(&sim.bodies.profile);
@@ -188,17 +198,17 @@ fn arrive(sim: &mut Sim, id: EntityId, walker: Walker, floor_gap: f64, is_swept:
 }
 
 /// Calls the solids that a body has run into or stands on, and the ladders that it has taken or left.
-fn touch_solids(sim: &mut Sim, id: EntityId, before: &Walker, after: &Walker, moved: &Moved) {
+fn touch_solids(sim: &mut Sim, id: EntityId, held: Option<Hold>, after: &Walker, moved: &Moved) {
     for &(solid, speed) in &moved.bumped {
         space::call_touched(sim, solid, id, Contact::Bumped(speed as u32));
     }
     if let Some(ground) = after.ground.and_then(|ground| ground.entity) {
         space::call_touched(sim, ground, id, Contact::StoodOn);
     }
-    if before.hold == after.hold {
+    if held == after.hold {
         return;
     }
-    if let Some(Hold::Line(ladder)) = before.hold {
+    if let Some(Hold::Line(ladder)) = held {
         space::call_touched(sim, ladder, id, Contact::Dismounted);
     }
     if let Some(Hold::Line(ladder)) = after.hold {
@@ -208,6 +218,10 @@ fn touch_solids(sim: &mut Sim, id: EntityId, before: &Walker, after: &Walker, mo
 
 /// Once its air is spent a body loses 3, 4, then 5 health each second, and gets that back after surfacing.
 fn breathe(sim: &mut Sim, id: EntityId, seconds: f64) {
+    let is_dry = |it: &Body| it.walker.water_level < 3 && it.submerged == 0.0 && it.drowned == 0.0;
+    if body(sim, id).is_none_or(is_dry) {
+        return;
+    }
     let breath = sim.bodies.profile.breath;
     let Some(body) = body_mut(sim, id) else {
         return;

@@ -6,12 +6,14 @@ mod clip;
 mod nearby;
 mod piece;
 mod scenery;
+mod shortlist;
 
 pub use nearby::{Nearby, Sweep};
 pub use piece::{Mask, Piece, SKIN};
 pub(crate) use piece::{Shape, Solid};
 pub(crate) use scenery::PICKUP;
 pub use scenery::Scenery;
+pub(crate) use shortlist::Shortlist;
 
 use glam::DVec3;
 use parry3d::partitioning::Bvh;
@@ -92,7 +94,9 @@ impl Aabb {
 
     #[inline]
     pub fn touches(&self, other: &Self) -> bool {
-        self.low.cmple(other.high).all() && other.low.cmple(self.high).all()
+        // With no early exit: which side decides cannot be predicted, and a wrong guess costs more.
+        let [below, above] = [self.low - other.high, other.low - self.high];
+        below.max(above).max_element() <= 0.0
     }
 
     /// How far along a move from `start` a point enters the box, from 0 to 1.
@@ -137,6 +141,7 @@ pub(crate) enum Region {
 }
 
 impl Region {
+    #[inline]
     pub fn touches(&self, other: &Aabb) -> bool {
         match *self {
             Self::Box(aabb) => aabb.touches(other),

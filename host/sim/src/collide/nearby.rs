@@ -33,7 +33,8 @@ impl<'a> Nearby<'a> {
         by: DVec3,
         counts: impl Fn(&Piece) -> bool,
     ) -> Sweep<'_> {
-        let reach = aabb.swept(by).grown(DVec3::splat(SKIN));
+        // Less than the skin, so that a move along a floor or a wall passes it over here.
+        let reach = aabb.swept(by).grown(DVec3::splat(SKIN / 2.0));
         let mut first = Sweep {
             share: 1.0,
             normal: DVec3::ZERO,
@@ -41,7 +42,7 @@ impl<'a> Nearby<'a> {
             is_stuck: false,
         };
         for piece in &self.pieces {
-            if !counts(piece) || !piece.bounds.touches(&reach) {
+            if !piece.bounds.touches(&reach) || !counts(piece) {
                 continue;
             }
             match piece.meet(aabb, by) {
@@ -69,6 +70,11 @@ impl<'a> Nearby<'a> {
             }
         }
         first
+    }
+
+    /// Whether any piece is of this kind.
+    pub fn has(&self, mask: Mask) -> bool {
+        self.pieces.iter().any(|piece| piece.mask.meets(mask))
     }
 
     /// A piece that the box is inside.

@@ -5,7 +5,7 @@
 //! turned brush, a prop or a triangle they are worked out as they are needed.
 
 use super::Aabb;
-use super::clip::Clip;
+use super::clip::{Clip, SIDES};
 use dotbsp_plugin::component::EntityId;
 use glam::{DMat3, DVec3, Vec3};
 use std::ops::ControlFlow;
@@ -56,6 +56,8 @@ pub(crate) struct Solid {
     pub points: Vec<Vec3>,
     pub bounds: Aabb,
     pub has_bevels: bool,
+    /// The box that its first six planes make, if they lie along the axes as the compiler puts them.
+    pub sides: Option<Aabb>,
     pub mask: Mask,
     pub grip: f32,
     /// Of a ladder that can be climbed on some sides only, the normals of those.
@@ -63,12 +65,16 @@ pub(crate) struct Solid {
     pub edges: OnceLock<Vec<DVec3>>,
 }
 
+pub(crate) type KeptPlanes = OnceLock<Vec<(DVec3, f64)>>;
+
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Shape<'a> {
     Hull {
         solid: &'a Solid,
         offset: DVec3,
         turn: Option<DMat3>,
+        /// For a prop that never moves: its planes in the world, once they have been needed.
+        kept: Option<&'a KeptPlanes>,
     },
     Triangle([Vec3; 3]),
     /// Its bounds are all there is to it.
@@ -106,6 +112,7 @@ impl Solid {
                 solid: self,
                 offset,
                 turn,
+                kept: None,
             },
             bounds.moved(offset),
             self.mask,
@@ -194,6 +201,7 @@ impl<'a> Piece<'a> {
                 solid,
                 offset,
                 turn,
+                ..
             } => {
                 let turn = turn.unwrap_or(DMat3::IDENTITY);
                 let points = solid.points.iter();
@@ -248,17 +256,21 @@ impl<'a> Piece<'a> {
         matches!(self.meet(&slimmer, by), Some(Meeting::Hit(..))) && !self.overlaps(aabb)
     }
 
+    #[inline]
     pub(crate) fn meet(&self, aabb: &Aabb, by: DVec3) -> Option<Meeting> {
         // Most pieces are brushes that are not turned, and their planes need no work.
         if let Shape::Hull {
             solid,
             offset,
             turn: None,
+            ..
         } = self.shape
             && solid.has_bevels
+            && let Some(sides) = solid.sides
         {
             let mut clip = Clip::new(aabb, by);
-            for &(normal, distance) in &solid.planes {
+            clip.against_sides(&sides.moved(offset)).continue_value()?;
+            for &(normal, distance) in &solid.planes[SIDES.len()..] {
                 clip.against(normal, distance + normal.dot(offset))
                     .continue_value()?;
             }
@@ -270,8 +282,17 @@ impl<'a> Piece<'a> {
     #[inline(never)]
     fn meet_with_bevels(&self, aabb: &Aabb, by: DVec3) -> Option<Meeting> {
         let mut clip = Clip::new(aabb, by);
-        self.each_plane(|normal, distance| clip.against(normal, distance))
-            .continue_value()?;
+        if let Shape::Hull {
+            kept: Some(kept), ..
+        } = self.shape
+        {
+            for &(normal, distance) in kept.get_or_init(|| self.planes()) {
+                clip.against(normal, distance).continue_value()?;
+            }
+        } else {
+            self.each_plane(|normal, distance| clip.against(normal, distance))
+                .continue_value()?;
+        }
         clip.meeting()
     }
 
@@ -282,6 +303,7 @@ impl<'a> Piece<'a> {
                 solid,
                 offset,
                 turn,
+                ..
             } => {
                 let turned = |direction: DVec3| turn.map_or(direction, |turn| turn * direction);
                 for &(normal, distance) in &solid.planes {
@@ -323,16 +345,19 @@ impl<'a> Piece<'a> {
             visit(axis, axis.dot(self.bounds.high))?;
             visit(-axis, -axis.dot(self.bounds.low))?;
         }
-        for across in edges.flat_map(|edge| DVec3::AXES.map(|axis| edge.cross(axis))) {
-            // A plane along an axis has been visited already.
-            let parts = across.abs().cmpgt(DVec3::splat(1e-6));
-            if parts.bitmask().count_ones() <= 1 {
-                continue;
+        for edge in edges {
+            for axis in DVec3::AXES {
+                let across = edge.cross(axis);
+                // A plane along an axis has been visited already.
+                let parts = across.abs().cmpgt(DVec3::splat(1e-6));
+                if parts.bitmask().count_ones() <= 1 {
+                    continue;
+                }
+                let normal = across.normalize();
+                let [least, most] = reach(normal);
+                visit(normal, most)?;
+                visit(-normal, -least)?;
             }
-            let normal = across.normalize();
-            let [least, most] = reach(normal);
-            visit(normal, most)?;
-            visit(-normal, -least)?;
         }
         ControlFlow::Continue(())
     }

@@ -1,7 +1,8 @@
 //! A map's collision as it is loaded: what never moves, and the shape of each entity.
 
-use super::piece::{Shape, Solid};
-use super::{Aabb, Mask, Piece, Region, turn_of};
+use super::clip::SIDES;
+use super::piece::{KeptPlanes, Shape, Solid};
+use super::{Aabb, Mask, Piece, Region, Shortlist, turn_of};
 use dotbsp_manifest::{Hull, HullKind, Manifest, Material, Prop, Terrain, Treatment};
 use dotbsp_plugin::component::Pose;
 use glam::{DMat3, DVec3, Vec3};
@@ -47,6 +48,7 @@ struct Placement {
     offset: DVec3,
     turn: Option<DMat3>,
     bounds: Aabb,
+    planes: KeptPlanes,
 }
 
 /// The solids that have been made for props, by model, the bits of the scale, and solidity.
@@ -101,7 +103,7 @@ impl Scenery {
     /// The pieces that never move and lie in a box.
     pub fn within(&self, bounds: Aabb) -> Vec<Piece<'_>> {
         let mut pieces = Vec::new();
-        self.gather(&Region::Box(bounds), &mut pieces);
+        self.gather(&Region::Box(bounds), &Shortlist::default(), &mut pieces);
         pieces
     }
 
@@ -118,13 +120,14 @@ impl Scenery {
         found
     }
 
-    pub(crate) fn gather<'a>(&'a self, region: &Region, pieces: &mut Vec<Piece<'a>>) {
-        pieces.extend(
-            region
-                .leaves(&self.tree)
-                .into_iter()
-                .map(|leaf| self.piece(&self.fixed[leaf as usize])),
-        );
+    pub(crate) fn cover(&self, list: &mut Shortlist, bounds: Aabb) {
+        list.cover(&self.tree, bounds);
+    }
+
+    pub(crate) fn gather<'a>(&'a self, region: &Region, list: &Shortlist, to: &mut Vec<Piece<'a>>) {
+        list.each_leaf(&self.tree, region, |leaf| {
+            to.push(self.piece(&self.fixed[leaf as usize]));
+        });
     }
 
     /// The solids of an entity, by its index in the manifest.
@@ -146,7 +149,8 @@ impl Scenery {
         &self.solids[self.pickup.clone()]
     }
 
-    fn piece(&self, fixed: &Fixed) -> Piece<'_> {
+    #[inline(always)]
+    fn piece<'a>(&'a self, fixed: &'a Fixed) -> Piece<'a> {
         match fixed {
             Fixed::Brush(index) => self.solids[*index].placed(DVec3::ZERO, None),
             Fixed::Prop(index, placement) => {
@@ -155,6 +159,7 @@ impl Scenery {
                     solid,
                     offset: placement.offset,
                     turn: placement.turn,
+                    kept: Some(&placement.planes),
                 };
                 Piece::new(shape, placement.bounds, solid.mask, solid.grip)
             }
@@ -213,6 +218,7 @@ impl Scenery {
                     offset,
                     turn,
                     bounds: self.solids[index].placed(offset, turn).bounds,
+                    planes: KeptPlanes::new(),
                 };
                 self.fixed.push(Fixed::Prop(index, Box::new(placement)));
             }
@@ -280,8 +286,10 @@ fn solid(planes: &[[f32; 4]], points: &[Vec3], scale: Vec3, mask: Mask) -> Solid
         ))
     });
     let points: Vec<Vec3> = points.iter().map(|&point| point * scale).collect();
+    let planes = Vec::from_iter(planes);
     Solid {
-        planes: planes.collect(),
+        sides: sides_of(&planes),
+        planes,
         bounds: Aabb::around(points.iter().map(|point| point.as_dvec3())),
         points,
         has_bevels: false,
@@ -290,6 +298,15 @@ fn solid(planes: &[[f32; 4]], points: &[Vec3], scale: Vec3, mask: Mask) -> Solid
         climbable_sides: Vec::new(),
         edges: Default::default(),
     }
+}
+
+fn sides_of(planes: &[(DVec3, f64)]) -> Option<Aabb> {
+    let first = planes.first_chunk::<6>()?;
+    let [west, east, south, north, down, up] = first.map(|(_, distance)| distance);
+    (first.map(|(normal, _)| normal) == SIDES).then(|| Aabb {
+        low: -DVec3::new(west, south, down),
+        high: DVec3::new(east, north, up),
+    })
 }
 
 fn brush_mask(hull: &Hull) -> Mask {

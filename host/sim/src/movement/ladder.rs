@@ -54,7 +54,7 @@ impl Step<'_> {
             self.body.velocity = normal * JUMP_OFF_FACE;
             return false;
         }
-        let mut wish = self.wish(self.forward) * CLIMB_SPEED;
+        let mut wish = self.wish(self.forward()) * CLIMB_SPEED;
         if self.holds(Buttons::CROUCH) {
             wish *= self.mechanics.ladder_crouch_speed;
         }
@@ -78,9 +78,12 @@ impl Step<'_> {
 
     /// The normal of the face that it still holds, or that it is moving into.
     fn face_in_reach(&self, held: Option<Hold>) -> Option<DVec3> {
+        if !self.near.has(Mask::LADDER) {
+            return None;
+        }
         let by = match held {
             Some(Hold::Face(normal)) => -normal * self.mechanics.ladder_hold_reach,
-            _ => self.wish(self.forward).try_normalize()? * FACE_REACH,
+            _ => self.wish(self.forward()).try_normalize()? * FACE_REACH,
         };
         let face = self.near.sweep(&self.hull(), by, Mask::LADDER);
         let piece = face.piece?;
@@ -103,15 +106,15 @@ impl Step<'_> {
             return false;
         };
         if self.holds(Buttons::JUMP) {
-            self.body.velocity = self.forward * CLIMB_SPEED;
-            if self.forward.z >= -0.707 {
+            self.body.velocity = self.forward() * CLIMB_SPEED;
+            if self.forward().z >= -0.707 {
                 self.body.velocity.z += HOP_OFF_LINE;
             }
             return false;
         }
         // Forward climbs, unless the view is well below the level.
         let mut pace = f64::from(self.command.forward) * CLIMB_SPEED;
-        if self.forward.z < -0.5 {
+        if self.forward().z < -0.5 {
             pace = -pace;
         }
         self.body.velocity = (line.top - line.bottom).normalize_or_zero() * pace;

@@ -113,8 +113,6 @@ struct Step<'a> {
     mechanics: &'a Mechanics,
     command: Command,
     seconds: f64,
-    /// Along the view.
-    forward: DVec3,
     /// Along the view, on the level.
     ahead: DVec3,
     right: DVec3,
@@ -262,7 +260,6 @@ impl Walker {
 
 impl<'a> Step<'a> {
     fn new(body: &'a mut Walker, command: Command, around: Surroundings<'a>, seconds: f64) -> Self {
-        let (pitch_sin, pitch_cos) = libm::sincos(f64::from(body.view.x).to_radians());
         let (yaw_sin, yaw_cos) = libm::sincos(f64::from(body.view.y).to_radians());
         let ahead = dvec3(yaw_cos, yaw_sin, 0.0);
         Self {
@@ -273,7 +270,6 @@ impl<'a> Step<'a> {
             mechanics: around.mechanics,
             command,
             seconds,
-            forward: ahead * pitch_cos - DVec3::Z * pitch_sin,
             ahead,
             right: dvec3(yaw_sin, -yaw_cos, 0.0),
             speed_share: 1.0,
@@ -305,6 +301,12 @@ impl<'a> Step<'a> {
             self.walk_or_swim(fall_speed);
         }
         self.limit_speed();
+    }
+
+    /// Along the view. Only a swimmer and a climber need it.
+    fn forward(&self) -> DVec3 {
+        let (sin, cos) = libm::sincos(f64::from(self.body.view.x).to_radians());
+        self.ahead * cos - DVec3::Z * sin
     }
 
     fn holds(&self, button: Buttons) -> bool {

@@ -44,7 +44,7 @@ impl Step<'_> {
             self.start_water_jump();
         }
         let top_speed = self.run_speed();
-        let mut wish = self.wish(self.forward) * top_speed;
+        let mut wish = self.wish(self.forward()) * top_speed;
         if self.mechanics.crouch_slows_at_once {
             wish *= self.speed_share;
         }
@@ -58,7 +58,7 @@ impl Step<'_> {
             wish.z -= SINKING;
         } else {
             // Swimming upward is made easier than the view alone would make it.
-            let upward = f64::from(self.command.forward) * self.forward.z * 2.0;
+            let upward = f64::from(self.command.forward) * self.forward().z * 2.0;
             wish.z += upward.clamp(0.0, 1.0) * top_speed;
         }
         let (direction, wished) = wish.normalize_and_length();

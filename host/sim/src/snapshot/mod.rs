@@ -132,6 +132,7 @@ pub fn restore(
         unhandled: contents.unhandled,
         step_cache: Default::default(),
         effort: Default::default(),
+        vicinities: Default::default(),
         logic: contents.logic,
         space: contents.space,
         bodies: contents.bodies,

@@ -1,6 +1,6 @@
 //! The index of the entities that take up room.
 
-use super::tree::Tree;
+use super::tree::{Tree, Update};
 use super::{report_departures, touch};
 use crate::collide::{Aabb, Region, turn_of};
 use crate::entities::slot;
@@ -35,8 +35,8 @@ pub(super) fn index_child(sim: &mut Sim, id: EntityId) {
     renew(sim, id, Tree::carry);
 }
 
-fn renew(sim: &mut Sim, id: EntityId, update: impl Fn(&mut Tree, u32, Aabb) -> usize) {
-    let Some(entity) = sim.entities.get_mut(id) else {
+fn renew(sim: &mut Sim, id: EntityId, update: impl Fn(&mut Tree, u32, Aabb) -> Update) {
+    let Some(entity) = sim.entities.get(id) else {
         return;
     };
     let Some(shape) = sim.blueprint.shape_of(entity) else {
@@ -45,9 +45,13 @@ fn renew(sim: &mut Sim, id: EntityId, update: impl Fn(&mut Tree, u32, Aabb) -> u
     let own = Aabb::from(shape.bounds);
     let turned = turn_of(&entity.pose).map_or(own, |turn| own.turned(&turn));
     let bounds = turned.moved(entity.pose.origin.into());
-    entity.space.bounds = Some(bounds);
-    let visited = update(&mut sim.space.occupied, slot(id) as u32, bounds);
-    sim.effort.add(visited);
+    sim.entities
+        .edit(id, |entity| entity.space.bounds = Some(bounds));
+    let update = update(&mut sim.space.occupied, slot(id) as u32, bounds);
+    sim.effort.add(update.visited);
+    if let Some(new_box) = update.new_box {
+        sim.vicinities.forget_entities_near(new_box);
+    }
 }
 
 /// The living entities whose bounds touch a region, oldest first.
@@ -59,10 +63,13 @@ pub(crate) fn entities_in<'a>(sim: &'a Sim, region: &Region) -> Vec<&'a Entity> 
                 .bounds
                 .is_some_and(|bounds| region.touches(&bounds))
     };
-    let slots = sim.space.occupied.slots_in(region).into_iter();
-    sim.effort.add(1 + slots.len());
-    let candidates = slots.filter_map(|slot| sim.entities.in_slot(slot));
-    let mut found = Vec::from_iter(candidates.filter(is_inside));
+    let (mut found, mut visited) = (Vec::new(), 1);
+    let list = &sim.vicinities.current.entities;
+    sim.space.occupied.each_slot(region, list, |slot| {
+        visited += 1;
+        found.extend(sim.entities.in_slot(slot).filter(is_inside));
+    });
+    sim.effort.add(visited);
     found.sort_unstable_by_key(|entity| entity.id);
     found
 }

@@ -9,6 +9,7 @@ mod queries;
 mod riders;
 mod touch;
 mod tree;
+mod vicinity;
 
 pub use movers::ActiveTrajectory;
 pub use queries::{ladder_boxes, nearby, pieces_of, water_boxes};
@@ -29,6 +30,7 @@ pub(crate) use touch::{
     call_touched, end_contacts, find_occupants, report_departures, set_solidity, set_touching,
     touch,
 };
+pub(crate) use vicinity::{Vicinities, focus};
 
 use crate::Sim;
 use crate::collide::Aabb;

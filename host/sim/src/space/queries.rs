@@ -7,6 +7,9 @@ use crate::{Blueprint, Entity, Sim, bodies, movement};
 use dotbsp_plugin::component::{EntityId, Ladder, Solidity};
 use glam::{DVec3, Vec3};
 
+/// A body seldom has more within its reach.
+const USUAL_PIECES: usize = 16;
+
 /// Every solid, ladder and liquid in a box, as things stand.
 pub fn nearby(sim: &Sim, bounds: Aabb) -> Nearby<'_> {
     gather(sim, &sim.blueprint, &Region::Box(bounds))
@@ -81,8 +84,9 @@ pub(crate) fn is_in_water(sim: &Sim, point: Vec3) -> bool {
 /// As [`nearby`], for any region. The pieces borrow only the blueprint, so that the world can
 /// change while they are held.
 pub(crate) fn gather<'a>(sim: &Sim, blueprint: &'a Blueprint, region: &Region) -> Nearby<'a> {
-    let mut found = Vec::new();
-    blueprint.scenery.gather(region, &mut found);
+    let mut found = Vec::with_capacity(USUAL_PIECES);
+    let list = &sim.vicinities.current.scenery;
+    blueprint.scenery.gather(region, list, &mut found);
     sim.effort.add(found.len());
     let bounds = region.bounds();
     for entity in entities_in(sim, region) {
@@ -91,13 +95,13 @@ pub(crate) fn gather<'a>(sim: &Sim, blueprint: &'a Blueprint, region: &Region) -
             Solidity::Solid | Solidity::Passable => !Mask::PLAYER.0,
             _ => continue,
         };
+        let first = found.len();
+        found.extend(pieces(blueprint, entity, bounds).filter(|piece| piece.mask.0 != 0));
         let velocity = velocity(sim, entity);
-        let own = pieces(blueprint, entity, bounds).filter(|piece| piece.mask.0 != 0);
-        found.extend(own.map(|piece| Piece {
-            velocity,
-            mask: Mask(piece.mask.0 & kept_bits),
-            ..piece
-        }));
+        for piece in &mut found[first..] {
+            piece.velocity = velocity;
+            piece.mask.0 &= kept_bits;
+        }
     }
     for (_, ladder) in &sim.space.ladders {
         if let Ladder::Box(corners) = *ladder

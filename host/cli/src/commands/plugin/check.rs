@@ -87,6 +87,7 @@ fn run_steps(places: &Places, library: &Path, steps: &mut Steps) -> Option<()> {
                 path: library.to_owned(),
                 summary: summary.clone(),
             }],
+            &Default::default(),
         )?;
         check_declarations(places, &summary, &ready)?;
         Ok(ready)
