@@ -87,7 +87,7 @@ pub fn read_sheet(bytes: &[u8], columns: &[&'static str], usual: &[&'static str]
     let mut extra_columns = Vec::new();
     let mut rows = Vec::new();
     for (at, (line, cells)) in records(&text::decode(bytes)?)?.into_iter().enumerate() {
-        let names_a_column = |cell: &String| column(cell, columns).is_ok();
+        let names_a_column = |cell: &String| known_column(cell, columns).is_some();
         let filled = || cells.iter().filter(|cell| !cell.is_empty());
         let is_header = if at == 0 {
             usual.is_empty() || filled().count() < 2 || filled().any(names_a_column)
@@ -175,9 +175,12 @@ pub fn line<'a>(cells: impl Iterator<Item = &'a str>) -> String {
 
 /// The known column that `name` spells, in any letter case.
 pub fn column(name: &str, columns: &[&'static str]) -> std::result::Result<&'static str, String> {
+    known_column(name, columns).ok_or_else(|| unknown_column(name, columns))
+}
+
+fn known_column(name: &str, columns: &[&'static str]) -> Option<&'static str> {
     let wanted = as_column(name);
-    let found = columns.iter().find(|&&column| column == wanted);
-    found.copied().ok_or_else(|| unknown_column(name, columns))
+    columns.iter().copied().find(|&column| column == wanted)
 }
 
 fn as_column(name: &str) -> String {

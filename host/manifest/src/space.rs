@@ -1,6 +1,6 @@
 //! Boxes, angles, and the step between a map's space and glTF's.
 
-use glam::{Affine3A, EulerRot, Quat, Vec3};
+use glam::{Affine3A, EulerRot, Quat, Vec3, Vec3A};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -30,9 +30,8 @@ impl Bounds {
 
     #[inline]
     pub fn touches(&self, other: &Self) -> bool {
-        let [low, high, other_low, other_high] =
-            [self.0, self.1, other.0, other.1].map(glam::Vec3A::from);
-        (low.cmple(other_high) & other_low.cmple(high)).all()
+        let (low, high) = (Vec3A::from(self.0), Vec3A::from(self.1));
+        (low.cmple(other.1.into()) & high.cmpge(other.0.into())).all()
     }
 
     pub fn corners(&self) -> [Vec3; 8] {

@@ -3,8 +3,14 @@
 use crate::samples::Samples;
 use crate::{Result, succeed};
 
+/// `dotbsp-codegen` is not needed either. But without it a shared dependency gets other features,
+/// and `cargo test` would then build half of the workspace again.
+const NOT_NEEDED: [&str; 3] = ["dotbsp-capi", "dotbsp-godot", "dotbsp-tests"];
+
 pub fn run() -> Result<()> {
-    let programs = crate::build(&["--workspace", "--exclude", "dotbsp-godot"], false)?;
+    let left_out = NOT_NEEDED.iter().flat_map(|&name| ["--exclude", name]);
+    let flags = Vec::from_iter(["--workspace"].into_iter().chain(left_out));
+    let programs = crate::build(&flags, false)?;
     let samples = Samples::store(&programs, "demo")?;
     let scratch = &samples.scratch;
     let out = scratch.join("out");
