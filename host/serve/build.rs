@@ -21,6 +21,7 @@ fn main() -> io::Result<()> {
     if let Err(why) = bundled {
         println!("cargo::warning=`dotbsp serve` will have no page: {why}");
         println!("cargo::rustc-env=DOTBSP_NO_PAGE={why}");
+        println!("cargo::rerun-if-env-changed=PATH");
         fs::write(copy.join("page.js"), "")?;
     }
     Ok(())

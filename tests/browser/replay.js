@@ -9,6 +9,17 @@ const ticks = JSON.parse(readFileSync(file));
 
 await withBrowser(async (open) => {
   const page = await open(address, 320, 200);
+  // Each input waits for a frame, and no picture is looked at here. Drawn in software, they would take minutes.
+  await page.evaluate(() => {
+    const calls = [
+      "drawArrays",
+      "drawElements",
+      "drawArraysInstanced",
+      "drawElementsInstanced",
+      "clear",
+    ];
+    for (const name of calls) WebGL2RenderingContext.prototype[name] = () => {};
+  });
   const { keyboard, mouse } = page;
   let [x, y, held] = [160, 100, []];
   await mouse.click(x, y);

@@ -1,13 +1,14 @@
 //! Where the binary, the plugin files and the outside data are.
 
+use std::collections::BTreeMap;
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 
-/// Cargo builds another package's binary for no test, and an example not for every run, so ask for them once.
+/// Cargo builds another package's binary for no test, so ask for it once.
 pub(crate) static DOTBSP: LazyLock<PathBuf> =
-    LazyLock::new(|| build(&["--bin", "dotbsp", "--examples"]).join(format!("dotbsp{EXE_SUFFIX}")));
+    LazyLock::new(|| build(&["--bin", "dotbsp"]).join(format!("dotbsp{EXE_SUFFIX}")));
 
 /// Gives the folder that holds what was built.
 pub(crate) fn build(targets: &[&str]) -> PathBuf {
@@ -40,14 +41,24 @@ pub fn checkout() -> &'static Path {
 
 /// One of this package's example programs.
 pub fn example(name: &str) -> PathBuf {
-    DOTBSP.with_file_name("examples").join(name)
+    folder_with_example(name).join(name)
+}
+
+/// Cargo does not build an example for every run, so ask for each once.
+fn folder_with_example(name: &str) -> PathBuf {
+    static BUILT: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
+    let mut built = BUILT.lock().unwrap();
+    let folder = built
+        .entry(name.to_owned())
+        .or_insert_with(|| build(&["--example", name]));
+    folder.join("examples")
 }
 
 /// The plugins are dev-dependencies, so their libraries lie beside the test.
 pub fn plugin_file(name: &str) -> PathBuf {
     let file = format!("{DLL_PREFIX}{}{DLL_SUFFIX}", name.replace('-', "_"));
     match name {
-        "specimen" | "flags" => DOTBSP.with_file_name("examples").join(file),
+        "specimen" | "flags" => folder_with_example(name).join(file),
         _ => std::env::current_exe().unwrap().with_file_name(file),
     }
 }

@@ -147,3 +147,21 @@ fn a_rar_is_read_through_a_tool() {
     sandbox.run("store pack.rar").succeeds();
     assert_eq!(sandbox.read("mapsrc/default/raw/-m[1]/source.bsp"), map);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_kill_while_a_rar_is_read_leaves_no_copy() {
+    use std::os::unix::fs::PermissionsExt;
+    let sandbox = Sandbox::default();
+    sandbox.write("m.rar", rar(&[]));
+    sandbox.write("bin/unrar", "#!/bin/sh\nkill -9 $PPID\n");
+    let runnable = std::fs::Permissions::from_mode(0o755);
+    std::fs::set_permissions(sandbox.path("bin/unrar"), runnable).unwrap();
+    std::fs::create_dir(sandbox.path("tmp")).unwrap();
+    let mut command = sandbox.command(&["store", "m.rar"]);
+    command
+        .env("PATH", sandbox.path("bin"))
+        .env("TMPDIR", sandbox.path("tmp"));
+    assert_eq!(Ran::of(command).status, None);
+    assert_eq!(sandbox.path("tmp").read_dir().unwrap().count(), 0);
+}

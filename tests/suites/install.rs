@@ -32,30 +32,50 @@ fn with_map() -> Sandbox {
     sandbox
 }
 
+/// Makes a folder with every program on PATH but npm, and gives the line that switches to it.
+fn without_npm(sandbox: &Sandbox) -> &'static str {
+    let script = "mkdir programs; IFS=:
+        for folder in $PATH; do cp -snr \"$folder\"/. programs 2>/dev/null || true; done
+        rm -f programs/npm";
+    newcomer(sandbox, script).succeeds();
+    "PATH=$PWD/programs"
+}
+
+/// A program that has its page gets as far as reading the manifest.
+const SERVE: &str = "serve absent.json";
 const REGEN: &str = "regen my.bsp --author A --page P --out out";
 
 #[test]
 #[ignore = "builds the host again"]
-fn cargo_installs_it_from_git_and_a_game_is_added() {
+fn cargo_installs_it_from_git_with_and_without_npm_and_a_game_is_added() {
     let sandbox = with_map();
+    let repository = "mkdir repository
+        git -C \"$CHECKOUT\" ls-files -z --cached --others --exclude-standard | tar -C \"$CHECKOUT\" --null -T - -c | tar -C repository -x
+        git -C repository init -q; git -C repository add -A
+        git -C repository -c user.name=test -c user.email=test@example.org commit -qm all";
+    newcomer(&sandbox, repository).succeeds();
     // Barely optimised, and so built sooner.
-    let script = format!(
-        "mkdir repository
-         git -C \"$CHECKOUT\" ls-files -z --cached --others --exclude-standard | tar -C \"$CHECKOUT\" --null -T - -c | tar -C repository -x
-         git -C repository init -q; git -C repository add -A
-         git -C repository -c user.name=test -c user.email=test@example.org commit -qm all
-         cargo install --quiet --locked --git \"file://$PWD/repository\" dotbsp --root tools --debug \\
-           --config profile.dev.opt-level=0
-         tools/bin/dotbsp {REGEN}"
-    );
-    newcomer(&sandbox, &script)
-        .succeeds()
-        .prints("drawn 1.0000");
+    let install = "cargo install --quiet --locked --git \"file://$PWD/repository\" dotbsp --root tools \\
+        --force --target-dir build --debug --config profile.dev.opt-level=0";
+    for (path, of_serve) in [
+        (
+            without_npm(&sandbox),
+            "without its page, because npm was not on PATH",
+        ),
+        ("", "absent.json"),
+    ] {
+        let script = format!("{path}\n{install}\ntools/bin/dotbsp {REGEN}");
+        newcomer(&sandbox, &script)
+            .succeeds()
+            .prints("drawn 1.0000");
+        newcomer(&sandbox, &format!("tools/bin/dotbsp {SERVE}")).exits(1, of_serve);
+    }
     let for_a_game = format!("tools/bin/dotbsp {REGEN} --game deathrun");
     newcomer(&sandbox, &for_a_game).exits(1, "deathrun");
     newcomer(
         &sandbox,
-        "tools/bin/dotbsp plugin install repository/plugins/deathrun",
+        "export CARGO_PROFILE_RELEASE_OPT_LEVEL=0 CARGO_PROFILE_RELEASE_LTO=off
+         tools/bin/dotbsp plugin install repository/plugins/deathrun",
     )
     .succeeds();
     newcomer(&sandbox, &for_a_game).succeeds();
@@ -70,13 +90,15 @@ fn the_archive_converts_a_map_for_a_game() {
         .args(["xtask", "dist", "--dev"])
         .current_dir(checkout());
     let archive = checkout().join(Ran::of(xtask).succeeds().stdout.trim());
+    let path = without_npm(&sandbox);
     let script = format!(
-        "tar -xzf '{}'; mv dotbsp-* kit; kit/bin/dotbsp {REGEN} --game wipeout --games kit/games
+        "{path}; tar -xzf '{}'; mv dotbsp-* kit; kit/bin/dotbsp {REGEN} --game wipeout --games kit/games
          kit/bin/dotbsp play out/wipeout/my/my.manifest.json
          cargo tree --offline --manifest-path kit/sdk/Cargo.toml",
         archive.display()
     );
     newcomer(&sandbox, &script).succeeds().prints("dotbsp-abi");
+    newcomer(&sandbox, &format!("{path}; kit/bin/dotbsp {SERVE}")).exits(1, "absent.json");
     assert_eq!(sandbox.output("wipeout/my").manifest.plugins.len(), 3);
     for file in [
         "dot_map.gdextension",

@@ -2,6 +2,7 @@
 
 use dotbsp_formats::bsp::Lump;
 use dotbsp_formats::mdl::{Studio, animation};
+use dotbsp_manifest::{Rig, document};
 use dotbsp_tests::art::{plain_image, png};
 use dotbsp_tests::{Ran, Sandbox, capped, crowded, model, room_with};
 use std::io::Write;
@@ -197,4 +198,19 @@ fn a_glb_whose_data_overlaps_or_overflows() {
         let error = glb.geometry(&primitives.next().unwrap()).err().unwrap();
         assert!(error.contains("lies outside its buffer"), "{error}");
     }
+}
+
+#[test]
+fn a_rig_with_too_many_bones() {
+    let read = |bones: usize| {
+        let frames = vec![vec![0.0; bones * Rig::NUMBERS_PER_BONE]];
+        let rig = Rig {
+            weights: Vec::new(),
+            sequences: [("idle".into(), frames)].into(),
+        };
+        document::parse::<Rig>(&document::compact(&rig))
+    };
+    read(256).unwrap();
+    let error = read(257).unwrap_err().to_string();
+    assert!(error.contains("257 bones, and the limit is 256"), "{error}");
 }

@@ -37,6 +37,10 @@ func _ready() -> void:
 	multiplayer.server_disconnected.connect(end.bind("The server has gone."), CONNECT_DEFERRED)
 
 
+func _exit_tree() -> void:
+	_disconnect()
+
+
 ## A server's map stands still while nobody is on it.
 func _process(delta: float) -> void:
 	if map and (_options.role != Options.Role.SERVER or _players):
@@ -56,9 +60,13 @@ func end(why: String) -> void:
 	ended.emit(why)
 
 
-func _clear() -> void:
+func _disconnect() -> void:
 	multiplayer.multiplayer_peer.close()
 	multiplayer.multiplayer_peer = OfflineMultiplayerPeer.new()
+
+
+func _clear() -> void:
+	_disconnect()
 	_players.clear()
 	if map:
 		remove_child(map)

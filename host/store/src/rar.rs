@@ -2,8 +2,7 @@
 //! them to disk.
 
 use crate::sources::{Fault, Members, Wanted, deliver};
-use std::io::Write;
-use std::path::Path;
+use std::io::{self, Write};
 use std::process::{Command, Stdio};
 
 struct Tool {
@@ -35,17 +34,23 @@ const TOOLS: [Tool; 2] = [
     },
 ];
 
+/// An uncompressed map ends in a ZIP directory. Without this after it, bsdtar would take the whole file for that ZIP.
+static PADDING: [u8; 1 << 16] = [0; 1 << 16];
+
+/// The tools read only files. This one has no name, so that a run that is killed leaves nothing.
+#[cfg(unix)]
+struct Archive(std::fs::File);
+
+/// Windows has no path to a file without a name.
+#[cfg(not(unix))]
+struct Archive(tempfile::TempPath);
+
 pub(crate) fn members(bytes: &[u8], wanted: Wanted, members: Members) -> Result<(), Fault> {
-    let mut archive = tempfile::Builder::new().suffix(".rar").tempfile()?;
-    archive.write_all(bytes)?;
-    // An uncompressed map ends in a ZIP directory, and bsdtar would take the whole file for that ZIP.
-    archive.write_all(&[0; 1 << 16])?;
-    // On Windows, a tool may be unable to open a file that is still open for writing.
-    let archive = archive.into_temp_path();
+    let archive = Archive::copy_of(bytes)?;
     let mut fault =
         "install unrar or bsdtar (Debian: libarchive-tools), or unpack it yourself".to_owned();
     for tool in &TOOLS {
-        let Ok(listing) = tool.command(tool.list, &archive).output() else {
+        let Ok(listing) = tool.command(tool.list, &archive)?.output() else {
             continue;
         };
         if !listing.status.success() {
@@ -67,21 +72,54 @@ pub(crate) fn members(bytes: &[u8], wanted: Wanted, members: Members) -> Result<
     Err(fault.into())
 }
 
+#[cfg(unix)]
+impl Archive {
+    fn copy_of(bytes: &[u8]) -> io::Result<Self> {
+        let mut file = tempfile::tempfile()?;
+        file.write_all(bytes)?;
+        file.write_all(&PADDING)?;
+        Ok(Self(file))
+    }
+
+    fn hand_to(&self, command: &mut Command) -> io::Result<()> {
+        let mut file = self.0.try_clone()?;
+        io::Seek::rewind(&mut file)?;
+        command.arg("/dev/stdin").stdin(file);
+        Ok(())
+    }
+}
+
+#[cfg(not(unix))]
+impl Archive {
+    fn copy_of(bytes: &[u8]) -> io::Result<Self> {
+        let mut file = tempfile::Builder::new().suffix(".rar").tempfile()?;
+        file.write_all(bytes)?;
+        file.write_all(&PADDING)?;
+        // A tool may be unable to open a file that is still open for writing.
+        Ok(Self(file.into_temp_path()))
+    }
+
+    fn hand_to(&self, command: &mut Command) -> io::Result<()> {
+        command.arg(&self.0).stdin(Stdio::null());
+        Ok(())
+    }
+}
+
 impl Tool {
-    fn command(&self, arguments: &[&str], archive: &Path) -> Command {
+    fn command(&self, arguments: &[&str], archive: &Archive) -> io::Result<Command> {
         let mut command = Command::new(self.program);
-        command.args(arguments).arg(archive).stdin(Stdio::null());
-        command
+        archive.hand_to(command.args(arguments))?;
+        Ok(command)
     }
 
     fn print_member(
         &self,
-        archive: &Path,
+        archive: &Archive,
         name: &str,
         wanted: Wanted,
         members: Members,
     ) -> Result<(), Fault> {
-        let mut command = self.command(self.print, archive);
+        let mut command = self.command(self.print, archive)?;
         let mut child = command
             .arg((self.select)(name))
             .stdout(Stdio::piped())

@@ -9,8 +9,7 @@ use godot::classes::{Skeleton3D, Skin};
 use godot::prelude::*;
 use std::rc::Rc;
 
-/// The numbers of one bone in a frame: a shift, and a quaternion.
-const BONE: usize = 7;
+const BONE: usize = Rig::NUMBERS_PER_BONE;
 /// The share of its height that is left of a stand-in that has opened.
 const RETRACTED: f32 = 0.04;
 
