@@ -54,7 +54,10 @@ fn main() {
 }
 
 fn unpack(sandbox: &Sandbox) -> Vec<String> {
-    run(sandbox, &format!("store {}", shared("maps/real")));
+    run(
+        sandbox,
+        &format!("store {} {}", shared("maps/real"), credits()),
+    );
     std::fs::create_dir(sandbox.path("maps")).unwrap();
     Vec::from_iter(sandbox.stored_names().iter().map(|name| {
         let path = format!("maps/{}.bsp", name.split_once('/').unwrap().1);
