@@ -74,8 +74,8 @@ fn overlapping(map: &Map, drawn: &Drawn, normal: Vec3, flats: &mut [Flat]) -> Ve
     flats.sort_by(|a, b| a.bounds.0[axis].total_cmp(&b.bounds.0[axis]));
     let triangles = |flat: &Flat| {
         let pose = map.placements[flat.placement].pose;
-        let corners = drawn.faces[flat.face].mesh.corners();
-        corners.map(move |corners| corners.map(|it| pose.transform_point3(it.position)))
+        let corners = drawn.faces[flat.face].mesh.positions();
+        corners.map(move |corners| corners.map(|it| pose.transform_point3(it)))
     };
     let (mut pairs, mut open) = (Vec::new(), Vec::<&Flat>::new());
     for flat in flats.iter() {

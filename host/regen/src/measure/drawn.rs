@@ -12,7 +12,7 @@ use dotbsp_manifest::Layer;
 use dotbsp_manifest::glb::Glb;
 use dotbsp_manifest::space::from_gltf;
 use foldhash::{HashMap, HashMapExt};
-use glam::{Affine3A, BVec3, IVec3, Vec3};
+use glam::{Affine3A, IVec3, Vec3};
 
 /// How far from its place a corner may lie, in map units.
 const TOLERANCE: f32 = 0.05;
@@ -124,9 +124,10 @@ impl Written {
         };
         let centre = centre(wanted);
         let (low, high) = (cell(centre - TOLERANCE), cell(centre + TOLERANCE));
-        for corner in 0..8 {
-            let is_high = BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0);
-            let cell = IVec3::select(is_high, high, low);
+        let near = (low.x..=high.x).flat_map(|x| {
+            (low.y..=high.y).flat_map(move |y| (low.z..=high.z).map(move |z| IVec3::new(x, y, z)))
+        });
+        for cell in near {
             let mut next = self.cells.get(&cell).copied();
             while let Some(at) = next {
                 if self.triangles[at as usize].take_if(is_same).is_some() {

@@ -116,9 +116,10 @@ impl Points {
     fn around(bounds: Bounds) -> Self {
         let (size, centre) = (bounds.size(), bounds.centre());
         Self([0, 1, 2].map(|axis| {
+            let stride = SHARES.len().pow(axis as u32);
             let mut list = [centre[axis]; POINTS];
             for (at, place) in list[..GRID].iter_mut().enumerate() {
-                *place = bounds.0[axis] + size[axis] * SHARES[at >> (2 * axis) & 3];
+                *place = bounds.0[axis] + size[axis] * SHARES[at / stride % SHARES.len()];
             }
             list[GRID + 2 * axis] -= size[axis] / 2.0 + OUTSIDE;
             list[GRID + 2 * axis + 1] += size[axis] / 2.0 + OUTSIDE;

@@ -42,14 +42,8 @@ pub(super) fn light_around(drawn: &Drawn, atlas: &Atlas, bounds: Bounds) -> Opti
 fn below(drawn: &Drawn, point: Vec3) -> Option<(f32, Vec2)> {
     let triangles = drawn
         .near(0, Bounds(point - Vec3::Z * DEPTH, point))
-        .flat_map(|face| {
-            face.mesh
-                .triangles
-                .iter()
-                .map(|it| (&face.mesh.vertices, it))
-        });
-    let hits = triangles.filter_map(|(vertices, triangle)| {
-        let corners = triangle.map(|at| &vertices[at as usize]);
+        .flat_map(|face| face.mesh.corners());
+    let hits = triangles.filter_map(|corners| {
         let [a, b, c] = corners.map(|corner| corner.position);
         let whole = cross([a, b, c]).z;
         let faces_up = whole > 0.01;
